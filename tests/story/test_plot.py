@@ -53,6 +53,51 @@ def test_a_mob_is_one_clause_and_its_members_have_no_numbers():
     assert not re.search(r"\d", fight.recaps()[0])
 
 
+def test_of_a_mob_only_those_who_fall_are_picked_out():
+    fight = against(*(changed(each, hp=30 if each.name < "Goblin 4" else 1) for each in goblins(4)))
+    for number, name in enumerate(("Tamsin", "Pip", "Silas"), 1):
+        fight.attack(f"Goblin {number}", name, dice="19", mod=9)
+        fight.attack(name, f"Goblin {number}", dice="15 2")
+    fight.attack("Brakka", "Goblin 4", dice="15 2")
+    told = [(clause.kind, clause.loosely) for clause in clauses(fight)]
+    assert told[:2] == [("many_hit", True), ("many_hit", True)]
+    assert len(re.findall(r"\b(one|another|a goblin)\b", fight.recaps()[0].lower())) == 1
+
+
+def test_the_deeds_against_one_foe_are_told_together():
+    fight = against(OGRE, changed(OGRE, name="Troll"))
+    for name, foe in (("Tamsin", "Ogre"), ("Pip", "Troll"), ("Silas", "Ogre"), ("Brakka", "Troll")):
+        fight.attack(name, foe, dice="15 2")
+    told = [([who.name for who in c.actors], c.targets[0].name) for c in clauses(fight)]
+    assert told == [(["Tamsin", "Silas"], "Ogre"), (["Pip", "Brakka"], "Troll")]
+
+
+def test_an_area_names_those_it_fells_before_those_it_only_hurts():
+    fight = against(OGRE)
+    fight.damage("Ogre", ["Brakka", "Ilse"], "30 fire")
+    told = [who.name for clause in clauses(fight) for who in clause.targets]
+    assert told == ["Ilse", "Brakka"]
+
+
+def test_a_character_left_close_to_collapse_is_said_to_be_unless_worse_follows():
+    fight = against(OGRE)
+    fight.attack("Ogre", "Pip", dice="15 d8=8,8")
+    assert "spent" in [clause.kind for clause in clauses(fight)]
+    fight.attack("Ogre", "Ilse", dice="15 d8=8,8")
+    fight.attack("Ogre", "Ilse", dice="15 d8=1,1")
+    assert "spent" not in [clause.kind for clause in clauses(fight)]
+
+
+@pytest.mark.parametrize("line", ["For the mill!", "Is that all?", "Stand aside"])
+@pytest.mark.parametrize("dice", ["2 2", "15 2"])
+def test_a_spoken_line_says_whose_it_is(line, dice):
+    fight = against(OGRE)
+    fight.attack("Brakka", "Ogre", dice=dice, mod=-5)
+    fight.say("Brakka", line)
+    fight.end_round()
+    assert re.search(r"” (\w+ )?Brakka\b", fight.recaps()[0])
+
+
 def test_the_routine_is_folded_around_the_turning_point_which_names_the_round():
     fight = against(changed(OGRE, hp=5))
     for name in ("Tamsin", "Pip", "Silas"):

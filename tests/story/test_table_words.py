@@ -71,7 +71,7 @@ async def test_a_line_survives_an_amendment_and_goes_with_a_spell(plain):
     await plain(SET_UP + "@ana /attack target:Troll dice:15 say:stand aside\n/amend mod:2")
     await plain("@bo /cast spell:magic missile target:Ogre say:Catch!\n" + END_ROUND + "/next")
     text = await story(plain)
-    assert text.count("“Stand aside,” Brakka said.") == 1
+    assert text.count("“Stand aside,” said Brakka") == 1
     assert "“Catch!”" in text
     assert "*magic missile*" in text
 

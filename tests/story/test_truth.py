@@ -66,6 +66,7 @@ def facts_of(told):
                     facts.add(("wore", *pair))
         elif isinstance(event, ev.Damaged):
             harm(event.source, event.target, event.harm, event.broke_guard)
+            facts.add(("attacked", public_id(event.source), event.target.id))
         elif isinstance(event, ev.Healed):
             facts.add(("healed", public_id(event.source), event.target.id))
         elif isinstance(event, ev.Wounded):
@@ -76,17 +77,17 @@ def facts_of(told):
 
 
 CLAIMS = {
-    "wore|pressed": {"wore"},
-    "broke.*|guard_broken|hurt_and_broken": {"broke"},
-    "hits?|heavy|flurry|sneak|blunted|many_hit|broke_and_h.*": {"hurt"},
-    "hurt.*|singed|slew|felled|finished": {"hurt"},
+    "wore|pressed|blast_wore": {"wore"},
+    "broke.*|guard_broken|hurt_and_broken|blast_broke": {"broke"},
+    "hits?|heavy|flurry|sneak|blunted|many_hit|broke_and_h.*|blast_h.*": {"hurt"},
+    "hurt.*|singed|slew|felled|finished|deed_(down|dead)|spent": {"hurt"},
     ".*critical.*": {"critical"},
     "missed|parried": {"miss", "absorbed"},
     "many_.*": {"attacked"},
     "glanced": {"glance"},
     "concealed": {"concealed"},
-    "nicked|wounded|maimed|severed": {"wounded"},
-    "healed|rescued|stabilised": {"healed"},
+    "(blow_)?(nicked|wounded|maimed|severed)": {"wounded"},
+    "(deed_)?(healed|rescued|stabilised)": {"healed"},
     "afflicted|favoured|aided": {"effect"},
 }
 
@@ -116,7 +117,11 @@ def test_the_spells_and_abilities_told_are_those_used_in_sight(system):
             (e.who.id, e.name) for e in told.events if isinstance(e, ev.Used) and not e.who.unseen
         }
         techniques = {(e.check.who.id, e.name) for e in told.events if isinstance(e, TechniqueUsed)}
-        said = {(c.actors[0].id, c.word) for c in clauses if re.match("spell|special", c.kind)}
+        said = {
+            (a.id, c.word) for c in clauses if re.match("spe(ll|cial)", c.kind) for a in c.actors
+        }
+        wielded = (pair for c in clauses if c.arms for pair in zip(c.actors, c.arms, strict=True))
+        said |= {(who.id, arm.owned) for who, arm in wielded if arm.spell}
         assert said - techniques == seen <= used
 
 
@@ -156,10 +161,12 @@ def doers(event):
 
 
 @every_system
-def test_every_character_who_acted_is_named_and_every_line_is_quoted(system):
+def test_every_character_who_acted_is_named_and_every_spell_and_line_is_told(system):
     for told, text in texts(system):
         for event in told.events:
             assert all(who.name in text for who in doers(event) if who.player), (event, text)
+            if isinstance(event, ev.Used) and event.kind == "spell" and not event.who.unseen:
+                assert f"*{event.name}*" in text
             if isinstance(event, ev.Narrated) and not event.who.unseen:
                 assert f"“{event.text}”" in text
 

@@ -14,7 +14,7 @@ from fullround.presentation.story.wording import Teller
 from fullround_rules.combat.events import Look, Who
 from fullround_rules.readers.statblock import read_statblocks
 from fullround_rules.records import changed
-from tests.story.fights import FOES, HEROES, VOICES, Fight
+from tests.story.fights import FOES, HEROES, VOICES, Fight, sheet
 from tests.story.test_plot import PLAIN, against, goblins
 
 
@@ -55,16 +55,15 @@ def in_a_new_sentence(mentions, who):
     return mentions.call(who, "name")
 
 
-def test_members_of_a_mob_are_told_apart_until_one_is_left():
+def test_a_member_of_a_mob_is_told_apart_only_from_the_one_just_before():
     fight = against(*goblins(3))
     fight.end_round()
     mentions = Mentions(fight.rounds[0], 9)
     one, two, three = ((Who.of(fight[f"Goblin {n}"]),) for n in (1, 2, 3))
-    called = [in_a_new_sentence(mentions, who) for who in (one, two, one)]
-    assert called == ["a goblin", "another goblin", "a goblin"]
-    assert mentions.call(two, "name") == "another"
+    assert mentions.call(one + two + three, "name") == "the goblins"
+    assert [mentions.call(who, "name") for who in (one, two)] == ["one of them", "another"]
     mentions.fell(one + two)
-    assert mentions.call(three, "name") == "the last goblin"
+    assert in_a_new_sentence(mentions, three) == "the last goblin"
 
 
 def test_two_of_a_kind_never_sound_like_three():
@@ -72,8 +71,26 @@ def test_two_of_a_kind_never_sound_like_three():
     fight.end_round()
     mentions = Mentions(fight.rounds[0], 9)
     one, two = ((Who.of(fight[f"Goblin {n}"]),) for n in (1, 2))
-    called = [in_a_new_sentence(mentions, who) for who in (one, two, one)]
-    assert called == ["a goblin", "the other goblin", "the first goblin"]
+    called = [in_a_new_sentence(mentions, who) for who in (one, two)]
+    assert called == ["one of the goblins", "the other goblin"]
+
+
+@pytest.mark.parametrize(
+    ("foe", "attacker", "absurd"),
+    [
+        ("Gray Ooze", "Brakka", "reeling|ducking|scrambling|foot|blood|wound"),
+        ("Skeleton", "Brakka", "blood|breathe|vital"),
+        ("Ogre", "Tamsin", "blow|laid|lashed"),
+    ],
+)
+@pytest.mark.parametrize("rules", [PLAIN, {}])
+def test_words_suit_the_weapon_and_what_it_strikes(foe, attacker, absurd, rules):
+    fight = Fight(**rules).add(HEROES[0]).add(HEROES[1])
+    fight.add(sheet(foe, "slam +1 (1d4)", 18, 400, 9), foe=True).start()
+    for _ in range(15):
+        fight.attack(attacker, foe)
+        fight.end_round()
+    assert not re.search(rf"\b({absurd})\b", " ".join(fight.recaps()))
 
 
 @pytest.mark.parametrize("voice", VOICES)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from fullround.presentation.story.clauses import Clause
 from fullround.presentation.story.moments import DISABLING, MISSING, Act
-from fullround.presentation.story.names import mob_of
+from fullround.presentation.story.names import mob_of, unit_of
 from fullround.presentation.story.rounds import HIDDEN
 from fullround.recap_records import Feud, Grudge, StoryMemory
 from fullround_rules.records import changed
@@ -16,23 +16,49 @@ _MOST_REMEMBERED = 40
 
 
 def lead_for(
-    act: Act,
-    acts: Sequence[Act],
-    previous: Sequence[Act],
+    part: Sequence[Act],
+    told: Sequence[Sequence[Act]],
     memory: StoryMemory,
     is_turn: bool,
     used: Sequence[str],
+    could_join: bool,
 ) -> Clause | None:
-    """`previous` is what was told just before, and `used` the leads that this recap has had."""
-    if act.actor == HIDDEN or (len(used) >= _MOST_LEADS and not is_turn):
+    """`told` are the parts told so far, and `used` the leads that they had."""
+    act = part[0]
+    if act.actor == HIDDEN or (sum("lead" in each for each in used) >= _MOST_LEADS and not is_turn):
         return None
-    # What has just been told counts as earlier, even if this act was moved to follow it.
-    told = max(each.at for each in (act, *previous))
-    earlier = [each for each in acts if each.at <= told and each is not act]
-    sides = {each.actor.foe for each in (*previous, act) if each.actor}
-    sudden = is_turn and len(sides) == 2 and any(o.hurt for o in act.outcomes)
-    leads = [*_leads(act, earlier, previous, memory), *[Clause("lead_turn")] * sudden]
+    earlier = sorted((a for each in told for a in each if a.at < act.at), key=lambda a: a.at)
+    previous = [each for each in (told[-1] if told else ()) if each.at < act.at]
+    leads = list(_leads(act, earlier, previous, memory)) if len(part) == 1 else []
+    if told and not could_join:
+        leads += _transitions(part, told[-1], is_turn)
     return next((lead for lead in leads if lead.kind not in used), None)
+
+
+def _transitions(part: Sequence[Act], previous: Sequence[Act], is_turn: bool) -> Iterator[Clause]:
+    def units(acts: Sequence[Act]) -> tuple[set[str | int], set[str | int]]:
+        targets = {unit_of(outcome.target) for act in acts for outcome in act.outcomes}
+        return {unit_of(act.actor) for act in acts if act.actor}, targets
+
+    (actors, targets), (last_actors, last_targets) = units(part), units(previous)
+    later = max(act.at for act in part) > min(act.at for act in previous)
+    attacking = all(act.strike or act.blast for act in (*part, *previous))
+    if is_turn and later and any(outcome.hurt for outcome in part[0].outcomes):
+        yield Clause("lead_turn")
+    elif (
+        actors & last_targets
+        and targets & last_actors
+        and later
+        and attacking
+        and all(map(_harmed, (part, previous)))
+    ):
+        yield Clause("lead_answer")
+    elif attacking and not (actors | targets) & (last_actors | last_targets):
+        yield Clause("lead_meanwhile")
+
+
+def _harmed(acts: Sequence[Act]) -> bool:
+    return any(outcome.hurt or outcome.broke for act in acts for outcome in act.outcomes)
 
 
 def _leads(
@@ -40,47 +66,42 @@ def _leads(
 ) -> Iterator[Clause]:
     actor, strike = act.actor, act.strike
     harmed = [o.target for o in act.outcomes if (o.hurt or o.broke) and o.before.up]
-    if actor is None or act.fumble:
+    if actor is None or act.fumble or mob_of(actor):
         return
     now = remembered(earlier, memory)
+    telling = act.weight > 2
     for grudge in reversed(now.grudges):
         avenged = grudge.fallen.foe == actor.foe and grudge.fallen.id != actor.id
         if avenged and any(who.id == grudge.killer for who in harmed):
             yield Clause("lead_revenge", targets=(grudge.fallen,))
     if actor.id in now.rescued and act.outcomes:
         yield Clause("lead_risen")
-    if act.desperate and not mob_of(actor) and act.outcomes and actor not in act.fallen:
-        yield Clause("lead_desperate", variants=("foe",) * actor.foe)
-    if strike is None:
+    just = [outcome for each in previous for outcome in each.outcomes]
+    if any(
+        o.result == "rescued" and o.target in each.fallen for o in act.outcomes for each in previous
+    ):
+        yield Clause("lead_rescue")
+    if act.desperate and (telling or harmed) and actor not in act.fallen:
+        known = actor.player and any(
+            o.spent and not o.overtaken and o.target == actor for o in just
+        )
+        yield Clause("lead_desperate", (actor,), variants=("known" * known, "foe" * actor.foe))
+    if strike is None or not harmed or strike.result == "glanced":
         return
-    just = [o for each in previous if each.at < act.at for o in each.outcomes]
-    if strike.hurt:
-        theirs = [o for o in just if o.target == strike.target]
-        if any(o.broke or o.word in (*DISABLING, "prone", "trip") for o in theirs):
-            yield Clause("lead_opening")
-        elif (
-            any(o.hurt for o in theirs)
-            and previous[0].nature == "fire"
-            and strike.arm
-            and strike.arm.held
-        ):
-            yield Clause("lead_smoke")
-    if act.manner and (strike.hurt or strike.broke or act.manner == "charge"):
+    theirs = [o for o in just if o.target == strike.target and not mob_of(o.target)]
+    if any(o.broke or o.word in (*DISABLING, "prone", "trip") for o in theirs):
+        yield Clause("lead_opening")
+    elif any(o.hurt for o in theirs) and previous[0].nature == "fire" and strike.arm:
+        yield from [Clause("lead_smoke")] * strike.arm.held
+    if act.manner:
         yield Clause(f"lead_{act.manner}")
-    if strike.result in (*MISSING, "shrugged"):
-        if actor.id in now.missed and strike.result in MISSING and not mob_of(actor):
-            yield Clause("lead_missed_again")
-        return
-    if any(o.target == actor and o.hurt for o in just):
-        yield Clause("lead_stung", variants=("foe",) * actor.foe)
-    elif any(each.actor == strike.target and actor in each.targets for each in previous):
-        yield Clause("lead_answer")
-    # Listeners cannot tell which of a mob it was last round.
-    for feud in () if mob_of(actor) else memory.feuds:
-        same = (feud.attacker, feud.target) == (actor.id, strike.target.id)
-        if same and strike.hurt and actor.id in now.missed:
+    if any(outcome.target == actor and outcome.hurt for outcome in just):
+        yield Clause("lead_stung", (actor,), variants=("foe",) * actor.foe)
+    for feud in () if mob_of(strike.target) else memory.feuds:
+        same = (feud.attacker, feud.target) == (actor.id, strike.target.id) and strike.hurt
+        if same and actor.id in now.missed:
             yield Clause("lead_this_time")
-        if same and strike.hurt and feud.rounds + 1 >= _RIVALRY and (feud.rounds + actor.id) % 2:
+        if same and feud.rounds + 1 >= _RIVALRY and (feud.rounds + actor.id) % 2:
             yield Clause("lead_rivalry")
 
 

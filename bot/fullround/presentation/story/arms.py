@@ -20,20 +20,24 @@ class Arm:
     """With no owner: `a bite`."""
     held: bool = False
     """It can follow a pronoun in place of its article: `with her axe`."""
+    spell: bool = False
+    vague: bool = False
+    """Its name makes a poor subject, so its owner is named instead."""
 
 
-UNKNOWN = Arm("any", "attack", "a sudden attack")
+UNKNOWN = Arm("any", "attack", "a sudden attack", vague=True)
 
 _ENERGIES = {
     "fire": Arm("fire", "flames", "a burst of flame"),
-    "cold": Arm("cold", "frost", "a blast of cold"),
+    "cold": Arm("cold", "blast of cold", "a blast of cold"),
     "acid": Arm("acid", "acid", "a splash of acid"),
     "electricity": Arm("lightning", "lightning", "a stroke of lightning"),
     "sonic": Arm("sound", "thunder", "a blast of sound"),
-    "force": Arm("force", "magic", "a burst of force"),
+    "force": Arm("force", "bolt of force", "a bolt of force"),
     "negative": Arm("dark", "dark energy", "dark energy"),
     "positive": Arm("bright", "radiance", "searing light"),
 }
+ENERGY_FAMILIES = tuple(arm.family for arm in _ENERGIES.values())
 _NATURES = {
     "fear": "fear",
     "death": "dark",
@@ -50,10 +54,11 @@ _MISSILES = (
 )
 _NATURAL = (
     (r"bite|jaw|fang|maw", Arm("jaws", "jaws", "a bite")),
-    (r"gore", Arm("point", "goring thrust", "a goring thrust")),
+    (r"gore", Arm("gore", "goring thrust", "a goring thrust", vague=True)),
     (r"tail( slap)?$", Arm("club", "tail", "a sweep of the tail")),
+    (r"wing", Arm("club", "wings", "a buffet", vague=True)),
     (r"swarm", Arm("any", "teeming mass", "sheer numbers")),
-    (r"touch", Arm("any", "touch", "a touch")),
+    (r"touch", Arm("touch", "touch", "a touch")),
 )
 # How a weapon is made or held is bookkeeping, and nobody reads it aloud.
 _BOOKKEEPING = re.compile(
@@ -72,12 +77,14 @@ def _one_arm(blow: Blow, count: int) -> Arm:
     lower = name.lower()
     if re.search(r"unarmed|flurry", lower):
         return Arm("club", "fist", "a fist") if count == 1 else Arm("club", "fists", "fists")
+    if lower == "touch" and not blow.ranged:
+        return Arm("touch", "touch", "a touch")
     if lower in ("", "attack", "weapon", "touch", "ray") or not re.search(r"[^\W\d]", lower):
         return arm_of_harm(blow.harm) if blow.harm else UNKNOWN
     family, noun = _family(blow), lower if is_known(name) else name
     if blow.natural:
         if lower.startswith("slam"):
-            noun = "heavy blow"
+            return Arm("club", "blows", "a heavy blow", vague=True)
         for pattern, arm in _NATURAL:
             if re.search(pattern, lower):
                 return arm
@@ -117,9 +124,10 @@ def arm_of_blows(blows: Sequence[Blow]) -> Arm:
     if len(arms) == 1:
         return arms[0]
     families = {arm.family for arm in arms}
-    mixed = "beast" if families <= {"claw", "jaws"} else "any"
+    mixed = "beast" if families == {"claw", "jaws"} else "any"
     owned = listed([arm.owned for arm in arms])
-    return Arm(families.pop() if len(families) == 1 else mixed, owned, owned)
+    vague = any(arm.vague for arm in arms) or len(owned.split()) > 3
+    return Arm(families.pop() if len(families) == 1 else mixed, owned, owned, vague=vague)
 
 
 def arm_of_harm(harm: Harm) -> Arm:
@@ -130,6 +138,14 @@ def arm_of_harm(harm: Harm) -> Arm:
         if re.search(r"magic|missile|spell", roll.kind):
             return Arm("force", "magic", "magic")
     return UNKNOWN
+
+
+def arm_of_power(name: str, nature: str) -> Arm:
+    """A spell by its name, or else by its nature."""
+    if name:
+        return Arm(nature, name, name, spell=True)
+    natures = (*_ENERGIES.values(), Arm("heal", "healing", "healing"))
+    return next((arm for arm in natures if arm.family == nature), UNKNOWN)
 
 
 def weapon_arm(name: str) -> Arm:

@@ -1,26 +1,24 @@
-"""One act, laid out as clauses: the deed, and then what came of it."""
+"""Acts, laid out as clauses: the deed, and then what came of it."""
 
 from collections.abc import Iterator, Sequence
 
-from fullround.presentation.story.arms import UNKNOWN, Arm
-from fullround.presentation.story.moments import POWERS, Act, Outcome
-from fullround.presentation.story.names import mob_of
+from fullround.presentation.story.arms import UNKNOWN, Arm, arm_of_power
+from fullround.presentation.story.moments import POWERS, THWARTED, Act, Outcome
+from fullround.presentation.story.names import mob_of, unit_of
+from fullround.presentation.story.phrasebook import phrase_tables
 from fullround_rules.combat.events import Who
 from fullround_rules.records import changed, record
 
-_MOST_OUTCOMES = 3
-_THWARTED = (
-    *("immune", "warded", "evaded", "untouched", "kept_free"),
-    *("fortitude_made", "reflex_made", "will_made"),
-)
+_MOST_RESULTS = 2
 _MINOR = ("nicked", "succumbed", "tended", "stood", "mended", "strained", "bolstered")
+_WOUNDS = ("severed", "maimed", "wounded")
 
 
 @record
 class Clause:
     kind: str
     """The name of its phrases. `kind/variant` is used instead for the first variant that exists,
-    and the target's substance is tried after these."""
+    and the target's substance is tried before these."""
     actors: tuple[Who, ...] = ()
     targets: tuple[Who, ...] = ()
     variants: tuple[str, ...] = ()
@@ -33,7 +31,11 @@ class Clause:
     subordinate clause. Empty starts a sentence."""
     falls: bool = False
     lead: "Clause | None" = None
-    """Words that open its sentence, and whose subject is the actor."""
+    """Words that open its sentence."""
+    loosely: bool = False
+    """Members of a mob are called by the name of the whole."""
+    opens: bool = False
+    """It changes the subject, so no pronoun carries into it."""
 
 
 @record
@@ -46,117 +48,238 @@ class Line:
 
 
 def line_of(act: Act, in_full: bool = False) -> Line:
-    """`in_full` is for the turning point, whose fall has a sentence to itself."""
-    clauses = _attack(act, in_full) if act.kind == "attack" and act.strike else _other(act)
-    found = list(clauses)
+    """`in_full` is for the turning point, which has more words than the rest."""
+    if act.blast and not in_full and len({unit_of(o.target) for o in act.outcomes}) == 1:
+        return _blast(act, len(_targets(act.outcomes)) > 1)
+    found = list(_attack(act, in_full) if act.kind == "attack" and act.strike else _other(act))
+    if not in_full or act.futile or (found and found[-1].falls and mob_of(found[-1].targets[0])):
+        found = _as_one_clause(act, found)
     if act.fumble and act.actor:
         natural = ("natural",) * (act.arm.owned == "weapon")
-        found.append(Clause(act.fumble, (act.actor,), (), natural, (act.arm,)))
+        found.append(Clause(act.fumble, (act.actor,), (), natural, (act.arm,), join="but"))
         if len(found) == 2 and act.strike and act.strike.weight <= 1 and not act.strike.hits:
-            found = found[1:]
+            found = [changed(found[1], join="")]
     return Line(tuple(found), act.cry, (act.blow,) * bool(act.blow))
 
 
-def _grouped(outcomes: Sequence[Outcome]) -> list[tuple[Outcome, tuple[Who, ...]]]:
-    """Those whom the same thing befell share a clause."""
-    groups: dict[object, list[Outcome]] = {}
-    for o in outcomes:
-        how = (o.fall, o.before.up, o.target.player) if o.fall else _likeness(o)
-        groups.setdefault((how, bool(o.arm)), []).append(o)
-    return [(group[0], tuple(o.target for o in group)) for group in groups.values()]
+def _as_one_clause(act: Act, clauses: list[Clause]) -> list[Clause]:
+    """A spell and its one result, where there are phrases that tell both."""
+    if act.kind not in ("spell", "harm", "heal") or len(clauses) != 2:
+        return clauses
+    result, arm = clauses[1], arm_of_power(act.name, act.nature or act.kind)
+    own = ("self",) * (result.targets == act.actors)
+    kind = f"deed_{result.kind}"
+    bloodless = result.falls and not any(outcome.hurt for outcome in act.outcomes)
+    if (
+        kind not in phrase_tables()
+        or (own and result.kind != "healed")
+        or arm == UNKNOWN
+        or bloodless
+    ):
+        return clauses
+    variants = (*own, *result.variants)
+    return [changed(result, kind=kind, actors=act.actors, variants=variants, arms=(arm,), join="")]
 
 
-def _likeness(outcome: Outcome) -> object:
-    if mob_of(outcome.target) and not outcome.arm and outcome.hurt:
-        return "hurt"
-    return outcome.result, outcome.word, outcome.broke
+def folded(acts: Sequence[Act], loosely: bool) -> Line:
+    """Attacks on one foe or mob, or by one mob, as one clause."""
+    first = acts[0]
+    if len(acts) == 1 and first.blast:
+        return _blast(first, loosely)
+    if not (first.strike or first.blast):
+        return _together(acts)
+    if first.by_foe:
+        acts = (
+            [act for act in acts if _chief(act).hurt]
+            or [a for a in acts if _chief(a).broke]
+            or acts
+        )
+    outcomes = [_chief(act) for act in acts]
+    hurt = [outcome for outcome in outcomes if outcome.hurt]
+    if len(hurt) == len(outcomes):
+        broken = {o.target for o in hurt if o.broke} == {o.target for o in hurt}
+        kind = "many_broke" if broken and (first.by_foe or not loosely) else "many_hit"
+    elif all(act.futile for act in acts):
+        harmless = any(outcome.result == "shrugged" for outcome in outcomes)
+        kind = "many_harmless" if harmless else "many_missed"
+    elif (first.by_foe or not loosely) and any(outcome.broke for outcome in outcomes):
+        kind = "many_broke" if hurt else "many_opened"
+    else:
+        kind = "many_mixed" if hurt else "many_wore"
+    variants = ("by_mob",) if first.by_foe else ("alone" * (len(acts) == 1), "at_mob") * loosely
+    wielded = {act.actor: _arm(act) for act in acts if act.actor}
+    actors, arms = tuple(wielded), tuple(wielded.values())
+    clause = Clause(kind, actors, _targets(outcomes), variants, arms, loosely=loosely)
+    riders = [o for act in acts for o in act.outcomes if o.target.player and o.weight > 3]
+    after = _spent(outcomes) or list(_results([o for o in riders if not o.arm], first, 1))
+    return Line((clause, *after), first.cry)
+
+
+def _together(acts: Sequence[Act]) -> Line:
+    """One ability that several used, with the most that it did to each target."""
+    by_target: dict[Who, list[Outcome]] = {}
+    for outcome in (outcome for act in acts for outcome in act.outcomes):
+        by_target.setdefault(outcome.target, []).append(outcome)
+    outcomes = (max(found, key=lambda outcome: outcome.weight) for found in by_target.values())
+    first, *rest = line_of(changed(acts[0], outcomes=tuple(outcomes)), in_full=True).clauses
+    actors = tuple(dict.fromkeys(who for act in acts for who in act.actors))
+    first = changed(first, actors=actors if first.actors else ())
+    loosely = len(acts) == 1 and acts[0].futile
+    return Line(
+        tuple(changed(c, loosely=c.loosely or loosely) for c in (first, *rest)), acts[0].cry
+    )
+
+
+def _chief(act: Act) -> Outcome:
+    return act.strike or max(act.outcomes, key=lambda o: (o.hurt, o.weight, o.result == "wore"))
+
+
+def _arm(act: Act) -> Arm:
+    return _chief(act).arm or arm_of_power(act.name, act.nature)
+
+
+def _blast(act: Act, loosely: bool) -> Line:
+    chief = _chief(act)
+    alike = [o for o in act.outcomes if o.hurt or (not chief.hurt and o.result == "wore")]
+    if chief.hurt:
+        kind = "blast_heavy" if chief.heavy or chief.spent else "blast_hit"
+    else:
+        kind = "blast_broke" if chief.broke and len(alike) == 1 and not loosely else "blast_wore"
+    clause = Clause(kind, act.actors, _targets(alike), (), (_arm(act),))
+    return Line((changed(clause, loosely=loosely), *_spent(alike)), act.cry)
+
+
+def _targets(outcomes: Sequence[Outcome]) -> tuple[Who, ...]:
+    return tuple(dict.fromkeys(outcome.target for outcome in outcomes))
+
+
+def _spent(outcomes: Sequence[Outcome]) -> list[Clause]:
+    """A character brought close to collapse is news, whatever did it."""
+    spent = _targets([o for o in outcomes if o.spent and o.target.player and not o.overtaken])
+    return [Clause("spent", targets=spent, join="and")] * bool(spent)
 
 
 def _attack(act: Act, in_full: bool) -> Iterator[Clause]:
-    actors = (act.actor,) if act.actor else ()
-    for outcome, targets in _grouped([o for o in act.outcomes if o.arm]):
-        arms = (outcome.arm or UNKNOWN,)
-        blow = Clause(strike_kind(outcome), actors, targets, (), arms, count=outcome.hits)
-        brief = not (in_full or outcome.target.player or outcome.result == "critical")
-        if outcome.fall and (not outcome.before.up or (brief and mob_of(outcome.target))):
-            kind = "slew" if outcome.fall == "dead" else "felled"
-            yield changed(blow, kind=kind if outcome.before.up else "finished", falls=True)
+    actors = act.actors
+    riders = [outcome for outcome in act.outcomes if not outcome.arm]
+    strikes = [outcome for outcome in act.outcomes if outcome.arm]
+    for alike in _grouped(strikes):
+        outcome, targets = alike[0], _targets(alike)
+        arm = outcome.arm or UNKNOWN
+        blow = Clause(_strike_kind(outcome), actors, targets, (arm.family,), (arm,))
+        blow = changed(blow, count=outcome.hits, join="and" * (outcome is not strikes[0]))
+        wounds = [o for o in riders if o.result in _WOUNDS and (o.target,) == targets]
+        if wound := max(wounds, key=lambda o: o.weight, default=None):
+            blow = changed(
+                blow, kind=f"blow_{wound.result}", word=wound.word, variants=(wound.word,)
+            )
+            riders = [rider for rider in riders if rider not in wounds]
+        elif outcome.fall and not outcome.before.up:
+            yield changed(blow, kind="finished", falls=True)
+            continue
+        elif outcome.fall and mob_of(outcome.target) and not in_full:
+            yield changed(blow, kind="slew" if outcome.fall == "dead" else "felled", falls=True)
             continue
         yield blow
-        apart = outcome.target.player or (in_full and not mob_of(outcome.target))
         if outcome.fall:
-            yield changed(_fall(outcome, targets, ""), join="" if apart else "and")
-    yield from _results([o for o in act.outcomes if not o.arm], act)
+            apart = in_full and outcome.target.player
+            yield changed(_fall(alike, act), join="" if apart else "and")
+    spent = _spent(strikes)
+    riders = [o for o in riders if o.fall or o.weight >= (7 if spent else 1 if in_full else 2)]
+    yield from _results(riders, act, 1) if riders else spent
 
 
-def strike_kind(outcome: Outcome) -> str:
+def _strike_kind(outcome: Outcome) -> str:
     if not outcome.before.up:
         return "struck_fallen" if outcome.hurt else "missed"
-    if outcome.result == "critical" and outcome.broke and not outcome.fall:
-        return "broke_and_critical"
-    if outcome.hits > 2 and (outcome.heavy or outcome.fall):
+    grave = outcome.heavy or outcome.fall or outcome.spent
+    if grave and outcome.hits > (1 if outcome.arm and outcome.arm.family == "arrow" else 2):
         return "flurry"
     if outcome.result == "critical":
+        if outcome.broke and not outcome.fall:
+            return "broke_and_critical"
         return "critical_grown" if outcome.grown else "critical"
-    if outcome.broke and outcome.hurt and (outcome.heavy or outcome.fall):
-        return "broke_and_heavy"
-    if outcome.broke:
-        return "broke_and_hit" if outcome.hurt else "broke"
+    if outcome.broke and not outcome.fall:
+        return "broke" if not outcome.hurt else "broke_and_heavy" if grave else "broke_and_hit"
     if outcome.result != "hit":
         return "hit" if outcome.fall else outcome.result
     if outcome.sneak:
         return "sneak"
-    if outcome.heavy or outcome.fall:
+    if grave:
         return "heavy"
     return "hits" if outcome.hits > 1 else "blunted" if outcome.blunted else "hit"
 
 
-def _fall(outcome: Outcome, targets: tuple[Who, ...], nature: str) -> Clause:
-    dead = outcome.fall == "dead"
-    if outcome.target.player:
-        kind = "hero_dead" if dead else "hero_dying" if outcome.fall == "dying" else "hero_down"
-    else:
-        kind = "dead" if dead else "down"
-    if outcome.result == "strained":
-        return Clause("strained_dead" if dead else "strained_down", (), targets, falls=True)
-    if outcome.result == "bled" and outcome.before.up:
-        kind = "bled_dead" if dead else "bled_down"
+def _grouped(outcomes: Sequence[Outcome]) -> list[list[Outcome]]:
+    """Those whom the same thing befell share a clause."""
+    groups: dict[object, list[Outcome]] = {}
+    for o in outcomes:
+        fall = o.fall if o.target.player or o.arm else "foe"
+        how = (fall, o.before.up) if o.fall else (o.result if o.arm else _result_kind(o), o.word)
+        groups.setdefault((how, o.broke and bool(o.arm)), []).append(o)
+    return list(groups.values())
+
+
+def _result_kind(outcome: Outcome) -> str:
+    if outcome.hurt and (outcome.heavy or outcome.spent):
+        return "hurt_badly"
+    if outcome.broke:
+        return "hurt_and_broken" if outcome.hurt else "guard_broken"
+    return "pressed" if outcome.result == "wore" else outcome.result
+
+
+def _fall(alike: Sequence[Outcome], act: Act) -> Clause:
+    outcome, dead = alike[0], all(each.fall == "dead" for each in alike)
+    kind = "dead" if dead else "down"
     if not outcome.before.up:
         kind = "hero_slipped_away" if outcome.target.player else "expired"
-    return Clause(kind, (), targets, (nature,), nature=nature, falls=True)
+    elif outcome.result in ("strained", "bled"):
+        seen_to_strain = outcome.result == "strained" and not mob_of(outcome.target)
+        kind = f"{'strained' if seen_to_strain else 'bled'}_{kind}"
+    elif outcome.target.player:
+        kind = f"hero_{outcome.fall if outcome.fall in ('dying', 'stable') else kind}"
+    variants = (act.name.lower(), act.nature, "element" * (outcome.hurt and bool(act.nature)))
+    return Clause(kind, (), _targets(alike), variants, nature=act.nature, falls=True)
 
 
-def _results(outcomes: Sequence[Outcome], act: Act) -> Iterator[Clause]:
-    """The falls come last, and are never left out."""
-    groups = _grouped(
-        [o for o in outcomes if o.fall or o.result not in _MINOR] or outcomes[: not act.strike]
+def _results(outcomes: Sequence[Outcome], act: Act, most: int) -> Iterator[Clause]:
+    """The falls come first, and are never left out. A mob has only its weightiest result told."""
+    worth = [o for o in outcomes if o.fall or o.result not in _MINOR] or outcomes[: not act.strike]
+    falls = [outcome for outcome in worth if outcome.fall]
+    for alike in _grouped(falls):
+        yield changed(_fall(alike, act), join="and")
+    mobs = {mob_of(outcome.target) for outcome in falls}
+    others = sorted(
+        (o for o in worth if not o.fall), key=lambda o: (-o.weight, o.result == "singed")
     )
-    others = sorted((g for g in groups if not g[0].fall), key=lambda group: -group[0].weight)
-    kept = [group for group in groups if group in others[:_MOST_OUTCOMES]]
+    if any(outcome.result == "afflicted" for outcome in others):
+        others = [outcome for outcome in others if outcome.result != "weakened"]
     thwarted = False
-    for outcome, targets in kept:
-        kind = outcome.result if outcome.result != "wore" else "pressed"
-        if len(targets) > 1 and outcome.hurt and mob_of(outcome.target):
-            kind = "hurt"
-        elif outcome.broke:
-            kind = "hurt_and_broken" if outcome.hurt else "guard_broken"
-        elif kind == "hurt" and outcome.heavy and len(targets) == 1:
-            kind = "hurt_badly"
-        join = "but" if (kind in _THWARTED) != thwarted else "and"
-        thwarted = kind in _THWARTED
-        variants = (outcome.word, act.nature if act.actor or act.nature else "unexplained")
-        yield Clause(kind, (), targets, variants, (), outcome.word, act.nature, join=join)
-    for outcome, targets in (group for group in groups if group[0].fall):
-        fall = _fall(outcome, targets, act.nature)
-        apart = (outcome.target.player and kept) or outcome.result == "strained"
-        yield changed(fall, join="" if apart else "but" if thwarted else "and")
-        thwarted = False
+    for group in _grouped(others):
+        alike = [o for o in group if not mob_of(o.target) or mob_of(o.target) not in mobs]
+        if not (alike and most):
+            continue
+        most -= 1
+        mobs |= {mob_of(outcome.target) for outcome in alike}
+        outcome, kind = alike[0], _result_kind(alike[0])
+        join = "but" if (kind in (*THWARTED, "singed")) != thwarted else "and"
+        thwarted = kind in (*THWARTED, "singed")
+        unexplained = (
+            "lingering"
+            if act.between_turns and act.nature
+            else "unexplained" * (not act.actor and not act.nature)
+        )
+        variants = (outcome.word, unexplained, act.nature)
+        mates = {o.target for o in worth if unit_of(o.target) == unit_of(outcome.target)}
+        loosely = len(mates) > 1 and kind != "afflicted" and "broken" not in kind
+        clause = Clause(kind, (), _targets(alike), variants, (), outcome.word, act.nature)
+        yield changed(clause, join=join, loosely=loosely)
 
 
 def _other(act: Act) -> Iterator[Clause]:
-    actors = (act.actor,) if act.actor else ()
-    touched = tuple(dict.fromkeys(outcome.target for outcome in act.outcomes))
-    results = list(_results(act.outcomes, act))
+    actors = act.actors
+    touched = _targets(act.outcomes)
+    results = list(_results(act.outcomes, act, _MOST_RESULTS))
     if act.kind in POWERS:
         # The name of a helpful spell has already said what its effect is called.
         results = [
@@ -177,6 +300,8 @@ def _other(act: Act) -> Iterator[Clause]:
     elif act.kind == "befell":
         if act.actor and any(o.hurt or o.result == "wore" for o in act.outcomes):
             yield Clause("harm", actors)
+        elif results:
+            results[0] = changed(results[0], join="")
     elif act.kind == "aid":
         for clause in results:
             given = clause.kind == "aided" and clause.targets != actors

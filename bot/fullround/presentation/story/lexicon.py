@@ -3,10 +3,11 @@
 import tomllib
 from functools import cache
 from importlib.resources import files
+from typing import Any
 
 
 @cache
-def _lists() -> dict[str, str]:
+def _lists() -> dict[str, Any]:
     file = files(__package__).joinpath("phrases", "lexicon.toml")
     return tomllib.loads(file.read_text(encoding="utf-8"))
 
@@ -14,3 +15,10 @@ def _lists() -> dict[str, str]:
 @cache
 def lexicon(name: str) -> frozenset[str]:
     return frozenset(_lists()[name].split())
+
+
+@cache
+def unsuited_to(trait: str) -> frozenset[str]:
+    """Words that would be absurd of a substance or a family of weapon."""
+    rows = (row for row in _lists()["unsuited"] if trait in row["to"].split())
+    return frozenset(word for row in rows for word in row["words"].split())

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from copy import copy
+from typing import NamedTuple
 
 from fullround.presentation.story.grammar import in_words, plural, possessive, with_article
 from fullround.presentation.story.moments import Condition
@@ -12,56 +13,75 @@ from fullround.presentation.story.names import (
     name_of,
     pronouns_of,
     substance_of,
+    unit_of,
 )
 from fullround.presentation.story.rounds import Round, in_sight
 from fullround.presentation.text import listed
 from fullround_rules.combat.events import Look, Who
 
 People = tuple[Who, ...]
-_OF_SEVERAL = {"subject": "they", "object": "them", "possessive": "their"}
+_OF_SEVERAL = Pronouns("they", "them", "their")
+
+
+class Said(NamedTuple):
+    sentence: int
+    people: People
+    words: str
+    pronoun: bool = False
 
 
 class Mentions:
-    """For one paragraph. A form is `name`, `subject`, `object` or `possessive`."""
+    """For one paragraph. A form is `subject`, `object`, `possessive`, `name` or `newcomer`."""
 
     def __init__(self, told: Round, most_names: int) -> None:
-        self._looks, self._most_names = told.looks, most_names
-        self._mobs: dict[str, set[int]] = {}
-        """Those of each mob who are on their feet."""
-        self._sizes: Counter[str] = Counter()
+        self._looks, self._most_names, self._number = told.looks, most_names, told.number
         opening = {s.who.id for s in in_sight(told.opening)}
         everyone = {s.who.id: s for s in in_sight((*told.closing, *told.opening))}
-        self._party = {s.who.id for s in everyone.values() if not s.who.foe}
+        people = [told.seen(standing.who) for standing in everyone.values()]
+        self._party = {who.id for who in people if not who.foe}
         self._aliases = Counter(
             alias
-            for alias, _ in {
-                (alias, mob_of(who) or who.id)
-                for who in (told.seen(s.who) for s in everyone.values())
-                for alias in (*aliases_of(who, self._look(who)), f"the {mob_of(who)}", name_of(who))
-            }
+            for alias, _ in {(alias, unit_of(who)) for who in people for alias in self._called(who)}
         )
-        for standing in everyone.values():
-            if mob := mob_of(told.seen(standing.who)):
-                self._sizes[mob] += 1
-                if Condition.of(standing.vitals).up or standing.who.id not in opening:
-                    self._mobs.setdefault(mob, set()).add(standing.who.id)
-        self._said: list[tuple[int, People, str]] = []
-        """The sentence, who, and in what words."""
-        self._fallen: set[int] = set()
-        self._topic, self._number = 0, told.number
-        self.sentence = 0
+        self._sizes = Counter(map(mob_of, people))
+        self._standing = [
+            who
+            for who in people
+            if Condition.of(everyone[who.id].vitals).up or who.id not in opening
+        ]
+        self._said: list[Said] = []
+        self._fallen: set[Who] = set()
+        self._thread = self._act = self.sentence = 0
+
+    def _called(self, who: Who) -> tuple[str, ...]:
+        """Every way of naming them, to find the ways that two would share."""
+        if mob := mob_of(who):
+            return f"the {mob}", f"the {mob.rpartition(' ')[2]}"
+        return *aliases_of(who, self._look(who)), name_of(who)
 
     def draft(self) -> "Mentions":
         twin = copy(self)
         twin._said, twin._fallen = list(self._said), set(self._fallen)
         return twin
 
+    def later(self, told: Round) -> "Mentions":
+        """For another round of the same tale, in which long names have been given already."""
+        twin = Mentions(told, self._most_names)
+        twin._said, twin.sentence = list(self._said), self.sentence + 2
+        return twin
+
     def forget(self) -> None:
         """After words that are not ours, when no pronoun or alias would be clear."""
         self.sentence += 2
 
+    def new_thread(self) -> None:
+        self._thread = self._act = len(self._said)
+
+    def new_act(self) -> None:
+        self._act = len(self._said)
+
     def fell(self, people: People) -> None:
-        self._fallen.update(who.id for who in people)
+        self._fallen.update(people)
 
     def _look(self, who: Who) -> Look:
         return self._looks.get(who.id, Look())
@@ -74,118 +94,147 @@ class Mentions:
         return found.pop() if len(found) == 1 else ""
 
     def is_whole_party(self, people: People) -> bool:
-        return len(people) > 2 and {who.id for who in people} == self._party
+        ours = {who for who in self._standing if not who.foe} - self._fallen
+        return len(people) > 2 and ours <= {*people} and not any(who.foe for who in people)
 
-    def new_topic(self) -> None:
-        """A pronoun is too weak a word to carry from one act to the next."""
-        self._topic = len(self._said)
+    def the_party(self, people: People) -> str:
+        again = any(said.people == people for said in self._said)
+        self._said.append(Said(self.sentence, people, "the party"))
+        if any(not who.foe for who in self._fallen):
+            return "the rest of the party"
+        return "the party" if again or len(people) < len(self._party) else "the whole party"
+
+    def with_their_mobs(self, people: People) -> People:
+        mates = (each for who in people if mob_of(who) for each in self._of_kind(who))
+        return tuple(dict.fromkeys((*people, *(who for who in mates if who not in self._fallen))))
+
+    def _of_kind(self, member: Who) -> list[Who]:
+        """Those of a mob who were on their feet when the round began."""
+        return [who for who in self._standing if mob_of(who) == mob_of(member)]
+
+    def ends(self, text: str, people: People) -> bool:
+        """Whether the text ends by naming them."""
+        last = self._said[-1] if self._said else None
+        return bool(last and last.people == people and text.endswith(last.words))
 
     def call(self, people: People, form: str) -> str:
-        words = self._pronoun(people, form)
-        if words is None:
-            words = self._alias(people, form) or self._names(people)
-            words = self._without_noun(people, words)
-            self._said.append((self.sentence, people, words))
-            if form == "possessive" and people[0].unseen:
-                return "an unseen attacker's"
-            return possessive(words, len(people) > 1) if form == "possessive" else words
-        self._said.append((self.sentence, people, words))
-        return words
-
-    def _without_noun(self, people: People, words: str) -> str:
-        """`another` or `the other`, when this sentence has already said of what."""
-        mob = mob_of(people[0]) if len(people) == 1 else None
-        foes = [who for at, who, _ in self._said if at == self.sentence and who[0].foe]
-        if not (mob and foes and len(foes[-1]) == 1 and mob_of(foes[-1][0]) == mob):
+        pronoun = self._pronoun(people, form)
+        words = pronoun or self._alias(people, form) or self._names(people, form)
+        self._said.append(Said(self.sentence, people, words, bool(pronoun)))
+        if pronoun or form != "possessive":
             return words
-        if foes[-1] == people or words.startswith(("the first ", "the last ")):
-            return words
-        return "the other" if words.startswith("the other ") else "another"
+        return "an unseen attacker's" if people[0].unseen else possessive(words, len(people) > 1)
 
-    def _recent(self, start: int = 0) -> list[tuple[int, People, str]]:
-        return [said for said in self._said[start:] if said[0] >= self.sentence - 1]
-
-    def were_last_named(self, people: People) -> bool:
-        """In this act, and with nobody mentioned since."""
-        return [said[1] for said in self._recent(self._topic)[-1:]] == [people]
+    def _recent(self, start: int = 0) -> list[Said]:
+        return [said for said in self._said[start:] if said.sentence >= self.sentence - 1]
 
     def _pronoun(self, people: People, form: str) -> str | None:
-        pronouns = self.pronouns(people)
-        if len(people) > 1 and form != "name" and self.were_last_named(people):
-            return _OF_SEVERAL[form]
-        if pronouns is None or form == "name":
+        pronouns = _OF_SEVERAL if len(people) > 1 else self.pronouns(people)
+        if pronouns is None or form not in Pronouns._fields:
             return None
-        # A lone monster can stay "it" from one act to the next, where it is not the subject.
-        recent = self._recent(0 if pronouns.subject == "it" and form != "subject" else self._topic)
-        named = any(who == people and words not in pronouns for _, who, words in recent)
-        # Someone who has no pronouns could be meant by any.
-        rivals = [
-            n
-            for n, (_, who, _) in enumerate(recent)
-            if who != people and len(who) == 1
-            if self.pronouns(who) == pronouns
-            or (self.pronouns(who) is None and pronouns.subject != "it")
-        ]
-        just_named = bool(recent) and recent[-1][:2] == (self.sentence, people)
+        # A thread's foe stays "it" from one act to the next, where it is not the subject.
+        recent = self._recent(self._thread if people[0].foe and form != "subject" else self._act)
+        own = [said for said in recent if {*said.people} == {*people}]
+        same_act = any(said.people == people for said in self._said[self._act :])
+        run = 1 if same_act and pronouns.subject == "it" and form != "possessive" else 2
+        if all(said.pronoun for said in own[-run:]):
+            return None
         word: str = getattr(pronouns, form)
-        # "They" as a subject would need plural verbs, and reads as the whole party.
-        return word if (just_named or (named and not rivals)) and word != "they" else None
+        if recent[-1] is own[-1] and own[-1].sentence == self.sentence and len(people) == 1:
+            # "They" as a subject would need plural verbs, and reads as the whole party.
+            return word if word != "they" else None
+        rivals = (said.people for said in recent if said not in own)
+        unclear = any(self._could_mean(other, people[0], pronouns) for other in rivals)
+        return None if unclear or (word == "they" and len(people) == 1) else word
+
+    def _could_mean(self, other: People, who: Who, pronouns: Pronouns) -> bool:
+        if len(other) > 1 or pronouns == _OF_SEVERAL:
+            return len(other) > 1 and pronouns == _OF_SEVERAL and other[0].foe == who.foe
+        # Someone who has no pronouns could be meant by any.
+        theirs = self.pronouns(other)
+        return theirs == pronouns or (theirs is None and pronouns.subject != "it")
 
     def _alias(self, people: People, form: str) -> str | None:
         """Only for the last of a side to be mentioned, and only once in a paragraph."""
-        if len(people) > 1 or mob_of(people[0]):
+        if len(people) > 1 or mob_of(people[0]) or form == "newcomer":
             return None
-        who, used = people[0], [words for _, _, words in self._said]
+        who, used = people[0], [said.words for said in self._said]
         aliases = [a for a in aliases_of(who, self._look(who)) if self._aliases[a] <= 1]
-        side = [others for _, others, _ in self._recent() if others[0].foe == who.foe]
+        side = [said.people for said in self._recent() if said.people[0].foe == who.foe]
         short = [alias for alias in aliases if name_of(who).lower().endswith(alias[3:])]
         others = [alias for alias in aliases if alias not in short]
-        same_act = any(said[1] == people for said in self._said[self._topic :])
-        clear = side[-1:] == [people] and form != "name" and (form != "object" or same_act)
-        if clear and others and set(others).isdisjoint(used):
-            return others[self._number % len(others)]
+        same_act = any(said.people == people for said in self._said[self._act :])
+        ending = [said.people for said in self._said if said.sentence == self.sentence - 1][-1:]
+        follows_on = ending == [people] and form != "possessive" and not who.foe
+        clear = follows_on or (side[-1:] == [people] and (who.foe or same_act))
+        unused = [alias for alias in others if alias not in used]
+        # Two aliases close together would sound like two people.
+        rested = not any(said.words in others for said in self._recent())
+        if clear and form != "name" and unused and rested and (who.foe or unused == others):
+            return unused[0 if who.foe else self._number % len(unused)]
         return short[0] if short and name_of(who) in used else None
 
-    def _names(self, people: People) -> str:
-        groups: dict[str | int, list[Who]] = {}
+    def _names(self, people: People, form: str) -> str:
+        units: dict[str | int, list[Who]] = {}
         for who in people:
-            groups.setdefault(mob_of(who) or who.id, []).append(who)
-        found = list(groups.items())
+            units.setdefault(unit_of(who), []).append(who)
+        found = list(units.values())
         shown = found if len(found) <= self._most_names else found[: self._most_names - 1]
-        names = [
-            self._of_mob(key, tuple(members)) if isinstance(key, str) else name_of(members[0])
-            for key, members in shown
-        ]
-        if rest := sum(len(members) for _, members in found[len(shown) :]):
+        needs_noun = form not in ("subject", "object", "name") or len(found) > 1
+        names = [self._of_unit(members, form, needs_noun) for members in shown]
+        if rest := sum(map(len, found[len(shown) :])):
             names.append(f"{in_words(rest)} others")
         return listed(names, len(names))
 
-    def _of_mob(self, mob: str, members: People) -> str:
-        ids, count = {who.id for who in members}, len(members)
-        earlier = [
-            of_mob
-            for _, people, _ in self._said
-            if (of_mob := {who.id for who in people if mob_of(who) == mob})
-        ]
-        everyone = ids == self._mobs.get(mob, set()) - (self._fallen - ids)
-        thinned = everyone and count < self._sizes[mob]
-        noun = mob.rpartition(" ")[2]
-        if earlier and mob.islower() and self._aliases[f"the {noun}"] == 1 and " of " not in mob:
-            mob = noun
-        if count > 1:
-            if everyone or earlier[-1:] == [ids]:
-                left = "remaining " * (thinned and earlier[-1:] != [ids])
-                return f"the {left}{plural(mob)}"
-            return f"{in_words(count)} {'of the ' * bool(earlier)}{plural(mob)}"
-        if earlier[-1:] == [ids] or (everyone and not thinned):
-            alone = everyone or all(each == ids for each in earlier)
-            return f"the {mob}" if alone else f"that {mob}"
-        singles = list(dict.fromkeys(min(each) for each in earlier if len(each) == 1))
-        if len(self._mobs.get(mob_of(members[0]) or "", ())) == 2 and singles:
-            return f"the {'first' if members[0].id == singles[0] else 'other'} {mob}"
+    def _of_unit(self, members: list[Who], form: str, needs_noun: bool) -> str:
+        mob, name = mob_of(members[0]), name_of(members[0])
+        if form == "newcomer" and mob:
+            many = f"{in_words(len(members))} {plural(mob)}"
+            return many if len(members) > 1 else with_article(mob)
+        if form == "newcomer" and name.startswith("the ") and name.islower():
+            return with_article(name.removeprefix("the "))
+        return self._of_mob(mob, members, needs_noun) if mob else name
+
+    def _of_mob(self, mob: str, members: list[Who], needs_noun: bool) -> str:
+        """A member is told apart only from the one just before: a listener can't follow more."""
+        began, these = self._of_kind(members[0]), set(members)
+        earlier = [said for said in self._said if mob in map(mob_of, said.people)]
+        foes = [said for said in self._recent() if said.people[0].foe]
+        before = {*foes[-1].people} if foes and earlier and foes[-1] is earlier[-1] else set()
+        in_thread = [said for said in earlier if said in self._said[self._thread :]]
+        bare = bool(before and in_thread) and not needs_noun and len({*map(mob_of, before)}) == 1
+        everyone = these >= {who for who in began if who not in self._fallen}
+        thinned = len(these) < self._sizes[mob]
+        short = mob.rpartition(" ")[2]
+        if earlier and mob.islower() and self._aliases[f"the {short}"] == 1 and " of " not in mob:
+            mob = short
+        noun = "" if bare and foes[-1].sentence == self.sentence else f" {mob}"
+        if len(these) > 1:
+            count = in_words(len(these))
+            if everyone:
+                rest = bool(before) and before <= self._fallen
+                return f"the {'other ' * rest}{plural(mob)}"
+            if bare and before <= self._fallen:
+                return f"{count} more"
+            return f"{count} of {'them' if bare and these < before else f'the {plural(mob)}'}"
+        known = any({*said.people} == these and said.words.startswith("the ") for said in earlier)
+        if before == these or (everyone and (known or not thinned)):
+            return f"the {mob}"
+        if len(before) == 1 and len(began) == 2:
+            return f"the other{noun}"
         if everyone:
             return f"the last {mob}"
-        # Past two, a listener cannot keep count of which is which.
-        if len(earlier) == len(singles) == 1:
-            return f"another {mob}"
-        return f"one {mob}" if len(earlier) % 2 else with_article(mob)
+        singles = {who for said in in_thread if len(said.people) == 1 for who in said.people}
+        if (
+            bool(before and in_thread)
+            and before.isdisjoint(these)
+            and (before <= self._fallen or singles.isdisjoint(these))
+        ):
+            again = any(said.words.startswith("another") for said in in_thread)
+            return f"{'one more' if again else 'another'}{noun}"
+        if needs_noun:
+            return f"one {mob}"
+        if bare and these < before:
+            return "one of them"
+        told_before = any(said.words.startswith("one ") for said in earlier)
+        return with_article(mob) if told_before else f"one of the {plural(mob)}"

@@ -1,13 +1,17 @@
 """What the story knows of a round: who did what, and what came of it for whom."""
 
 from fullround.presentation.secrecy import coarse
-from fullround.presentation.story.arms import UNKNOWN, Arm
+from fullround.presentation.story.arms import ENERGY_FAMILIES, UNKNOWN, Arm
 from fullround_rules.combat.events import Vitals, Who
 from fullround_rules.combat.state import State
 from fullround_rules.records import record
 
 HURTING = ("hit", "critical", "strayed", "hurt", "singed")
 MISSING = ("missed", "parried", "concealed", "negated")
+THWARTED = (
+    *("immune", "warded", "evaded", "untouched", "kept_free"),
+    *("fortitude_made", "reflex_made", "will_made"),
+)
 POWERS = ("spell", "special")
 DISABLING = (
     *("paralysed", "stunned", "asleep", "petrified", "panicked", "frightened", "cowering"),
@@ -65,6 +69,8 @@ class Outcome:
     sneak: bool = False
     dealt: int = 0
     """The damage of its heaviest blow."""
+    overtaken: bool = False
+    """Worse befell them later in the round."""
 
     @property
     def hurt(self) -> bool:
@@ -80,6 +86,11 @@ class Outcome:
         return self.hurt and self.before.health - self.after.health >= 2
 
     @property
+    def spent(self) -> bool:
+        """It brought them close to collapse, or closer."""
+        return self.after.up and self.after.health <= 1 and self.after.health < self.before.health
+
+    @property
     def weight(self) -> int:
         if self.fall and self.target.player:
             return 14 if self.fall == "dead" else 11
@@ -87,7 +98,7 @@ class Outcome:
             return 8 if self.before.up else 4
         if self.result == "afflicted" and self.word in DISABLING:
             return 7
-        return max(_WEIGHTS.get(self.result, 1), 5 * self.broke, 4 * self.heavy)
+        return max(_WEIGHTS.get(self.result, 1), 5 * self.broke, 4 * (self.heavy or self.spent))
 
 
 @record
@@ -112,11 +123,41 @@ class Act:
     """Keys of the table's words: a line spoken with it, and a description of its killing blow."""
     desperate: bool = False
     """The actor was near collapse."""
+    between_turns: bool = False
 
     @property
     def strike(self) -> Outcome | None:
         """Its weapon's first outcome."""
         return next((outcome for outcome in self.outcomes if outcome.arm), None)
+
+    @property
+    def actors(self) -> tuple[Who, ...]:
+        return (self.actor,) if self.actor else ()
+
+    @property
+    def by_foe(self) -> bool:
+        return self.actor is not None and self.actor.foe
+
+    @property
+    def is_simple_attack(self) -> bool:
+        """On one target who was standing, and with no fumble."""
+        strike = self.strike if self.kind == "attack" and not self.fumble else None
+        return strike is not None and strike.before.up and len(self.targets) == 1
+
+    @property
+    def futile(self) -> bool:
+        if self.strike:
+            return self.strike.result in (*MISSING, "shrugged")
+        return bool(self.outcomes) and all(o.result in THWARTED for o in self.outcomes)
+
+    @property
+    def blast(self) -> bool:
+        """A spell or burst of energy that hurt or pressed the other side, and felled nobody."""
+        if self.kind not in ("spell", "harm") or self.nature not in ENERGY_FAMILIES or self.fallen:
+            return False
+        reached = [o for o in self.outcomes if o.result not in ("evaded", "succumbed")]
+        plain = (o.target.foe != self.by_foe and (o.hurt or o.result == "wore") for o in reached)
+        return bool(reached) and all(plain)
 
     @property
     def fallen(self) -> tuple[Who, ...]:

@@ -66,6 +66,11 @@ def mob_of(who: Who) -> str | None:
     return escape(_in_running_text(numbered[1])) if numbered else None
 
 
+def unit_of(who: Who) -> str | int:
+    """The same for every member of a mob."""
+    return mob_of(who) or who.id
+
+
 def _unnumbered(who: Who) -> Who:
     numbered = None if who.player else _NUMBERED.fullmatch(who.name)
     return changed(who, name=numbered[1]) if numbered else who
@@ -94,6 +99,8 @@ def aliases_of(who: Who, look: Look) -> list[str]:
         return [escape("the " * bare + given)]
     if noun := _noun_of(who):
         general = [k for k in ("beast", "brute") if noun in lexicon(f"{k}s")]
+        general += ["apparition"] * (substance_of(who, look) == "ghost")
+        general += ["creature"] * (pronouns_of(who, look) == _PRONOUNS["it"])
         return [f"the {escape(k)}" for k in (noun, *general) if f"the {k}" != name_of(who)]
     if who.foe or who.unseen:
         # A foe's race and class are on its sheet, which the players have not seen.

@@ -1,27 +1,52 @@
-"""Choosing what a round's recap tells, what it folds into a clause, and in what order."""
+"""Choosing what a round's recap tells, what it folds into a clause, and how its lines connect."""
 
 from collections.abc import Container, Sequence
+from typing import NamedTuple
 
 from fullround.presentation.story.arcs import lead_for
-from fullround.presentation.story.arms import UNKNOWN
-from fullround.presentation.story.clauses import Clause, Line, line_of, strike_kind
-from fullround.presentation.story.moments import MISSING, POWERS, Act
-from fullround.presentation.story.names import mob_of
+from fullround.presentation.story.clauses import Clause, Line, folded, line_of
+from fullround.presentation.story.moments import POWERS, Act
+from fullround.presentation.story.names import mob_of, unit_of
+from fullround.presentation.story.threads import Thread, involved_in, threads_of, topic_of
 from fullround.recap_records import StoryMemory
 from fullround_rules.combat.events import Who
 from fullround_rules.records import changed
 
 NOTABLE = 4
 """The least weight of an act that is more than routine."""
-_MOST_NOTABLE = 3
+_GRAVE = 7
+"""The least weight of one that is never folded."""
 _ROOM = 4
-"""With this many lines, what the foes did to no effect is left out."""
-_MOST_LINES = 10
-_FUTILE = (*MISSING, "shrugged")
+"""With more parts than this, more is folded, and what the foes did to no effect is left out."""
+_MOST_PARTS = 12
 _FILLERS = ("busy", "waits", "defends", "attacks_unseen")
+_UPKEEP = ("dying", "clung", "bled", "regenerated", "weakened", "hurt")
+_AFTERTHOUGHTS = ("last_foe", "mob_left")
 
-Group = list[Act]
-"""One act that is told by itself, or routine attacks that share a clause."""
+
+class Part(NamedTuple):
+    """One act, or routine attacks that share a clause."""
+
+    acts: list[Act]
+    thread: int
+    loosely: bool = False
+    """A mob's members are not told apart."""
+
+    @property
+    def weight(self) -> int:
+        return max(map(_weight, self.acts))
+
+    @property
+    def futile(self) -> bool:
+        return all(act.futile for act in self.acts)
+
+    @property
+    def actors(self) -> set[Who | None]:
+        return {act.actor for act in self.acts}
+
+    @property
+    def targets(self) -> set[Who]:
+        return {outcome.target for act in self.acts for outcome in act.outcomes}
 
 
 def turning_point(acts: Sequence[Act]) -> Act | None:
@@ -36,204 +61,217 @@ def _weight(act: Act) -> int:
     return act.weight - 2 * bool(minor and act.weight > NOTABLE + 1)
 
 
-def plot_of(acts: Sequence[Act], memory: StoryMemory, words: Container[str] = ()) -> list[Line]:
-    """`words` are the keys of what the table has written so far."""
-    acts = _without_repeats(acts)
+def plot_of(
+    acts: Sequence[Act],
+    memory: StoryMemory,
+    words: Container[str] = (),
+    closing: Clause | None = None,
+) -> list[Line]:
+    """`words` are the keys of what the table has written so far that stands among the sentences."""
+    acts, upkeep = _worth_telling(acts)
     turn = turning_point(acts)
-    notable = sorted((a for a in acts if _weight(a) >= NOTABLE), key=_weight, reverse=True)
-    featured = {*notable[:_MOST_NOTABLE], *(a for a in acts if _must_be_told(a))}
-    groups = _within_room(_folded(_gathered(acts, featured), featured), featured)
+    parts = _within_room(acts, turn)
     lines: list[Line] = []
-    leads: list[str] = []
-    previous: Group = []
-    for group in _causes_beside_effects(groups):
-        act = group[0]
-        line = line_of(act, act is turn) if len(group) == 1 else _routine(group)
+    used: list[str] = []
+    told: list[Part] = []
+    for n, part in enumerate(parts):
+        act = part.acts[0]
+        alone = len(part.acts) == 1 and not part.loosely
+        in_full = act is turn and not any(
+            p.loosely or p.acts[0].fallen for p in parts if p != part and p.thread == part.thread
+        )
+        line = line_of(act, in_full) if alone else folded(part.acts, part.loosely)
         if not line.clauses:
             continue
-        first, lead = line.clauses[0], None
-        if len(group) == 1 and first.actors and not act.cry:
-            lead = lead_for(act, acts, previous, memory, act is turn, leads)
-        join = "" if lead or act.cry or not lines else _join(previous, group, lines[-1], line)
-        if join and ((join == "as" and "as" in leads) or any(k in words for k in lines[-1].blows)):
-            join = ""
-        leads += [lead.kind] if lead else ["as"] * (join == "as")
-        line = changed(line, clauses=(changed(first, lead=lead, join=join), *line.clauses[1:]))
+        first, lead, join = line.clauses[0], None, ""
+        if told and not (act.cry or lines[-1].cry or any(k in words for k in lines[-1].blows)):
+            more = any(later.thread == part.thread for later in parts[n + 1 :])
+            join = _join(told[-1], part, lines[-1], line, more, "as" in used)
+        after_a_lead = bool(lines and lines[-1].clauses[0].lead)
+        if first.actors and not (act.cry or (after_a_lead and act is not turn)):
+            earlier = [each.acts for each in told]
+            lead = lead_for(part.acts, earlier, memory, act is turn, used, bool(join))
+        join = "" if lead else join
+        used.append(lead.kind if lead else join)
+        opens = not told or told[-1].thread != part.thread
+        first = changed(first, lead=lead, join=join, opens=opens)
+        line = changed(line, clauses=(first, *line.clauses[1:]))
         if join:
             last = lines.pop()
-            line = Line(last.clauses + line.clauses, last.cry, last.blows + line.blows)
+            line = Line(last.clauses + line.clauses, "", last.blows + line.blows)
         lines.append(line)
-        previous = group
-    return lines + _the_rest(acts, lines)
+        told.append(part)
+    lines += _the_rest(acts, lines)
+    if closing and not _is_needless(closing, lines):
+        return [*(lines or [Line((Clause("quiet"),))]), Line((closing,))]
+    if upkeep and len(lines) < _ROOM:
+        lines.append(line_of(max(upkeep, key=_weight)))
+    return lines or [Line((Clause("quiet"),))]
+
+
+def _is_needless(closing: Clause, lines: Sequence[Line]) -> bool:
+    """How the foes stand is not worth adding to a long recap, or to one that ends on them."""
+    clauses = lines[-1].clauses if lines else ()
+    if closing.kind == "brink":
+        return any(clause.actors == closing.targets for clause in clauses)
+    last = {who for clause in clauses for who in (*clause.actors, *clause.targets)}
+    return closing.kind in _AFTERTHOUGHTS and (
+        len(lines) > _ROOM or bool(last & {*closing.targets})
+    )
+
+
+def _worth_telling(acts: Sequence[Act]) -> tuple[list[Act], list[Act]]:
+    """The deeds, and apart from them the upkeep of those to whom nothing else happened."""
+    upkeep = [act for act in acts if _is_upkeep(act)]
+    stable = {o.target: act.at for act in upkeep for o in act.outcomes if o.result == "clung"}
+    doers = {act.actor for act in acts if act.kind not in _FILLERS}
+    deeds: dict[Act, Act] = {}
+    worst = {o.target: o for act in acts for o in act.outcomes if o.spent or o.fall}
+    for act in acts:
+        idle = act.kind in _FILLERS and not act.cry
+        if _is_upkeep(act) or (idle and act.actor in doers):
+            continue
+        doers.add(act.actor)
+        outcomes = tuple(
+            changed(o, after=changed(o.after, state="stable"))
+            if o.fall == "dying" and stable.get(o.target, -1) > act.at
+            else changed(o, overtaken=o.spent and worst[o.target] is not o)
+            for o in act.outcomes
+        )
+        deeds.setdefault(act if act.fallen else changed(act, at=0), changed(act, outcomes=outcomes))
+    touched = {outcome.target for act in deeds for outcome in act.outcomes}
+    news = (
+        tuple(o for o in act.outcomes if o.target not in touched and o.result in _UPKEEP)
+        for act in upkeep
+    )
+    return list(deeds.values()), [
+        changed(a, outcomes=each) for a, each in zip(upkeep, news, strict=True) if each
+    ]
+
+
+def _is_upkeep(act: Act) -> bool:
+    news = any(o.fall or o.spent or o.result in ("afflicted", "rose") for o in act.outcomes)
+    return act.between_turns and not news
+
+
+def _within_room(acts: Sequence[Act], turn: Act | None) -> list[Part]:
+    """Folds more and more, until the round can be told in a few sentences."""
+    present = {who for act in acts for who in involved_in(act)}
+    for quota in (2, 1, 0):
+        parts = _parts(acts, turn, present, quota)
+        foes = [part for part in parts if part.acts[0].by_foe]
+        # The other side is never silent in a round in which it fought.
+        needless = [p for p in sorted(foes, key=lambda p: p.weight)[:-1] if _is_slight(p, parts)]
+        if needless:
+            acts = [act for act in acts if not any(act in part.acts for part in needless)]
+            parts = _parts(acts, turn, present, quota)
+        if len(parts) <= _ROOM:
+            break
+    kept = sorted(parts, key=lambda p: (not any(map(_must_be_told, p.acts)), -p.weight))
+    return [part for part in parts if part in kept[:_MOST_PARTS]]
+
+
+def _is_slight(part: Part, parts: Sequence[Part]) -> bool:
+    """A foe's doing that can go untold: it changed little, or others of its kind did worse."""
+    if any(map(_must_be_told, part.acts)):
+        return False
+    others = [act for other in parts if other is not part for act in other.acts]
+    unit = topic_of(part.acts[0])
+    worse = [act for act in others if topic_of(act) == unit and act.weight > part.weight]
+    if worse and (part.weight < NOTABLE or part.targets <= {w for a in worse for w in a.fallen}):
+        return True
+    outcomes = [outcome for act in part.acts for outcome in act.outcomes]
+    if part.weight >= NOTABLE or any(o.broke or o.after.health < o.before.health for o in outcomes):
+        return False
+    return len(parts) > _ROOM or not any(outcome.hurt for outcome in outcomes)
 
 
 def _must_be_told(act: Act) -> bool:
-    if act.fallen or act.cry or act.kind in POWERS:
-        return True
-    return any(o.result == "rescued" for o in act.outcomes)
+    return bool(act.cry or act.fallen or act.kind in POWERS or act.weight >= _GRAVE)
 
 
-def _without_repeats(acts: Sequence[Act]) -> list[Act]:
-    """Drops the upkeep of those to whom more happened, and fillers for those who did more."""
-    doers = {act.actor for act in acts if act.kind not in _FILLERS}
-    changing = {o.target for act in acts for o in act.outcomes if o.before.state != o.after.state}
-    changing |= {o.target for act in acts for o in act.outcomes if o.hurt and act.actor}
-    kept: dict[Act, Act] = {}
-    for act in acts:
-        if act.kind in _FILLERS and not act.cry:
-            if act.actor in doers:
-                continue
-            doers.add(act.actor)
-        if act.kind == "befell" and act.weight < NOTABLE:
-            fresh = tuple(
-                o for o in act.outcomes if o.hurt or o.result == "clung" or o.target not in changing
-            )
-            act = changed(act, outcomes=fresh)
-            if not fresh:
-                continue
-        kept.setdefault(act if act.fallen else changed(act, at=0), act)
-    return list(kept.values())
+def _parts(acts: Sequence[Act], turn: Act | None, present: set[Who], quota: int) -> list[Part]:
+    parts, standing = [], set(present)
+    for number, thread in enumerate(threads_of(acts)):
+        topic = topic_of(thread[0])
+        loosely = topic is not None and sum(unit_of(who) == topic.unit for who in standing) > 1
+        parts += _laid_out(thread, number, turn, loosely, quota)
+        standing -= {who for act in thread for who in act.fallen}
+    return parts
 
 
-def _routine_kind(act: Act) -> str | None:
-    strike = act.strike
-    if not (strike and strike.before.up) or act.kind != "attack" or len(act.targets) > 1:
-        return None
-    if strike.hurt:
-        return "many_hit"
-    return "many_wore" if strike.result in ("wore", *_FUTILE) else None
+def _laid_out(
+    thread: Thread, number: int, turn: Act | None, loosely: bool, quota: int
+) -> list[Part]:
+    """The routine first, as what led up to the rest. `quota` is how many acts can stand out."""
 
-
-def _gathered(acts: Sequence[Act], featured: set[Act]) -> list[Group]:
-    """A mob's routine attacks share a clause, and so do those of allies on one target."""
-    groups: list[Group] = []
-    open_groups: dict[object, Group] = {}
-    for act in acts:
-        kind = None if act in featured else _routine_kind(act)
-        if kind and act.actor and (mob_of(act.actor) or act.weight < NOTABLE):
-            mob = mob_of(act.actor)
-            aim = [mob_of(who) or who for who in act.targets]
-            key = kind, act.actor.foe, mob or tuple(aim)
-            if key not in open_groups:
-                groups.append(open_groups.setdefault(key, []))
-            open_groups[key].append(act)
-        else:
-            groups.append([act])
-            if any(o.before.up != o.after.up and not mob_of(o.target) for o in act.outcomes):
-                open_groups = {}
-    return groups
-
-
-def _weakened(act: Act) -> bool:
-    """Whether it left someone visibly the worse."""
-    return any(o.hurt and o.after.health < o.before.health for o in act.outcomes)
-
-
-def _folded(groups: list[Group], featured: set[Act]) -> list[Group]:
-    """In a busy round, the party's lesser attacks become one clause."""
-    fallen = {who for group in groups for act in group for who in act.fallen}
-    lesser = [
-        group
-        for group in groups
-        if all(
-            act not in featured and act.actor and not act.actor.foe and _routine_kind(act)
-            for act in group
+    def can_fold(act: Act) -> bool:
+        spell = act.blast and not act.by_foe and not (act.name and quota == 2)
+        return (act.is_simple_attack or spell) and not (
+            act.cry or act.fallen or act.weight >= _GRAVE
         )
-        if fallen.isdisjoint(_actors(group))
-        if not any(act.fumble or _weakened(act) for act in group)
-    ]
-    if len(groups) <= _ROOM or len(lesser) < 2:
-        return groups
-    whole = [act for group in lesser for act in group]
-    return [whole if g is lesser[0] else g for g in groups if g is lesser[0] or g not in lesser]
+
+    apart = [act for act in thread if not can_fold(act)]
+    # Only one of a mob is picked out, and then only if none of them fell.
+    room = 0 if loosely else quota - sum(act.weight >= NOTABLE for act in apart)
+    for act in sorted(thread, key=lambda act: (act is not turn, -act.weight)):
+        chief = act is turn and not (loosely and (act.by_foe or any(a.strike for a in apart)))
+        if act not in apart and act.weight >= NOTABLE and (room > 0 or chief):
+            apart.append(act)
+            room -= 1
+    routine = [act for act in thread if act not in apart]
+    hurting = [act for act in routine if any(o.hurt or o.broke for o in act.outcomes)]
+    if loosely and thread[0].by_foe:
+        folds = [hurting or routine]
+    elif loosely or quota < 2:
+        folds = [routine]
+    else:
+        folds = [[act for act in routine if act not in hurting], hurting]
+    parts = [Part(fold, number, loosely) for fold in folds if fold]
+    alike: dict[object, list[Act]] = {}
+    for act in apart:
+        # A mob that breathes fire, or bleeds out, does it in one sentence.
+        shared = act.kind == "befell" or (act.by_foe and act.kind in POWERS and not act.cry)
+        alike.setdefault((act.kind, act.name) if loosely and shared else act, []).append(act)
+    parts += [Part(acts, number, loosely and _is_vague(acts[0])) for acts in alike.values()]
+
+    def when(part: Part) -> tuple[bool, int]:
+        early = part.loosely or (part.acts[0] in routine and part.acts[0] not in hurting)
+        return not early, part.acts[0].at
+
+    return sorted(parts, key=when)
 
 
-def _within_room(groups: list[Group], featured: set[Act]) -> list[Group]:
-    """Leaves out the slightest of what the players' characters neither did nor suffered."""
-
-    def rank(group: Group) -> tuple[int, int]:
-        weight = max(map(_weight, group))
-        if not featured.isdisjoint(group):
-            return 0, -weight
-        ours = any(act.actor and (act.actor.player or _weakened(act)) for act in group)
-        return 1 if ours else 2, -weight - (len(group) > 1)
-
-    ranked = sorted(groups, key=rank)
-    kept = [g for n, g in enumerate(ranked[:_MOST_LINES]) if n < _ROOM or rank(g)[0] < 2]
-    # The other side is never silent in a round in which it fought.
-    if not any(act.actor and act.actor.foe for group in kept for act in group):
-        kept += [group for group in ranked if group[0].actor and group[0].actor.foe][:1]
-    return [group for group in groups if any(group is each for each in kept)]
+def _is_vague(act: Act) -> bool:
+    """Whether it makes no difference which of a mob it was aimed at."""
+    routine = act.is_simple_attack and act.weight < NOTABLE
+    return not act.by_foe and (act.blast or routine or (act.futile and act.kind == "spell"))
 
 
-def _causes_beside_effects(groups: list[Group]) -> list[Group]:
-    """Routine blows move up to just before the next telling blow on the same target."""
-    ordered = list(groups)
-    for group in groups:
-        if max(map(_weight, group)) >= NOTABLE or group[0].cry or not group[0].strike:
-            continue
-        start, involved = ordered.index(group), {*_targets(group), *_actors(group)}
-        for at, later in enumerate(ordered[start + 1 :], start + 1):
-            if _targets(later) == _targets(group) and _weight(later[0]) >= NOTABLE:
-                ordered.insert(at - 1, ordered.pop(start))
-                break
-            if any(o.target in involved and o.weight >= NOTABLE for a in later for o in a.outcomes):
-                break
-    return ordered
-
-
-def _targets(group: Group) -> tuple[Who, ...]:
-    return tuple(dict.fromkeys(who for act in group for who in act.targets))
-
-
-def _actors(group: Group) -> tuple[Who, ...]:
-    return tuple(dict.fromkeys(act.actor for act in group if act.actor))
-
-
-def _routine(group: Group) -> Line:
-    actors, strike = _actors(group), group[0].strike
-    arms = {act.actor: act.strike.arm or UNKNOWN for act in group if act.strike}
-    assert strike is not None
-    if len(actors) == 1:
-        kind = strike_kind(strike)
-        return Line(
-            (Clause(kind, actors, _targets(group), (), (arms[actors[0]],), count=strike.hits),)
-        )
-    crowd = len(actors) > 2 or any(map(mob_of, actors))
-    futile = all(act.strike and act.strike.result in _FUTILE for act in group)
-    kinds = {_routine_kind(act) or "" for act in group}
-    kind = "many_missed" if futile else kinds.pop() if len(kinds) == 1 else "many_mixed"
-    if not mob_of(actors[0]) and len(_targets(group)) > 1:
-        kind = "many_missed" if futile else "many_spread"
-    if futile and any(act.strike and act.strike.result == "shrugged" for act in group):
-        kind = "many_harmless"
-    variants = ("crowd",) * crowd
-    return Line(
-        (Clause(kind, actors, _targets(group), variants, tuple(map(arms.__getitem__, actors))),)
-    )
-
-
-def _join(previous: Group, group: Group, last: Line, line: Line) -> str:
-    """How a line carries on from a short one before it, if it does."""
-    before, after = _actors(previous), _actors(group)
-    if not (before and after) or len(last.clauses) > 1 or last.cry:
+def _join(previous: Part, part: Part, last: Line, line: Line, more: bool, had_as: bool) -> str:
+    """How a line carries on from a short one before it, if at all. `more` is of its thread."""
+    if len(last.clauses) > 1 or not last.clauses[0].actors:
         return ""
-    allies, lesser = before[0].foe == after[0].foe, max(map(_weight, previous)) < NOTABLE
-    failed, fails = (
-        all(act.strike and act.strike.result in _FUTILE for act in each)
-        for each in (previous, group)
-    )
-    same_target = _targets(previous) == _targets(group)
-    duel = not {*before}.isdisjoint(_targets(group)) or not {*after}.isdisjoint(_targets(previous))
-    if len(line.clauses) > 1 and not group[0].strike:
+    short = len(line.clauses) == 1
+    if previous.thread != part.thread:
+        duel = previous.actors & part.targets or part.actors & previous.targets
+        fell = any(act.fallen for act in previous.acts)
+        if more or duel or fell or last.clauses[0].lead or not (short and line.clauses[0].actors):
+            return ""
+        if previous.targets.isdisjoint(part.targets):
+            return "while"
+        return "and" * (previous.acts[0].by_foe == part.acts[0].by_foe)
+    if not (short or part.acts[0].strike) or not line.clauses[0].actors:
         return ""
-    if lesser and not (failed or duel or last.clauses[0].lead) and _weight(group[0]) >= NOTABLE:
-        return "as"
-    if failed and not fails and (same_target or duel) and group[0].outcomes:
+    if previous.futile and not part.futile:
         return "but"
-    if len(line.clauses) > 1 or duel:
-        return ""
-    return "and" if allies and failed == fails and same_target else "while"
+    if previous.weight < NOTABLE <= part.weight and not (had_as or last.clauses[0].lead):
+        return "as"
+    if part.futile != previous.futile:
+        return "but" * short
+    if last.clauses[0].kind.startswith("deed") and not previous.acts[0].fallen:
+        return "while" * short
+    return "and" * short
 
 
 def _the_rest(acts: Sequence[Act], lines: Sequence[Line]) -> list[Line]:
@@ -246,7 +284,7 @@ def _the_rest(acts: Sequence[Act], lines: Sequence[Line]) -> list[Line]:
     ours = (act.actor for act in acts if act.actor and act.actor.player)
     rest = []
     if unnamed := tuple(dict.fromkeys(who for who in ours if who not in named)):
-        rest.append(Line((Clause("busy", unnamed),)))
+        rest.append(Line((Clause("busy", unnamed, opens=True),)))
     if fallen:
         quoted = {key for line in lines for key in line.blows}
         blows = tuple(act.blow for act in acts if act.blow and act.blow not in quoted)

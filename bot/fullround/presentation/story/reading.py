@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
 from fullround.presentation.story.arms import Arm, nature_of, weapon_arm
-from fullround.presentation.story.moments import WHOLE, Act, Condition, Outcome
+from fullround.presentation.story.moments import DISABLING, WHOLE, Act, Condition, Outcome
 from fullround.presentation.story.outcomes import outcomes_of
 from fullround.presentation.story.rounds import HIDDEN, Command, Round
 from fullround.presentation.story.table_words import killing_blow, lines_spoken
@@ -53,6 +53,8 @@ def acts_of(told: Round) -> list[Act]:
         outcomes = _outcomes(command, told)
         # Whoever takes hold is grappled too, which is no news.
         outcomes = [o for o in outcomes if (o.target, o.word) != (act.actor, "grappled")]
+        collapse = tuple(o for o in outcomes if o.result == "strained" and o.fall)
+        outcomes = [outcome for outcome in outcomes if outcome not in collapse]
         if act.actor == HIDDEN:
             outcomes = [changed(o, arm=o.arm and _UNSEEN_BLOW, sneak=False) for o in outcomes]
             act = Act(at, "attack" if act.kind == "attack" else "befell", HIDDEN)
@@ -63,6 +65,8 @@ def acts_of(told: Round) -> list[Act]:
             acts.append(changed(act, cry=cries.get(at, ""), blow=blow.key if blow else ""))
         elif outcomes:
             acts.append(act)
+        if collapse:
+            acts.append(Act(at, "befell", None, collapse))
         acts += _comings_and_goings(at, command, told)
         now |= {e.who.id: Condition.of(e.after) for e in _all(command, ev.Status)}
     return acts
@@ -78,9 +82,10 @@ def _visible(people: Sequence[Who], told: Round) -> tuple[Who, ...]:
 
 def _deed(at: int, command: Command, told: Round) -> Act:
     """Who acted and how, without what came of it."""
-    if _all(command, ev.TurnBegan):
-        return Act(at, "befell", None)
     damage = _all(command, ev.Damaged)
+    if _all(command, ev.TurnBegan):
+        nature = nature_of((), [d.harm for d in damage])
+        return Act(at, "befell", None, nature=nature, between_turns=True)
     for attack in _all(command, ev.Attacked):
         if not attack.spell:
             return _attack(at, attack, command, told)
@@ -137,6 +142,12 @@ def _outcomes(command: Command, told: Round) -> list[Outcome]:
     for event in command:
         for outcome in outcomes_of(event):
             by_target.setdefault(told.seen(outcome.target), []).append(outcome)
+    # That a helpless character was paralysed again is no news.
+    rolls = [roll for attack in _all(command, ev.Attacked) for roll in attack.rolls]
+    for defence in (defence for roll in rolls for defence in roll.defences):
+        if not defence.target.foe and any(term.label == "helpless" for term in defence.terms):
+            found = by_target.get(told.seen(defence.target), [])
+            found[:] = [outcome for outcome in found if outcome.word not in DISABLING]
     changes: dict[Who, tuple[Condition, Condition]] = {}
     for status in _all(command, ev.Status):
         who = told.seen(status.who)

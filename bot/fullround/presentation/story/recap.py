@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from fullround.presentation.reply import MAX_CARD, Card
 from fullround.presentation.story.arcs import carried_over
-from fullround.presentation.story.clauses import Clause, Line
+from fullround.presentation.story.clauses import Clause
 from fullround.presentation.story.phrasebook import Phrasebook
 from fullround.presentation.story.plot import plot_of
 from fullround.presentation.story.reading import acts_of
@@ -33,9 +33,8 @@ def meeting(told: Round) -> Clause:
 
 def recap(told: Round, voice: str, fight: int, memory: StoryMemory) -> Recap:
     acts = acts_of(told)
-    lines = plot_of(acts, memory, told.words) or [Line((Clause("quiet"),))]
     closing = closing_clause(told, acts)
-    lines += [Line((closing,))] if closing else []
+    lines = plot_of(acts, memory, told.inline_words, closing)
     # Every character is named, unless that would overflow the message.
     for most_names in (200, 20, 6, 2):
         book = phrasebook_for(told, voice, fight, memory)

@@ -71,13 +71,14 @@ def closing_clause(told: Round, acts: Sequence[Act]) -> Clause | None:
         return Clause("alone", targets=ours) if len(ours) == 1 else None
     before = {s.who.id: Condition.of(s.vitals) for s in told.opening}
     desperate = {act.actor for act in acts if act.desperate}
-    for standing in (*party, *foes):
+    for standing in foes:
         who, state = standing.who, Condition.of(standing.vitals)
         newly = who.id in before and before[who.id].health > 1
         if state.up and state.health <= 1 and newly and not mob_of(who) and who not in desperate:
-            return Clause("brink", targets=(who,), variants=("foe",) * who.foe)
+            return Clause("brink", targets=(who,))
     if True in bereaved and len(theirs) == 1:
-        return Clause("last_foe", targets=theirs, variants=("mob",) * bool(mob_of(theirs[0])))
+        mob = mob_of(theirs[0]) or ""
+        return Clause("last_foe", targets=theirs, variants=("mob",) * bool(mob), word=mob)
     if {was, now} == {"ahead", "behind"}:
         return Clause(f"reversal_{now}")
     if True in bereaved and len(kinds := {mob_of(who) for who in theirs}) == 1 and all(kinds):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from fullround.presentation.story.arms import UNKNOWN
+from fullround.presentation.story.arms import ENERGY_FAMILIES, UNKNOWN
 from fullround.presentation.story.clauses import Clause, Line
 from fullround.presentation.story.grammar import (
     capitalised,
@@ -14,10 +14,11 @@ from fullround.presentation.story.grammar import (
     title_case,
     with_article,
 )
+from fullround.presentation.story.lexicon import unsuited_to
 from fullround.presentation.story.mentions import Mentions
-from fullround.presentation.story.moments import MISSING
-from fullround.presentation.story.names import name_of
-from fullround.presentation.story.phrasebook import Phrasebook, checksum, phrases
+from fullround.presentation.story.moments import Act
+from fullround.presentation.story.names import mob_of
+from fullround.presentation.story.phrasebook import Phrasebook, checksum
 from fullround.presentation.story.rounds import Round
 from fullround.presentation.text import escape, listed, shortened
 from fullround.recap_records import Passage, StoryMemory
@@ -27,32 +28,33 @@ WORDS = "\x00"
 """Marks where the table's words go. No user's text can hold it."""
 
 _SLOT = re.compile(r"\{([\w.]+)\}")
-_FORMS = {"a": "subject", "t": "object", "p": "subject", "o": "object", "s": "possessive"}
+_FORMS = {
+    **{"a": "subject", "t": "object", "p": "subject", "o": "object"},
+    **{"s": "possessive", "n": "name", "i": "newcomer"},
+}
+_TARGET = re.compile(r"\{t[.}]")
+_NO_DEED = re.compile(r"could not|found no")
 _COMPOUND = re.compile(r"[,;:]| (and|but|while|until) ")
-_ENERGIES = ("fire", "cold", "acid", "lightning", "sound", "force", "dark", "bright")
-_AFTERTHOUGHTS = ("brink",)
+_FAILING = re.compile(r"missed|parried|shrugged|concealed|negated|fumble|failed|harmless|glanced")
+_ANY_SUBJECT = re.compile(r"when|lead_(turn|meanwhile)")
 _RELATIVES = {"{t.p}": "who", "{t.s}": "whose"}
-_LONG_WORD = re.compile(r"[a-z]{4,}")
 _DRAFTS = 30
-_CAREFUL_DRAFTS = 8
-_REMEMBERED_PHRASES = 500
 _REMEMBERED_SENTENCES = 200
 
 
 class Teller:
     def __init__(self, told: Round, book: Phrasebook, said: Sequence[int], most_names: int) -> None:
         self._book, self._said, self._most_names = book, list(said), most_names
-        self._just_said: list[str] = []
-        self.turn_to(told)
+        self._told, self._mentions = told, Mentions(told, most_names)
 
-    def turn_to(self, told: Round) -> None:
-        """Starts afresh with names, and with that round's words."""
-        self._told, self._mentions = told, Mentions(told, self._most_names)
+    def turn_to(self, told: Round, untold: Sequence[Act] = ()) -> None:
+        """To a moment of another round, after these acts of it."""
+        self._told, self._mentions = told, self._mentions.later(told)
+        self._mentions.fell(tuple(who for act in untold for who in act.fallen))
 
     def remembering(self, memory: StoryMemory) -> StoryMemory:
-        phrases = list(dict.fromkeys(reversed(self._book.used)))[:_REMEMBERED_PHRASES]
         said = self._said[-_REMEMBERED_SENTENCES:]
-        return changed(memory, phrases=tuple(reversed(phrases)), sentences=tuple(said))
+        return changed(memory, phrases=self._book.remembered(), sentences=tuple(said))
 
     def title(self, clause: Clause) -> str:
         return title_case(self._filled(self._phrase(clause), clause, Mentions(self._told, 2)))
@@ -67,57 +69,42 @@ class Teller:
 
     def passages(self, line: Line) -> Iterator[Passage]:
         cry = self._told.words.get(line.cry, "")
-        shouted = cry.endswith("!”")
-        if shouted:
+        if cry:
             self._mentions.forget()
-        text = " ".join(self._fresh(line.clauses, by_name=shouted))
-        yield Passage(self._after_cry(text, line), line.cry, text) if shouted else Passage(text)
-        if cry and not shouted:
-            speakers = next((clause.actors for clause in line.clauses if clause.actors), ())
-            verb = "called" if cry.endswith("?”") else "said"
-            tag = f" {self._mentions.draft().call(speakers, 'subject')} {verb}." if speakers else ""
-            yield Passage(WORDS + tag, line.cry)
-            self._mentions.forget()
+        speaker = self._mentions.draft().call(line.clauses[0].actors, "name") if cry else ""
+        text = " ".join(self._fresh(line.clauses, by_name=bool(cry)))
+        if cry:
+            yield Passage(self._spoken(cry, speaker, text, line.clauses[0]), line.cry, text)
+        else:
+            yield Passage(text)
         for key in line.blows:
             # The blow may yet be described, after this has been posted.
             yield Passage(WORDS, key)
+        if any(key in self._told.inline_words for key in line.blows):
             self._mentions.forget()
 
-    def _after_cry(self, text: str, line: Line) -> str:
-        actors = line.clauses[0].actors
-        speaker = Mentions(self._told, 2).call(actors, "name") if actors else ""
-        rest = text.removeprefix(f"{capitalised(speaker)} ")
-        if (
-            rest != text
-            and line.clauses[0].kind not in MISSING
-            and not line.clauses[0].lead
-            and not _COMPOUND.search(rest.partition(".")[0])
-        ):
-            return f"{WORDS} {self._book.pick('cried')} {speaker}, and {rest}"
-        return f"{WORDS} {text}"
+    def _spoken(self, cry: str, speaker: str, text: str, clause: Clause) -> str:
+        """A line always says whose it is."""
+        tone = {"!": "cried", "?": "asked"}.get(cry[-2], "said")
+        deed = text.removeprefix(f"{capitalised(speaker)} ")
+        if deed == text:
+            return f"{WORDS} {self._book.pick(tone)} {speaker}. {text}"
+        if _FAILING.search(clause.kind) or _COMPOUND.search(deed.partition(".")[0]):
+            return f"{capitalised(self._book.pick(f'with_{tone}'))} {WORDS} {speaker} {deed}"
+        return f"{WORDS} {self._book.pick(tone)} {speaker}, and {deed}"
 
     def _fresh(self, clauses: Sequence[Clause], by_name: bool = False) -> list[str]:
-        """Of a few drafts that are new to this fight, the one that repeats the fewest words."""
-        book, used = self._book, len(self._book.used)
-        drafts: list[tuple[int, list[str], Mentions, list[int]]] = []
+        """The first draft that is new to this fight."""
+        book = self._book
         for draft in range(_DRAFTS):
-            del book.used[used:]
-            book.careless, mentions = draft >= _CAREFUL_DRAFTS, self._mentions.draft()
-            if clauses[0].kind not in _AFTERTHOUGHTS:
-                mentions.new_topic()
+            self._book, mentions = book.draft(at_random=draft > 0), self._mentions.draft()
             sentences = self._sentences(clauses, mentions, by_name)
-            sums = [checksum(capitalised(sentence)) for sentence in sentences]
-            if len(set(sums) - set(self._said)) == len(sums):
-                echoes = _echoes(sentences, self._just_said)
-                drafts.append((echoes, sentences, mentions, book.used[used:]))
-            if drafts and (not drafts[-1][0] or draft + 1 >= _CAREFUL_DRAFTS):
+            sums = {checksum(capitalised(sentence)) for sentence in sentences}
+            if len(sums - set(self._said)) == len(sentences):
                 break
-        if drafts:
-            _, sentences, mentions, book.used[used:] = min(drafts, key=lambda each: each[0])
         else:
             sentences = self._varied(sentences)
-        book.careless, self._mentions = False, mentions
-        self._just_said = [*self._just_said, *sentences][-4:]
+        self._book, self._mentions = self._book.draft(), mentions
         self._said += [checksum(capitalised(sentence)) for sentence in sentences]
         return [f"{capitalised(sentence)}." for sentence in sentences]
 
@@ -138,18 +125,28 @@ class Teller:
         has_room, subject = False, None
         for index, clause in enumerate(clauses):
             lead = clause.lead if clause.lead and self._book.first_of([clause.lead.kind]) else None
-            leading = any(each.join for each in clauses[index + 1 : index + 2])
-            timed = lead is not None and lead.kind.startswith("when")
-            named_first = (lead is not None and not timed) or (by_name and not index)
-            phrase = self._phrase(clause, named_first, leading or (has_room and bool(clause.join)))
+            joining = has_room and bool(clause.join)
+            leading = not joining and any(each.join for each in clauses[index + 1 : index + 2])
+            named_first = bool(lead and not _ANY_SUBJECT.match(lead.kind)) or (
+                by_name and not index
+            )
+            phrase = self._phrase(
+                clause,
+                named_first,
+                leading or (joining and clause.join != "as"),
+                leading or joining,
+            )
             simple = not _COMPOUND.search(phrase)
-            carried = has_room and clause.join and (simple or clause.join in ("as", "but"))
+            carried = joining and (
+                simple or clause.join in ("as", "but") or (clause.falls and "," not in phrase)
+            )
             mentions.sentence += not carried
-            if index and (
-                clause.kind.startswith("strained") or _turns_round(clause, clauses[index - 1])
+            if clause.opens or (
+                clause.actors and (phrase.startswith("{t.s}") or not clause.targets)
             ):
-                # "It" as the subject could be taken for the last clause's weapon or victim.
-                mentions.new_topic()
+                mentions.new_thread()
+            elif clause.actors and not (index and clause.actors == clauses[index - 1].actors):
+                mentions.new_act()
             opening = self._filled(self._phrase(lead), lead, mentions) + " " if lead else ""
             own = _subject_of(phrase, clause)
             if carried and own and own == subject and clause.join in ("and", "but"):
@@ -170,77 +167,99 @@ class Teller:
                 mentions.fell(clause.targets)
         return sentences
 
-    def _phrase(self, clause: Clause, named_first: bool = False, simple: bool = False) -> str:
-        substance = self._mentions.substance(clause.targets)
-        kinds = [f"{clause.kind}/{variant}" for variant in (*clause.variants, substance) if variant]
-        particular = self._book.first_of(kinds)
-        # A creature's substance is remarked on in some of its blows, or it would wear thin.
-        if particular == f"{clause.kind}/{substance}" and not clause.falls:
-            particular = particular if self._book.pick("substance") != "untold" else None
-        has_pronouns = bool(self._mentions.pronouns(clause.targets))
-        wielded = self._is_wielded(clause)
+    def _phrase(
+        self, clause: Clause, named_first: bool = False, simple: bool = False, joined: bool = False
+    ) -> str:
+        book, mentions = self._book, self._mentions
+        has_pronouns = bool(mentions.pronouns(clause.targets)) and not clause.loosely
+        wielded, named_spell = self._is_wielded(clause), any(arm.spell for arm in clause.arms)
 
         def fits(phrase: str) -> bool:
             return not (
-                (named_first and not phrase.startswith("{a} "))
-                or (simple and not self._book.careless and _COMPOUND.search(phrase))
-                or (simple and bool(clause.arms) and phrase.startswith("{t.p}"))
-                or (phrase.count("{t") > 1 and not has_pronouns)
+                (named_first and (not phrase.startswith("{a} ") or _NO_DEED.search(phrase)))
+                or (simple and _COMPOUND.search(phrase))
+                or (joined and bool(clause.arms) and _TARGET.match(phrase))
+                or (len(_TARGET.findall(phrase)) > 1 and not has_pronouns)
                 or ("{weapon}" in phrase and not wielded)
+                or (_by_arms(clause) not in (None, "{arms}" in phrase))
+                or (named_spell and not re.search(r"\{(arms|weapon)}", phrase))
+                or ("both" in phrase and len(clause.actors) != 2)
+                or ("{t.s}" in phrase and len(clause.targets) > 1 and not mob_of(clause.targets[0]))
+                or ("{t.s}" in phrase and len(clause.targets) > 1 and clause.falls)
+                or ("{weapons}" in phrase and not _armed_alike(clause))
             )
 
-        suits = particular and any(
-            fits(phrase) and self._book.is_fresh(phrase)
-            for phrase in phrases(particular, self._book.voice)
-        )
-        # The variants of blows and spells are only colour, which the plain kind can stand in for.
-        colour = named_first or particular == f"{clause.kind}/{substance}"
-        kind = particular if particular and (suits or not colour) else clause.kind
-        return self._book.pick(kind, fits)
+        avoid = self._unsuited(clause)
+        book.hear(" ".join([clause.word, *(arm.owned for arm in clause.arms)]))
+        made_of = f"{clause.kind}/{mentions.substance(clause.targets)}"
+        kinds = [made_of, *(f"{clause.kind}/{variant}" for variant in clause.variants if variant)]
+        # A creature's substance is only colour, and would wear thin if every blow remarked on it.
+        if not book.has_fresh(made_of, fits, avoid) and not (
+            clause.falls and book.first_of([made_of])
+        ):
+            kinds.remove(made_of)
+        kind = book.first_of(kinds) or clause.kind
+        if named_first and not book.has(kind, fits):
+            kind = clause.kind
+        return book.pick(kind, fits, avoid)
+
+    def _unsuited(self, clause: Clause) -> frozenset[str]:
+        substances = (self._mentions.substance((who,)) for who in clause.targets or clause.actors)
+        traits = (*substances, *(arm.family for arm in clause.arms))
+        return frozenset().union(*map(unsuited_to, traits))
 
     def _is_wielded(self, clause: Clause) -> bool:
         """Whether "with her axe" or "with an arrow" can be said, as "with a blow" can't."""
         arm = clause.arms[0] if clause.arms else UNKNOWN
         if " and " in arm.owned:
             return False
-        own = arm.held or arm.family in ("jaws", "claw")
-        return bool(self._mentions.pronouns(clause.actors)) if own else arm.family == "arrow"
+        if arm.held or arm.family in ("jaws", "claw"):
+            return bool(self._mentions.pronouns(clause.actors))
+        return arm.spell or arm.family in ("arrow", *ENERGY_FAMILIES)
 
     def _filled(self, phrase: str, clause: Clause, mentions: Mentions) -> str:
-        return _SLOT.sub(lambda slot: self._slot(slot[1], clause, mentions), phrase)
+        filled = _SLOT.sub(lambda slot: self._slot(slot[1], clause, mentions), phrase)
+        return re.sub(r" down (it|him|her|them)(?= with|$)", r" \1 down", filled)
 
     def _slot(self, slot: str, clause: Clause, mentions: Mentions) -> str:
         role, _, form = slot.partition(".")
         arm = clause.arms[0] if clause.arms else UNKNOWN
         word = escape(shortened(clause.word, 60))
+        people = clause.actors if role == "a" or not clause.targets else clause.targets
+        people = mentions.with_their_mobs(people) if clause.loosely else people
         match role:
             case "a" | "t":
-                people = clause.actors if role == "a" else clause.targets
-                together = not (clause.actors or clause.falls or clause.kind == "aided")
-                if together and form != "n" and mentions.is_whole_party(people):
-                    return "the whole party" + "'s" * (form == "s")
-                return mentions.call(people, _FORMS.get(form or role, "name"))
+                whole = role == "t" and not (clause.falls or clause.kind == "aided")
+                if whole and form != "n" and mentions.is_whole_party(people):
+                    return mentions.the_party(people) + "'s" * (form == "s")
+                return mentions.call(people, _FORMS[form or role])
             case "arms":
                 owners = [mentions.call((who,), "possessive") for who in clause.actors]
                 arms = zip(owners, clause.arms, strict=True)
-                return listed([f"{owner} {escape(each.owned)}" for owner, each in arms])
+                return listed(
+                    [
+                        f"{owner} {_italic(each.owned) if each.spell else escape(each.owned)}"
+                        for owner, each in arms
+                    ]
+                )
             case "weapon":
                 pronouns = mentions.pronouns(clause.actors)
                 if pronouns and (arm.held or arm.family in ("jaws", "claw")):
                     return f"{pronouns.possessive} {escape(arm.owned)}"
-                return escape(arm.bare)
+                if arm.family == "arrow" and clause.count > 1:
+                    return f"{in_words(clause.count)} {escape(plural(arm.owned))}"
+                return _one_of(arm.bare) if arm.spell else escape(arm.bare)
             case "element":
                 kind = self._book.first_of([f"element/{clause.nature}", "element"])
                 return self._book.pick(kind or "element")
+            case "a_word":
+                return f"the {word}" if word in ("head", "torso", "neck") else with_article(word)
         plain = {
             "word": word,
             "words": plural(clause.word),
-            "kind": clause.word,
-            "power": f"*{word}*",
-            "a_word": with_article(word)
-            if word not in ("head", "torso", "neck")
-            else f"the {word}",
-            "was": "was" if len(clause.targets or clause.actors) == 1 else "were",
+            "power": _italic(clause.word),
+            "weapons": escape(plural(arm.owned)),
+            "was": "was" if len(people) == 1 or mentions.is_whole_party(people) else "were",
             "times": times(clause.count),
             "count": in_words(clause.count),
             "when": round_named(max(1, clause.count)),
@@ -248,32 +267,48 @@ class Teller:
         }
         if role in plain:
             return plain[role]
-        families = (arm.family, "energy" if arm.family in _ENERGIES else "any", "any")
-        verbs = self._book.first_of([f"{family}_{role}" for family in families])
+        families = (arm.family, "energy" if arm.family in ENERGY_FAMILIES else "any", "any")
+        verbs = self._book.first_of([f"{family}_{role}" for family in families]) or role
         wielded = self._is_wielded(clause)
-        verb = self._book.pick(verbs or role, lambda v: wielded or "{weapon}" not in v)
+        avoid = self._unsuited(clause)
+        verb = self._book.pick(verbs, lambda verb: wielded or "{weapon}" not in verb, avoid)
         return self._filled(verb, clause, mentions)
 
 
-def _turns_round(clause: Clause, before: Clause) -> bool:
-    return bool(clause.actors) and clause.actors == before.targets
+def _italic(name: str) -> str:
+    return f"*{escape(shortened(name, 60))}*"
+
+
+def _one_of(spell: str) -> str:
+    """`a *fireball*`, but `*burning hands*`."""
+    countable = re.search(r"(ball|bolt|ray|arrow|missile|strike|sphere|storm)$", spell)
+    return with_article(spell).removesuffix(spell) * bool(countable) + _italic(spell)
+
+
+def _armed_alike(clause: Clause) -> bool:
+    names = {plural(arm.owned) for arm in clause.arms}
+    return len(names) == 1 and not clause.arms[0].vague and " and " not in names.pop()
+
+
+def _by_arms(clause: Clause) -> bool | None:
+    """Whether its phrase must name the actors' weapons, or must not. None if either will do."""
+    if any(arm.spell for arm in clause.arms):
+        return True if len(clause.arms) > 1 else None
+    by_mob = clause.loosely and any(who.foe for who in clause.actors)
+    if by_mob or len(clause.arms) > 3 or any(arm.vague for arm in clause.arms):
+        return False
+    energy = any(arm.family in ENERGY_FAMILIES for arm in clause.arms)
+    return True if energy and len(clause.arms) > 1 else False if len(clause.arms) > 2 else None
 
 
 def _relative(before: str, phrase: str, clause: Clause, mentions: Mentions) -> str | None:
     """`who fell`, where a name that has no pronoun would be said twice in a row."""
     first, _, rest = phrase.partition(" ")
     people = clause.targets
-    if clause.join != "and" or clause.lead or first not in _RELATIVES or len(people) != 1:
+    if clause.join != "and" or clause.actors or clause.loosely or first not in _RELATIVES:
         return None
-    named = not mentions.pronouns(people) and before.endswith(name_of(people[0]))
+    named = len(people) == 1 and not mentions.pronouns(people) and mentions.ends(before, people)
     return f"{_RELATIVES[first]} {rest}" if named else None
-
-
-def _echoes(sentences: Sequence[str], before: Sequence[str]) -> int:
-    """How many of their longer words have just been heard."""
-    heard = {word[:5] for word in _LONG_WORD.findall(" ".join(before).lower())}
-    words = [word[:5] for word in _LONG_WORD.findall(" ".join(sentences).lower())]
-    return len(words) - len(set(words) - heard)
 
 
 def _subject_of(phrase: str, clause: Clause) -> object:

@@ -1,0 +1,77 @@
+"""A round's acts, regrouped so that a listener can follow one foe at a time."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from fullround.presentation.story.moments import DISABLING, Act
+from fullround.presentation.story.names import mob_of, unit_of
+from fullround_rules.combat.events import Who
+
+Thread = list[Act]
+"""What one foe or mob did, or what was done to it. Any other act is a thread by itself."""
+
+
+class Topic(NamedTuple):
+    unit: str | int
+    by_foe: bool
+
+
+def topic_of(act: Act) -> Topic | None:
+    """The foe who did it, or else the one that it did most to."""
+    if act.actor and act.by_foe:
+        return Topic(unit_of(act.actor), True)
+    outcomes = [outcome for outcome in act.outcomes if outcome.target.foe]
+    chief = max(outcomes, key=lambda outcome: outcome.weight, default=None)
+    return Topic(unit_of(chief.target), False) if chief else None
+
+
+def threads_of(acts: Sequence[Act]) -> list[Thread]:
+    """A thread is told when its weightiest act happened, unless cause would then follow effect."""
+    threads: list[Thread] = []
+    for act in acts:
+        topic = topic_of(act)
+        at = max(
+            (n for n, t in enumerate(threads) if topic and topic_of(t[0]) == topic), default=-1
+        )
+        if at < 0:
+            threads.append([act])
+            continue
+        between = [each for thread in threads[at + 1 :] for each in thread]
+        can_be_early = not any(_in_order(each, act) for each in between)
+        can_wait = not any(_in_order(first, each) for first in threads[at] for each in between)
+        if can_wait and (not can_be_early or act.weight > max(a.weight for a in threads[at])):
+            threads.append([*threads.pop(at), act])
+        elif can_be_early:
+            threads[at].append(act)
+        else:
+            threads.append([act])
+    return threads
+
+
+def _in_order(first: Act, second: Act) -> bool:
+    """Whether they would make no sense the other way round."""
+    turned = {o.target for o in first.outcomes if o.spent or o.broke or o.result == "healed"}
+    hurt = {outcome.target for outcome in first.outcomes if outcome.hurt}
+    if any(
+        (o.hurt and o.target in turned) or (o.target in hurt and (o.spent or o.result == "healed"))
+        for o in second.outcomes
+        if not mob_of(o.target)
+    ):
+        return True
+    return bool(
+        (second.desperate and any(who == second.actor and not mob_of(who) for who in turned))
+        or _entering_or_leaving(first) & involved_in(second)
+        or _entering_or_leaving(second) & involved_in(first)
+    )
+
+
+def involved_in(act: Act) -> set[Who]:
+    return {*act.actors, *act.targets, *(outcome.target for outcome in act.outcomes)}
+
+
+def _entering_or_leaving(act: Act) -> set[Who]:
+    if act.kind in ("joins", "appears", "summons", "leaves"):
+        return set(act.targets)
+    return {
+        o.target for o in act.outcomes if o.fall or o.before.up != o.after.up or o.word in DISABLING
+    }
