@@ -6,7 +6,7 @@ from typing import Literal, get_args, get_origin
 
 from pydantic.fields import FieldInfo
 
-from fullround.application.registry import AREAS
+from fullround.application.registry import AREAS, COMMANDS
 from fullround.application.request import Request
 
 PAGE = Path(__file__).parent.parent / "docs" / "commands.md"
@@ -41,6 +41,7 @@ def _entry(request: type[Request], earlier: list[type[Request]]) -> str:
 
 
 def _shared(requests: list[type[Request]]) -> list[str]:
+    """Without `name`, whose meaning differs from one command to the next."""
     uses = Counter(
         (name, field.description)
         for request in requests
@@ -48,6 +49,11 @@ def _shared(requests: list[type[Request]]) -> list[str]:
         if name != "name"
     )
     return [f"- `{name}`: {means}" for (name, means), count in uses.items() if count >= _SHARED_BY]
+
+
+def _settings() -> list[str]:
+    fields = COMMANDS["rules set"].request.model_fields
+    return [f"- `{name}`: {field.description}" for name, field in fields.items()]
 
 
 def reference() -> str:
@@ -58,7 +64,9 @@ def reference() -> str:
         for command in commands:
             lines.append(_entry(command.request, earlier))
             earlier.append(command.request)
-    return "\n".join([*lines, "", "## Common options", "", *_shared(earlier), ""])
+    lines += ["", "## Common options", "", *_shared(earlier)]
+    lines += ["", "## Settings of `/rules set`", "", *_settings(), ""]
+    return "\n".join(lines)
 
 
 if __name__ == "__main__":
