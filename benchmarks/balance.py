@@ -1,8 +1,10 @@
 """How long and how deadly each preset's fights are, with creatures from a file of stat blocks.
 
-python -m benchmarks.balance FILE [--write]
+python -m benchmarks.balance FILE
 
-FILE has one JSON object on each line, with a Pathfinder stat block as its `text`.
+FILE has one JSON object on each line, with a Pathfinder stat block as its `text`. A party is
+four of its single-class characters of one level, and meets one foe, or four alike, in an encounter
+of one level higher. Everyone follows /simulate's tactics. Deaths are the party's, in one fight.
 """
 
 import argparse
@@ -27,8 +29,6 @@ from fullround_rules.records import changed
 from fullround_rules.systems import rulebook
 from fullround_rules.systems.presets import PRESETS, Preset, with_preset
 
-PAGE = Path(__file__).parents[1] / "docs/rules/threshold.md"
-OPENING, CLOSING = "<!-- balance -->", "<!-- /balance -->"
 ROLES = (("fighter", "barbarian"), ("ranger", "paladin"), ("rogue", "monk"), ("cleric", "druid"))
 CHALLENGES = {1: ("2", "1/3"), 5: ("6", "2"), 10: ("11", "7"), 15: ("16", "12")}
 """By level: the CR of one foe, and of each of four. Both make an encounter of level + 1."""
@@ -149,14 +149,8 @@ def main() -> None:
     parser.add_argument("file", type=Path)
     parser.add_argument("--rosters", type=int, default=20)
     parser.add_argument("--fights", type=int, default=15, help="for each roster and preset")
-    parser.add_argument("--write", action="store_true", help=f"put the table in {PAGE.name}")
     options = parser.parse_args()
-    table = "\n".join(report(list(creatures_in(options.file)), options.rosters, options.fights))
-    print(table)
-    if options.write:
-        page = PAGE.read_text("utf-8")
-        before, after = page[: page.index(OPENING)], page[page.index(CLOSING) :]
-        PAGE.write_text(f"{before}{OPENING}\n{table}\n{after}", "utf-8")
+    print("\n".join(report(list(creatures_in(options.file)), options.rosters, options.fights)))
 
 
 if __name__ == "__main__":

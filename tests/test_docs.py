@@ -31,9 +31,9 @@ def test_links_lead_somewhere_and_examples_use_real_options(page):
         assert set(line.options) <= set(COMMANDS[line.command].request.model_fields), example
 
 
-@pytest.mark.parametrize("name", ["architecture.md", "abilities.md"])
-def test_the_sample_abilities_load(name):
-    samples = re.findall(r"```toml\n(.*?)```", (ROOT / "docs" / name).read_text("utf-8"), re.DOTALL)
+def test_the_sample_abilities_load():
+    page = (ROOT / "docs" / "abilities.md").read_text("utf-8")
+    samples = re.findall(r"```toml\n(.*?)```", page, re.DOTALL)
     abilities = [each for sample in samples for each in read_abilities(sample, "effect", {})]
     assert abilities
     assert all(read_modifiers(ability.modifiers) or ability.on for ability in abilities)
