@@ -59,8 +59,7 @@ def test_of_a_mob_only_those_who_fall_are_picked_out():
         fight.attack(f"Goblin {number}", name, dice="19", mod=9)
         fight.attack(name, f"Goblin {number}", dice="15 2")
     fight.attack("Brakka", "Goblin 4", dice="15 2")
-    told = [(clause.kind, clause.loosely) for clause in clauses(fight)]
-    assert told[:2] == [("many_hit", True), ("many_hit", True)]
+    assert [clause.kind for clause in clauses(fight)][:2] == ["many_hit", "many_hit"]
     assert len(re.findall(r"\b(one|another|a goblin)\b", fight.recaps()[0].lower())) == 1
 
 

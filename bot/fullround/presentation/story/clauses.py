@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from fullround.presentation.story.arms import UNKNOWN, Arm, arm_of_power
-from fullround.presentation.story.moments import POWERS, THWARTED, Act, Outcome
+from fullround.presentation.story.arms import UNKNOWN, Arm
+from fullround.presentation.story.moments import POWERS, THWARTED, Act, Outcome, targets_of
 from fullround.presentation.story.names import mob_of, unit_of
 from fullround.presentation.story.phrasebook import phrase_tables
 from fullround_rules.combat.events import Who
@@ -32,8 +32,6 @@ class Clause:
     falls: bool = False
     lead: "Clause | None" = None
     """Words that open its sentence."""
-    loosely: bool = False
-    """Members of a mob are called by the name of the whole."""
     opens: bool = False
     """It changes the subject, so no pronoun carries into it."""
 
@@ -49,8 +47,9 @@ class Line:
 
 def line_of(act: Act, in_full: bool = False) -> Line:
     """`in_full` is for the turning point, which has more words than the rest."""
-    if act.blast and not in_full and len({unit_of(o.target) for o in act.outcomes}) == 1:
-        return _blast(act, len(_targets(act.outcomes)) > 1)
+    units = {unit_of(outcome.target) for outcome in act.outcomes}
+    if act.blast and act.chief and not in_full and len(units) == 1:
+        return _blast(act, act.chief)
     found = list(_attack(act, in_full) if act.kind == "attack" and act.strike else _other(act))
     if not in_full or act.futile or (found and found[-1].falls and mob_of(found[-1].targets[0])):
         found = _as_one_clause(act, found)
@@ -66,7 +65,7 @@ def _as_one_clause(act: Act, clauses: list[Clause]) -> list[Clause]:
     """A spell and its one result, where there are phrases that tell both."""
     if act.kind not in ("spell", "harm", "heal") or len(clauses) != 2:
         return clauses
-    result, arm = clauses[1], arm_of_power(act.name, act.nature or act.kind)
+    result, arm = clauses[1], act.weapon
     own = ("self",) * (result.targets == act.actors)
     kind = f"deed_{result.kind}"
     bloodless = result.falls and not any(outcome.hurt for outcome in act.outcomes)
@@ -81,82 +80,22 @@ def _as_one_clause(act: Act, clauses: list[Clause]) -> list[Clause]:
     return [changed(result, kind=kind, actors=act.actors, variants=variants, arms=(arm,), join="")]
 
 
-def folded(acts: Sequence[Act], loosely: bool) -> Line:
-    """Attacks on one foe or mob, or by one mob, as one clause."""
-    first = acts[0]
-    if len(acts) == 1 and first.blast:
-        return _blast(first, loosely)
-    if not (first.strike or first.blast):
-        return _together(acts)
-    if first.by_foe:
-        acts = (
-            [act for act in acts if _chief(act).hurt]
-            or [a for a in acts if _chief(a).broke]
-            or acts
-        )
-    outcomes = [_chief(act) for act in acts]
-    hurt = [outcome for outcome in outcomes if outcome.hurt]
-    if len(hurt) == len(outcomes):
-        broken = {o.target for o in hurt if o.broke} == {o.target for o in hurt}
-        kind = "many_broke" if broken and (first.by_foe or not loosely) else "many_hit"
-    elif all(act.futile for act in acts):
-        harmless = any(outcome.result == "shrugged" for outcome in outcomes)
-        kind = "many_harmless" if harmless else "many_missed"
-    elif (first.by_foe or not loosely) and any(outcome.broke for outcome in outcomes):
-        kind = "many_broke" if hurt else "many_opened"
-    else:
-        kind = "many_mixed" if hurt else "many_wore"
-    variants = ("by_mob",) if first.by_foe else ("alone" * (len(acts) == 1), "at_mob") * loosely
-    wielded = {act.actor: _arm(act) for act in acts if act.actor}
-    actors, arms = tuple(wielded), tuple(wielded.values())
-    clause = Clause(kind, actors, _targets(outcomes), variants, arms, loosely=loosely)
-    riders = [o for act in acts for o in act.outcomes if o.target.player and o.weight > 3]
-    after = _spent(outcomes) or list(_results([o for o in riders if not o.arm], first, 1))
-    return Line((clause, *after), first.cry)
-
-
-def _together(acts: Sequence[Act]) -> Line:
-    """One ability that several used, with the most that it did to each target."""
-    by_target: dict[Who, list[Outcome]] = {}
-    for outcome in (outcome for act in acts for outcome in act.outcomes):
-        by_target.setdefault(outcome.target, []).append(outcome)
-    outcomes = (max(found, key=lambda outcome: outcome.weight) for found in by_target.values())
-    first, *rest = line_of(changed(acts[0], outcomes=tuple(outcomes)), in_full=True).clauses
-    actors = tuple(dict.fromkeys(who for act in acts for who in act.actors))
-    first = changed(first, actors=actors if first.actors else ())
-    loosely = len(acts) == 1 and acts[0].futile
-    return Line(
-        tuple(changed(c, loosely=c.loosely or loosely) for c in (first, *rest)), acts[0].cry
-    )
-
-
-def _chief(act: Act) -> Outcome:
-    return act.strike or max(act.outcomes, key=lambda o: (o.hurt, o.weight, o.result == "wore"))
-
-
-def _arm(act: Act) -> Arm:
-    return _chief(act).arm or arm_of_power(act.name, act.nature)
-
-
-def _blast(act: Act, loosely: bool) -> Line:
-    chief = _chief(act)
+def _blast(act: Act, chief: Outcome) -> Line:
     alike = [o for o in act.outcomes if o.hurt or (not chief.hurt and o.result == "wore")]
     if chief.hurt:
         kind = "blast_heavy" if chief.heavy or chief.spent else "blast_hit"
     else:
-        kind = "blast_broke" if chief.broke and len(alike) == 1 and not loosely else "blast_wore"
-    clause = Clause(kind, act.actors, _targets(alike), (), (_arm(act),))
-    return Line((changed(clause, loosely=loosely), *_spent(alike)), act.cry)
+        kind = "blast_broke" if chief.broke and len(alike) == 1 else "blast_wore"
+    clause = Clause(kind, act.actors, targets_of(alike), (), (act.weapon,))
+    return Line((clause, *toll_of(alike)), act.cry)
 
 
-def _targets(outcomes: Sequence[Outcome]) -> tuple[Who, ...]:
-    return tuple(dict.fromkeys(outcome.target for outcome in outcomes))
-
-
-def _spent(outcomes: Sequence[Outcome]) -> list[Clause]:
-    """A character brought close to collapse is news, whatever did it."""
-    spent = _targets([o for o in outcomes if o.spent and o.target.player and not o.overtaken])
-    return [Clause("spent", targets=spent, join="and")] * bool(spent)
+def toll_of(outcomes: Sequence[Outcome]) -> list[Clause]:
+    """A character left badly hurt is news, whatever did it."""
+    news = [o for o in outcomes if o.target.player and not o.overtaken]
+    spent, bloodied = [o for o in news if o.spent], [o for o in news if o.bloodied]
+    kind, worst = ("spent", spent) if spent else ("bloodied", bloodied)
+    return [Clause(kind, targets=targets_of(worst), join="and")] * bool(worst)
 
 
 def _attack(act: Act, in_full: bool) -> Iterator[Clause]:
@@ -164,7 +103,7 @@ def _attack(act: Act, in_full: bool) -> Iterator[Clause]:
     riders = [outcome for outcome in act.outcomes if not outcome.arm]
     strikes = [outcome for outcome in act.outcomes if outcome.arm]
     for alike in _grouped(strikes):
-        outcome, targets = alike[0], _targets(alike)
+        outcome, targets = alike[0], targets_of(alike)
         arm = outcome.arm or UNKNOWN
         blow = Clause(_strike_kind(outcome), actors, targets, (arm.family,), (arm,))
         blow = changed(blow, count=outcome.hits, join="and" * (outcome is not strikes[0]))
@@ -184,9 +123,9 @@ def _attack(act: Act, in_full: bool) -> Iterator[Clause]:
         if outcome.fall:
             apart = in_full and outcome.target.player
             yield changed(_fall(alike, act), join="" if apart else "and")
-    spent = _spent(strikes)
-    riders = [o for o in riders if o.fall or o.weight >= (7 if spent else 1 if in_full else 2)]
-    yield from _results(riders, act, 1) if riders else spent
+    spent = toll_of(strikes)
+    riders = [o for o in riders if o.fall or o.weight >= (4 if spent else 1 if in_full else 2)]
+    yield from results_of(riders, act, 1) if riders else spent
 
 
 def _strike_kind(outcome: Outcome) -> str:
@@ -205,8 +144,8 @@ def _strike_kind(outcome: Outcome) -> str:
         return "hit" if outcome.fall else outcome.result
     if outcome.sneak:
         return "sneak"
-    if grave:
-        return "heavy"
+    if grave or (outcome.hits > 1 and outcome.after.health < min(3, outcome.before.health)):
+        return "heavy_hits" if outcome.hits > 1 else "heavy"
     return "hits" if outcome.hits > 1 else "blunted" if outcome.blunted else "hit"
 
 
@@ -239,16 +178,25 @@ def _fall(alike: Sequence[Outcome], act: Act) -> Clause:
     elif outcome.target.player:
         kind = f"hero_{outcome.fall if outcome.fall in ('dying', 'stable') else kind}"
     variants = (act.name.lower(), act.nature, "element" * (outcome.hurt and bool(act.nature)))
-    return Clause(kind, (), _targets(alike), variants, nature=act.nature, falls=True)
+    return Clause(kind, (), targets_of(alike), variants, nature=act.nature, falls=True)
 
 
-def _results(outcomes: Sequence[Outcome], act: Act, most: int) -> Iterator[Clause]:
+def results_of(outcomes: Sequence[Outcome], act: Act, most: int) -> Iterator[Clause]:
     """The falls come first, and are never left out. A mob has only its weightiest result told."""
     worth = [o for o in outcomes if o.fall or o.result not in _MINOR] or outcomes[: not act.strike]
     falls = [outcome for outcome in worth if outcome.fall]
     for alike in _grouped(falls):
         yield changed(_fall(alike, act), join="and")
     mobs = {mob_of(outcome.target) for outcome in falls}
+    # Whoever of a mob was hurt at all shares the clause of the one who was hurt most.
+    hurt = sorted(
+        (o for o in worth if o.hurt and not o.fall), key=lambda o: (o.weight, o.result != "singed")
+    )
+    worst = {unit_of(outcome.target): outcome for outcome in hurt}
+    worth = [
+        changed(worst[unit_of(o.target)], target=o.target) if o in hurt and mob_of(o.target) else o
+        for o in worth
+    ]
     others = sorted(
         (o for o in worth if not o.fall), key=lambda o: (-o.weight, o.result == "singed")
     )
@@ -270,20 +218,24 @@ def _results(outcomes: Sequence[Outcome], act: Act, most: int) -> Iterator[Claus
             else "unexplained" * (not act.actor and not act.nature)
         )
         variants = (outcome.word, unexplained, act.nature)
-        mates = {o.target for o in worth if unit_of(o.target) == unit_of(outcome.target)}
-        loosely = len(mates) > 1 and kind != "afflicted" and "broken" not in kind
-        clause = Clause(kind, (), _targets(alike), variants, (), outcome.word, act.nature)
-        yield changed(clause, join=join, loosely=loosely)
+        clause = Clause(kind, (), targets_of(alike), variants, (), outcome.word, act.nature)
+        yield changed(clause, join=join)
+
+
+def _favoured(aided: Clause, casters: tuple[Who, ...]) -> Clause:
+    """A caster who shares a spell with one other is not named twice."""
+    others = tuple(who for who in aided.targets if who not in casters)
+    return changed(aided, kind="favoured", targets=others if len(others) == 1 else aided.targets)
 
 
 def _other(act: Act) -> Iterator[Clause]:
     actors = act.actors
-    touched = _targets(act.outcomes)
-    results = list(_results(act.outcomes, act, _MOST_RESULTS))
+    touched = targets_of(act.outcomes)
+    results = list(results_of(act.outcomes, act, _MOST_RESULTS))
     if act.kind in POWERS:
         # The name of a helpful spell has already said what its effect is called.
         results = [
-            changed(c, kind="favoured") if c.kind == "aided" else c
+            _favoured(c, actors) if c.kind == "aided" else c
             for c in results
             if not (c.kind == "aided" and c.targets == actors and len(results) > 1)
         ]

@@ -105,17 +105,23 @@ class Mentions:
         return "the party" if again or len(people) < len(self._party) else "the whole party"
 
     def with_their_mobs(self, people: People) -> People:
-        mates = (each for who in people if mob_of(who) for each in self._of_kind(who))
+        """Two or more of a mob go by the name of the whole."""
+        sizes = Counter(map(unit_of, people))
+        mates = (each for who in people if sizes[unit_of(who)] > 1 for each in self._of_kind(who))
         return tuple(dict.fromkeys((*people, *(who for who in mates if who not in self._fallen))))
 
     def _of_kind(self, member: Who) -> list[Who]:
         """Those of a mob who were on their feet when the round began."""
         return [who for who in self._standing if mob_of(who) == mob_of(member)]
 
-    def ends(self, text: str, people: People) -> bool:
-        """Whether the text ends by naming them."""
+    def ends(self, people: People, text: str | None = None) -> bool:
+        """Whether they were the last to be named, and in the very last words of any text."""
         last = self._said[-1] if self._said else None
-        return bool(last and last.people == people and text.endswith(last.words))
+        return bool(
+            last
+            and last.people[-len(people) :] == people
+            and (text or last.words).endswith(last.words)
+        )
 
     def call(self, people: People, form: str) -> str:
         pronoun = self._pronoun(people, form)
@@ -143,16 +149,19 @@ class Mentions:
         if recent[-1] is own[-1] and own[-1].sentence == self.sentence and len(people) == 1:
             # "They" as a subject would need plural verbs, and reads as the whole party.
             return word if word != "they" else None
-        rivals = (said.people for said in recent if said not in own)
+        since = (said for said in recent if said.sentence >= own[-1].sentence or not people[0].foe)
+        rivals = (said.people for said in since if said not in own)
         unclear = any(self._could_mean(other, people[0], pronouns) for other in rivals)
         return None if unclear or (word == "they" and len(people) == 1) else word
 
     def _could_mean(self, other: People, who: Who, pronouns: Pronouns) -> bool:
-        if len(other) > 1 or pronouns == _OF_SEVERAL:
-            return len(other) > 1 and pronouns == _OF_SEVERAL and other[0].foe == who.foe
+        if pronouns == _OF_SEVERAL:
+            return len(other) > 1 and other[0].foe == who.foe
         # Someone who has no pronouns could be meant by any.
-        theirs = self.pronouns(other)
-        return theirs == pronouns or (theirs is None and pronouns.subject != "it")
+        theirs = {
+            self.pronouns((each,)) for each in other if len({*map(unit_of, other)}) == len(other)
+        }
+        return pronouns in theirs or (None in theirs and pronouns.subject != "it")
 
     def _alias(self, people: People, form: str) -> str | None:
         """Only for the last of a side to be mentioned, and only once in a paragraph."""
@@ -165,7 +174,9 @@ class Mentions:
         others = [alias for alias in aliases if alias not in short]
         same_act = any(said.people == people for said in self._said[self._act :])
         ending = [said.people for said in self._said if said.sentence == self.sentence - 1][-1:]
-        follows_on = ending == [people] and form != "possessive" and not who.foe
+        now = [said.people[0] for said in self._said if said.sentence == self.sentence]
+        helped = form == "object" and len(now) == 1 and not now[0].foe
+        follows_on = ending == [people] and not who.foe and (helped or not now)
         clear = follows_on or (side[-1:] == [people] and (who.foe or same_act))
         unused = [alias for alias in others if alias not in used]
         # Two aliases close together would sound like two people.
@@ -221,7 +232,8 @@ class Mentions:
         if before == these or (everyone and (known or not thinned)):
             return f"the {mob}"
         if len(before) == 1 and len(began) == 2:
-            return f"the other{noun}"
+            twice = foes[-1].words.startswith("the other")
+            return f"the first {mob}" if twice else f"the other{noun}"
         if everyone:
             return f"the last {mob}"
         singles = {who for said in in_thread if len(said.people) == 1 for who in said.people}

@@ -1,7 +1,9 @@
 """What the story knows of a round: who did what, and what came of it for whom."""
 
+from collections.abc import Iterable
+
 from fullround.presentation.secrecy import coarse
-from fullround.presentation.story.arms import ENERGY_FAMILIES, UNKNOWN, Arm
+from fullround.presentation.story.arms import ENERGY_FAMILIES, UNKNOWN, Arm, arm_of_power
 from fullround_rules.combat.events import Vitals, Who
 from fullround_rules.combat.state import State
 from fullround_rules.records import record
@@ -69,6 +71,8 @@ class Outcome:
     sneak: bool = False
     dealt: int = 0
     """The damage of its heaviest blow."""
+    severe: bool = False
+    """It took a quarter of the hit points of a character, whose numbers the table can see."""
     overtaken: bool = False
     """Worse befell them later in the round."""
 
@@ -83,12 +87,18 @@ class Outcome:
 
     @property
     def heavy(self) -> bool:
-        return self.hurt and self.before.health - self.after.health >= 2
+        return self.hurt and (self.severe or self.before.health - self.after.health >= 2)
 
     @property
     def spent(self) -> bool:
         """It brought them close to collapse, or closer."""
         return self.after.up and self.after.health <= 1 and self.after.health < self.before.health
+
+    @property
+    def bloodied(self) -> bool:
+        """It left them on half their hit points or less, and was no scratch."""
+        worse = self.severe or self.after.health < self.before.health
+        return self.hurt and self.after.up and self.after.health == 2 and worse
 
     @property
     def weight(self) -> int:
@@ -99,6 +109,10 @@ class Outcome:
         if self.result == "afflicted" and self.word in DISABLING:
             return 7
         return max(_WEIGHTS.get(self.result, 1), 5 * self.broke, 4 * (self.heavy or self.spent))
+
+
+def targets_of(outcomes: Iterable[Outcome]) -> tuple[Who, ...]:
+    return tuple(dict.fromkeys(outcome.target for outcome in outcomes))
 
 
 @record
@@ -129,6 +143,18 @@ class Act:
     def strike(self) -> Outcome | None:
         """Its weapon's first outcome."""
         return next((outcome for outcome in self.outcomes if outcome.arm), None)
+
+    @property
+    def chief(self) -> Outcome | None:
+        ranked = sorted(self.outcomes, key=lambda o: (o.hurt, o.weight, o.result == "wore"))
+        return self.strike or (ranked[-1] if ranked else None)
+
+    @property
+    def weapon(self) -> Arm:
+        """What it struck with, which may be a spell."""
+        return (self.strike and self.strike.arm) or arm_of_power(
+            self.name, self.nature or self.kind
+        )
 
     @property
     def actors(self) -> tuple[Who, ...]:

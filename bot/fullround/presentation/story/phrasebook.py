@@ -46,7 +46,7 @@ def _words(phrase: str) -> list[str]:
 
 
 def _stems(phrase: str) -> set[str]:
-    return {word[:5] for word in _words(phrase) if len(word) > 3 and word not in _UNNOTICED}
+    return {word[:4] for word in _words(phrase) if len(word) > 3 and word not in _UNNOTICED}
 
 
 class Phrasebook:

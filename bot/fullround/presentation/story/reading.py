@@ -149,13 +149,18 @@ def _outcomes(command: Command, told: Round) -> list[Outcome]:
             found = by_target.get(told.seen(defence.target), [])
             found[:] = [outcome for outcome in found if outcome.word not in DISABLING]
     changes: dict[Who, tuple[Condition, Condition]] = {}
+    lost: dict[Who, float] = {}
     for status in _all(command, ev.Status):
         who = told.seen(status.who)
         before = changes[who][0] if who in changes else Condition.of(status.before)
         changes[who] = before, Condition.of(status.after)
         by_target.setdefault(who, [])
+        if who.player and not who.foe:
+            lost[who] = lost.get(who, 0) + (status.before.hp - status.after.hp) / max(
+                1, status.after.max_hp
+            )
     return [
-        changed(outcome, target=who)
+        changed(outcome, target=who, severe=outcome.hurt and lost.get(who, 0) >= 1 / 4)
         for who, found in by_target.items()
         if who != HIDDEN
         for outcome in _settled(who, found, *changes.get(who, (WHOLE, WHOLE)))

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from fullround.presentation.story.grammar import with_article
 from fullround.presentation.story.lexicon import lexicon
+from fullround.presentation.story.names import mob_of, name_of
 from fullround.presentation.text import escape
 from fullround_rules.combat import events as ev
 from fullround_rules.combat.events import Event, Who
@@ -66,15 +68,17 @@ def words_in(commands: Sequence[Sequence[Event]]) -> dict[str, str]:
         for event in command:
             described = isinstance(event, ev.Narrated) and event.kind == "blow" and event.text
             if described and (blow := killing_blow(command)):
-                words[blow.key] = _described(described, blow.killer)
+                words[blow.key] = _described(described, blow)
     return words
 
 
-def _described(text: str, killer: Who) -> str:
+def _described(text: str, blow: KillingBlow) -> str:
     """Told as the recap's own if it is in its tense and person, or else on a line of its own."""
     if _PAST.search(text) and not _FIRST_PERSON.search(text):
         return _as_sentence(text)
-    return f"\n🗡️ {escape(killer.name)}, on the killing blow: {_quoted(text)}"
+    mob = mob_of(blow.fallen)
+    fallen = with_article(mob) if mob else name_of(blow.fallen)
+    return f"\n🗡️ {escape(blow.killer.name)}, on felling {fallen}: {_quoted(text)}"
 
 
 def scene_words(scene: str) -> dict[str, str]:

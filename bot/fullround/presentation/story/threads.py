@@ -45,7 +45,16 @@ def threads_of(acts: Sequence[Act]) -> list[Thread]:
             threads[at].append(act)
         else:
             threads.append([act])
-    return threads
+    return _ending_strongly(threads)
+
+
+def _ending_strongly(threads: list[Thread]) -> list[Thread]:
+    """A round does not trail off on what changed nothing, if that can be told sooner."""
+    if len(threads) < 2 or any(act.weight > 1 or act.cry for act in threads[-1]):
+        return threads
+    *earlier, strong, weak = threads
+    fixed = any(_in_order(first, second) for first in strong for second in weak)
+    return threads if fixed or all(act.weight <= 1 for act in strong) else [*earlier, weak, strong]
 
 
 def _in_order(first: Act, second: Act) -> bool:

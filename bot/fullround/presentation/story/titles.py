@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from fullround.presentation.story.clauses import Clause
 from fullround.presentation.story.moments import MISSING, POWERS, Act
 from fullround.presentation.story.names import mob_of
-from fullround.presentation.story.plot import turning_point
+from fullround.presentation.story.parts import turning_point
 from fullround.presentation.story.rounds import HIDDEN, Round
 from fullround.presentation.story.stakes import lean
 

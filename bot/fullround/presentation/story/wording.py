@@ -36,8 +36,10 @@ _TARGET = re.compile(r"\{t[.}]")
 _NO_DEED = re.compile(r"could not|found no")
 _COMPOUND = re.compile(r"[,;:]| (and|but|while|until) ")
 _FAILING = re.compile(r"missed|parried|shrugged|concealed|negated|fumble|failed|harmless|glanced")
-_ANY_SUBJECT = re.compile(r"when|lead_(turn|meanwhile)")
+_ANY_SUBJECT = re.compile(r"when|lead_(turn|meanwhile|answer)")
 _RELATIVES = {"{t.p}": "who", "{t.s}": "whose"}
+_COUNTED = ("afflicted", "guard_broken", "joins", "appears", "leaves", "summons")
+"""Clauses that say how many of a mob they mean."""
 _DRAFTS = 30
 _REMEMBERED_SENTENCES = 200
 
@@ -124,6 +126,12 @@ class Teller:
         sentences: list[str] = []
         has_room, subject = False, None
         for index, clause in enumerate(clauses):
+            if trailing := self._trailing(clause, sentences, mentions):
+                sentences[-1] += f", {self._filled(trailing, clause, mentions)}"
+                has_room = False
+                continue
+            if len(clause.actors) > 1 and mentions.ends(clause.actors[:1]):
+                clause = changed(clause, actors=clause.actors[::-1], arms=clause.arms[::-1])
             lead = clause.lead if clause.lead and self._book.first_of([clause.lead.kind]) else None
             joining = has_room and bool(clause.join)
             leading = not joining and any(each.join for each in clauses[index + 1 : index + 2])
@@ -171,7 +179,7 @@ class Teller:
         self, clause: Clause, named_first: bool = False, simple: bool = False, joined: bool = False
     ) -> str:
         book, mentions = self._book, self._mentions
-        has_pronouns = bool(mentions.pronouns(clause.targets)) and not clause.loosely
+        has_pronouns = bool(mentions.pronouns(clause.targets))
         wielded, named_spell = self._is_wielded(clause), any(arm.spell for arm in clause.arms)
 
         def fits(phrase: str) -> bool:
@@ -203,6 +211,18 @@ class Teller:
             kind = clause.kind
         return book.pick(kind, fits, avoid)
 
+    def _trailing(self, clause: Clause, sentences: Sequence[str], mentions: Mentions) -> str:
+        """`leaving her badly hurt`, which can end a sentence that has no room for a clause."""
+        kind = self._book.first_of([f"{clause.kind}/trailing"])
+        if (
+            kind
+            and sentences
+            and mentions.ends(clause.targets)
+            and mentions.pronouns(clause.targets)
+        ):
+            return self._book.pick(kind)
+        return ""
+
     def _unsuited(self, clause: Clause) -> frozenset[str]:
         substances = (self._mentions.substance((who,)) for who in clause.targets or clause.actors)
         traits = (*substances, *(arm.family for arm in clause.arms))
@@ -226,7 +246,8 @@ class Teller:
         arm = clause.arms[0] if clause.arms else UNKNOWN
         word = escape(shortened(clause.word, 60))
         people = clause.actors if role == "a" or not clause.targets else clause.targets
-        people = mentions.with_their_mobs(people) if clause.loosely else people
+        if not (clause.falls or clause.kind in _COUNTED or form == "i"):
+            people = mentions.with_their_mobs(people)
         match role:
             case "a" | "t":
                 whole = role == "t" and not (clause.falls or clause.kind == "aided")
@@ -294,7 +315,7 @@ def _by_arms(clause: Clause) -> bool | None:
     """Whether its phrase must name the actors' weapons, or must not. None if either will do."""
     if any(arm.spell for arm in clause.arms):
         return True if len(clause.arms) > 1 else None
-    by_mob = clause.loosely and any(who.foe for who in clause.actors)
+    by_mob = len(clause.actors) > 1 and clause.actors[0].foe
     if by_mob or len(clause.arms) > 3 or any(arm.vague for arm in clause.arms):
         return False
     energy = any(arm.family in ENERGY_FAMILIES for arm in clause.arms)
@@ -305,9 +326,9 @@ def _relative(before: str, phrase: str, clause: Clause, mentions: Mentions) -> s
     """`who fell`, where a name that has no pronoun would be said twice in a row."""
     first, _, rest = phrase.partition(" ")
     people = clause.targets
-    if clause.join != "and" or clause.actors or clause.loosely or first not in _RELATIVES:
+    if clause.join != "and" or clause.actors or first not in _RELATIVES:
         return None
-    named = len(people) == 1 and not mentions.pronouns(people) and mentions.ends(before, people)
+    named = len(people) == 1 and not mentions.pronouns(people) and mentions.ends(people, before)
     return f"{_RELATIVES[first]} {rest}" if named else None
 
 

@@ -1,0 +1,47 @@
+"""Several acts, told in one clause."""
+
+from collections.abc import Sequence
+
+from fullround.presentation.story.clauses import Clause, Line, line_of, results_of, toll_of
+from fullround.presentation.story.moments import Act, Outcome, targets_of
+from fullround_rules.combat.events import Who
+from fullround_rules.records import changed
+
+
+def folded(acts: Sequence[Act]) -> Line:
+    """Attacks on one foe or mob, or what one mob did."""
+    first = acts[0]
+    if not (first.strike or first.blast):
+        return _together(acts)
+    outcomes = [act.chief for act in acts if act.chief]
+    several = len(targets_of(outcomes)) > 1
+    hurt = [outcome for outcome in outcomes if outcome.hurt]
+    if len(hurt) == len(outcomes):
+        broken = {o.target for o in hurt if o.broke} == {o.target for o in hurt}
+        kind = "many_broke" if broken and (first.by_foe or not several) else "many_hit"
+    elif all(act.futile for act in acts):
+        harmless = any(outcome.result == "shrugged" for outcome in outcomes)
+        kind = "many_harmless" if harmless else "many_missed"
+    elif (first.by_foe or not several) and any(outcome.broke for outcome in outcomes):
+        kind = "many_broke" if hurt else "many_opened"
+    elif any(act.futile for act in acts) and hurt:
+        kind = "many_tried"
+    else:
+        kind = "many_mixed" if hurt else "many_wore"
+    variant = "by_mob" if first.by_foe else "at_mob" * several
+    wielded = {act.actor: act.weapon for act in acts if act.actor}
+    clause = Clause(kind, tuple(wielded), targets_of(outcomes), (variant,), tuple(wielded.values()))
+    riders = [o for act in acts for o in act.outcomes if o.target.player and not o.arm]
+    after = results_of([o for o in riders if o.weight > 3], first, 1)
+    return Line((clause, *(toll_of(outcomes) or after)))
+
+
+def _together(acts: Sequence[Act]) -> Line:
+    """One ability that several used, with the most that it did to each target."""
+    by_target: dict[Who, list[Outcome]] = {}
+    for outcome in (outcome for act in acts for outcome in act.outcomes):
+        by_target.setdefault(outcome.target, []).append(outcome)
+    outcomes = (max(found, key=lambda outcome: outcome.weight) for found in by_target.values())
+    first, *rest = line_of(changed(acts[0], outcomes=tuple(outcomes)), in_full=True).clauses
+    actors = tuple(dict.fromkeys(who for act in acts for who in act.actors))
+    return Line((changed(first, actors=actors if first.actors else ()), *rest))
