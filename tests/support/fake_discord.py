@@ -253,8 +253,9 @@ class FakeDiscord:
 
     async def _commands(self, request, body=None):
         if body is not None:
-            added = {"application_id": APP_ID}
-            self.commands = [{**c, **added, "id": payloads.snowflake()} for c in body]
+            # A message's menu is sent with no description, and comes back with an empty one.
+            added = {"application_id": APP_ID, "description": ""}
+            self.commands = [{**added, **c, "id": payloads.snowflake()} for c in body]
         return _json(self.commands)
 
     async def _callback(self, request, body):

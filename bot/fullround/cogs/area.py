@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Coroutine, Iterable
 from inspect import Parameter, Signature
+from types import new_class
 from typing import Any
 
 import discord
@@ -22,20 +23,19 @@ Completer = Callable[
 ]
 
 
-class Area(commands.Cog):
-    def __init__(
-        self,
-        name: str,
-        top: Iterable[SlashCommand | app_commands.Group],
-        menus: Iterable[app_commands.ContextMenu],
-    ) -> None:
-        self.message_menus = list(menus)
-        # A cog's class usually supplies these two, from its name and its decorated methods.
-        self.__cog_name__ = name
-        self.__cog_app_commands__ = list(top)
+def _cog(
+    name: str,
+    top: Iterable[SlashCommand | app_commands.Group],
+    menus: Iterable[app_commands.ContextMenu],
+) -> commands.Cog:
+    """discord.py takes a cog's name and commands from its class, so each area has its own."""
+    body = {f"{command.name}_command": command for command in top} | {"message_menus": list(menus)}
+    kind = new_class(name, (commands.Cog,), exec_body=lambda namespace: namespace.update(body))
+    cog: commands.Cog = kind()
+    return cog
 
 
-def areas(handler: InteractionHandler) -> list[Area]:
+def areas(handler: InteractionHandler) -> list[commands.Cog]:
     """A group that several areas add to belongs to the first of them."""
     groups: dict[str, app_commands.Group] = {}
     found = []
@@ -52,7 +52,7 @@ def areas(handler: InteractionHandler) -> list[Area]:
                 top.append(groups[group])
             groups[group].add_command(command)
         names = (member.request.command for member in members)
-        found.append(Area(name, top, (message_menu(handler, n) for n in names if n in MENUS)))
+        found.append(_cog(name, top, (message_menu(handler, n) for n in names if n in MENUS)))
     return found
 
 
@@ -62,13 +62,16 @@ def _described(text: str | None) -> str:
 
 
 def _slash_command(handler: InteractionHandler, request: type[Request]) -> SlashCommand:
-    async def callback(interaction: discord.Interaction, **options: object) -> None:
-        await handler.command(interaction, request.command, options)
+    # Inside a class, since that is how discord.py tells that the first parameter is the cog.
+    class Method:
+        async def callback(self, interaction: discord.Interaction, **options: object) -> None:
+            await handler.command(interaction, request.command, options)
 
+    callback: Any = Method.callback
     fields = request.model_fields
     parameters = [parameter(name, field) for name, field in fields.items()]
-    signature = Signature([Parameter("interaction", Parameter.POSITIONAL_ONLY), *parameters])
-    callback.__signature__ = signature  # type: ignore[attr-defined]
+    leading = (Parameter(name, Parameter.POSITIONAL_ONLY) for name in ("self", "interaction"))
+    callback.__signature__ = Signature([*leading, *parameters])
     descriptions = {name: _described(field.description) for name, field in fields.items()}
     app_commands.describe(**descriptions)(callback)
     command: SlashCommand = app_commands.Command(

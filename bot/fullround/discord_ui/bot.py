@@ -62,9 +62,12 @@ class Bot(commands.AutoShardedBot):
         self.handler.reminders.start()
         # Commands are global, so of several processes only the one with shard 0 sends them.
         if self.application_id:
-            learn = sync_if_changed if 0 in (self.shard_ids or [0]) else command_ids
             try:
-                self.handler.command_ids.update(await learn(self.tree, self.application_id))
+                self.handler.command_ids.update(
+                    await sync_if_changed(self.tree, self.application_id)
+                    if 0 in (self.shard_ids or [0])
+                    else await command_ids(self.tree)
+                )
             except (*UNSENT, app_commands.AppCommandError) as error:
                 log.error("Discord keeps its old list of commands for now: %s", error)
 

@@ -44,6 +44,8 @@ def caller_of(interaction: discord.Interaction) -> Caller:
 async def downloaded(client: discord.Client, file: RemoteFile) -> Upload:
     check_attachment(file.name, file.size)
     try:
+        # discord.py makes an Attachment of a form's file only for a form that it still holds in
+        # memory. Ours outlive a restart, so this undocumented call is the only way to the file.
         return Upload(file.name, await client.http.get_from_cdn(file.url))
     except UNSENT:
         raise Refusal("Discord would not hand over that file. Attach it again.") from None

@@ -29,22 +29,24 @@ def _shapes(commands: Iterable[Mapping[str, Any]]) -> dict[str, object]:
     return {command["name"]: _shape(command) for command in commands}
 
 
-def _ids(commands: Iterable[Mapping[str, Any]]) -> dict[str, int]:
-    return {command["name"]: int(command["id"]) for command in commands}
+def _ids(commands: Iterable[app_commands.AppCommand]) -> dict[str, int]:
+    return {command.name: command.id for command in commands}
 
 
-async def command_ids(tree: app_commands.CommandTree[Any], application: int) -> dict[str, int]:
-    return _ids(await tree.client.http.get_global_commands(application))
+async def command_ids(tree: app_commands.CommandTree[Any]) -> dict[str, int]:
+    return _ids(await tree.fetch_commands())
 
 
 async def sync_if_changed(tree: app_commands.CommandTree[Any], application: int) -> dict[str, int]:
     """Returns each command's id."""
     wanted = [command.to_dict(tree) for command in tree.get_commands()]
+    # Undocumented, but `fetch_commands` in discord.py 2.7 misreads where a command is offered: it
+    # gives contexts 0, 1 and 2 as 0 and 1, so that every start would look like a change.
     known = await tree.client.http.get_global_commands(application)
     if _shapes(wanted) == _shapes(known):
-        return _ids(known)
+        return {command["name"]: int(command["id"]) for command in known}
     try:
-        sent = await tree.client.http.bulk_upsert_global_commands(application, wanted)
+        sent = await tree.sync()
     except discord.HTTPException as error:
         if error.status != 400 or not tree.allowed_installs.user:
             raise
