@@ -41,6 +41,11 @@ def take_position(scene: Scene, combatant_id: int) -> None:
     )
     if leader := next(leaders, None):
         scene.put(changed(combatant, position=leader.position))
+        if leader.position and combatant.group and not combatant.unseen:
+            block = (c for c in others if c.position == leader.position)
+            if all(c.unseen for c in block):
+                # The players were not told the group's roll, and a gap in the list is a hint.
+                scene.emit(RolledInitiative(Who.of(combatant), leader.position.count, None, 0))
         return
     situation = situation_of(combatant, scene.book.edition)
     bonus = combatant.sheet.init + total(situation, "initiative")

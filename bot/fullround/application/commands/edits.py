@@ -7,6 +7,7 @@ from fullround.application.answers import answer
 from fullround.application.commands.turns import answer_with_turn
 from fullround.application.dispatch import require_switch
 from fullround.application.names import folded, usable_name
+from fullround.application.numbering import free_name
 from fullround.application.request import Request, Suggest, Targets, flag, text
 from fullround.application.session import Command, Later, Session
 from fullround.application.sheet_fields import (
@@ -108,6 +109,8 @@ def _innate_ac(_: Scene, c: Combatant, typed: str) -> Combatant:
 
 def _name(scene: Scene, c: Combatant, typed: str) -> Combatant:
     name = usable_name(typed)
+    if not scene.by_gm:
+        free_name(scene, name)
     if any(folded(other.name) == folded(name) for other in scene.in_order() if other.id != c.id):
         raise Refusal(f"The name {name} is taken here.")
     return changed(c, name=name)

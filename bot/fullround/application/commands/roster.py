@@ -7,7 +7,7 @@ from pydantic import BeforeValidator
 from fullround.application.answers import answer
 from fullround.application.commands.turns import answer_with_turn
 from fullround.application.names import near, usable_name
-from fullround.application.numbering import numbered
+from fullround.application.numbering import free_name, numbered
 from fullround.application.party_choice import ask_which
 from fullround.application.pasting import (
     Attached,
@@ -212,7 +212,8 @@ async def add(session: Session, request: Add) -> Reply:
     lines = _explained(scene, readings, request.has_files_to_read)
     lines += tell([event for event in scene.events if isinstance(event, Edited)], session.viewer)
     if request.unseen:
-        lines.append("Unseen until `/encounter reveal`.")
+        in_order = " They keep their numbers, so reveal them in order." * (request.count > 1)
+        lines.append(f"Unseen until `/encounter reveal`.{in_order}")
     rules = scene.book.rules
     if first and rules.chosen:
         lines.append(f"{game_line(rules)} `/rules show` has the rest.")
@@ -249,6 +250,8 @@ async def join(session: Session, request: Join) -> Reply | Later:
             reposition(scene, [changed(scene[here.id], at=request.at)])
         scene.emit(Edited(Who.of(here), "sheet"))
     else:
+        if not session.is_gm:
+            free_name(scene, sheet.name)
         roster.join(scene, changed(roster.fresh(scene.book, sheet, 0), owner=user, at=request.at))
     lines = _explained(scene, readings, request.has_files_to_read)
     if others := [escape(each.sheet.name) for each in companions(readings[0], request.readings)]:

@@ -116,7 +116,7 @@ async def start(session: Session, request: Start) -> Reply | Later:
 async def next_turn(session: Session, request: Next) -> Reply | Later:
     acting = session.encounter.acting
     if acting and not any(map(session.owns, acting)):
-        whose = "the GM" if acting[0].unseen else acting[0].name
+        whose = next((c.name for c in acting if not c.unseen), "the GM")
         raise NotAllowed(f"It is not your turn: {whose} is up.")
     scene = session.scene(request.dice)
     turns.next_turn(scene)

@@ -9,10 +9,12 @@ from fullround.presentation.control_ids import OPTION_KEY, key_of
 from fullround.presentation.controls import OnPanel, Panel
 from fullround.presentation.powers import power_labels
 from fullround.presentation.reply import MAX_CHOICES, Button, Card, Choice, Menu
+from fullround.presentation.secrecy import STEPS, coarse
 from fullround.presentation.text import bold, escape, shortened
 from fullround.presentation.turn_card import hindrance
 from fullround_rules.abilities.casting import is_harmless
 from fullround_rules.abilities.powers import Power, is_usable, powers_of
+from fullround_rules.combat.events import Who
 from fullround_rules.combat.state import Combatant
 
 
@@ -105,10 +107,16 @@ def _aiming(
     helps = is_harmless(ability, user)
     present = [c for c in session.visible if c.life != "dead" and (helps or c.id != user.id)]
     last = user.last_power.targets if user.last_power and not helps else ()
+
+    def health(c: Combatant) -> float:
+        """Or the order of two foes would tell more than their bars do."""
+        known = session.viewer.knows(Who.of(c), "hp")
+        return c.hp / c.max_hp if known else coarse(c.hp, c.max_hp) / STEPS
+
     present.sort(
         key=lambda c: (
             (c.foe == user.foe) != helps,
-            c.hp / c.max_hp if helps and ability.heals else c.down,
+            health(c) if helps and ability.heals else c.down,
             c.id != user.id and c.id not in last,
         )
     )
