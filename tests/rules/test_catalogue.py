@@ -11,7 +11,7 @@ from fullround.presentation.story.rounds import Round
 from fullround.recap_records import StoryMemory
 from fullround_rules.abilities.catalogue import CATALOGUE, EFFECTS
 from fullround_rules.abilities.formulas import evaluate, filled
-from fullround_rules.abilities.model import Apply, End, Ending, Step, Trigger
+from fullround_rules.abilities.model import Apply, End, Ending, Heal, Step, Trigger
 from fullround_rules.abilities.specials import _values
 from fullround_rules.combat.attack.options import what_it_needs
 from fullround_rules.combat.events import EffectBegan, Standing, Vitals, Who
@@ -105,6 +105,8 @@ def test_what_it_names_exists(ability):
     for step in steps_of(ability):
         if isinstance(step, Apply):
             assert step.effect in EFFECTS or step.name
+        if isinstance(step, Heal) and step.temporary:
+            assert step.ends_with in {s.effect for s in steps_of(ability) if isinstance(s, Apply)}
         if isinstance(step, End):
             assert set(step.end) <= EFFECT_NAMES | TAGS
 

@@ -93,6 +93,8 @@ async def test_energy_drain_is_doubled_by_a_critical(arena, dice, levels, gained
     await arena(f"/attack by:Beast target:Hero dice:{dice}")
     assert arena["Hero"].max_hp == 200 - 5 * levels
     assert arena["Beast"].temporary_hp == gained
+    await arena("/rest hours:1")
+    assert arena["Beast"].temporary_hp == 0
 
 
 async def test_paralysis_spares_those_whom_its_block_excuses(arena):

@@ -55,7 +55,8 @@ class Game:
     def __init__(self, database, channel="table", seed=1, die=None):
         dice = random.Random(seed)
         self.database = database
-        self.table = Table(database, die or (lambda sides: dice.randint(1, sides)))
+        self.die = die or (lambda sides: dice.randint(1, sides))
+        self.table = Table(database, lambda sides: self.die(sides))
         self.player = Player(self.table, channel, Output(as_json=True))
         self.encounter = None
 

@@ -109,7 +109,15 @@ def _play(use: Use, step: Step, subject: Combatant, target: Combatant) -> None:
             if formula not in use.rolled:
                 use.rolled[formula] = use.with_metamagic((formula,), *roll_healing(scene, formula))
             rolled = use.rolled[formula]
-            heal(scene, use.source, [subject.id], formula, rolled, temporary=step.temporary)
+            heal(
+                scene,
+                use.source,
+                [subject.id],
+                formula,
+                rolled,
+                temporary=step.temporary,
+                ends_with=step.ends_with,
+            )
         case model.End():
             _end(use, step, subject)
         case model.Afflict():

@@ -56,6 +56,8 @@ class SavingThrow(Step):
 class Heal(Step):
     heal: str
     temporary: bool = False
+    ends_with: str | None = None
+    """The effect whose end takes away what is left of the temporary hit points."""
 
 
 @record

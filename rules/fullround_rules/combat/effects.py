@@ -18,6 +18,7 @@ from fullround_rules.errors import Refusal
 from fullround_rules.records import changed
 
 _JUST_AFTER = 1e-9
+_TEMPORARY_HP_SOURCE = "temporary hp source"
 _WARDS = ("miss chance", "sanctuary", "dr", "resist", "immune", "fortification")
 _BURDENS = ("vulnerable", "target miss chance")
 
@@ -125,11 +126,22 @@ def end_effects(scene: Scene, target_id: int, over: Callable[[Effect], bool]) ->
     ended = [effect for effect in target.effects if over(effect)]
     if ended:
         kept = tuple(effect for effect in target.effects if effect not in ended)
-        put_changed(scene, changed(target, effects=kept))
+        after, names = changed(target, effects=kept), {effect.name for effect in ended}
+        if any(e.id == _TEMPORARY_HP_SOURCE and e.choice in names for e in kept):
+            after = with_temporary_hp(after, 0)
+        put_changed(scene, after)
     for effect in ended:
         if not effect.ability.hidden and effect not in scene[target_id].effects:
             scene.emit(EffectEnded(Who.of(target), effect.name))
     return ended
+
+
+def with_temporary_hp(c: Combatant, amount: int, ends_with: str | None = None) -> Combatant:
+    """In place of any that it had. `ends_with` names an effect."""
+    effects = tuple(effect for effect in c.effects if effect.id != _TEMPORARY_HP_SOURCE)
+    if ends_with:
+        effects += (changed(condition(_TEMPORARY_HP_SOURCE), choice=ends_with),)
+    return changed(c, temporary_hp=amount, effects=effects)
 
 
 def rounds_left(effect: Effect, round_now: int, now: Position | None) -> int | None:

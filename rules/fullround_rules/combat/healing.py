@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from fullround_rules.abilities.model import Restore
-from fullround_rules.combat.effects import end_effects
+from fullround_rules.combat.effects import end_effects, with_temporary_hp
 from fullround_rules.combat.events import Healed, Who
 from fullround_rules.combat.health import restore
 from fullround_rules.combat.injuries import SEVERITIES, mend, pay_wound, wound_on
@@ -41,6 +41,7 @@ def heal(
     *,
     wound: str | None = None,
     temporary: bool = False,
+    ends_with: str | None = None,
     regenerate: bool = False,
 ) -> None:
     if temporary and wound:
@@ -52,7 +53,8 @@ def heal(
             scene.limit(f"{target.name} is dead: only the GM can bring back the dead.")
         if temporary:
             # Temporary hit points do not add up: the larger grant stays.
-            scene.put(changed(target, temporary_hp=max(target.temporary_hp, amount)))
+            if amount >= target.temporary_hp:
+                scene.put(with_temporary_hp(target, amount, ends_with))
             scene.emit(Healed(source, who, amount, 0, "temporary", None, formula, dice))
             continue
         at, aimed = len(scene.events), wound_on(target, wound) if wound else None

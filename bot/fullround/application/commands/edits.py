@@ -22,6 +22,7 @@ from fullround.presentation.board import status_line
 from fullround.presentation.reply import Reply
 from fullround.presentation.secrecy import SECRETS
 from fullround.presentation.text import escape
+from fullround_rules.combat.effects import with_temporary_hp
 from fullround_rules.combat.events import Edited, Revealed, Vitals, Who
 from fullround_rules.combat.life import dies_at, settled
 from fullround_rules.combat.roster import with_sheet
@@ -168,7 +169,7 @@ COMBATANT_FIELDS: dict[str, Callable[[Scene, Combatant, str], Combatant]] = {
     "max_threshold": _max_threshold,
     "innate_ac": _innate_ac,
     "base_hp": _base_hp,
-    "temporary_hp": lambda _, c, typed: changed(c, temporary_hp=whole(typed, 0)),
+    "temporary_hp": lambda _, c, typed: with_temporary_hp(c, whole(typed, 0)),
     "nonlethal": lambda _, c, typed: changed(c, nonlethal=whole(typed, 0)),
     "state": _state,
     "name": _name,
