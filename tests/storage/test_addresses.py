@@ -9,6 +9,7 @@ from sqlalchemy import make_url
 
 from fullround.storage.address import locate
 from fullround.storage.database import Database
+from fullround.storage.faults import cause_of
 from fullround_rules.errors import Refusal
 from tests.storage.raw import hits_taken, with_ogre
 from tests.support.game import Game
@@ -119,6 +120,12 @@ async def test_a_servers_refusal_is_explained(postgres_url, change, cause):
     said = await refusal(wrong.render_as_string(hide_password=False))
     assert cause in said
     assert wrong.password not in said
+
+
+def test_a_server_that_insists_on_tls_is_not_said_to_refuse_the_password():
+    asyncpg = pytest.importorskip("asyncpg")
+    assert "sslmode" in cause_of(asyncpg.InvalidAuthorizationSpecificationError())
+    assert "password" in cause_of(asyncpg.InvalidPasswordError())
 
 
 def test_channel_binding_is_refused_with_the_change_that_works(monkeypatch):

@@ -29,7 +29,8 @@ _SQLITE = {
 _POSTGRES = {
     "08": UNREACHABLE,
     "25006": _READ_ONLY,
-    "28": "refused the user name or password",
+    "28P01": "refused the user name or password",
+    "28": "does not accept this user name, address or sslmode",
     "3D000": "does not exist",
     "40P01": LOCKED,
     "42501": "does not grant this user the permissions it needs",

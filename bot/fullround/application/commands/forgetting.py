@@ -23,7 +23,8 @@ _ME = (
     "This deletes your {characters} and {foes}, "
     "and takes your name, your `/roll`s and your words in recaps out of the log of {channels}. "
     "You stop being a GM anywhere, so a channel that has no other can be claimed by anyone. "
-    "A character of yours at a table passes to its GM, and what it did stays in the story. "
+    "A character of yours at a table passes to its GM, with its name, epithet and portrait, "
+    "and what it did stays in the story. "
     "`/character export` and `/bestiary export` give you your sheets first."
 )
 
