@@ -5,6 +5,7 @@ import itertools
 import pytest
 
 from tests.rules.post import edit
+from tests.support.combatants import effects
 from tests.support.game import Game
 
 
@@ -15,10 +16,6 @@ async def table(plain):
         @ana /encounter join name:Ilse ac:12 hp:40 hd:7 bab:4 at:15 attacks:greatsword +9 (1d1+3)
     """)
     return plain
-
-
-def effects(combatant):
-    return [effect.name for effect in combatant.effects]
 
 
 @pytest.mark.parametrize(

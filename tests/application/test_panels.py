@@ -3,11 +3,8 @@
 import pytest
 
 from fullround.storage.database import Database
+from tests.support.combatants import effects
 from tests.support.game import Game
-
-
-def effects(combatant):
-    return [effect.name for effect in combatant.effects]
 
 
 async def test_an_id_that_undo_frees_goes_to_nobody_else_even_after_a_restart(fight):

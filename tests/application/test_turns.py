@@ -1,5 +1,7 @@
 import pytest
 
+from tests.support.combatants import effects
+
 
 def turn(game):
     return game.encounter.round, " ".join(c.name for c in game.encounter.acting)
@@ -11,10 +13,6 @@ async def turns(game, number):
         await game("/next")
         found.append(turn(game)[1])
     return found
-
-
-def effects(combatant):
-    return [effect.name for effect in combatant.effects]
 
 
 async def test_whoever_is_up_is_pinged(fight):

@@ -22,6 +22,7 @@ from fullround_rules.readers.statblock import (
     parse_spells,
     read_statblocks,
 )
+from tests.readers.reading import has, read
 
 PARSERS = (parse_alignment, parse_skills, parse_specials, parse_spells)
 HAG = """Reed Hag CR 8
@@ -81,17 +82,8 @@ Typical Sorcerer Spells Known (6/7/4; save DC 13 + spell level): 0â€”daze; 1stâ€
 Skills: An adept has a +4 racial bonus on Hide checks."""
 
 
-def read(text):
-    (reading,) = read_statblocks(text)
-    return reading
-
-
 def specials(text):
     return {special.name: special for special in read(text).sheet.specials}
-
-
-def has(thing, **fields):
-    assert {name: getattr(thing, name) for name in fields} == fields
 
 
 def test_a_pathfinder_blocks_plain_fields():

@@ -6,6 +6,7 @@ from fullround_rules.creatures.sheet import Abilities, Armour, Resistance
 from fullround_rules.errors import Refusal
 from fullround_rules.readers.attack_line import write_attacks
 from fullround_rules.readers.statblock import read_statblocks
+from tests.readers.reading import read
 
 PLAYERS_SHEET = """Wren Tallow
 Lawful Good
@@ -41,11 +42,6 @@ Special Qualities: Damage reduction 10/+1
 Saves: Fort: 6 Ref: 5 Will: 2
 Abilities: Str: 18 Dex: 12 Con: 14 Int: 3 Wis: 12 Cha: 8
 """
-
-
-def read(text):
-    (reading,) = read_statblocks(text)
-    return reading
 
 
 def with_lines(lines):

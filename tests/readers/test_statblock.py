@@ -13,6 +13,7 @@ from fullround_rules.dice.notation import parse
 from fullround_rules.errors import Refusal
 from fullround_rules.readers.attack_line import write_attacks
 from fullround_rules.readers.statblock import read_statblocks
+from tests.readers.reading import has, read
 
 BLOCKS = {path.stem: path.read_text("utf8") for path in Path(__file__).parent.glob("blocks/*")}
 LABEL = r"(?m)^(Init|AC|hp|Fort|Melee|Ranged|Str|Feats|[A-Z][A-Za-z /]+:)"
@@ -55,15 +56,6 @@ Str +1, Dex +3, Con +2, Int -4, Wis +1, Cha -3
 AC 15; Fort +6, Ref +7, Will +3
 HP 8
 Melee [one-action] jaws +7 (agile, finesse), Damage 1d6+1 piercing"""
-
-
-def read(text):
-    (reading,) = read_statblocks(text)
-    return reading
-
-
-def has(sheet, **fields):
-    assert {name: getattr(sheet, name) for name in fields} == fields
 
 
 def test_a_pathfinder_block():

@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.support.combatants import effects
+
 HERO = "sword +10/+5 (1d1+4) and dagger +10 (1d1) or greatsword +10 (1d1+9) or longbow +10 (1d1)"
 SEVER = "/attack by:Bear target:Hero aim:arm weapon:claw +40 (1d1) dice:10 10"
 
@@ -15,10 +17,6 @@ async def arena(plain):
         """
     )
     return plain
-
-
-def effects(combatant):
-    return [effect.name for effect in combatant.all_effects]
 
 
 async def test_a_called_shot_opens_the_turn_and_leaves_attacks_of_opportunity(arena):

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.rules.post import edit
+from tests.support.combatants import effects
 
 POISON = (
     "Poison (Ex) Bite-injury; save Fort DC 15; frequency 1/round for 3 rounds; "
@@ -24,10 +25,6 @@ async def give(game, specials, attacks=None, to="Beast"):
     await game(edit("specials", specials, to))
     if attacks:
         await game(edit("attacks", attacks, to))
-
-
-def effects(combatant):
-    return [effect.name for effect in combatant.effects if not effect.ability.hidden]
 
 
 def strength_lost(combatant):
@@ -61,6 +58,14 @@ async def test_a_disease_waits_for_its_onset_and_a_rest_plays_out_its_saves(aren
     assert "takes **3** Str" in (await arena("/rest hours:1 dice:2")).public
     await arena("/rest hours:24 dice:19")
     assert effects(arena["Hero"]) == []
+
+
+async def test_an_onset_can_be_in_weeks(arena):
+    fever = "Disease (Ex) Bite-injury; save Fort DC 15; onset 1 week; frequency 1/day; effect 3 Str"
+    await give(arena, fever, "bite +20 (1d1 plus disease)")
+    await arena("/attack by:Beast target:Hero dice:10 2")
+    assert "Fortitude" not in (await arena("/rest hours:167")).public
+    assert "takes **3** Str" in (await arena("/rest hours:1 dice:2")).public
 
 
 async def test_the_undead_roll_no_save_against_poison(arena):

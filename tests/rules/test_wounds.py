@@ -1,5 +1,7 @@
 import pytest
 
+from tests.support.combatants import effects
+
 
 @pytest.fixture
 async def arena(plain):
@@ -15,10 +17,6 @@ async def arena(plain):
 
 def wounds(combatant):
     return [f"{wound.severity} {wound.part}" for wound in combatant.wounds]
-
-
-def effects(combatant):
-    return [effect.name for effect in combatant.all_effects]
 
 
 @pytest.mark.parametrize(

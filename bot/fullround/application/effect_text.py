@@ -33,7 +33,7 @@ def effect_from(
     known = effect_named(name)
     if modifiers:
         effect, notes = _own(known or Effect(name), modifiers, present)
-        # A name that was only a label before it was built in still gives the user's numbers alone.
+        # Outside the common effects, the user may not mean the built-in one of that name.
         if known and not known.ability.common:
             effect, _ = _own(Effect(name), modifiers, present)
         return effect, notes

@@ -7,11 +7,10 @@ from fullround.application.pasting import Pasting, companions, heroes, told_apar
 from fullround.application.request import Caller
 from fullround.presentation import controls
 from fullround.presentation.control_ids import STALE
-from fullround.presentation.reply import Card, Choice, Menu, Reply
+from fullround.presentation.reply import MAX_CHOICES, Card, Choice, Menu, Reply
 from fullround.presentation.text import escape, listed
 from fullround_rules.errors import Refusal
 
-_MAX_OFFERED = 25
 _MAX_WAITING = 50
 
 
@@ -29,17 +28,17 @@ def ask_which(caller: Caller, request: Pasting) -> Reply:
     party = heroes(readings)
     names = [hero.sheet.name for hero in party]
     answers = [
-        request.narrowed_to([hero, *companions(hero, readings)[:_MAX_OFFERED]])
-        for hero in party[:_MAX_OFFERED]
+        request.narrowed_to([hero, *companions(hero, readings)[:MAX_CHOICES]])
+        for hero in party[:MAX_CHOICES]
     ]
     card = caller.interaction[-20:]
     _waiting.pop(caller.user, None)
     _waiting[caller.user] = _Question(card, answers)
     if len(_waiting) > _MAX_WAITING:
         _waiting.popitem(last=False)
-    choices = tuple(Choice(name, str(at)) for at, name in enumerate(names[:_MAX_OFFERED]))
+    choices = tuple(Choice(name, str(at)) for at, name in enumerate(names[:MAX_CHOICES]))
     asked = (
-        f"That holds {len(names)} creatures: {escape(listed(names, _MAX_OFFERED))}. "
+        f"That holds {len(names)} creatures: {escape(listed(names, MAX_CHOICES))}. "
         f"Say which is yours: choose below, or add {escape(f'name:{names[0]}')} to the command."
     )
     menu = Menu("Which is yours?", controls.PickCharacter(card), choices)

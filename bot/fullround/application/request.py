@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic.fields import FieldInfo
 from pydantic_core import ErrorDetails
 
 from fullround.application.names import near
@@ -76,6 +77,10 @@ class Caller:
     """The bot is here only as the caller's own app, so it can answer but can't keep a table."""
     manages_channel: bool = False
     manages_server: bool = False
+
+
+def suggested_from(field: FieldInfo) -> Source | None:
+    return next((mark.source for mark in field.metadata if isinstance(mark, Suggest)), None)
 
 
 def text(description: str, most: int = 300) -> Any:

@@ -3,7 +3,7 @@
 What a GM types is secret unless it is known not to be. A new command or option needs no thought.
 """
 
-from fullround.application.request import Request, Source, Suggest
+from fullround.application.request import Request, Source, suggested_from
 from fullround.application.session import Session
 from fullround.presentation.reply import Card, Reply
 from fullround_rules.errors import Refusal
@@ -21,7 +21,7 @@ def has_secret_options(session: Session, request: Request) -> bool:
     fields = type(request).model_fields
     for option in request.model_fields_set.difference(_TOLD):
         value = getattr(request, option)
-        source = next((m.source for m in fields[option].metadata if isinstance(m, Suggest)), None)
+        source = suggested_from(fields[option])
         if source in _CREATURES:
             secret = _unmasks(session, value)
         elif source:

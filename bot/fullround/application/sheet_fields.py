@@ -12,7 +12,7 @@ from fullround.application.sheet_limits import checked
 from fullround_rules.combat.settings import Rules
 from fullround_rules.creatures.modifier import Modifier
 from fullround_rules.creatures.parts import rebuilt
-from fullround_rules.creatures.sheet import CREATURE_TYPES, SIZES, Abilities, Body, Sheet
+from fullround_rules.creatures.sheet import CREATURE_TYPES, MAX_HP, SIZES, Abilities, Body, Sheet
 from fullround_rules.errors import Refusal
 from fullround_rules.readers.attack_line import parse_attacks
 from fullround_rules.readers.defences import parse_dr, parse_resistances
@@ -139,7 +139,7 @@ def _lesser_ac(name: str) -> Setter:
 
 
 def _hp(sheet: Sheet, typed: str) -> Sheet:
-    return changed(sheet, hp=whole(typed, 1, 99_999), converted_hp=None)
+    return changed(sheet, hp=whole(typed, 1, MAX_HP), converted_hp=None)
 
 
 def _rolled_hp(sheet: Sheet, typed: str) -> Sheet:
@@ -254,7 +254,7 @@ SHEET_FIELDS: dict[str, Setter] = {
     "epithet": _plain("epithet", _epithet),
 }
 _WHOLE_NAME_FIRST = ("alignment", "sr", "skills", "spells", "specials", "epithet", "portrait")
-"""An abbreviation that fits another field too means that one, as it always has."""
+"""An abbreviation that fits another field too means that one, so that typed lines keep working."""
 
 
 _AC_PARTS = ("armour", "shield", "natural_armour", "deflection", "dodge", "other_ac", "max_dex")

@@ -15,7 +15,7 @@ from fullround.application.sheet_fields import CHOICES, SHEET_FIELDS
 from fullround.application.sheet_lookup import library_names
 from fullround.application.weapons import routines_by_name
 from fullround.presentation.powers import power_labels
-from fullround.presentation.reply import Choice
+from fullround.presentation.reply import MAX_CHOICES, Choice
 from fullround.storage.models import SheetCollection
 from fullround_rules.abilities.effect import EFFECT_NAMES
 from fullround_rules.abilities.powers import is_usable, powers_of
@@ -32,7 +32,6 @@ from fullround_rules.systems.a20.defence import SEVERED
 from fullround_rules.systems.a20.techniques import SAMPLES
 from fullround_rules.systems.wounds.charts import called_shot_penalties
 
-MAX_CHOICES = 25
 _MAX_LENGTH = 100
 _LISTS: tuple[Source, ...] = ("targets", "using")
 _STATE_CHOICES = {"state": ("dead", "stable", "dying"), "side": ("foe", "ally")}

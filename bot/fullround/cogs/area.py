@@ -10,9 +10,9 @@ from discord import app_commands
 from discord.ext import commands
 
 from fullround.application.registry import AREAS, GROUPS
-from fullround.application.request import Request, Source
+from fullround.application.request import Request, Source, suggested_from
 from fullround.cogs.message_menus import MENUS, message_menu
-from fullround.cogs.options import parameter, suggested_from
+from fullround.cogs.options import parameter
 from fullround.discord_ui import limits
 from fullround.discord_ui.interaction_handler import InteractionHandler
 from fullround.presentation.text import shortened

@@ -8,7 +8,7 @@ import discord
 from discord.app_commands import Range
 from pydantic.fields import FieldInfo
 
-from fullround.application.request import Source, Suggest, Upload, User
+from fullround.application.request import Upload, User
 from fullround.discord_ui import limits
 
 
@@ -16,10 +16,6 @@ def parameter(name: str, field: FieldInfo) -> Parameter:
     """An option left out arrives as None, so that the model's own default applies."""
     default = Parameter.empty if field.is_required() else None
     return Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=_annotation(field))
-
-
-def suggested_from(field: FieldInfo) -> Source | None:
-    return next((mark.source for mark in field.metadata if isinstance(mark, Suggest)), None)
 
 
 def _bound(field: FieldInfo, name: str) -> Any:

@@ -2,7 +2,7 @@
 
 from fullround.presentation import controls
 from fullround.presentation.cards import ATTACK, POWERS, next_button
-from fullround.presentation.lines import vitals_phrase
+from fullround.presentation.lines import TURN_MARK, vitals_phrase
 from fullround.presentation.reply import Button, Card, Tone
 from fullround.presentation.secrecy import Viewer, bar, guard_word, health_word
 from fullround.presentation.setting_up import ADD_FOE, JOIN, adjust_menus, start_button
@@ -17,7 +17,6 @@ from fullround_rules.systems import rulebook
 _PAGE = 3_000
 _BESIDE_BARS = 14
 """Characters that fit on a phone's line with both bars."""
-_TURN = "▶️"
 
 
 def status_line(combatant: Combatant, viewer: Viewer) -> str:
@@ -92,7 +91,7 @@ def _block(c: Combatant, viewer: Viewer, acting: bool) -> str:
     if c.life == "dead":
         return f"{count}☠️ ~~{escape(c.name)}~~"
     lines = [
-        f"{count}{f'{_TURN} ' * acting}**{escape(c.name)}**{' 👁️ unseen' * c.unseen}",
+        f"{count}{f'{TURN_MARK} ' * acting}**{escape(c.name)}**{' 👁️ unseen' * c.unseen}",
         bars(c, viewer),
     ]
     if viewer.gm or (c.foe and viewer.knows(Who.of(c), "ac")):

@@ -93,8 +93,12 @@ def warning_card(rules: Rules, warning: str, to_gm: bool) -> Card:
     return Card(offer, "warning", "I ask until you choose a preset.", tuple(buttons))
 
 
+def new_gm_line(name: str) -> str:
+    return f"🎩 {bold(name)} is the GM of this channel"
+
+
 def with_new_gm(cards: list[Card], name: str) -> list[Card]:
-    news = f"🎩 {bold(name)} is the GM of this channel"
+    news = new_gm_line(name)
     if not cards:
         return [Card(news)]
     return [replace(cards[0], text=f"{news}\n{cards[0].text}"), *cards[1:]]

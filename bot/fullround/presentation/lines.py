@@ -14,6 +14,7 @@ from fullround_rules.combat import events as ev
 from fullround_rules.combat.events import Event, Vitals, Who
 from fullround_rules.records import changed
 
+TURN_MARK = "▶️"
 _STATE_MARKS = {
     "dead": "☠️ ",
     "dying": "🩸 ",
@@ -206,7 +207,7 @@ def _waited(event: ev.Waited, viewer: Viewer) -> str:
 
 def _turn_began(event: ev.TurnBegan, viewer: Viewer) -> str:
     acting = listed([named(viewer, who) for who in event.acting if viewer.sees(who)], 6)
-    return f"▶️ Round {event.round} · {acting or 'the GM'}"
+    return f"{TURN_MARK} Round {event.round} · {acting or 'the GM'}"
 
 
 def _rested(event: ev.Rested, _: Viewer) -> str:
@@ -275,7 +276,7 @@ def _revealed(event: ev.Revealed, viewer: Viewer) -> str:
     return f"👁️ {name}: {what} revealed\n{vitals_phrase(event.who, event.vitals, viewer)}{ac}"
 
 
-def _narrated(event: ev.Narrated, viewer: Viewer) -> str | None:
+def _narrated(event: ev.Narrated, _: Viewer) -> str | None:
     form = {"say": "💬 “{}”", "scene": "📍 {}", "blow": "🖋️ {}"}[event.kind]
     return form.format(escape(event.text)) if event.text else None
 

@@ -7,7 +7,7 @@ from fullround.presentation.controls import OnPanel, Panel
 from fullround.presentation.reply import MAX_CHOICES, MAX_ROWS, Button, Card, Choice, Menu
 from fullround.presentation.secrecy import health_word
 from fullround.presentation.text import shortened
-from fullround_rules.combat.escaping import is_held, is_holding
+from fullround_rules.combat.escaping import is_grappled, is_holding
 from fullround_rules.combat.events import Vitals
 from fullround_rules.combat.state import Combatant, Encounter
 
@@ -73,7 +73,7 @@ def freeing_buttons(panel: Panel, c: Combatant, encounter: Encounter) -> list[Bu
     buttons = []
     if any(effect.id == "prone" for effect in c.effects):
         buttons.append(_do(panel, "Stand up", "stand"))
-    if is_held(c):
+    if is_grappled(c):
         holding = is_holding(c, encounter.combatants)
         buttons.append(_do(panel, "Let go" if holding else "Escape the grapple", "escape"))
     return buttons

@@ -31,8 +31,8 @@ def signed(number: int) -> str:
     return f"{number:+}".replace("-", "−")
 
 
-def counted(number: int, noun: str, plural: str | None = None) -> str:
-    return f"{number} {noun if number == 1 else plural or noun + 's'}"
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun if number == 1 else noun + 's'}"
 
 
 def listed(items: Sequence[str], most: int = 12, last: str = "and") -> str:

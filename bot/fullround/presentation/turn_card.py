@@ -6,6 +6,7 @@ from dataclasses import replace
 from fullround.presentation import controls
 from fullround.presentation.board import afflictions_of, bars
 from fullround.presentation.cards import ATTACK, POWERS
+from fullround.presentation.lines import TURN_MARK
 from fullround.presentation.reply import MAX_CARD, Button, Card
 from fullround.presentation.secrecy import Viewer, health_word
 from fullround.presentation.text import escape, listed, pages, shortened
@@ -14,7 +15,6 @@ from fullround_rules.combat.events import Event, Vitals, Who
 from fullround_rules.combat.hindrances import against_acting, against_attacking, against_full_attack
 from fullround_rules.combat.state import Combatant, Encounter
 
-_TURN = "▶️"
 _MEMBERS = 6
 _DETAILS = 2_000
 
@@ -31,7 +31,7 @@ def turn_card(
     details = pages(lines, _DETAILS)[0]
     # The line that names them goes last, so that the details can be taken for nobody else's.
     before = card.text.splitlines()
-    named = [at for at, line in enumerate(before) if line.startswith(_TURN)]
+    named = [at for at, line in enumerate(before) if line.startswith(TURN_MARK)]
     heading = before.pop(named[-1]) if named else ""
     told, *cut = pages(before, MAX_CARD - len(heading) - len(details) - 20)
     text = "\n".join(filter(None, (told, "…and more." * bool(cut), heading, details)))

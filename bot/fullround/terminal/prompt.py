@@ -9,7 +9,7 @@ from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 
 from fullround.application.registry import COMMANDS
-from fullround.application.request import Suggest
+from fullround.application.request import suggested_from
 from fullround.terminal.lines import read_line, split_user
 from fullround.terminal.play import Player
 from fullround_rules.errors import Refusal
@@ -41,11 +41,10 @@ async def completions(player: Player, text: str) -> list[Completion]:
             )
             if str(value).startswith(typed)
         ]
-        for marker in field.metadata:
-            if isinstance(marker, Suggest):
-                caller = player.caller(line.user)
-                choices = await player.table.suggest(caller, marker.source, typed, line.options)
-                values += [choice.value for choice in choices]
+        if source := suggested_from(field):
+            caller = player.caller(line.user)
+            choices = await player.table.suggest(caller, source, typed, line.options)
+            values += [choice.value for choice in choices]
         found = [Completion(value, -len(typed)) for value in values]
     return found + [
         Completion(f"{name}:", -len(word), display_meta=field.description)

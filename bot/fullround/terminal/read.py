@@ -53,13 +53,13 @@ def read_files(paths: Sequence[Path], as_json: bool) -> int:
     return int(failed)
 
 
-def file_content(path: Path, most: int = MAX_ATTACHMENT_BYTES) -> bytes:
+def file_content(path: Path) -> bytes:
     """At most one byte over the limit, which is enough to refuse it."""
     try:
         if str(path) == "-":
-            return sys.stdin.buffer.read(most + 1)
+            return sys.stdin.buffer.read(MAX_ATTACHMENT_BYTES + 1)
         with path.open("rb") as file:
-            return file.read(most + 1)
+            return file.read(MAX_ATTACHMENT_BYTES + 1)
     except OSError as error:
         raise Refusal(f"I could not open that file: {error.strerror}.") from error
 

@@ -165,10 +165,7 @@ def _choice(order: CastOrder) -> str:
     choices = order.power.ability.choices
     if not choices:
         return ""
-    typed = order.choice or next(
-        (c for c in choices if c in order.power.text.lower().split()),
-        order.power.ability.usual.get("choice"),
-    )
+    typed = order.choice or order.power.usual_choice
     found = [c for c in choices if c == typed] or [c for c in choices if c.startswith(typed or "")]
     if len(found) != 1:
         raise Refusal(

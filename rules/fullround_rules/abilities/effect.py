@@ -68,9 +68,9 @@ class Effect:
         return " ".join(str(part) for part in (choice, size) if part)
 
 
-def effect_of(ability: Ability, size: int | None = None) -> Effect:
+def effect_of(ability: Ability) -> Effect:
     choice = ability.choices[0] if ability.choices else None
-    return Effect(ability.shown, ability.id, size, ability.dice, choice)
+    return Effect(ability.shown, ability.id, None, ability.dice, choice)
 
 
 def condition(name: str) -> Effect:

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from fullround_rules.abilities.effect import Effect
-from fullround_rules.abilities.formulas import evaluate, filled
+from fullround_rules.abilities.formulas import filled
 from fullround_rules.abilities.model import Ability, Trigger
 from fullround_rules.creatures.modifier import FLAGS, SCORES, Modifier, Stat
 from fullround_rules.readers.modifier_text import read_modifiers
@@ -36,10 +36,6 @@ class Held(NamedTuple):
 def _modifiers(template: str, size: int, choice: str, dice: str) -> tuple[Modifier, ...]:
     values: dict[str, int | str] = {"n": size, "choice": choice, "dice": dice}
     return read_modifiers(filled(template, values.__getitem__))
-
-
-def usual_size(ability: Ability, **values: int) -> int:
-    return int(evaluate(ability.size or "1", values.__getitem__))
 
 
 class Source(NamedTuple):

@@ -14,7 +14,7 @@ from fullround_rules.combat.damage import (
 from fullround_rules.combat.events import Checked, DamageCause, Damaged, DamageRoll, Who
 from fullround_rules.combat.healing import heal, refuse_negative
 from fullround_rules.combat.health import inflict
-from fullround_rules.combat.score_damage import change_score, shrugs_off
+from fullround_rules.combat.score_damage import change_score, is_immune_to_loss
 from fullround_rules.combat.situation import healed_by
 from fullround_rules.combat.state import Combatant
 from fullround_rules.creatures.attack import PHYSICAL, AttackProfile
@@ -76,7 +76,7 @@ class RolledDamage:
         if _HALF_DIVINE in self._text:
             return False
         return all(is_immune(self._defender, packet) for packet in self._packets) and all(
-            shrugs_off(self._target, packet.kind, edition) for packet in self._scores
+            is_immune_to_loss(self._target, packet.kind, edition) for packet in self._scores
         )
 
     def roll(self) -> list[tuple[int, tuple[int, ...]]]:

@@ -234,7 +234,7 @@ def _share(check: Checked, saver: Situation) -> float:
 def _kill(use: Use, target: Combatant) -> None:
     if target.life == "dead":
         return
-    if regenerating(target) and use.attack and not _stops_regeneration(use, target):
+    if regenerating(target) and use.attack and not _stops_regeneration(use):
         use.scene.emit(Immune(Who.of(target), use.name))
         return
     use.scene.watch(target.id)
@@ -242,6 +242,6 @@ def _kill(use: Use, target: Combatant) -> None:
     use.scene.emit(Slain(Who.of(target), use.name, use.source))
 
 
-def _stops_regeneration(use: Use, target: Combatant) -> bool:
+def _stops_regeneration(use: Use) -> bool:
     """In 3.5 nothing marks it as stopped, so the blow itself must have been lethal."""
     return use.scene.book.edition == "3.5" and bool(use.values.get("lethal"))

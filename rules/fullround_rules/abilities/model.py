@@ -8,8 +8,7 @@ from dataclasses import field
 from typing import Any, Literal
 
 from fullround_rules.creatures.modifier import Modifier
-from fullround_rules.creatures.powers import Affliction
-from fullround_rules.creatures.sheet import Save
+from fullround_rules.creatures.powers import Affliction, Save
 from fullround_rules.records import record
 
 Kind = Literal["effect", "feat", "trait", "quality", "chart", "spell", "special"]

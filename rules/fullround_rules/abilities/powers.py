@@ -34,6 +34,12 @@ class Power:
     text: str = ""
     assumed: tuple[str, ...] = ()
 
+    @property
+    def usual_choice(self) -> str | None:
+        """The one on the sheet, or else the catalogue's."""
+        printed = (c for c in self.ability.choices if c in self.text.lower().split())
+        return next(printed, self.ability.usual.get("choice"))
+
 
 def spell_power(spell: KnownSpell) -> Power:
     ability = named("spell", spell.name) or Ability(spell.name, "spell")

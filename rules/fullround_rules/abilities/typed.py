@@ -7,7 +7,7 @@ from fullround_rules.abilities.model import DealDamage, SavingThrow, Step
 from fullround_rules.abilities.use import Use
 from fullround_rules.combat.events import Who
 from fullround_rules.combat.scene import Scene
-from fullround_rules.creatures.sheet import Save
+from fullround_rules.creatures.powers import Save
 from fullround_rules.readers.damage_text import read_damage
 from fullround_rules.readers.step_text import literal
 

@@ -48,8 +48,8 @@ def combined(first: Counts, second: Counts) -> Counts:
     return Counts(first.hits + second.hits, *flags)
 
 
-def certain(counts: Counts = NOTHING) -> Tallies:
-    return {counts: {NO_DAMAGE: 1.0}}
+def certain() -> Tallies:
+    return {NOTHING: {NO_DAMAGE: 1.0}}
 
 
 def gathered(chances: Iterable[tuple[Tally, float]]) -> Tallies:

@@ -11,7 +11,7 @@ from fullround_rules.combat.scores import has_changes, live_score
 from fullround_rules.combat.situation import Situation
 from fullround_rules.combat.state import Combatant
 from fullround_rules.creatures.modifier import Score
-from fullround_rules.creatures.sheet import Save
+from fullround_rules.creatures.powers import Save
 from fullround_rules.errors import Refusal
 from fullround_rules.records import changed
 

@@ -56,8 +56,7 @@ def roll_maneuver(
         terms = (Term(kind, _opposed_bonus(own, what)), *gather(own, "cmb"), *mod_term(mod))
         if theirs and dc is None:
             bonus = _opposed_bonus(theirs, what, defending=True) + total(theirs, "cmd")
-            # A tie goes to the higher modifier.
-            dc = scene.dice.roll(20, "opposed check") + bonus + (bonus >= terms[0].amount)
+            dc = opposed_dc(scene, bonus, terms[0].amount)
         success = None if dc is None else die + total_of(terms) >= dc
     else:
         terms = (*_bonus(own), *((Term("grab", 4),) if kind == "grab" else ()), *mod_term(mod))
@@ -68,6 +67,11 @@ def roll_maneuver(
     against = Who.of(target) if target else None
     scene.emit(Checked(Who.of(by), kind, die, terms, die + total_of(terms), dc, success, against))
     return bool(success)
+
+
+def opposed_dc(scene: Scene, their_bonus: int, own_bonus: int) -> int:
+    """What a 3.5 check must reach, once the opponent has rolled. The higher bonus wins a tie."""
+    return scene.dice.roll(20, "opposed check") + their_bonus + (their_bonus >= own_bonus)
 
 
 def grapple_terms(own: Situation) -> tuple[Term, ...]:

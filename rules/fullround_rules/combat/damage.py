@@ -1,4 +1,4 @@
-"""Damage before it is applied: its dice, and what the target shrugs off."""
+"""Damage before it is applied: its dice, and what the target's defences stop."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

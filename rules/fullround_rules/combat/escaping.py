@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from fullround_rules.abilities.effect import Effect
 from fullround_rules.abilities.interpreter import finish_effects
 from fullround_rules.combat.checks import mod_term
-from fullround_rules.combat.combat_maneuvers import grapple_terms
+from fullround_rules.combat.combat_maneuvers import grapple_terms, opposed_dc
 from fullround_rules.combat.defence import maneuver_defence
 from fullround_rules.combat.events import Checked, Who, total_of
 from fullround_rules.combat.hindrances import against_acting
@@ -22,7 +22,7 @@ def _is_hold(effect: Effect) -> bool:
     return effect.id in ("grappled", "pinned")
 
 
-def is_held(c: Combatant) -> bool:
+def is_grappled(c: Combatant) -> bool:
     return any(map(_is_hold, c.effects))
 
 
@@ -34,7 +34,7 @@ def _holds_another(c: Combatant, present: Iterable[Combatant]) -> bool:
 def is_holding(c: Combatant, present: Iterable[Combatant]) -> bool:
     """It began the grapple, and so can end it with no roll."""
     own = all(e.source in (c.id, None) for e in c.effects if _is_hold(e))
-    return is_held(c) and own and _holds_another(c, present)
+    return is_grappled(c) and own and _holds_another(c, present)
 
 
 def _holder_of(scene: Scene, c: Combatant) -> Combatant | None:
@@ -42,7 +42,9 @@ def _holder_of(scene: Scene, c: Combatant) -> Combatant | None:
     sources = [e.source for e in c.effects if _is_hold(e)]
     others = [other for other in scene.in_order() if other.id != c.id]
     opponents = [o for o in others if o.foe != c.foe and not (o.down or o.unseen)]
-    likely = [o for o in others if o.id in sources] or list(filter(is_held, opponents)) or opponents
+    likely = (
+        [o for o in others if o.id in sources] or list(filter(is_grappled, opponents)) or opponents
+    )
     return likely[0] if len(likely) == 1 else None
 
 
@@ -50,7 +52,7 @@ def escape_grapple(
     scene: Scene, by: Combatant, holder: Combatant | None, dc: int | None, mod: int
 ) -> None:
     """With the better of its grapple bonus and Escape Artist. Success frees both of them."""
-    if not is_held(by):
+    if not is_grappled(by):
         raise Refusal(f"{by.name} is not grappled.")
     if is_holding(by, scene.in_order()) and holder is None and dc is None:
         finish_effects(scene, by.id, _is_hold)
@@ -82,9 +84,7 @@ def _breaks_free(
         assert holder
         theirs = own.seen_by(holder)
         if edition == "3.5":
-            bonus = total_of(grapple_terms(theirs))
-            # A tie goes to the higher modifier.
-            dc = scene.dice.roll(20, "opposed check") + bonus + (bonus >= total_of(best))
+            dc = opposed_dc(scene, total_of(grapple_terms(theirs)), total_of(best))
         else:
             dc = maneuver_defence(scene, theirs)
     result = die + total_of(terms)

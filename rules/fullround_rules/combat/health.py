@@ -87,8 +87,8 @@ def _wear_wards(
             replace_effect(scene, target_id, effect, changed(effect, size=held.size - stopped))
 
 
-def plain_damage(amount: int, formula: str = "", dice: tuple[int, ...] = ()) -> list[DamageRoll]:
-    return [DamageRoll("untyped", formula or str(amount), dice, amount, amount)]
+def plain_damage(amount: int) -> list[DamageRoll]:
+    return [DamageRoll("untyped", str(amount), (), amount, amount)]
 
 
 def restore(scene: Scene, target_id: int, amount: int) -> int:
@@ -109,7 +109,7 @@ def restore(scene: Scene, target_id: int, amount: int) -> int:
     return regained
 
 
-def cling_to_life(scene: Scene, combatant_id: int) -> None:
+def roll_to_recover(scene: Scene, combatant_id: int) -> None:
     """A dying creature's check to stabilise, or a stable one's to wake. Failure costs 1 HP."""
     scene.watch(combatant_id)
     combatant, who = scene[combatant_id], Who.of(scene[combatant_id])

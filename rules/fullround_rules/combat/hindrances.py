@@ -21,10 +21,16 @@ def against_acting(c: Combatant, encounter: Encounter) -> list[str]:
     return causes if c.down or _causes(c, encounter, "no spells") else []
 
 
+def slowed_by_damage(c: Combatant) -> str | None:
+    """The condition in which its hit points leave it, if that allows only one action."""
+    if c.state == "disabled":
+        return "disabled"
+    return "staggered" if c.hp > 0 and c.hp + c.temporary_hp == c.nonlethal else None
+
+
 def against_full_attack(c: Combatant, encounter: Encounter) -> list[str]:
     causes = _causes(c, encounter, "no full attack")
-    if not c.has("not staggered"):
-        causes += ["disabled"] * (c.state == "disabled")
-        causes += ["staggered"] * (c.hp > 0 and c.hp + c.temporary_hp == c.nonlethal)
+    if (cause := slowed_by_damage(c)) and not c.has("not staggered"):
+        causes.append(cause)
     causes += ["surprise round"] * (encounter.surprise and encounter.round == 1)
     return list(dict.fromkeys(causes))

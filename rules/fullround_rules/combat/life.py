@@ -28,7 +28,7 @@ def regenerating(combatant: Combatant) -> bool:
     return combatant.sheet.regeneration > 0 and not combatant.regeneration_stopped
 
 
-def _past_saving(combatant: Combatant, book: Rulebook) -> bool:
+def _dead_of_other_causes(combatant: Combatant, book: Rulebook) -> bool:
     if any(w.part == "head" and w.severity == "severed" for w in combatant.wounds):
         return True
     situation = situation_of(combatant, book.edition)
@@ -45,7 +45,7 @@ def settled(combatant: Combatant, book: Rulebook) -> Combatant:
     if spent and not (book.edition == "pf1" and regenerating(combatant)):
         return changed(combatant, life="dead")
     unusual = combatant.wounds or combatant.score_losses or combatant.features.moves_scores
-    if unusual and _past_saving(combatant, book):
+    if unusual and _dead_of_other_causes(combatant, book):
         return changed(combatant, life="dead")
     if combatant.life == "dead" or (combatant.hp >= 0 and combatant.life != "alive"):
         return changed(combatant, life="alive" if combatant.hp >= 0 else "stable")

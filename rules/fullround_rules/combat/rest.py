@@ -10,7 +10,7 @@ from fullround_rules.combat.checks import saving_throw
 from fullround_rules.combat.effects import same_effect
 from fullround_rules.combat.events import Healed, Rested
 from fullround_rules.combat.healing import regrow
-from fullround_rules.combat.health import cling_to_life, restore
+from fullround_rules.combat.health import restore, roll_to_recover
 from fullround_rules.combat.modifiers import flagged
 from fullround_rules.combat.scene import Scene
 from fullround_rules.combat.score_damage import change_score
@@ -39,7 +39,7 @@ def rest(scene: Scene, minutes: int) -> None:
         if scene[combatant_id].life == "dead":
             continue
         regrow(scene, combatant_id, minutes * ROUNDS_A_MINUTE)
-        _hold_on(scene, combatant_id, minutes)
+        _recovery_checks(scene, combatant_id, minutes)
         if scene[combatant_id].life == "dead":
             continue
         _heal_naturally(scene, combatant_id, minutes)
@@ -87,16 +87,16 @@ def _run_out_effects(scene: Scene, combatant_id: int, minutes: int) -> None:
     trigger(use, scene[combatant_id].features, "rest", combatant_id)
 
 
-def _hold_on(scene: Scene, combatant_id: int, minutes: int) -> None:
+def _recovery_checks(scene: Scene, combatant_id: int, minutes: int) -> None:
     """The dying check each round, and the stable each hour."""
     for _ in range(minutes * ROUNDS_A_MINUTE):
         if not scene[combatant_id].losing_blood:
             break
-        cling_to_life(scene, combatant_id)
+        roll_to_recover(scene, combatant_id)
     for _ in range(periods(scene[combatant_id], minutes, HOUR)):
         if scene[combatant_id].state != "stable":
             break
-        cling_to_life(scene, combatant_id)
+        roll_to_recover(scene, combatant_id)
 
 
 def _heal_naturally(scene: Scene, combatant_id: int, minutes: int) -> None:
@@ -111,8 +111,8 @@ def _heal_naturally(scene: Scene, combatant_id: int, minutes: int) -> None:
     if flagged(situation_of(combatant, scene.book.edition), "no natural healing"):
         return
     levels = combatant.sheet.hit_dice or 1
-    bruises = max(0, combatant.nonlethal - levels * periods(combatant, minutes, HOUR))
-    scene.put(changed(combatant, nonlethal=bruises))
+    nonlethal = max(0, combatant.nonlethal - levels * periods(combatant, minutes, HOUR))
+    scene.put(changed(combatant, nonlethal=nonlethal))
     if restored := restore(scene, combatant_id, levels * nights):
         scene.emit(Healed(None, scene.who(combatant_id), restored, restored, "rest"))
 

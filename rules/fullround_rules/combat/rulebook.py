@@ -67,9 +67,6 @@ class CreatureRules:
         """Its rest is about to be broken off."""
         return combatant
 
-    def fight_begins(self, combatant: Combatant) -> Combatant:
-        return combatant
-
     def fight_ends(self, combatant: Combatant) -> Combatant:
         return combatant
 

@@ -17,7 +17,7 @@ def _score_in(kind: str) -> tuple[Score, bool]:
     return next(score for score in SCORES if kind.startswith(score)), kind.endswith("drain")
 
 
-def shrugs_off(target: Combatant, kind: str, edition: str) -> bool:
+def is_immune_to_loss(target: Combatant, kind: str, edition: str) -> bool:
     """`kind` is a score, a score and `drain`, or a negative level."""
     situation = situation_of(target, edition)
     if kind == NEGATIVE_LEVEL:
@@ -44,7 +44,7 @@ def change_score(
     """A negative amount gives back what was lost. `dc` is for throwing off a negative level."""
     target = scene[target_id]
     if amount > 0:
-        if shrugs_off(target, kind, scene.book.edition):
+        if is_immune_to_loss(target, kind, scene.book.edition):
             what = kind if kind.endswith(("drain", "level")) else f"{kind} damage"
             scene.emit(Immune(Who.of(target), what))
             return

@@ -2,7 +2,8 @@
 
 from fullround_rules.records import record
 
-ROUNDS_A_MINUTE = 10
+ROUNDS_IN = {"round": 1, "minute": 10, "hour": 600, "day": 14_400, "week": 100_800}
+ROUNDS_A_MINUTE = ROUNDS_IN["minute"]
 HOUR = 60
 NIGHT = 8 * HOUR
 DAY = 24 * HOUR

@@ -17,7 +17,7 @@ from fullround_rules.combat.events import (
     total_of,
 )
 from fullround_rules.combat.healing import regrow
-from fullround_rules.combat.health import cling_to_life
+from fullround_rules.combat.health import roll_to_recover
 from fullround_rules.combat.life import interrupted
 from fullround_rules.combat.modifiers import total
 from fullround_rules.combat.scene import Scene
@@ -89,8 +89,6 @@ def start_fight(scene: Scene, surprised: Collection[int] = ()) -> None:
     scene.emit(FightBegan(scene.standings(), scene.surprise))
     for combatant in sorted(scene.in_order(), key=lambda c: c.id):
         fresh = interrupted(combatant, scene.book)
-        for system in scene.book.every:
-            fresh = system.fight_begins(fresh)
         scene.put(changed(fresh, surprised=combatant.id in surprised))
         take_position(scene, combatant.id)
     top = _positions(scene)[0]
@@ -185,7 +183,7 @@ def _tick(scene: Scene, combatant_id: int) -> None:
     if scene[combatant_id].effects or scene[combatant_id].recharging:
         pass_rounds(scene, combatant_id, 1)
     if was_dying and scene[combatant_id].state == "dying":
-        cling_to_life(scene, combatant_id)
+        roll_to_recover(scene, combatant_id)
     if scene[combatant_id].regeneration_stopped:
         scene.put(changed(scene[combatant_id], regeneration_stopped=False))
     for system in systems_on(scene):

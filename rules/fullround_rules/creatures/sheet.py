@@ -23,10 +23,10 @@ SIZE_MODIFIERS: dict[Size, int] = {
 }
 SIZES = tuple(SIZE_MODIFIERS)
 Body = Literal["humanoid", "quadruped", "winged", "serpent"]
-Save = Literal["fortitude", "reflex", "will"]
 Tier = Literal["least", "lesser", "greater"]
 
 MAX_NAME = 60
+MAX_HP = 99_999
 CREATURE_TYPES = (
     *("aberration", "animal", "construct", "dragon", "elemental", "fey", "giant", "humanoid"),
     *("magical beast", "monstrous humanoid", "ooze", "outsider", "plant", "undead", "vermin"),

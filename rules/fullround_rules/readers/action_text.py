@@ -6,6 +6,7 @@ from functools import lru_cache
 from fullround_rules.abilities import model
 from fullround_rules.abilities.effect import Effect
 from fullround_rules.abilities.model import Ability, Apply, Step
+from fullround_rules.combat.checks import SAVES
 from fullround_rules.combat.effects import is_helpful
 from fullround_rules.creatures.powers import Save
 from fullround_rules.dice.notation import parse
@@ -16,7 +17,6 @@ from fullround_rules.readers.step_text import applying_step, literal, read_durat
 from fullround_rules.records import changed
 
 EXAMPLE = "/action save name:Wand does:3d6 electricity, reflex 14 half"
-_SAVES: dict[str, Save] = {"fort": "fortitude", "ref": "reflex", "will": "will"}
 _KIND, _DC = r"(fort(?:itude)?|ref(?:lex)?|will)", r"(?:dc ?)?([0-9]{1,3})"
 _SAVE = re.compile(
     rf"(?:(.+?)[,;]? \(?)?\b(?:{_KIND}(?: save)? {_DC}|dc ?([0-9]{{1,3}}) {_KIND}(?: save)?)"
@@ -62,7 +62,7 @@ def _is_dice(text: str) -> bool:
 
 
 def _kind(save: re.Match[str]) -> Save:
-    return next(kind for short, kind in _SAVES.items() if (save[2] or save[5]).startswith(short))
+    return next(kind for kind in SAVES if kind.startswith(save[2] or save[5]))
 
 
 def _saving_throw(name: str, save: re.Match[str]) -> Step:

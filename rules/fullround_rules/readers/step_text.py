@@ -4,15 +4,15 @@ import re
 
 from fullround_rules.abilities.effect import Effect, effect_named
 from fullround_rules.abilities.model import Apply, DealDamage, Step
+from fullround_rules.combat.timing import ROUNDS_IN
 from fullround_rules.errors import Refusal
 from fullround_rules.readers.damage_text import is_hit_points, read_damage
 from fullround_rules.readers.modifier_text import read_modifier
 from fullround_rules.records import changed
 
-_ROUNDS_IN = {"round": 1, "minute": 10, "hour": 600, "day": 14_400}
 _UNITS = {"rd": "round", "rnd": "round", "min": "minute", "hr": "hour"}
 _AMOUNT = r"[0-9]{0,2}d[1-9][0-9]{0,2}(?: ?[+-] ?[0-9]{1,3})?|[1-9][0-9]{0,4}"
-_LENGTH = rf"({_AMOUNT}) ?({'|'.join([*_ROUNDS_IN, *_UNITS])})s?\.?"
+_LENGTH = rf"({_AMOUNT}) ?({'|'.join([*ROUNDS_IN, *_UNITS])})s?\.?"
 _TIMED = re.compile(rf"(.+?) (?:for )?({_LENGTH})|(.+) until next turn")
 
 
@@ -22,7 +22,7 @@ def read_duration(text: str) -> str:
     match = re.fullmatch(_LENGTH, tidy) or re.fullmatch(_LENGTH, f"{tidy} round")
     if not match:
         raise Refusal(f"I can't read “{text}” as a length of time.", "duration:1d4+1 rounds")
-    amount, rounds = match[1].replace(" ", ""), _ROUNDS_IN[_UNITS.get(match[2], match[2])]
+    amount, rounds = match[1].replace(" ", ""), ROUNDS_IN[_UNITS.get(match[2], match[2])]
     if amount.isdigit():
         return str(int(amount) * rounds)
     return amount if rounds == 1 else f"({amount})*{rounds}"

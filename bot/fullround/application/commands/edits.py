@@ -29,11 +29,10 @@ from fullround_rules.combat.roster import with_sheet
 from fullround_rules.combat.scene import Scene
 from fullround_rules.combat.state import Combatant
 from fullround_rules.combat.turns import reposition
+from fullround_rules.creatures.sheet import MAX_HP
 from fullround_rules.errors import NotAllowed, Refusal
 from fullround_rules.records import changed
 from fullround_rules.systems.threshold import keeps_full_hp, with_erosion
-
-_MOST = 99_999
 
 
 class Edit(Request):
@@ -69,7 +68,7 @@ def _base_hp(scene: Scene, c: Combatant, typed: str) -> Combatant:
 def _max_hp(scene: Scene, c: Combatant, typed: str) -> Combatant:
     if scene.book.rules.on("threshold"):
         return with_sheet(
-            scene.book, c, with_max_hp(c.sheet, whole(typed, 1, _MOST), scene.book.rules)
+            scene.book, c, with_max_hp(c.sheet, whole(typed, 1, MAX_HP), scene.book.rules)
         )
     return _base_hp(scene, c, typed)
 
@@ -84,21 +83,21 @@ def _hp(scene: Scene, c: Combatant, typed: str) -> Combatant:
         raise Refusal(
             "That sets HP outright, so give the total.", f"/heal target:{c.name} amount:3"
         )
-    hp = whole(typed, -_MOST, _MOST)
+    hp = whole(typed, -MAX_HP, MAX_HP)
     _raise_dead(scene, c)
     c = _max_hp(scene, c, typed) if hp > c.max_hp else c
     return settled(changed(c, hp=hp, life="alive"), scene.book)
 
 
 def _max_threshold(scene: Scene, c: Combatant, typed: str) -> Combatant:
-    return with_sheet(scene.book, c, changed(c.sheet, pool=whole(typed, 0, _MOST)))
+    return with_sheet(scene.book, c, changed(c.sheet, pool=whole(typed, 0, MAX_HP)))
 
 
 def _threshold(scene: Scene, c: Combatant, typed: str) -> Combatant:
     """What is left; or as `38/7`, a full new threshold and innate AC."""
     if "/" in typed or typed.lower() == "auto":
         return with_sheet(scene.book, with_erosion(c, 0), with_field(c.sheet, "threshold", typed))
-    left = whole(typed, 0, _MOST)
+    left = whole(typed, 0, MAX_HP)
     c = _max_threshold(scene, c, typed) if left > (c.max_threshold or 0) else c
     return with_erosion(c, (c.max_threshold or 0) - left)
 

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from fullround.application.answers import answer
-from fullround.application.commands.spells import read_save
+from fullround.application.commands.hit_points import read_save
 from fullround.application.effect_text import effect_from
 from fullround.application.names import find_name, matching
 from fullround.application.request import By, EnteredDice, Request, Suggest, Targets, number, text

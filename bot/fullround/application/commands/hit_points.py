@@ -15,7 +15,7 @@ from fullround_rules.combat.checks import SAVES
 from fullround_rules.combat.events import Damaged
 from fullround_rules.combat.healing import roll_healing
 from fullround_rules.combat.score_damage import change_score
-from fullround_rules.creatures.sheet import Save
+from fullround_rules.creatures.powers import Save
 from fullround_rules.dice.notation import split_expression
 from fullround_rules.errors import Refusal
 from fullround_rules.readers.damage_text import read_damage

@@ -1,24 +1,23 @@
-"""Looking at the fight and its record, and who runs it."""
+"""Looking at the fight and its record."""
 
 from collections.abc import Iterable
 from typing import Annotated
 
 from fullround.application.pacing import paced
-from fullround.application.request import Request, Suggest, User, flag, number, text
+from fullround.application.request import Request, Suggest, flag, number, text
 from fullround.application.session import Command, Later, Progress, Session
 from fullround.presentation.board import board_card, status_line
 from fullround.presentation.lines import tell
 from fullround.presentation.reply import MAX_CARD, Card, File, Reply
 from fullround.presentation.secrecy import SECRETS, Viewer
 from fullround.presentation.sheets import sheet_lines
-from fullround.presentation.text import bold, escape, listed, mention, one_page, pages
+from fullround.presentation.text import escape, one_page, pages
 from fullround.presentation.why import explain
 from fullround.storage.models import Entry
 from fullround_rules.combat.events import Who
-from fullround_rules.errors import NotAllowed, Refusal
+from fullround_rules.errors import Refusal
 from fullround_rules.systems import rulebook
 
-MAX_GMS = 10
 MAX_EXPORTED = 5_000
 MAX_EXPORTED_BYTES = 8_000_000
 """Within Discord's smallest limit on a file."""
@@ -60,18 +59,6 @@ class Export(Request):
     command = "encounter export"
     example = "/encounter export"
     reads_only = True
-
-
-class Gm(Request):
-    """See or claim the GM's seat, add a co-GM, or step down"""
-
-    command = "encounter gm"
-    example = "/encounter gm add:@ana"
-
-    add: Annotated[User | None, flag("Make this user a co-GM")] = None
-    remove: Annotated[User | None, flag("A co-GM who should no longer be one")] = None
-    step_down: Annotated[bool, flag("Stop being a GM here")] = False
-    take_over: Annotated[bool, flag("Become the only GM. Needs Manage Channels")] = False
 
 
 async def show(session: Session, request: Show) -> Reply:
@@ -159,44 +146,9 @@ async def export(session: Session, _: Export) -> Later:
     return write
 
 
-async def gm(session: Session, request: Gm) -> Reply:
-    caller = session.caller
-    if request.take_over and session.gms and not caller.manages_channel:
-        raise NotAllowed(
-            "Taking over needs the Manage Channels permission. Or ask the GM to add you."
-        )
-    if request.take_over or not (session.gms or request.step_down or request.remove):
-        session.gms = (caller.user,)
-        news = [f"🎩 {bold(caller.name)} is the GM of this channel"]
-    elif request.add or request.remove or request.step_down:
-        session.require_gm("change who the GMs are")
-        news = []
-    else:
-        # A mention shows as a number to anyone whose Discord has not yet loaded that user.
-        names = {user: await session.journal.name_of(user) for user in session.gms}
-        gms = listed([bold(name) if name else mention(user) for user, name in names.items()])
-        unnamed = tuple(user for user, name in names.items() if not name)
-        card = Card(f"🎩 This channel is run by {gms}.", pings=unnamed, plain=True)
-        return Reply(private=[card])
-    if request.add and request.add.id not in session.gms:
-        if len(session.gms) >= MAX_GMS:
-            raise Refusal(f"A channel can have at most {MAX_GMS} GMs.")
-        session.gms += (request.add.id,)
-        news.append(f"🎩 {bold(request.add.name)} is now a co-GM")
-    for user in (request.remove, User(caller.user, caller.name) if request.step_down else None):
-        if user and user.id in session.gms:
-            session.gms = tuple(other for other in session.gms if other != user.id)
-            news.append(f"🎩 {bold(user.name)} is no longer a GM")
-    if not news:
-        raise Refusal("That would change nothing.", "/encounter gm")
-    await session.note("\n".join(news))
-    return Reply(public=[Card("\n".join(news))])
-
-
 COMMANDS = (
     Command(Show, show),
     Command(Log, log),
     Command(Why, why),
     Command(Export, export),
-    Command(Gm, gm),
 )

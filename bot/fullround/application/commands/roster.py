@@ -47,7 +47,7 @@ from fullround_rules.combat.scene import Scene
 from fullround_rules.combat.settings import Rules
 from fullround_rules.combat.state import MAX_COMBATANTS
 from fullround_rules.combat.turns import reposition
-from fullround_rules.creatures.sheet import MAX_NAME, Sheet
+from fullround_rules.creatures.sheet import MAX_HP, MAX_NAME, Sheet
 from fullround_rules.errors import Refusal
 from fullround_rules.readers.statblock import ParsedSheet
 from fullround_rules.records import changed
@@ -55,7 +55,7 @@ from fullround_rules.records import changed
 _NUMBERS = ("ac", "hd", "hp", "bab", "init", "saves", "attacks", "dr", "threshold")
 
 Ac = Annotated[int | None, number("Armour class", -99, 999)]
-Hp = Annotated[int | None, number("Hit points", 1, 99_999)]
+Hp = Annotated[int | None, number("Hit points", 1, MAX_HP)]
 Hd = Annotated[
     int | None, number("Hit Dice or level; 1 for a fraction", 1, 999), BeforeValidator(hit_dice)
 ]

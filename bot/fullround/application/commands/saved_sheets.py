@@ -33,7 +33,7 @@ from fullround.presentation.text import bold, counted, escape, listed, one_page
 from fullround.storage.codec import export_sheets
 from fullround.storage.models import Place, SheetCollection
 from fullround_rules.creatures.parts import blank_sheet
-from fullround_rules.creatures.sheet import MAX_NAME, Sheet, Size
+from fullround_rules.creatures.sheet import MAX_HP, MAX_NAME, Sheet, Size
 from fullround_rules.errors import Refusal
 from fullround_rules.starters import STARTERS
 from fullround_rules.systems import rulebook
@@ -75,7 +75,7 @@ class Set(InCollection):
     feats: Annotated[str | None, text("With commas; +dodge adds to the list", 2_000)] = None
     versus: Annotated[str | None, text("+4 AC vs giant, +1 attack vs orc")] = None
     ac: Annotated[int | None, number("The total, in place of its parts", -99, 999)] = None
-    hp: Annotated[int | None, number("The total, in place of its parts", 1, 99_999)] = None
+    hp: Annotated[int | None, number("The total, in place of its parts", 1, MAX_HP)] = None
     pronouns: Annotated[str | None, text("For recaps, such as she/her", 40)] = None
 
 

@@ -19,9 +19,8 @@ from fullround_rules.combat.effects import add_effect
 from fullround_rules.combat.events import Edited, Who
 from fullround_rules.combat.scene import Scene
 from fullround_rules.combat.state import Combatant
+from fullround_rules.creatures.sheet import MAX_HP
 from fullround_rules.errors import Refusal
-
-_MOST = 99_999
 
 
 def _target(session: Session, combatant_id: int) -> Combatant:
@@ -40,14 +39,14 @@ def open_form(session: Session, combatant_id: int) -> Reply:
 
 def _number(typed: str, what: str, least: int) -> int:
     try:
-        return whole(typed, least, _MOST)
+        return whole(typed, least, MAX_HP)
     except Refusal as refusal:
         raise Refusal(f"{what}: {refusal.reason} Nothing was changed.") from None
 
 
 def _total(typed: str, what: str, now: int, most: int) -> int:
     """A sign makes it a change, which stops at the maximum."""
-    amount = _number(typed, what, -_MOST)
+    amount = _number(typed, what, -MAX_HP)
     return min(most, now + amount) if typed[0] in "+-−–" else amount
 
 

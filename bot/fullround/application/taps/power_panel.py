@@ -37,11 +37,9 @@ def usable_powers(user: Combatant) -> dict[str, Power]:
 
 
 def choice_of(power: Power, panel: Panel) -> str | None:
-    """The one picked, or else the one on the sheet, or else the usual one."""
     choices = power.ability.choices
-    picked = [c for c in choices if key_of(c, OPTION_KEY) in panel.options]
-    printed = [c for c in choices if c in power.text.lower().split()]
-    return next(iter([*picked, *printed, *choices]), None)
+    picked = (c for c in choices if key_of(c, OPTION_KEY) in panel.options)
+    return next(picked, power.usual_choice) or next(iter(choices), None)
 
 
 def power_card(session: Session, panel: Panel, user: Combatant) -> Card:

@@ -148,6 +148,11 @@ class PendingBlow:
     """With a hit as its outcome, it has lost only its critical and its precision damage."""
 
     @property
+    def precise(self) -> bool:
+        """Whether it may deal precision damage."""
+        return not (self.outcome == "glance" or self.second_arrow or self.negated_by)
+
+    @property
     def cause(self) -> Cause:
         return "critical" if self.outcome == "critical" else "blow"
 

@@ -20,8 +20,7 @@ def packets_of(action: AttackAction, blow: PendingBlow) -> list[Packet]:
         first = all(earlier.target != blow.target for earlier in action.landed)
         if first and (bonus := gather(damage.own, "first hit damage")):
             damage = damage._replace(terms=damage.terms + bonus)
-        precise = not (blow.second_arrow or blow.negated_by)
-        return damage.packets(blow.multiplier, precise, blow.confirmed)
+        return damage.packets(blow.multiplier, blow.precise, blow.confirmed)
     if damage.dice is None:
         return []
     whole = damage.packets()[0]

@@ -5,6 +5,7 @@ from fullround_rules.combat.attack.action import AttackAction
 from fullround_rules.combat.attack.options import OPTIONS, what_it_needs
 from fullround_rules.combat.attack.orders import AttackOrder
 from fullround_rules.combat.attack.plans import wielding
+from fullround_rules.combat.hindrances import slowed_by_damage
 from fullround_rules.combat.modifiers import applying, flagged
 from fullround_rules.combat.scene import Scene
 from fullround_rules.combat.situation import Situation
@@ -40,9 +41,7 @@ def check_attacker(action: AttackAction) -> None:
     for source in applying(own, "no full attack"):
         name = source.held.effect.name
         scene.limit(f"{attacker.name} can't make a full attack: {name}.", "/attack")
-    staggered = attacker.hp > 0 and attacker.hp + attacker.temporary_hp == attacker.nonlethal
-    if (staggered or attacker.state == "disabled") and not flagged(own, "not staggered"):
-        why = "disabled" if attacker.hp <= 0 else "staggered"
+    if (why := slowed_by_damage(attacker)) and not flagged(own, "not staggered"):
         scene.limit(f"{attacker.name} can't make a full attack: {why}.", "/attack")
     if scene.surprise and scene.round == 1:
         scene.limit("A surprise round leaves no time for a full attack.", "/attack")

@@ -191,7 +191,6 @@ def _second_arrow(resolution: RollResolution, first: PendingBlow, deal: Deal) ->
 def _recorded_blow(action: AttackAction, blow: PendingBlow, target: Who) -> events.Blow:
     attack = blow.planned.attack
     damage = action.damage(blow.planned, blow.target) if blow.harm else None
-    precise = blow.outcome != "glance" and not (blow.second_arrow or blow.negated_by)
     return events.Blow(
         target=target,
         weapon=attack.name,
@@ -215,7 +214,7 @@ def _recorded_blow(action: AttackAction, blow: PendingBlow, target: Who) -> even
         else (),
         dropped=blow.dropped,
         damage_terms=damage.terms if damage else (),
-        precision=precise and damage is not None and damage.has_precision,
+        precision=blow.precise and damage is not None and damage.has_precision,
         negated_by=blow.negated_by,
     )
 

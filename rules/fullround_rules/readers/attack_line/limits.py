@@ -31,6 +31,6 @@ def too_many_attacks(routine: Iterable[AttackProfile]) -> bool:
     return sum(attack.blows for attack in routine) > MAX_ATTACKS
 
 
-def not_understood(text: str, example: str = EXAMPLE) -> Refusal:
+def not_understood(text: str) -> Refusal:
     shown = text if len(text) <= 80 else text[:79] + "…"
-    return Refusal(f'I could not read "{shown}" in that attack.', example)
+    return Refusal(f'I could not read "{shown}" in that attack.', EXAMPLE)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
+from fullround_rules.creatures.modifier import SCORES
 from fullround_rules.creatures.sheet import CREATURE_TYPES
 from fullround_rules.creatures.weapons import weapon_named
 from fullround_rules.errors import Refusal
@@ -21,7 +22,6 @@ from fullround_rules.readers.statblock.skills import skills_in
 from fullround_rules.records import changed
 
 BUFFS = "Its totals hold whatever spells and options were switched on in Hero Lab."
-_SCORES = ("Strength", "Dexterity", "Constitution", "Intelligence", "Wisdom", "Charisma")
 _ARMOUR_PARTS = {
     "armor": "fromarmor",
     "shield": "fromshield",
@@ -111,7 +111,7 @@ def _fields(character: Element) -> dict[str, str]:
         "saves": labelled.saves_line(save("Fort"), save("Ref"), save("Will")),
         "defences": defences_line(character),
         "speed": _speed(character),
-        "abilities": labelled.scores_line(map(score, _SCORES)),
+        "abilities": labelled.scores_line(score(name.title()) for name in SCORES),
         "bab": labelled.signed(_value(character, "attack", "baseattack")),
         "cmb": _value(character, "maneuvers", "cmb"),
         "cmd": _value(character, "maneuvers", "cmd"),

@@ -3,14 +3,15 @@
 import re
 from typing import Literal
 
+from fullround_rules.combat.timing import ROUNDS_IN
 from fullround_rules.creatures.powers import Affliction, Special
 from fullround_rules.creatures.sheet import MAX_NAME
 from fullround_rules.creatures.weapons import weapon_named
-from fullround_rules.readers.statblock.harms import DURATION, ROUNDS, duration_of, read_harm
+from fullround_rules.readers.statblock.harms import DURATION, duration_of, read_harm
 from fullround_rules.readers.statblock.saving_throws import save_named
 from fullround_rules.records import changed
 
-_UNIT = "|".join(ROUNDS)
+_UNIT = "|".join(ROUNDS_IN)
 _SAVE = re.compile(
     r"(?:save:? (?:(fort|ref|will)[a-z]*\.? )?(?:dc )?"
     r"|(fort|ref|will)[a-z]* (?:save )?\(?dc )(\d\d?)\b"
@@ -49,7 +50,7 @@ def with_affliction(special: Special) -> Special | None:
         later = initial if initial[1] else _LATER.search(body)
         affliction = changed(
             affliction,
-            interval=ROUNDS["minute"],
+            interval=ROUNDS_IN["minute"],
             ticks=2,
             first=read_harm(initial[2]),
             later=read_harm(later[later.lastindex or 1]) if later else None,
@@ -59,7 +60,7 @@ def with_affliction(special: Special) -> Special | None:
         # Two saves in a row end a 3.5 disease, unless its text says otherwise.
         ends = not re.search(r"unlike normal|curse|do(?:es)? not allow|three", body)
         harm = read_harm(daily[1])
-        affliction = changed(affliction, interval=ROUNDS["day"], first=harm, later=harm)
+        affliction = changed(affliction, interval=ROUNDS_IN["day"], first=harm, later=harm)
         affliction = changed(affliction, cure_saves=2 if ends else None, consecutive=ends)
     natural = (weapon_named(word) for word in re.findall("[a-z]{3,12}", head))
     weapons = ", ".join(dict.fromkeys(attack.name for attack in natural if attack.natural))
@@ -119,9 +120,11 @@ def _frequency(body: str, kind: str) -> tuple[int | None, int | None]:
     if found[1]:
         return None, 1
     if found[3]:
-        interval = max(1, int(found[2] or 1)) * ROUNDS[found[3]]
-        return interval, max(1, int(found[4]) * ROUNDS[found[5]] // interval) if found[4] else None
+        interval = max(1, int(found[2] or 1)) * ROUNDS_IN[found[3]]
+        return interval, max(1, int(found[4]) * ROUNDS_IN[found[5]] // interval) if found[
+            4
+        ] else None
     # Misprints: a poison's `2 rounds` is how long it lasts, and a disease's `1 day` how often.
     if kind == "poison" and found[7] == "round":
         return 1, max(1, int(found[6]))
-    return (ROUNDS[found[7]], None) if found[6] == "1" else (None, None)
+    return (ROUNDS_IN[found[7]], None) if found[6] == "1" else (None, None)

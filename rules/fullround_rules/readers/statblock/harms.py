@@ -3,19 +3,18 @@
 import re
 
 from fullround_rules.creatures.attack import PHYSICAL
+from fullround_rules.creatures.modifier import SCORES
 from fullround_rules.creatures.powers import Harm
 from fullround_rules.readers.defences import ENERGY_WORDS
 
 DICE = r"[1-9]\d?d(?:100|[1-9]\d?)(?!\d)(?: ?[+-] ?\d{1,3}(?![\dd]))?"
 AMOUNT = rf"(?:{DICE}|\d{{1,3}})"
 DURATION = rf"(?:{AMOUNT}|one) (?:round|minute|hour|day|week)s?\b"
-ROUNDS = {"round": 1, "minute": 10, "hour": 600, "day": 14_400, "week": 100_800}
-_SCORES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
 _KINDS = {
     **ENERGY_WORDS,
     **{word: word for word in (*PHYSICAL, "nonlethal", "bleed")},
-    **{score: score[:3] for score in _SCORES},
-    **{score[:3]: score[:3] for score in _SCORES},
+    **{score: score[:3] for score in SCORES},
+    **{score[:3]: score[:3] for score in SCORES},
     "energy": "",
     "elect.": "electricity",
     "elect": "electricity",
@@ -74,7 +73,7 @@ def amount_of_damage(text: str) -> str | None:
         return None
     kind = _KINDS.get(found[4], "")
     if found[5] == "drain" or found[3] == "permanent":
-        if not any(score[:3] == kind for score in _SCORES):
+        if not any(score[:3] == kind for score in SCORES):
             return None
         kind += " drain"
     return f"{found[1].replace(' ', '')} {kind}".strip()

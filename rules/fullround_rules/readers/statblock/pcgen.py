@@ -10,7 +10,7 @@ _WEAPON = re.compile(
 _COPIED = ("Initiative", "Hit Points", "Fortitude", "Reflex", "Will", "Speed", "BAB")
 
 
-def as_statblocks(text: str) -> str:
+def from_pcgen(text: str) -> str:
     """The text itself, unless it holds such sheets."""
     if "Touch / Flat Footed" not in text:
         return text

@@ -1,4 +1,4 @@
-"""What a creature shrugs off or suffers from. Pathfinder and 3.5 word it much alike."""
+"""DR, resistances, immunities and regeneration. Pathfinder and 3.5 word them much alike."""
 
 import re
 from typing import NamedTuple

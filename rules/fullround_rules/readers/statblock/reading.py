@@ -12,18 +12,18 @@ from fullround_rules.readers.statblock.blocks import Block, find_blocks
 from fullround_rules.readers.statblock.body import infer_body
 from fullround_rules.readers.statblock.cleaning import cleaned
 from fullround_rules.readers.statblock.columns import split_columns
+from fullround_rules.readers.statblock.feats import read_feats, read_versus
 from fullround_rules.readers.statblock.heading import read_class, read_heading
 from fullround_rules.readers.statblock.offence import read_routines
 from fullround_rules.readers.statblock.other_games import other_game
 from fullround_rules.readers.statblock.pathbuilder import from_pathbuilder
-from fullround_rules.readers.statblock.pcgen import as_statblocks
+from fullround_rules.readers.statblock.pcgen import from_pcgen
 from fullround_rules.readers.statblock.printed_with import read_printed_with
 from fullround_rules.readers.statblock.qualities import read_qualities, read_sr
 from fullround_rules.readers.statblock.skills import read_skills
 from fullround_rules.readers.statblock.specials import read_specials
 from fullround_rules.readers.statblock.spell_lists import read_spells
 from fullround_rules.readers.statblock.spellings import respelled
-from fullround_rules.readers.statblock.talents import read_feats, read_versus
 from fullround_rules.records import changed, record
 
 MAX_TEXT = 2 * 1024 * 1024
@@ -72,7 +72,7 @@ def read_statblocks(
 
 def prepared(text: str) -> str:
     """The text without markup, and in the words and order that books use."""
-    return respelled(from_pathbuilder(as_statblocks(cleaned(text))))
+    return respelled(from_pathbuilder(from_pcgen(cleaned(text))))
 
 
 def read_blocks(

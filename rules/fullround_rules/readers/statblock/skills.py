@@ -2,18 +2,13 @@
 
 import re
 
+from fullround_rules.creatures.modifier import SKILLS
 from fullround_rules.creatures.powers import MAX_SKILLS, Skill
 from fullround_rules.readers.statblock.blocks import Block
 from fullround_rules.readers.statblock.fields import without_brackets
 from fullround_rules.readers.statblock.lists import abbreviates, capped, items
 
-_NAMES = """acrobatics, appraise, autohypnosis, balance, bluff, climb, concentration, craft,
-decipher script, diplomacy, disable device, disguise, escape artist, fly, forgery,
-gather information, handle animal, heal, hide, intimidate, jump, knowledge, linguistics, listen,
-move silently, open lock, perception, perform, profession, psicraft, ride, search, sense motive,
-sleight of hand, spellcraft, spot, stealth, survival, swim, tumble, use magic device,
-use psionic device, use rope"""
-_SKILLS = tuple(name.strip() for name in _NAMES.split(","))
+_SKILLS = (*SKILLS, "concentration", "autohypnosis", "psicraft", "use psionic device")
 _SHORT = {
     "per.": "perception",
     "umd": "use magic device",

@@ -2,13 +2,13 @@
 
 import re
 
+from fullround_rules.combat.timing import ROUNDS_IN
 from fullround_rules.creatures.powers import Special
 from fullround_rules.creatures.weapons import weapon_named
 from fullround_rules.readers.statblock.harms import (
     AMOUNT,
     DICE,
     DURATION,
-    ROUNDS,
     amount_of_damage,
     condition_imposed,
     duration_of,
@@ -71,7 +71,7 @@ def recharge_in(text: str) -> str | None:
     if found[2] == "round":
         return found[1] and found[1].replace(" ", "")
     count = found[1] or "1"
-    return str(int(count) * ROUNDS[found[2]]) if count.isdigit() else None
+    return str(int(count) * ROUNDS_IN[found[2]]) if count.isdigit() else None
 
 
 def _uses(parts: list[str]) -> int | None:
