@@ -8,8 +8,7 @@ from dataclasses import field
 from typing import Any, Literal
 
 from fullround_rules.creatures.modifier import Modifier
-from fullround_rules.creatures.powers import Affliction
-from fullround_rules.creatures.sheet import Save
+from fullround_rules.creatures.powers import Affliction, Save
 from fullround_rules.records import record
 
 Kind = Literal["effect", "feat", "trait", "quality", "chart", "spell", "special"]
@@ -56,6 +55,8 @@ class SavingThrow(Step):
 class Heal(Step):
     heal: str
     temporary: bool = False
+    ends_with: str | None = None
+    """The effect whose end takes away what is left of the temporary hit points."""
 
 
 @record

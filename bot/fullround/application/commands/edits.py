@@ -7,6 +7,7 @@ from fullround.application.answers import answer
 from fullround.application.commands.turns import answer_with_turn
 from fullround.application.dispatch import require_switch
 from fullround.application.names import folded, usable_name
+from fullround.application.numbering import free_name
 from fullround.application.request import Request, Suggest, Targets, flag, text
 from fullround.application.session import Command, Later, Session
 from fullround.application.sheet_fields import (
@@ -21,17 +22,17 @@ from fullround.presentation.board import status_line
 from fullround.presentation.reply import Reply
 from fullround.presentation.secrecy import SECRETS
 from fullround.presentation.text import escape
+from fullround_rules.combat.effects import with_temporary_hp
 from fullround_rules.combat.events import Edited, Revealed, Vitals, Who
 from fullround_rules.combat.life import dies_at, settled
 from fullround_rules.combat.roster import with_sheet
 from fullround_rules.combat.scene import Scene
 from fullround_rules.combat.state import Combatant
 from fullround_rules.combat.turns import reposition
+from fullround_rules.creatures.sheet import MAX_HP
 from fullround_rules.errors import NotAllowed, Refusal
 from fullround_rules.records import changed
 from fullround_rules.systems.threshold import keeps_full_hp, with_erosion
-
-_MOST = 99_999
 
 
 class Edit(Request):
@@ -67,7 +68,7 @@ def _base_hp(scene: Scene, c: Combatant, typed: str) -> Combatant:
 def _max_hp(scene: Scene, c: Combatant, typed: str) -> Combatant:
     if scene.book.rules.on("threshold"):
         return with_sheet(
-            scene.book, c, with_max_hp(c.sheet, whole(typed, 1, _MOST), scene.book.rules)
+            scene.book, c, with_max_hp(c.sheet, whole(typed, 1, MAX_HP), scene.book.rules)
         )
     return _base_hp(scene, c, typed)
 
@@ -82,21 +83,21 @@ def _hp(scene: Scene, c: Combatant, typed: str) -> Combatant:
         raise Refusal(
             "That sets HP outright, so give the total.", f"/heal target:{c.name} amount:3"
         )
-    hp = whole(typed, -_MOST, _MOST)
+    hp = whole(typed, -MAX_HP, MAX_HP)
     _raise_dead(scene, c)
     c = _max_hp(scene, c, typed) if hp > c.max_hp else c
     return settled(changed(c, hp=hp, life="alive"), scene.book)
 
 
 def _max_threshold(scene: Scene, c: Combatant, typed: str) -> Combatant:
-    return with_sheet(scene.book, c, changed(c.sheet, pool=whole(typed, 0, _MOST)))
+    return with_sheet(scene.book, c, changed(c.sheet, pool=whole(typed, 0, MAX_HP)))
 
 
 def _threshold(scene: Scene, c: Combatant, typed: str) -> Combatant:
     """What is left; or as `38/7`, a full new threshold and innate AC."""
     if "/" in typed or typed.lower() == "auto":
         return with_sheet(scene.book, with_erosion(c, 0), with_field(c.sheet, "threshold", typed))
-    left = whole(typed, 0, _MOST)
+    left = whole(typed, 0, MAX_HP)
     c = _max_threshold(scene, c, typed) if left > (c.max_threshold or 0) else c
     return with_erosion(c, (c.max_threshold or 0) - left)
 
@@ -108,6 +109,8 @@ def _innate_ac(_: Scene, c: Combatant, typed: str) -> Combatant:
 
 def _name(scene: Scene, c: Combatant, typed: str) -> Combatant:
     name = usable_name(typed)
+    if not scene.by_gm:
+        free_name(scene, name)
     if any(folded(other.name) == folded(name) for other in scene.in_order() if other.id != c.id):
         raise Refusal(f"The name {name} is taken here.")
     return changed(c, name=name)
@@ -165,7 +168,7 @@ COMBATANT_FIELDS: dict[str, Callable[[Scene, Combatant, str], Combatant]] = {
     "max_threshold": _max_threshold,
     "innate_ac": _innate_ac,
     "base_hp": _base_hp,
-    "temporary_hp": lambda _, c, typed: changed(c, temporary_hp=whole(typed, 0)),
+    "temporary_hp": lambda _, c, typed: with_temporary_hp(c, whole(typed, 0)),
     "nonlethal": lambda _, c, typed: changed(c, nonlethal=whole(typed, 0)),
     "state": _state,
     "name": _name,

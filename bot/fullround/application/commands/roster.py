@@ -7,7 +7,7 @@ from pydantic import BeforeValidator
 from fullround.application.answers import answer
 from fullround.application.commands.turns import answer_with_turn
 from fullround.application.names import near, usable_name
-from fullround.application.numbering import numbered
+from fullround.application.numbering import free_name, numbered
 from fullround.application.party_choice import ask_which
 from fullround.application.pasting import (
     Attached,
@@ -47,7 +47,7 @@ from fullround_rules.combat.scene import Scene
 from fullround_rules.combat.settings import Rules
 from fullround_rules.combat.state import MAX_COMBATANTS
 from fullround_rules.combat.turns import reposition
-from fullround_rules.creatures.sheet import MAX_NAME, Sheet
+from fullround_rules.creatures.sheet import MAX_HP, MAX_NAME, Sheet
 from fullround_rules.errors import Refusal
 from fullround_rules.readers.statblock import ParsedSheet
 from fullround_rules.records import changed
@@ -55,7 +55,7 @@ from fullround_rules.records import changed
 _NUMBERS = ("ac", "hd", "hp", "bab", "init", "saves", "attacks", "dr", "threshold")
 
 Ac = Annotated[int | None, number("Armour class", -99, 999)]
-Hp = Annotated[int | None, number("Hit points", 1, 99_999)]
+Hp = Annotated[int | None, number("Hit points", 1, MAX_HP)]
 Hd = Annotated[
     int | None, number("Hit Dice or level; 1 for a fraction", 1, 999), BeforeValidator(hit_dice)
 ]
@@ -212,7 +212,8 @@ async def add(session: Session, request: Add) -> Reply:
     lines = _explained(scene, readings, request.has_files_to_read)
     lines += tell([event for event in scene.events if isinstance(event, Edited)], session.viewer)
     if request.unseen:
-        lines.append("Unseen until `/encounter reveal`.")
+        in_order = " They keep their numbers, so reveal them in order." * (request.count > 1)
+        lines.append(f"Unseen until `/encounter reveal`.{in_order}")
     rules = scene.book.rules
     if first and rules.chosen:
         lines.append(f"{game_line(rules)} `/rules show` has the rest.")
@@ -249,6 +250,8 @@ async def join(session: Session, request: Join) -> Reply | Later:
             reposition(scene, [changed(scene[here.id], at=request.at)])
         scene.emit(Edited(Who.of(here), "sheet"))
     else:
+        if not session.is_gm:
+            free_name(scene, sheet.name)
         roster.join(scene, changed(roster.fresh(scene.book, sheet, 0), owner=user, at=request.at))
     lines = _explained(scene, readings, request.has_files_to_read)
     if others := [escape(each.sheet.name) for each in companions(readings[0], request.readings)]:

@@ -9,10 +9,12 @@ from fullround.presentation.control_ids import OPTION_KEY, key_of
 from fullround.presentation.controls import OnPanel, Panel
 from fullround.presentation.powers import power_labels
 from fullround.presentation.reply import MAX_CHOICES, Button, Card, Choice, Menu
+from fullround.presentation.secrecy import STEPS, coarse
 from fullround.presentation.text import bold, escape, shortened
 from fullround.presentation.turn_card import hindrance
 from fullround_rules.abilities.casting import is_harmless
 from fullround_rules.abilities.powers import Power, is_usable, powers_of
+from fullround_rules.combat.events import Who
 from fullround_rules.combat.state import Combatant
 
 
@@ -35,11 +37,9 @@ def usable_powers(user: Combatant) -> dict[str, Power]:
 
 
 def choice_of(power: Power, panel: Panel) -> str | None:
-    """The one picked, or else the one on the sheet, or else the usual one."""
     choices = power.ability.choices
-    picked = [c for c in choices if key_of(c, OPTION_KEY) in panel.options]
-    printed = [c for c in choices if c in power.text.lower().split()]
-    return next(iter([*picked, *printed, *choices]), None)
+    picked = (c for c in choices if key_of(c, OPTION_KEY) in panel.options)
+    return next(picked, power.usual_choice) or next(iter(choices), None)
 
 
 def power_card(session: Session, panel: Panel, user: Combatant) -> Card:
@@ -105,10 +105,16 @@ def _aiming(
     helps = is_harmless(ability, user)
     present = [c for c in session.visible if c.life != "dead" and (helps or c.id != user.id)]
     last = user.last_power.targets if user.last_power and not helps else ()
+
+    def health(c: Combatant) -> float:
+        """Or the order of two foes would tell more than their bars do."""
+        known = session.viewer.knows(Who.of(c), "hp")
+        return c.hp / c.max_hp if known else coarse(c.hp, c.max_hp) / STEPS
+
     present.sort(
         key=lambda c: (
             (c.foe == user.foe) != helps,
-            c.hp / c.max_hp if helps and ability.heals else c.down,
+            health(c) if helps and ability.heals else c.down,
             c.id != user.id and c.id not in last,
         )
     )
