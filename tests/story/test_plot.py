@@ -74,7 +74,7 @@ def test_the_deeds_against_one_foe_are_told_together():
 def test_an_area_names_those_it_fells_before_those_it_only_hurts():
     fight = against(OGRE)
     fight.damage("Ogre", ["Brakka", "Ilse"], "30 fire")
-    told = [who.name for clause in clauses(fight) for who in clause.targets]
+    told = [who.name for clause in clauses(fight)[1:] for who in clause.targets]
     assert told == ["Ilse", "Brakka"]
 
 

@@ -29,7 +29,7 @@ async def story(game):
         ("Beneath the gallows", {"place": "beneath the gallows"}),
         ("crossroads", {"place": "at the crossroads"}),
         ("Sandpoint", {"place": "at Sandpoint"}),
-        ("Rain hammers the roof.", {"scene": "Rain hammers the roof."}),
+        ("Rain hammers the roof.", {"scene": "*Rain hammers the roof.*"}),
     ],
 )
 def test_a_scene_is_a_place_or_a_sentence(typed, words):
@@ -56,7 +56,7 @@ async def test_only_its_player_describes_a_blow_that_still_counts(plain):
     await plain.press(button, "First try", user="ana")
     await plain.press(button, "I bow", user="ana")
     await plain(END_ROUND)
-    assert "\n🗡️ Brakka, on felling the ogre: “I bow.”" in await story(plain)
+    assert "\n🗡️ Brakka, on the killing blow: “I bow.”" in await story(plain)
     assert "First try" not in await story(plain)
     await plain("/undo\n" * 4)
     assert "no longer counts" in (await plain.press(button, BLOW, user="ana")).private
@@ -64,6 +64,12 @@ async def test_only_its_player_describes_a_blow_that_still_counts(plain):
 
 async def test_a_blow_that_fells_nobody_has_no_button(plain):
     said = await plain(SET_UP + "@ana /attack target:Troll dice:15")
+    assert "Describe the blow" not in [button.label for button in said.reply.public[0].buttons]
+
+
+async def test_a_foe_put_to_sleep_has_had_no_blow(plain):
+    said = await plain(SET_UP + "@bo /cast spell:sleep target:Ogre dc:40 dice:2")
+    assert "unconscious" in said.public
     assert "Describe the blow" not in [button.label for button in said.reply.public[0].buttons]
 
 

@@ -50,15 +50,11 @@ def _transitions(part: Sequence[Act], previous: Sequence[Act], is_turn: bool) ->
         and targets & last_actors
         and later
         and attacking
-        and all(map(_harmed, (part, previous)))
+        and all(any(a.harmed for a in each) for each in (part, previous))
     ):
         yield Clause("lead_answer")
     elif attacking and not (actors | targets) & (last_actors | last_targets):
         yield Clause("lead_meanwhile")
-
-
-def _harmed(acts: Sequence[Act]) -> bool:
-    return any(outcome.hurt or outcome.broke for act in acts for outcome in act.outcomes)
 
 
 def _leads(
@@ -93,7 +89,7 @@ def _leads(
         yield Clause("lead_opening")
     elif any(o.hurt for o in theirs) and previous[0].nature == "fire" and strike.arm:
         yield from [Clause("lead_smoke")] * strike.arm.held
-    if act.manner:
+    if act.manner and not (strike.sneak and act.manner == "flank"):
         yield Clause(f"lead_{act.manner}")
     if any(outcome.target == actor and outcome.hurt for outcome in just):
         yield Clause("lead_stung", (actor,), variants=("foe",) * actor.foe)

@@ -24,6 +24,10 @@ class Arm:
     vague: bool = False
     """Its name makes a poor subject, so its owner is named instead."""
 
+    @property
+    def own(self) -> bool:
+        return self.held or self.family in ("jaws", "claw")
+
 
 UNKNOWN = Arm("any", "attack", "a sudden attack", vague=True)
 

@@ -10,6 +10,7 @@ from fullround_rules.combat.events import Who
 from fullround_rules.records import changed, record
 
 _MOST_RESULTS = 2
+_SPARED = (*THWARTED, "singed")
 _MINOR = ("nicked", "succumbed", "tended", "stood", "mended", "strained", "bolstered")
 _WOUNDS = ("severed", "maimed", "wounded")
 
@@ -51,7 +52,8 @@ def line_of(act: Act, in_full: bool = False) -> Line:
     if act.blast and act.chief and not in_full and len(units) == 1:
         return _blast(act, act.chief)
     found = list(_attack(act, in_full) if act.kind == "attack" and act.strike else _other(act))
-    if not in_full or act.futile or (found and found[-1].falls and mob_of(found[-1].targets[0])):
+    wounding = any(outcome.hurt and not mob_of(outcome.target) for outcome in act.outcomes)
+    if not (in_full and wounding):
         found = _as_one_clause(act, found)
     if act.fumble and act.actor:
         natural = ("natural",) * (act.arm.owned == "weapon")
@@ -68,13 +70,9 @@ def _as_one_clause(act: Act, clauses: list[Clause]) -> list[Clause]:
     result, arm = clauses[1], act.weapon
     own = ("self",) * (result.targets == act.actors)
     kind = f"deed_{result.kind}"
-    bloodless = result.falls and not any(outcome.hurt for outcome in act.outcomes)
-    if (
-        kind not in phrase_tables()
-        or (own and result.kind != "healed")
-        or arm == UNKNOWN
-        or bloodless
-    ):
+    if result.falls and not any(outcome.hurt for outcome in act.outcomes):
+        kind = "deed_overcome"
+    if kind not in phrase_tables() or (own and result.kind != "healed") or arm == UNKNOWN:
         return clauses
     variants = (*own, *result.variants)
     return [changed(result, kind=kind, actors=act.actors, variants=variants, arms=(arm,), join="")]
@@ -164,6 +162,8 @@ def _result_kind(outcome: Outcome) -> str:
         return "hurt_badly"
     if outcome.broke:
         return "hurt_and_broken" if outcome.hurt else "guard_broken"
+    if outcome.hurt:
+        return "singed" if outcome.spared else "hurt"
     return "pressed" if outcome.result == "wore" else outcome.result
 
 
@@ -177,7 +177,12 @@ def _fall(alike: Sequence[Outcome], act: Act) -> Clause:
         kind = f"{'strained' if seen_to_strain else 'bled'}_{kind}"
     elif outcome.target.player:
         kind = f"hero_{outcome.fall if outcome.fall in ('dying', 'stable') else kind}"
-    variants = (act.name.lower(), act.nature, "element" * (outcome.hurt and bool(act.nature)))
+    variants = (
+        outcome.word,
+        act.name.lower(),
+        act.nature,
+        "element" * (outcome.hurt and bool(act.nature)),
+    )
     return Clause(kind, (), targets_of(alike), variants, nature=act.nature, falls=True)
 
 
@@ -187,39 +192,40 @@ def results_of(outcomes: Sequence[Outcome], act: Act, most: int) -> Iterator[Cla
     falls = [outcome for outcome in worth if outcome.fall]
     for alike in _grouped(falls):
         yield changed(_fall(alike, act), join="and")
-    mobs = {mob_of(outcome.target) for outcome in falls}
-    # Whoever of a mob was hurt at all shares the clause of the one who was hurt most.
-    hurt = sorted(
-        (o for o in worth if o.hurt and not o.fall), key=lambda o: (o.weight, o.result != "singed")
-    )
-    worst = {unit_of(outcome.target): outcome for outcome in hurt}
-    worth = [
-        changed(worst[unit_of(o.target)], target=o.target) if o in hurt and mob_of(o.target) else o
-        for o in worth
-    ]
-    others = sorted(
-        (o for o in worth if not o.fall), key=lambda o: (-o.weight, o.result == "singed")
-    )
-    if any(outcome.result == "afflicted" for outcome in others):
-        others = [outcome for outcome in others if outcome.result != "weakened"]
-    thwarted = False
-    for group in _grouped(others):
+    mobs, thwarted = {mob_of(outcome.target) for outcome in falls}, False
+    for group in _grouped(_besides_falls(worth)):
         alike = [o for o in group if not mob_of(o.target) or mob_of(o.target) not in mobs]
         if not (alike and most):
             continue
         most -= 1
         mobs |= {mob_of(outcome.target) for outcome in alike}
-        outcome, kind = alike[0], _result_kind(alike[0])
-        join = "but" if (kind in (*THWARTED, "singed")) != thwarted else "and"
-        thwarted = kind in (*THWARTED, "singed")
-        unexplained = (
-            "lingering"
-            if act.between_turns and act.nature
-            else "unexplained" * (not act.actor and not act.nature)
+        word, kind = alike[0].word, _result_kind(alike[0])
+        join = "but" if (kind in _SPARED) != thwarted else "and"
+        thwarted = kind in _SPARED
+        cause = (
+            "" if act.actor else "lingering" * act.between_turns if act.nature else "unexplained"
         )
-        variants = (outcome.word, unexplained, act.nature)
-        clause = Clause(kind, (), targets_of(alike), variants, (), outcome.word, act.nature)
-        yield changed(clause, join=join)
+        variants = (word, cause, act.nature)
+        yield Clause(kind, (), targets_of(alike), variants, (), word, act.nature, join=join)
+
+
+def _besides_falls(outcomes: Sequence[Outcome]) -> list[Outcome]:
+    """The weightiest first, and without what would only follow on from them as an afterthought."""
+    found = sorted((o for o in outcomes if not o.fall), key=lambda o: (-o.weight, o.spared))
+    # Whoever of a mob was hurt at all shares the clause of the one who was hurt most.
+    worst = {mob_of(o.target): o for o in reversed(found) if o.hurt and mob_of(o.target)}
+    found = [
+        changed(worst.get(mob_of(o.target), o), target=o.target) if o.hurt else o for o in found
+    ]
+    if any(outcome.result == "afflicted" for outcome in found):
+        found = [outcome for outcome in found if outcome.result != "weakened"]
+    if any(o.fall or (o.hurt and not o.spared) or o.result == "afflicted" for o in outcomes):
+        found = [
+            o
+            for o in found
+            if not o.target.foe or (o.weight > 1 and not o.spared) or o.result == "immune"
+        ]
+    return found
 
 
 def _favoured(aided: Clause, casters: tuple[Who, ...]) -> Clause:

@@ -8,7 +8,7 @@ from fullround_rules.combat.events import Who
 from fullround_rules.records import changed
 
 
-def folded(acts: Sequence[Act]) -> Line:
+def folded(acts: Sequence[Act], unaimed: bool) -> Line:
     """Attacks on one foe or mob, or what one mob did."""
     first = acts[0]
     if not (first.strike or first.blast):
@@ -16,24 +16,25 @@ def folded(acts: Sequence[Act]) -> Line:
     outcomes = [act.chief for act in acts if act.chief]
     several = len(targets_of(outcomes)) > 1
     hurt = [outcome for outcome in outcomes if outcome.hurt]
-    if len(hurt) == len(outcomes):
+    futile = all(act.futile for act in acts)
+    if (unaimed or (several and 0 < len(hurt) < len(outcomes))) and not futile:
+        kind = "many_engaged"
+    elif len(hurt) == len(outcomes):
         broken = {o.target for o in hurt if o.broke} == {o.target for o in hurt}
         kind = "many_broke" if broken and (first.by_foe or not several) else "many_hit"
-    elif all(act.futile for act in acts):
+    elif futile:
         harmless = any(outcome.result == "shrugged" for outcome in outcomes)
         kind = "many_harmless" if harmless else "many_missed"
     elif (first.by_foe or not several) and any(outcome.broke for outcome in outcomes):
         kind = "many_broke" if hurt else "many_opened"
-    elif any(act.futile for act in acts) and hurt:
-        kind = "many_tried"
     else:
         kind = "many_mixed" if hurt else "many_wore"
-    variant = "by_mob" if first.by_foe else "at_mob" * several
+    variant = "by_mob" if first.by_foe else "unaimed" if unaimed and futile else "at_mob" * several
     wielded = {act.actor: act.weapon for act in acts if act.actor}
     clause = Clause(kind, tuple(wielded), targets_of(outcomes), (variant,), tuple(wielded.values()))
     riders = [o for act in acts for o in act.outcomes if o.target.player and not o.arm]
     after = results_of([o for o in riders if o.weight > 3], first, 1)
-    return Line((clause, *(toll_of(outcomes) or after)))
+    return Line((clause, *(toll_of(outcomes) or after)), first.cry)
 
 
 def _together(acts: Sequence[Act]) -> Line:

@@ -43,6 +43,10 @@ def possessive(name: str, several: bool = False) -> str:
     return f"{name}'" if several and name.endswith("s") else f"{name}'s"
 
 
+def is_compound(phrase: str) -> bool:
+    return bool(re.search(r"[,;:]| (and|but|while|until) ", phrase))
+
+
 def capitalised(text: str) -> str:
     return re.sub(r"^(\*?)(\w)", lambda start: start[1] + start[2].upper(), text)
 

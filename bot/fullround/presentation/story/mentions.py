@@ -104,24 +104,27 @@ class Mentions:
             return "the rest of the party"
         return "the party" if again or len(people) < len(self._party) else "the whole party"
 
-    def with_their_mobs(self, people: People) -> People:
-        """Two or more of a mob go by the name of the whole."""
+    def with_their_mobs(self, people: People, least: int) -> People:
+        """That many of a mob, or more, go by the name of the whole."""
         sizes = Counter(map(unit_of, people))
-        mates = (each for who in people if sizes[unit_of(who)] > 1 for each in self._of_kind(who))
+        mates = (
+            each
+            for who in people
+            if mob_of(who) and sizes[unit_of(who)] >= least
+            for each in self._of_kind(who)
+        )
         return tuple(dict.fromkeys((*people, *(who for who in mates if who not in self._fallen))))
 
     def _of_kind(self, member: Who) -> list[Who]:
         """Those of a mob who were on their feet when the round began."""
         return [who for who in self._standing if mob_of(who) == mob_of(member)]
 
-    def ends(self, people: People, text: str | None = None) -> bool:
-        """Whether they were the last to be named, and in the very last words of any text."""
-        last = self._said[-1] if self._said else None
-        return bool(
-            last
-            and last.people[-len(people) :] == people
-            and (text or last.words).endswith(last.words)
-        )
+    def ends(self, people: People, text: str = "") -> bool:
+        """Whether they were the last to be named, or are named in the text's very last words."""
+        last = self._said[-1] if self._said else Said(0, (), "")
+        if text:
+            return last.people[-1:] == people and text.endswith(last.words)
+        return last.people == people
 
     def call(self, people: People, form: str) -> str:
         pronoun = self._pronoun(people, form)
@@ -183,7 +186,7 @@ class Mentions:
         rested = not any(said.words in others for said in self._recent())
         if clear and form != "name" and unused and rested and (who.foe or unused == others):
             return unused[0 if who.foe else self._number % len(unused)]
-        return short[0] if short and name_of(who) in used else None
+        return short[0] if short and any(who in said.people for said in self._said) else None
 
     def _names(self, people: People, form: str) -> str:
         units: dict[str | int, list[Who]] = {}
@@ -223,15 +226,21 @@ class Mentions:
         if len(these) > 1:
             count = in_words(len(these))
             if everyone:
-                rest = bool(before) and before <= self._fallen
-                return f"the {'other ' * rest}{plural(mob)}"
+                rest = (
+                    not self._fallen.isdisjoint(began) and {*earlier[-1].people} != these
+                    if earlier
+                    else False
+                )
+                return f"the {'remaining ' * rest}{plural(mob)}"
             if bare and before <= self._fallen:
                 return f"{count} more"
             return f"{count} of {'them' if bare and these < before else f'the {plural(mob)}'}"
         known = any({*said.people} == these and said.words.startswith("the ") for said in earlier)
+        if before == these and not (everyone or in_thread):
+            return f"that {mob}"
         if before == these or (everyone and (known or not thinned)):
             return f"the {mob}"
-        if len(before) == 1 and len(began) == 2:
+        if len(before) == 1 and {*began} == before | these:
             twice = foes[-1].words.startswith("the other")
             return f"the first {mob}" if twice else f"the other{noun}"
         if everyone:
@@ -248,5 +257,6 @@ class Mentions:
             return f"one {mob}"
         if bare and these < before:
             return "one of them"
-        told_before = any(said.words.startswith("one ") for said in earlier)
-        return with_article(mob) if told_before else f"one of the {plural(mob)}"
+        if before and before.isdisjoint(self._fallen) and foes[-1].words.startswith("one "):
+            return with_article(mob)
+        return f"one of the {plural(mob)}"

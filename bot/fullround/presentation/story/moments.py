@@ -95,6 +95,11 @@ class Outcome:
         return self.after.up and self.after.health <= 1 and self.after.health < self.before.health
 
     @property
+    def spared(self) -> bool:
+        """They saved, and were not left looking much the worse."""
+        return self.result == "singed" and self.after.health >= min(3, self.before.health)
+
+    @property
     def bloodied(self) -> bool:
         """It left them on half their hit points or less, and was no scratch."""
         worse = self.severe or self.after.health < self.before.health
@@ -169,6 +174,10 @@ class Act:
         """On one target who was standing, and with no fumble."""
         strike = self.strike if self.kind == "attack" and not self.fumble else None
         return strike is not None and strike.before.up and len(self.targets) == 1
+
+    @property
+    def harmed(self) -> bool:
+        return any(outcome.hurt or outcome.broke for outcome in self.outcomes)
 
     @property
     def futile(self) -> bool:

@@ -1,11 +1,13 @@
 """Choosing which of a round's acts stand out, which share a clause, and which go untold."""
 
+from collections import Counter
 from collections.abc import Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 from fullround.presentation.story.moments import POWERS, Act
-from fullround.presentation.story.names import mob_of
-from fullround.presentation.story.threads import Thread, threads_of, topic_of
+from fullround.presentation.story.names import mob_of, unit_of
+from fullround.presentation.story.threads import Thread, involved_in, threads_of, topic_of
 from fullround_rules.combat.events import Who
 from fullround_rules.records import changed
 
@@ -25,6 +27,8 @@ class Part(NamedTuple):
 
     acts: list[Act]
     thread: int
+    unaimed: bool = False
+    """Its target goes unsaid, being one more of a mob for the listener to keep track of."""
 
     @property
     def weight(self) -> int:
@@ -126,12 +130,17 @@ def _is_slight(part: Part, parts: Sequence[Part]) -> bool:
     if any(part.targets <= other.fallen for other in worse):
         return True
     outcomes = [outcome for act in part.acts for outcome in act.outcomes]
-    if part.weight >= NOTABLE or any(o.after.health < o.before.health for o in outcomes):
+    # A fumble by one of a mob is nothing to build a round on.
+    weight = (
+        max(o.weight for o in outcomes)
+        if outcomes and all(map(mob_of, part.actors))
+        else part.weight
+    )
+    if weight >= NOTABLE or any(o.after.health < o.before.health for o in outcomes):
         return False
     if any(outcome.hurt for outcome in outcomes):
-        return bool(worse) or len(parts) > ROOM
-    blood = any(other.by_foe and other.weight > 1 for other in parts)
-    return bool(worse) or len(parts) > ROOM + 1 or (blood and len(parts) >= ROOM)
+        return bool(worse) or len(parts) > ROOM + 1
+    return bool(worse) or len(parts) >= ROOM
 
 
 def _must_be_told(act: Act) -> bool:
@@ -139,50 +148,77 @@ def _must_be_told(act: Act) -> bool:
 
 
 def _parts(acts: Sequence[Act], turn: Act | None, quota: int) -> list[Part]:
-    threads = enumerate(threads_of(acts))
-    return [Part(each, n) for n, thread in threads for each in _laid_out(thread, turn, quota)]
+    sizes = Counter(map(unit_of, {who for act in acts for who in involved_in(act)}))
+    parts = []
+    for number, thread in enumerate(threads_of(acts)):
+        foes = {a.actor if a.by_foe else a.chief and a.chief.target for a in thread}
+        topic = topic_of(thread[0])
+        if topic is None or len(foes) == 1:
+            parts += [Part(each, number) for each in _about_one(thread, turn, quota)]
+        elif topic.by_foe:
+            parts += [Part(each, number) for each in _by_a_mob(thread)]
+        else:
+            parts += _against_a_mob(thread, number, crowd=sizes[topic.unit] > 2 or not quota)
+    return parts
 
 
-def _laid_out(thread: Thread, turn: Act | None, quota: int) -> list[list[Act]]:
+def _about_one(thread: Thread, turn: Act | None, quota: int) -> list[list[Act]]:
     """`quota` is how many acts can stand out, besides the turning point and those that must."""
-    by_foe = thread[0].by_foe
-    foes = {act.actor if by_foe else act.chief and act.chief.target for act in thread}
-    several = len(foes) > 1
-    apart = [act for act in thread if not _can_fold(act, with_named_spells=several or quota < 2)]
+    apart = [act for act in thread if not _can_fold(act) or (act.name and quota == 2)]
     room = quota - sum(act.weight >= NOTABLE for act in apart)
-    if several:
-        # Only one of a mob is picked out, and then only if none is already.
-        room = int(not by_foe and quota > 0 and not any(act.strike or act.fallen for act in apart))
     for act in sorted(thread, key=lambda act: (act is not turn, -act.weight)):
-        wanted = room > 0 or (act is turn and not several)
-        if wanted and act not in apart and act.weight >= NOTABLE:
+        if act not in apart and act.weight >= NOTABLE and (room > 0 or act is turn):
             apart.append(act)
             room -= 1
     routine = [act for act in thread if act not in apart]
-    hurting = [act for act in routine if any(o.hurt or o.broke for o in act.outcomes)]
+    hurting = [act for act in routine if act.harmed]
     idle = [act for act in routine if act not in hurting]
-    if by_foe and several:
-        folds = [[act for act in hurting if act.strike and act.strike.hurt] or hurting or idle]
-    elif several or (quota < 2 and not any(act.futile for act in idle)):
-        folds = [routine]
-    else:
-        folds = [idle, hurting]
+    alike = not any(act.futile or act.weight >= NOTABLE for act in routine)
+    folds = [routine] if alike and quota < 2 else [idle, hurting]
+    # What came to nothing is told first, as what led up to the rest.
+    found = filter(None, [*folds, *([act] for act in apart)])
+    return sorted(found, key=lambda a: (not (a is idle or a[0].futile), thread.index(a[0])))
+
+
+def _by_a_mob(thread: Thread) -> list[list[Act]]:
+    """Of its routine attacks only those that did most are told."""
+    routine = list(filter(_can_fold, thread))
+    hurting = [act for act in routine if act.strike and act.strike.hurt]
+    fold = hurting or [act for act in routine if act.harmed] or routine
+    return [*filter(None, [fold]), *_sharing([act for act in thread if act not in routine])]
+
+
+def _against_a_mob(thread: Thread, number: int, crowd: bool) -> list[Part]:
+    """Of a `crowd` only the fallen are picked out, or failing them the one who came off worst."""
+    apart = [act for act in thread if not _can_fold(act)]
+    grave = [act for act in thread if act not in apart and _is_grave(act)]
+    if crowd:
+        picked_out = any(act.fallen or act.strike for act in apart)
+        grave = [] if picked_out else sorted(grave, key=_weight)[-1:]
+    rest = [act for act in thread if act not in (*apart, *grave)]
+    told = sorted([*filter(None, [grave]), *_sharing(apart)], key=lambda acts: acts[0].at)
+    parts = [Part(acts, number) for acts in filter(None, [rest, *told])]
+    for n, (part, after) in enumerate(zip_longest(parts, parts[1:])):
+        slight = part.acts is rest or (part.acts[0].is_simple_attack and part.weight < NOTABLE)
+        leads_on = after is not None and after.targets == part.targets and bool(after.fallen)
+        parts[n] = part._replace(unaimed=slight and len(part.targets) == 1 and not leads_on)
+    return parts
+
+
+def _sharing(acts: Sequence[Act]) -> list[list[Act]]:
+    """A mob that breathes fire, or bleeds out, does it in one sentence."""
     alike: dict[object, list[Act]] = {}
-    for act in apart:
-        # A mob that breathes fire, or bleeds out, does it in one sentence.
-        shared = act.kind == "befell" or (by_foe and act.kind in POWERS and not act.cry)
-        alike.setdefault((act.kind, act.name) if several and shared else act, []).append(act)
-
-    def when(acts: list[Act]) -> tuple[bool, int]:
-        """The routine is told first, as what led up to the rest, unless it would mislead."""
-        if several:
-            spread = len({act.chief.target for act in acts if act.chief}) > 1
-            return not (acts in folds and (by_foe or spread)), acts[0].at
-        return not (acts is idle or acts[0].futile), acts[0].at
-
-    return sorted(filter(None, [*folds, *alike.values()]), key=when)
+    for act in acts:
+        shared = act.kind == "befell" or (act.by_foe and act.kind in POWERS and not act.cry)
+        alike.setdefault((act.kind, act.name) if shared else act, []).append(act)
+    return list(alike.values())
 
 
-def _can_fold(act: Act, with_named_spells: bool) -> bool:
-    spell = act.blast and not act.by_foe and (with_named_spells or not act.name)
+def _is_grave(act: Act) -> bool:
+    return any(outcome.heavy or outcome.spent for outcome in act.outcomes)
+
+
+def _can_fold(act: Act) -> bool:
+    narrow = len({unit_of(outcome.target) for outcome in act.outcomes}) == 1
+    spell = act.blast and narrow and not (act.by_foe or _is_grave(act))
     return (act.is_simple_attack or spell) and not (act.cry or act.fallen or act.weight >= _GRAVE)

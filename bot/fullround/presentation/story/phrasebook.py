@@ -76,8 +76,9 @@ class Phrasebook:
     def has(self, kind: str, fits: Fits) -> bool:
         return any(map(fits, phrases(kind, self.voice)))
 
-    def has_fresh(self, kind: str, fits: Fits, avoid: frozenset[str]) -> bool:
-        recent = self._used[-_RECENT:]
+    def has_sound(self, kind: str, fits: Fits, avoid: frozenset[str], fresh: bool) -> bool:
+        """Whether one fits, suits and has no echo. A `fresh` one has not been used of late."""
+        recent = self._used[-_RECENT:] * fresh
         return any(
             fits(phrase) and checksum(phrase) not in recent and not any(self._faults(phrase, avoid))
             for phrase in phrases(kind, self.voice)

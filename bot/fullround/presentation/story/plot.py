@@ -7,6 +7,7 @@ from fullround.presentation.story.arcs import lead_for
 from fullround.presentation.story.clauses import Clause, Line, line_of
 from fullround.presentation.story.folds import folded
 from fullround.presentation.story.moments import Act
+from fullround.presentation.story.names import mob_of
 from fullround.presentation.story.parts import (
     NOTABLE,
     ROOM,
@@ -33,6 +34,10 @@ def plot_of(
     lines = _connected(deeds, memory, words)
     lines += _the_rest(deeds, lines)
     if closing and not _is_needless(closing, lines):
+        just_fell = bool(lines) and any(
+            c.falls and mob_of(c.targets[0]) == closing.word for c in lines[-1].clauses
+        )
+        closing = changed(closing, variants=("just",)) if just_fell else closing
         return [*(lines or [Line((Clause("quiet"),))]), Line((closing,))]
     if len(lines) < ROOM and (upkeep := upkeep_in(acts)):
         lines.append(line_of(upkeep))
@@ -49,7 +54,8 @@ def _connected(acts: Sequence[Act], memory: StoryMemory, words: Container[str]) 
         act = part.acts[0]
         others = [p for p in parts if p.thread == part.thread and p is not part]
         in_full = act is turn and not any(p.fallen or p.targets != part.targets for p in others)
-        line = line_of(act, in_full) if len(part.acts) == 1 else folded(part.acts)
+        alone = len(part.acts) == 1 and not part.unaimed
+        line = line_of(act, in_full) if alone else folded(part.acts, part.unaimed)
         if not line.clauses:
             continue
         first, lead, join = line.clauses[0], None, ""
@@ -57,7 +63,10 @@ def _connected(acts: Sequence[Act], memory: StoryMemory, words: Container[str]) 
             more = any(later.thread == part.thread for later in parts[n + 1 :])
             join = _join(told[-1], part, lines[-1], line, more, "as" in used)
         after_a_lead = bool(lines and lines[-1].clauses[0].lead)
-        if first.actors and not (act.cry or (after_a_lead and act is not turn)):
+        set_up = "many_engaged" in (first.kind, join and lines[-1].clauses[0].kind)
+        if first.actors and not (
+            set_up or act.cry or part.unaimed or (after_a_lead and act is not turn)
+        ):
             earlier = [each.acts for each in told]
             lead = lead_for(part.acts, earlier, memory, act is turn, used, bool(join))
         join = "" if lead else join
@@ -79,7 +88,8 @@ def _join(previous: Part, part: Part, last: Line, line: Line, more: bool, had_as
     if len(last.clauses) > 1 or not (before.actors and line.clauses[0].actors):
         return ""
     if previous.thread != part.thread:
-        duel = previous.actors & part.targets or part.actors & previous.targets
+        facing = previous.actors & part.targets or part.actors & previous.targets
+        duel = facing and max(previous.weight, part.weight) > 1
         if more or duel or previous.fallen or before.lead or not short:
             return ""
         if previous.targets.isdisjoint(part.targets):
@@ -89,7 +99,8 @@ def _join(previous: Part, part: Part, last: Line, line: Line, more: bool, had_as
         return ""
     if previous.futile and not part.futile:
         return "but" if line.clauses[0].kind != "glanced" else "and"
-    if previous.weight < NOTABLE <= part.weight and not (had_as or before.lead):
+    leading_up = previous.weight < NOTABLE <= part.weight or before.kind == "many_engaged"
+    if leading_up and not (had_as or before.lead):
         return "as"
     if part.futile and not previous.futile and before.kind != "glanced":
         return "but" * short

@@ -138,33 +138,35 @@ def _attack(at: int, attack: ev.Attacked, command: Command, told: Round) -> Act:
 
 
 def _outcomes(command: Command, told: Round) -> list[Outcome]:
+    helpless = {
+        defence.target.id
+        for attack in _all(command, ev.Attacked)
+        for roll in attack.rolls
+        for defence in roll.defences
+        if not defence.target.foe and any(term.label == "helpless" for term in defence.terms)
+    }
     by_target: dict[Who, list[Outcome]] = {}
-    for event in command:
-        for outcome in outcomes_of(event):
+    for outcome in (outcome for event in command for outcome in outcomes_of(event)):
+        # That a helpless character was paralysed again is no news.
+        if not (outcome.word in DISABLING and outcome.target.id in helpless):
             by_target.setdefault(told.seen(outcome.target), []).append(outcome)
-    # That a helpless character was paralysed again is no news.
-    rolls = [roll for attack in _all(command, ev.Attacked) for roll in attack.rolls]
-    for defence in (defence for roll in rolls for defence in roll.defences):
-        if not defence.target.foe and any(term.label == "helpless" for term in defence.terms):
-            found = by_target.get(told.seen(defence.target), [])
-            found[:] = [outcome for outcome in found if outcome.word not in DISABLING]
-    changes: dict[Who, tuple[Condition, Condition]] = {}
-    lost: dict[Who, float] = {}
+    changes: dict[Who, tuple[ev.Vitals, ev.Vitals]] = {}
     for status in _all(command, ev.Status):
         who = told.seen(status.who)
-        before = changes[who][0] if who in changes else Condition.of(status.before)
-        changes[who] = before, Condition.of(status.after)
+        changes[who] = changes[who][0] if who in changes else status.before, status.after
         by_target.setdefault(who, [])
-        if who.player and not who.foe:
-            lost[who] = lost.get(who, 0) + (status.before.hp - status.after.hp) / max(
-                1, status.after.max_hp
-            )
-    return [
-        changed(outcome, target=who, severe=outcome.hurt and lost.get(who, 0) >= 1 / 4)
-        for who, found in by_target.items()
-        if who != HIDDEN
-        for outcome in _settled(who, found, *changes.get(who, (WHOLE, WHOLE)))
-    ]
+    by_target.pop(HIDDEN, None)
+    settled = []
+    for who, found in by_target.items():
+        before, after = map(Condition.of, changes[who]) if who in changes else (WHOLE, WHOLE)
+        severe = who in changes and who.player and not who.foe and _lost_a_quarter(*changes[who])
+        outcomes = _settled(who, found, before, after)
+        settled += [changed(o, target=who, severe=severe and o.hurt) for o in outcomes]
+    return settled
+
+
+def _lost_a_quarter(before: ev.Vitals, after: ev.Vitals) -> bool:
+    return 4 * (before.hp - after.hp) >= after.max_hp
 
 
 def _settled(who: Who, found: list[Outcome], before: Condition, after: Condition) -> list[Outcome]:
@@ -183,10 +185,10 @@ def _settled(who: Who, found: list[Outcome], before: Condition, after: Condition
     if main.fall:
         if not harms and any(o.result == "dying" for o in rest):
             return [changed(main, result="bled")] * (before.up or not who.foe)
-        # A foe's story ends with its fall, unless someone finishes it.
-        return [main, *(o for o in rest if o.result == "severed")] * (
-            before.up or bool(harms and main.result != "bled") or not who.foe
-        )
+        main = changed(main, word=next((o.word for o in rest if o.word in DISABLING), ""))
+        # A foe's story ends with its fall, unless someone strikes it again.
+        told = before.up or main.arm is not None or not who.foe
+        return [main, *(o for o in rest if o.result == "severed")] * told
     if after.up and not before.up:
         healed = any(o.result == "healed" for o in rest)
         return [changed(main, result="rescued" if healed else "rose", arm=None)]

@@ -6,12 +6,13 @@ from fullround.presentation.reply import MAX_CARD, Card
 from fullround.presentation.story.arcs import carried_over
 from fullround.presentation.story.clauses import Clause
 from fullround.presentation.story.phrasebook import Phrasebook
+from fullround.presentation.story.phrasing import WORDS
 from fullround.presentation.story.plot import plot_of
 from fullround.presentation.story.reading import acts_of
 from fullround.presentation.story.rounds import Round, in_sight
 from fullround.presentation.story.stakes import closing_clause, side, standing_up
 from fullround.presentation.story.titles import title_of
-from fullround.presentation.story.wording import WORDS, Teller
+from fullround.presentation.story.wording import Teller
 from fullround.presentation.text import shortened
 from fullround.recap_records import Passage, Recap, StoryMemory
 from fullround_rules.records import changed

@@ -4,9 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from fullround.presentation.story.grammar import with_article
 from fullround.presentation.story.lexicon import lexicon
-from fullround.presentation.story.names import mob_of, name_of
 from fullround.presentation.text import escape
 from fullround_rules.combat import events as ev
 from fullround_rules.combat.events import Event, Who
@@ -43,9 +41,16 @@ def killing_blow(events: Sequence[Event]) -> KillingBlow | None:
     turn_passed = any(isinstance(event, ev.TurnBegan) for event in events)
     if turn_passed or killer is None or not killer.player or killer.unseen:
         return None
+    harmed = any(isinstance(event, ev.Attacked | ev.Damaged) for event in events)
     for status in (event for event in events if isinstance(event, ev.Status)):
         fell = status.before.state in _UP and status.after.state not in _UP
-        if fell and status.who.foe and not status.who.unseen:
+        # One who is only put to sleep has had no blow.
+        if (
+            fell
+            and (harmed or status.after.state == "dead")
+            and status.who.foe
+            and not status.who.unseen
+        ):
             return KillingBlow(killer, status.who)
     return None
 
@@ -68,17 +73,15 @@ def words_in(commands: Sequence[Sequence[Event]]) -> dict[str, str]:
         for event in command:
             described = isinstance(event, ev.Narrated) and event.kind == "blow" and event.text
             if described and (blow := killing_blow(command)):
-                words[blow.key] = _described(described, blow)
+                words[blow.key] = _described(described, blow.killer)
     return words
 
 
-def _described(text: str, blow: KillingBlow) -> str:
+def _described(text: str, killer: Who) -> str:
     """Told as the recap's own if it is in its tense and person, or else on a line of its own."""
     if _PAST.search(text) and not _FIRST_PERSON.search(text):
         return _as_sentence(text)
-    mob = mob_of(blow.fallen)
-    fallen = with_article(mob) if mob else name_of(blow.fallen)
-    return f"\n🗡️ {escape(blow.killer.name)}, on felling {fallen}: {_quoted(text)}"
+    return f"\n🗡️ {escape(killer.name)}, on the killing blow: {_quoted(text)}"
 
 
 def scene_words(scene: str) -> dict[str, str]:
@@ -87,7 +90,7 @@ def scene_words(scene: str) -> dict[str, str]:
     if not words:
         return {}
     if len(words) > _MOST_WORDS_IN_A_PLACE or re.search(r"[.!?…:;]", scene):
-        return {"scene": _as_sentence(scene)}
+        return {"scene": f"*{_as_sentence(scene)}*"}
     if _PREPOSITION.match(scene) or words[0] in ("The", "A", "An"):
         scene = scene[0].lower() + scene[1:]
     # It is mentioned more than once, and by then the table knows it.

@@ -21,6 +21,8 @@ def topic_of(act: Act) -> Topic | None:
     if act.actor and act.by_foe:
         return Topic(unit_of(act.actor), True)
     outcomes = [outcome for outcome in act.outcomes if outcome.target.foe]
+    if outcomes and outcomes[0].result == "strained":
+        return Topic(unit_of(outcomes[0].target), True)
     chief = max(outcomes, key=lambda outcome: outcome.weight, default=None)
     return Topic(unit_of(chief.target), False) if chief else None
 
@@ -38,7 +40,9 @@ def threads_of(acts: Sequence[Act]) -> list[Thread]:
             continue
         between = [each for thread in threads[at + 1 :] for each in thread]
         can_be_early = not any(_in_order(each, act) for each in between)
-        can_wait = not any(_in_order(first, each) for first in threads[at] for each in between)
+        # A spoken line belongs to its moment.
+        can_wait = not any(each.cry for each in threads[at]) or not between
+        can_wait &= not any(_in_order(first, each) for first in threads[at] for each in between)
         if can_wait and (not can_be_early or act.weight > max(a.weight for a in threads[at])):
             threads.append([*threads.pop(at), act])
         elif can_be_early:
@@ -59,6 +63,8 @@ def _ending_strongly(threads: list[Thread]) -> list[Thread]:
 
 def _in_order(first: Act, second: Act) -> bool:
     """Whether they would make no sense the other way round."""
+    if _helps(first, second):
+        return True
     turned = {o.target for o in first.outcomes if o.spent or o.broke or o.result == "healed"}
     hurt = {outcome.target for outcome in first.outcomes if outcome.hurt}
     if any(
@@ -72,6 +78,10 @@ def _in_order(first: Act, second: Act) -> bool:
         or _entering_or_leaving(first) & involved_in(second)
         or _entering_or_leaving(second) & involved_in(first)
     )
+
+
+def _helps(first: Act, second: Act) -> bool:
+    return any(o.result == "aided" and o.target == second.actor for o in first.outcomes)
 
 
 def involved_in(act: Act) -> set[Who]:
