@@ -104,6 +104,7 @@ async def test_new_channels_start_with_the_servers_rules(game, database):
     old, new = Game(database, "old"), Game(database, "new")
     await old(OWLBEAR)
     await game("/rules set preset:plain server:true\n/rules set preset:balanced server:true")
+    assert "new channels" not in (await game("/rules set server:true\n/undo")).public
     assert "Choose your game" not in (await new(OWLBEAR)).private
     await old("/roll dice:1d4")
     assert (new["Owlbear"].hp, old["Owlbear"].hp) == (47, 19)

@@ -77,10 +77,10 @@ def facts_of(told):
 
 
 CLAIMS = {
-    "wore|pressed|blast_wore": {"wore"},
+    "wore|pressed|blast_wore|failing": {"wore"},
     "broke.*|guard_broken|hurt_and_broken|blast_broke": {"broke"},
     "hits?|heavy|flurry|sneak|blunted|many_hit|broke_and_h.*|blast_h.*": {"hurt"},
-    "hurt.*|singed|slew|felled|finished|deed_(down|dead)|spent": {"hurt"},
+    "hurt.*|singed|slew|felled|finished|deed_(down|dead)|spent|bloodied": {"hurt"},
     ".*critical.*": {"critical"},
     "missed|parried": {"miss", "absorbed"},
     "many_.*": {"attacked"},

@@ -46,5 +46,5 @@ def _unmasks(session: Session, names: str) -> bool:
 def kept_private(reply: Reply) -> Reply:
     """With a private part, the public cards go to the channel as messages of their own."""
     if reply.public and not reply.private:
-        reply.private = [Card("Done. The players can't see the options that you typed.", "gm")]
+        reply.private = [Card("Done. The players see the card, but not what you typed.", "gm")]
     return reply

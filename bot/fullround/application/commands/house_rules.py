@@ -114,7 +114,7 @@ async def set_rules(session: Session, request: _SetRules) -> Reply:
     if not for_server:
         return await _apply(session, rules, settings, [])
     _require_server_manager(session.caller)
-    reply = await _apply(session, rules, [*settings, "new channels start with these"], [_SHARED])
+    reply = await _apply(session, rules, settings or ["kept as they are"], [_SHARED])
     await session.journal.set_server_rules(rules)
     return reply
 

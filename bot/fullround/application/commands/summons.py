@@ -57,7 +57,7 @@ async def summon(session: Session, request: Summon) -> Reply:
         roster.summon(
             scene, summoner, changed(roster.fresh(scene.book, sheet, 0), name=name), rounds
         )
-    advice = f"Here for {counted(rounds, 'round')}. Act with `by:`{escape(names[0])}."
+    advice = f"Here for {counted(rounds, 'round')}. Act as {escape(names[0])} with `by:`."
     return answer(session, await session.record(scene), [advice])
 
 

@@ -50,7 +50,7 @@ def _transitions(part: Sequence[Act], previous: Sequence[Act], is_turn: bool) ->
         and targets & last_actors
         and later
         and attacking
-        and all(any(a.harmed for a in each) for each in (part, previous))
+        and not any(all(a.futile for a in each) for each in (part, previous))
     ):
         yield Clause("lead_answer")
     elif attacking and not (actors | targets) & (last_actors | last_targets):
@@ -93,7 +93,9 @@ def _leads(
         yield Clause(f"lead_{act.manner}")
     if any(outcome.target == actor and outcome.hurt for outcome in just):
         yield Clause("lead_stung", (actor,), variants=("foe",) * actor.foe)
-    for feud in () if mob_of(strike.target) else memory.feuds:
+    # After the other side's deed, these would seem to be said of it.
+    answering = any(each.by_foe != act.by_foe for each in previous)
+    for feud in () if answering or mob_of(strike.target) else memory.feuds:
         same = (feud.attacker, feud.target) == (actor.id, strike.target.id) and strike.hurt
         if same and actor.id in now.missed:
             yield Clause("lead_this_time")

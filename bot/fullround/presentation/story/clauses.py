@@ -89,11 +89,12 @@ def _blast(act: Act, chief: Outcome) -> Line:
 
 
 def toll_of(outcomes: Sequence[Outcome]) -> list[Clause]:
-    """A character left badly hurt is news, whatever did it."""
+    """A character left badly hurt, or with their guard nearly gone, is news whatever did it."""
     news = [o for o in outcomes if o.target.player and not o.overtaken]
-    spent, bloodied = [o for o in news if o.spent], [o for o in news if o.bloodied]
-    kind, worst = ("spent", spent) if spent else ("bloodied", bloodied)
-    return [Clause(kind, targets=targets_of(worst), join="and")] * bool(worst)
+    for kind in ("spent", "bloodied", "failing"):
+        if worst := targets_of(outcome for outcome in news if getattr(outcome, kind)):
+            return [Clause(kind, targets=worst, join="and")]
+    return []
 
 
 def _attack(act: Act, in_full: bool) -> Iterator[Clause]:

@@ -211,52 +211,47 @@ class Mentions:
 
     def _of_mob(self, mob: str, members: list[Who], needs_noun: bool) -> str:
         """A member is told apart only from the one just before: a listener can't follow more."""
-        began, these = self._of_kind(members[0]), set(members)
+        these, began = set(members), set(self._of_kind(members[0]))
         earlier = [said for said in self._said if mob in map(mob_of, said.people)]
-        foes = [said for said in self._recent() if said.people[0].foe]
-        before = {*foes[-1].people} if foes and earlier and foes[-1] is earlier[-1] else set()
         in_thread = [said for said in earlier if said in self._said[self._thread :]]
-        bare = bool(before and in_thread) and not needs_noun and len({*map(mob_of, before)}) == 1
-        everyone = these >= {who for who in began if who not in self._fallen}
+        last = earlier[-1] if earlier else Said(-2, (), "")
+        before = set(last.people)
+        fresh = [said for said in self._recent() if said.people[0].foe][-1:] == [last]
+        bare = fresh and bool(in_thread) and not needs_noun and before <= began
+        everyone = these >= began - self._fallen
         thinned = len(these) < self._sizes[mob]
         short = mob.rpartition(" ")[2]
         if earlier and mob.islower() and self._aliases[f"the {short}"] == 1 and " of " not in mob:
             mob = short
-        noun = "" if bare and foes[-1].sentence == self.sentence else f" {mob}"
+        if len(these) > 1 and everyone:
+            return (
+                f"the {'remaining ' * bool(began & self._fallen and before != these)}{plural(mob)}"
+            )
+        if len(these) > 1 and bare and before <= self._fallen:
+            return f"{in_words(len(these))} more"
+        among = "them" if bare and these < before else f"the {plural(mob)}"
         if len(these) > 1:
-            count = in_words(len(these))
-            if everyone:
-                rest = (
-                    not self._fallen.isdisjoint(began) and {*earlier[-1].people} != these
-                    if earlier
-                    else False
-                )
-                return f"the {'remaining ' * rest}{plural(mob)}"
-            if bare and before <= self._fallen:
-                return f"{count} more"
-            return f"{count} of {'them' if bare and these < before else f'the {plural(mob)}'}"
+            return f"{in_words(len(these))} of {among}"
+
         known = any({*said.people} == these and said.words.startswith("the ") for said in earlier)
-        if before == these and not (everyone or in_thread):
-            return f"that {mob}"
-        if before == these or (everyone and (known or not thinned)):
+        if (before == these and fresh and in_thread) or (everyone and (known or not thinned)):
             return f"the {mob}"
-        if len(before) == 1 and {*began} == before | these:
-            twice = foes[-1].words.startswith("the other")
-            return f"the first {mob}" if twice else f"the other{noun}"
+        if before == these and not everyone:
+            return f"{'that' if fresh or 'same' in last.words else 'the same'} {mob}"
+        noun = "" if bare and last.sentence == self.sentence else f" {mob}"
+        if fresh and len(before) == 1 and began == before | these and before != these:
+            return f"the first {mob}" if last.words.startswith("the other") else f"the other{noun}"
         if everyone:
             return f"the last {mob}"
-        singles = {who for said in in_thread if len(said.people) == 1 for who in said.people}
-        if (
-            bool(before and in_thread)
-            and before.isdisjoint(these)
-            and (before <= self._fallen or singles.isdisjoint(these))
-        ):
-            again = any(said.words.startswith("another") for said in in_thread)
-            return f"{'one more' if again else 'another'}{noun}"
+        new = before <= self._fallen or not any(these == {*said.people} for said in in_thread)
+        if in_thread and before.isdisjoint(these) and new:
+            if not any(said.words.startswith("another") for said in in_thread):
+                return f"another{noun}"
+            return (
+                f"one more{noun}" if before <= self._fallen or needs_noun else "one of the others"
+            )
         if needs_noun:
             return f"one {mob}"
-        if bare and these < before:
-            return "one of them"
-        if before and before.isdisjoint(self._fallen) and foes[-1].words.startswith("one "):
+        if fresh and last.words.startswith("one ") and before.isdisjoint(self._fallen):
             return with_article(mob)
-        return f"one of the {plural(mob)}"
+        return f"one of {among}"

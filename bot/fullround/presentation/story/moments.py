@@ -95,6 +95,11 @@ class Outcome:
         return self.after.up and self.after.health <= 1 and self.after.health < self.before.health
 
     @property
+    def failing(self) -> bool:
+        """It wore their guard almost through."""
+        return self.after.up and self.after.guard == 1 and (self.before.guard or 0) > 1
+
+    @property
     def spared(self) -> bool:
         """They saved, and were not left looking much the worse."""
         return self.result == "singed" and self.after.health >= min(3, self.before.health)
@@ -113,7 +118,8 @@ class Outcome:
             return 8 if self.before.up else 4
         if self.result == "afflicted" and self.word in DISABLING:
             return 7
-        return max(_WEIGHTS.get(self.result, 1), 5 * self.broke, 4 * (self.heavy or self.spent))
+        grave = self.heavy or self.spent
+        return max(_WEIGHTS.get(self.result, 1), 5 * self.broke, 4 * grave, 2 * self.failing)
 
 
 def targets_of(outcomes: Iterable[Outcome]) -> tuple[Who, ...]:

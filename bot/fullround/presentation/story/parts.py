@@ -1,13 +1,12 @@
 """Choosing which of a round's acts stand out, which share a clause, and which go untold."""
 
-from collections import Counter
 from collections.abc import Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
 from fullround.presentation.story.moments import POWERS, Act
 from fullround.presentation.story.names import mob_of, unit_of
-from fullround.presentation.story.threads import Thread, involved_in, threads_of, topic_of
+from fullround.presentation.story.threads import Thread, sizes_in, threads_of, topic_of
 from fullround_rules.combat.events import Who
 from fullround_rules.records import changed
 
@@ -71,7 +70,9 @@ def deeds_in(acts: Sequence[Act]) -> list[Act]:
     """With hindsight, and without upkeep, repeats, or fillers for those who did more."""
     outcomes = [(act.at, outcome) for act in acts for outcome in act.outcomes]
     stable = {outcome.target: at for at, outcome in outcomes if outcome.result == "clung"}
-    worst = {o.target: o for _, o in outcomes if o.spent or o.bloodied or o.fall}
+    worst = {
+        o.target: o for _, o in outcomes if o.spent or o.bloodied or o.failing or o.broke or o.fall
+    }
     doers = {act.actor for act in acts if act.kind not in _FILLERS}
     deeds: dict[Act, Act] = {}
     for act in acts:
@@ -136,7 +137,7 @@ def _is_slight(part: Part, parts: Sequence[Part]) -> bool:
         if outcomes and all(map(mob_of, part.actors))
         else part.weight
     )
-    if weight >= NOTABLE or any(o.after.health < o.before.health for o in outcomes):
+    if weight >= NOTABLE or any(o.failing or o.after.health < o.before.health for o in outcomes):
         return False
     if any(outcome.hurt for outcome in outcomes):
         return bool(worse) or len(parts) > ROOM + 1
@@ -148,7 +149,7 @@ def _must_be_told(act: Act) -> bool:
 
 
 def _parts(acts: Sequence[Act], turn: Act | None, quota: int) -> list[Part]:
-    sizes = Counter(map(unit_of, {who for act in acts for who in involved_in(act)}))
+    sizes = sizes_in(acts)
     parts = []
     for number, thread in enumerate(threads_of(acts)):
         foes = {a.actor if a.by_foe else a.chief and a.chief.target for a in thread}
@@ -158,13 +159,15 @@ def _parts(acts: Sequence[Act], turn: Act | None, quota: int) -> list[Part]:
         elif topic.by_foe:
             parts += [Part(each, number) for each in _by_a_mob(thread)]
         else:
-            parts += _against_a_mob(thread, number, crowd=sizes[topic.unit] > 2 or not quota)
+            parts += _against_a_mob(thread, number, crowd=sizes[topic.unit] > 2)
     return parts
 
 
 def _about_one(thread: Thread, turn: Act | None, quota: int) -> list[list[Act]]:
     """`quota` is how many acts can stand out, besides the turning point and those that must."""
-    apart = [act for act in thread if not _can_fold(act) or (act.name and quota == 2)]
+    # While there is room, a spell has its own clause, unless it only pressed as a few others did.
+    spells = [act for act in thread if act.blast and (act.harmed or len(thread) > 3)] * (quota == 2)
+    apart = [act for act in thread if not _can_fold(act) or act in spells]
     room = quota - sum(act.weight >= NOTABLE for act in apart)
     for act in sorted(thread, key=lambda act: (act is not turn, -act.weight)):
         if act not in apart and act.weight >= NOTABLE and (room > 0 or act is turn):
@@ -189,20 +192,28 @@ def _by_a_mob(thread: Thread) -> list[list[Act]]:
 
 
 def _against_a_mob(thread: Thread, number: int, crowd: bool) -> list[Part]:
-    """Of a `crowd` only the fallen are picked out, or failing them the one who came off worst."""
+    """What did little, then what left someone badly hurt, then the falls."""
     apart = [act for act in thread if not _can_fold(act)]
-    grave = [act for act in thread if act not in apart and _is_grave(act)]
-    if crowd:
-        picked_out = any(act.fallen or act.strike for act in apart)
-        grave = [] if picked_out else sorted(grave, key=_weight)[-1:]
-    rest = [act for act in thread if act not in (*apart, *grave)]
-    told = sorted([*filter(None, [grave]), *_sharing(apart)], key=lambda acts: acts[0].at)
-    parts = [Part(acts, number) for acts in filter(None, [rest, *told])]
+    wounding = [act for act in thread if act not in apart and _wounds_badly(act)]
+    slight = [act for act in thread if act not in (*apart, *wounding)]
+    if wounding and all(act.chief and act.chief.hurt for act in slight):
+        slight, wounding = [], [act for act in thread if act not in apart]
+    told = [*filter(None, [wounding]), *_sharing(apart)]
+    # In a crowd nobody can tell whether a wound came before another's fall or after it.
+    told = told if crowd else sorted(told, key=lambda acts: acts[0].at)
+    parts = [Part(acts, number) for acts in filter(None, [slight, *told])]
     for n, (part, after) in enumerate(zip_longest(parts, parts[1:])):
-        slight = part.acts is rest or (part.acts[0].is_simple_attack and part.weight < NOTABLE)
+        act = part.acts[0]
+        vague = part.acts is slight or (
+            act.is_simple_attack and not (act.fallen or _wounds_badly(act))
+        )
         leads_on = after is not None and after.targets == part.targets and bool(after.fallen)
-        parts[n] = part._replace(unaimed=slight and len(part.targets) == 1 and not leads_on)
+        parts[n] = part._replace(unaimed=vague and len(part.targets) == 1 and not leads_on)
     return parts
+
+
+def _wounds_badly(act: Act) -> bool:
+    return any(o.weight >= _GRAVE or (o.hurt and o.after.health <= 2) for o in act.outcomes)
 
 
 def _sharing(acts: Sequence[Act]) -> list[list[Act]]:

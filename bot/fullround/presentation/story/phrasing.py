@@ -65,7 +65,7 @@ class Phrasing(NamedTuple):
             kind = f"{clause.kind}/{variant}"
             # These are only colour, which can give way to the plain kind, and would wear thin.
             colour = variant in (substance, clause.nature) and not re.match(
-                "title|special", clause.kind
+                "title|special|harm", clause.kind
             )
             if not colour or (variant == substance and clause.falls):
                 usable = book.has(kind, fits if needs.actor_first else bool)

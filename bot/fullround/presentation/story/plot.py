@@ -29,7 +29,7 @@ def plot_of(
     words: Container[str] = (),
     closing: Clause | None = None,
 ) -> list[Line]:
-    """`words` are the keys of those of the table's words that will stand among the sentences."""
+    """`words` are the keys of what the table has written so far."""
     deeds = deeds_in(acts)
     lines = _connected(deeds, memory, words)
     lines += _the_rest(deeds, lines)
@@ -73,6 +73,11 @@ def _connected(acts: Sequence[Act], memory: StoryMemory, words: Container[str]) 
         used.append(lead.kind if lead else join)
         opens = not told or told[-1].thread != part.thread
         first = changed(first, lead=lead, join=join, opens=opens)
+        if "wore" in first.kind and any(
+            o.broke for p in others for a in p.acts for o in a.outcomes
+        ):
+            # No phrase echoes a clause's word, which keeps this one for the guard's breaking.
+            first = changed(first, word="guard")
         line = changed(line, clauses=(first, *line.clauses[1:]))
         if join:
             last = lines.pop()
@@ -88,8 +93,7 @@ def _join(previous: Part, part: Part, last: Line, line: Line, more: bool, had_as
     if len(last.clauses) > 1 or not (before.actors and line.clauses[0].actors):
         return ""
     if previous.thread != part.thread:
-        facing = previous.actors & part.targets or part.actors & previous.targets
-        duel = facing and max(previous.weight, part.weight) > 1
+        duel = previous.actors & part.targets or part.actors & previous.targets
         if more or duel or previous.fallen or before.lead or not short:
             return ""
         if previous.targets.isdisjoint(part.targets):

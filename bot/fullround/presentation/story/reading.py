@@ -166,7 +166,7 @@ def _outcomes(command: Command, told: Round) -> list[Outcome]:
 
 
 def _lost_a_quarter(before: ev.Vitals, after: ev.Vitals) -> bool:
-    return 4 * (before.hp - after.hp) >= after.max_hp
+    return 4 * (before.hp - after.hp - (before.max_hp - after.max_hp)) >= after.max_hp
 
 
 def _settled(who: Who, found: list[Outcome], before: Condition, after: Condition) -> list[Outcome]:

@@ -1,5 +1,6 @@
 """One round's story."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from fullround.presentation.reply import MAX_CARD, Card
@@ -35,7 +36,7 @@ def meeting(told: Round) -> Clause:
 def recap(told: Round, voice: str, fight: int, memory: StoryMemory) -> Recap:
     acts = acts_of(told)
     closing = closing_clause(told, acts)
-    lines = plot_of(acts, memory, told.inline_words, closing)
+    lines = plot_of(acts, memory, told.words, closing)
     # Every character is named, unless that would overflow the message.
     for most_names in (200, 20, 6, 2):
         book = phrasebook_for(told, voice, fight, memory)
@@ -78,8 +79,7 @@ def text_of(passages: Sequence[Passage], words: Mapping[str, str], most: int = _
             parts.append(passage.text.replace(WORDS, quoted))
         else:
             parts.append(passage.without if passage.quotes else passage.text)
-    prose = " ".join(part for part in parts if part and not part.startswith("\n"))
-    return shortened(prose + "".join(part for part in parts if part.startswith("\n")), most)
+    return shortened(re.sub(r" ?\n\s*", "\n", " ".join(filter(None, parts))).strip(), most)
 
 
 def recap_card(recap: Recap, told: Round) -> Card:

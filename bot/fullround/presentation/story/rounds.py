@@ -37,11 +37,6 @@ class Round:
         """The table's own, by the keys that passages quote."""
         return scene_words(self.scene) | words_in(self.commands)
 
-    @property
-    def inline_words(self) -> set[str]:
-        """The keys of those that are not set on a line of their own."""
-        return {key for key, words in self.words.items() if not words.startswith("\n")}
-
     @cached_property
     def looks(self) -> dict[int, Look]:
         summoned = (e for e in self.events if isinstance(e, ev.EffectBegan) and e.incidental)

@@ -30,7 +30,7 @@ def saga_of(
 
     def told(index: int, line: Line) -> str:
         text = text_of(list(teller.passages(line)), rounds[index].words, _MOST_PART)
-        return text + "\n" * ("\n" in text)
+        return text + "\n" * ("🗡️" in text)
 
     first = rounds[0]
     ours, theirs = (standing_up(side(first.opening, foe)) for foe in (False, True))
@@ -52,12 +52,15 @@ def saga_of(
             middle.append(told(index, Line((Clause(kind, variants=("badly",) * act.by_foe),))))
             lead = when if when.kind in ("when", "when_last") else None
             losing, swings = act.by_foe, swings + 1
-        clauses = (changed(line.clauses[0], lead=lead, opens=True), *line.clauses[1:])
+        clauses = (
+            changed(line.clauses[0], lead=None if act.cry else lead, opens=True),
+            *line.clauses[1:],
+        )
         middle.append(told(index, changed(line, clauses=clauses)))
         last = index
 
     teller.turn_to(rounds[-1])
-    close = [told(-1, Line((clause,))) for clause in _close(rounds, acts, ended)]
+    close = [told(-1, Line((clause,))) for clause in _close(rounds, acts, chosen, ended)]
     paragraphs = (" ".join(filter(None, part)).strip() for part in (opening, middle, close))
     return "\n\n".join(filter(None, paragraphs)).replace("\n ", "\n")
 
@@ -117,7 +120,9 @@ def _rivalry(acts: Sequence[Sequence[Act]]) -> Iterator[Clause]:
             yield Clause("saga_rivalry", (ours,), (theirs,), count=count)
 
 
-def _close(rounds: Sequence[Round], acts: Sequence[Sequence[Act]], ended: bool) -> Iterator[Clause]:
+def _close(
+    rounds: Sequence[Round], acts: Sequence[Sequence[Act]], chosen: Sequence[Moment], ended: bool
+) -> Iterator[Clause]:
     length, end = rounds[-1].number, ending(rounds[-1], acts[-1], ended)
     one = ("one",) * (length == 1)
     if end is None or (not ended and end.kind != "lost"):
@@ -134,7 +139,7 @@ def _close(rounds: Sequence[Round], acts: Sequence[Sequence[Act]], ended: bool) 
         if (mob := mob_of(outcome.target))
     )
     for (who, mob), count in felled.most_common(1):
-        if count > 1:
+        if count > 1 + sum(act.actor == who and bool(act.fallen) for _, act in chosen):
             yield Clause("saga_tally", (who,), word=mob, count=count)
     party = side(rounds[-1].closing, False)
     dead = tuple(s.who for s in party if s.vitals.state == "dead")

@@ -76,6 +76,10 @@ def closing_clause(told: Round, acts: Sequence[Act]) -> Clause | None:
         newly = who.id in before and before[who.id].health > 1
         if state.up and state.health <= 1 and newly and not mob_of(who) and who not in desperate:
             return Clause("brink", targets=(who,))
+    for who, state in ((s.who, Condition.of(s.vitals)) for s in foes):
+        newly = who.id in before and (before[who.id].guard or 0) > 1
+        if state.up and state.guard == 1 and newly and not mob_of(who):
+            return Clause("guard_failing", targets=(who,))
     if True in bereaved and len(theirs) == 1:
         mob = mob_of(theirs[0]) or ""
         return Clause("last_foe", targets=theirs, variants=("mob",) * bool(mob), word=mob)

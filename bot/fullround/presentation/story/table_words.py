@@ -81,7 +81,7 @@ def _described(text: str, killer: Who) -> str:
     """Told as the recap's own if it is in its tense and person, or else on a line of its own."""
     if _PAST.search(text) and not _FIRST_PERSON.search(text):
         return _as_sentence(text)
-    return f"\n🗡️ {escape(killer.name)}, on the killing blow: {_quoted(text)}"
+    return f"\n🗡️ {escape(killer.name)}: {_quoted(text)}\n"
 
 
 def scene_words(scene: str) -> dict[str, str]:

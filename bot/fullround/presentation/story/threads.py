@@ -1,5 +1,6 @@
 """A round's acts, regrouped so that a listener can follow one foe at a time."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -27,9 +28,22 @@ def topic_of(act: Act) -> Topic | None:
     return Topic(unit_of(chief.target), False) if chief else None
 
 
+def sizes_in(acts: Sequence[Act]) -> Counter[str | int]:
+    """How many of each mob took part."""
+    return Counter(map(unit_of, {who for act in acts for who in _involved(act)}))
+
+
 def threads_of(acts: Sequence[Act]) -> list[Thread]:
     """A thread is told when its weightiest act happened, unless cause would then follow effect."""
     threads: list[Thread] = []
+    pairs = {unit for unit, size in sizes_in(acts).items() if size == 2}
+
+    def in_order(first: Act, second: Act) -> bool:
+        # Once one of two has fallen, the other is known by that.
+        halved = pairs.intersection(map(unit_of, (*first.fallen, *second.fallen)))
+        both = {*map(unit_of, _involved(first))} & {*map(unit_of, _involved(second))}
+        return bool(halved & both) or _in_order(first, second)
+
     for act in acts:
         topic = topic_of(act)
         at = max(
@@ -39,10 +53,10 @@ def threads_of(acts: Sequence[Act]) -> list[Thread]:
             threads.append([act])
             continue
         between = [each for thread in threads[at + 1 :] for each in thread]
-        can_be_early = not any(_in_order(each, act) for each in between)
+        can_be_early = not any(in_order(each, act) for each in between)
         # A spoken line belongs to its moment.
         can_wait = not any(each.cry for each in threads[at]) or not between
-        can_wait &= not any(_in_order(first, each) for first in threads[at] for each in between)
+        can_wait &= not any(in_order(first, each) for first in threads[at] for each in between)
         if can_wait and (not can_be_early or act.weight > max(a.weight for a in threads[at])):
             threads.append([*threads.pop(at), act])
         elif can_be_early:
@@ -75,8 +89,8 @@ def _in_order(first: Act, second: Act) -> bool:
         return True
     return bool(
         (second.desperate and any(who == second.actor and not mob_of(who) for who in turned))
-        or _entering_or_leaving(first) & involved_in(second)
-        or _entering_or_leaving(second) & involved_in(first)
+        or _entering_or_leaving(first) & _involved(second)
+        or _entering_or_leaving(second) & _involved(first)
     )
 
 
@@ -84,7 +98,7 @@ def _helps(first: Act, second: Act) -> bool:
     return any(o.result == "aided" and o.target == second.actor for o in first.outcomes)
 
 
-def involved_in(act: Act) -> set[Who]:
+def _involved(act: Act) -> set[Who]:
     return {*act.actors, *act.targets, *(outcome.target for outcome in act.outcomes)}
 
 

@@ -56,7 +56,7 @@ class Teller:
             yield Passage(" ".join(self._fresh(line.clauses)))
         # The blow may yet be described, after this has been posted.
         yield from (Passage(WORDS, key) for key in line.blows)
-        if any(key in self._told.inline_words for key in line.blows):
+        if any(key in self._told.words for key in line.blows):
             self._phrasing.mentions.forget()
 
     def _spoken(self, cry: str, speaker: str, text: str, clause: Clause) -> str:
