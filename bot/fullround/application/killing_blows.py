@@ -23,7 +23,8 @@ async def describe_blow(session: Session, entry: Entry, text: str | None) -> Rep
         raise NotAllowed(f"Only {blow.killer.name}'s player or the GM can describe that blow.")
     if not text:
         label = f"How did it end? Up to {MAX_DESCRIPTION} characters"
-        question = Question("text", label, required=True, longest=MAX_DESCRIPTION)
+        hint = "The past tense reads best: It never saw the swing coming."
+        question = Question("text", label, hint, required=True, longest=MAX_DESCRIPTION)
         form = Form("Describe the blow", DescribeBlow(entry.number), (question,))
         return Reply(private=[Card("Tap the button again to open the form.")], form=form)
     if len(text) > MAX_DESCRIPTION:

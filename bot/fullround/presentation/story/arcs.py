@@ -93,9 +93,8 @@ def _leads(
         yield Clause(f"lead_{act.manner}")
     if any(outcome.target == actor and outcome.hurt for outcome in just):
         yield Clause("lead_stung", (actor,), variants=("foe",) * actor.foe)
-    # After the other side's deed, these would seem to be said of it.
-    answering = any(each.by_foe != act.by_foe for each in previous)
-    for feud in () if answering or mob_of(strike.target) else memory.feuds:
+    # After someone else's deed, these would seem to be said of that.
+    for feud in () if earlier or mob_of(strike.target) else memory.feuds:
         same = (feud.attacker, feud.target) == (actor.id, strike.target.id) and strike.hurt
         if same and actor.id in now.missed:
             yield Clause("lead_this_time")

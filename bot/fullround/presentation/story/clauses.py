@@ -213,11 +213,7 @@ def results_of(outcomes: Sequence[Outcome], act: Act, most: int) -> Iterator[Cla
 def _besides_falls(outcomes: Sequence[Outcome]) -> list[Outcome]:
     """The weightiest first, and without what would only follow on from them as an afterthought."""
     found = sorted((o for o in outcomes if not o.fall), key=lambda o: (-o.weight, o.spared))
-    # Whoever of a mob was hurt at all shares the clause of the one who was hurt most.
-    worst = {mob_of(o.target): o for o in reversed(found) if o.hurt and mob_of(o.target)}
-    found = [
-        changed(worst.get(mob_of(o.target), o), target=o.target) if o.hurt else o for o in found
-    ]
+    found = [_like_the_rest(outcome, found) if outcome.hurt else outcome for outcome in found]
     if any(outcome.result == "afflicted" for outcome in found):
         found = [outcome for outcome in found if outcome.result != "weakened"]
     if any(o.fall or (o.hurt and not o.spared) or o.result == "afflicted" for o in outcomes):
@@ -227,6 +223,13 @@ def _besides_falls(outcomes: Sequence[Outcome]) -> list[Outcome]:
             if not o.target.foe or (o.weight > 1 and not o.spared) or o.result == "immune"
         ]
     return found
+
+
+def _like_the_rest(outcome: Outcome, outcomes: Sequence[Outcome]) -> Outcome:
+    """All of a side whom an area hurt share a clause, which is of the middling one of them."""
+    side = [o for o in outcomes if o.hurt and o.target.foe == outcome.target.foe]
+    unspared = [o for o in side if not o.spared] or side
+    return changed(unspared[len(unspared) // 2], target=outcome.target)
 
 
 def _favoured(aided: Clause, casters: tuple[Who, ...]) -> Clause:

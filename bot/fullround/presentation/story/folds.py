@@ -34,7 +34,14 @@ def folded(acts: Sequence[Act], unaimed: bool) -> Line:
     clause = Clause(kind, tuple(wielded), targets_of(outcomes), (variant,), tuple(wielded.values()))
     riders = [o for act in acts for o in act.outcomes if o.target.player and not o.arm]
     after = results_of([o for o in riders if o.weight > 3], first, 1)
-    return Line((clause, *(toll_of(outcomes) or after)), first.cry)
+    return Line((clause, *after, *toll_of(outcomes), *_reeling(outcomes)), first.cry)
+
+
+def _reeling(outcomes: Sequence[Outcome]) -> list[Clause]:
+    """Several of a mob brought close to collapse, which a clause that they share would hide."""
+    spent = targets_of(o for o in outcomes if o.spent and o.target.foe and not o.overtaken)
+    several = len(targets_of(outcomes)) > 1
+    return [Clause("mob_spent", targets=spent, join="and")] * bool(spent and several)
 
 
 def _together(acts: Sequence[Act]) -> Line:

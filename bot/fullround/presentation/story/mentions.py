@@ -229,14 +229,15 @@ class Mentions:
             )
         if len(these) > 1 and bare and before <= self._fallen:
             return f"{in_words(len(these))} more"
-        among = "them" if bare and these < before else f"the {plural(mob)}"
+        several = [said for said in self._said if len(said.people) > 1]
+        among = "them" if bare and these < before and several[-1] is last else f"the {plural(mob)}"
         if len(these) > 1:
             return f"{in_words(len(these))} of {among}"
 
         known = any({*said.people} == these and said.words.startswith("the ") for said in earlier)
         if (before == these and fresh and in_thread) or (everyone and (known or not thinned)):
             return f"the {mob}"
-        if before == these and not everyone:
+        if before == these and not everyone and last.sentence >= self.sentence - 2:
             return f"{'that' if fresh or 'same' in last.words else 'the same'} {mob}"
         noun = "" if bare and last.sentence == self.sentence else f" {mob}"
         if fresh and len(before) == 1 and began == before | these and before != these:

@@ -14,6 +14,8 @@ THWARTED = (
     *("immune", "warded", "evaded", "untouched", "kept_free"),
     *("fortitude_made", "reflex_made", "will_made"),
 )
+NOTABLE = 4
+"""The least weight of an act that is more than routine."""
 POWERS = ("spell", "special")
 DISABLING = (
     *("paralysed", "stunned", "asleep", "petrified", "panicked", "frightened", "cowering"),
@@ -21,7 +23,15 @@ DISABLING = (
 )
 _WEIGHTS = {
     **{"rescued": 9, "rose": 7, "stabilised": 6, "critical": 6, "severed": 8, "maimed": 7},
-    **{"wounded": 5, "held": 4, "tripped": 4, "afflicted": 4, "drained": 4, "weakened": 3},
+    **{
+        "wounded": 5,
+        "held": 4,
+        "tripped": 4,
+        "afflicted": 4,
+        "drained": 4,
+        "weakened": 3,
+        "freed": 3,
+    },
     **{"healed": 3, "clung": 3, "hit": 2, "hurt": 2, "singed": 2, "strayed": 2, "dying": 2},
 }
 
@@ -97,7 +107,7 @@ class Outcome:
     @property
     def failing(self) -> bool:
         """It wore their guard almost through."""
-        return self.after.up and self.after.guard == 1 and (self.before.guard or 0) > 1
+        return self.result == "wore" and self.after.guard == 1 and (self.before.guard or 0) > 1
 
     @property
     def spared(self) -> bool:

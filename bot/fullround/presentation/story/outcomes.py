@@ -73,6 +73,8 @@ def outcomes_of(event: ev.Event) -> Iterator[Outcome]:
                 yield Outcome(who, "weakened" if amount > 0 else "restored", score)
         case ev.EffectEnded(who, "prone"):
             yield Outcome(who, "stood")
+        case ev.EffectEnded(who, "paralysed" | "blinded"):
+            yield Outcome(who, "freed", event.name)
 
 
 def _hurts(harm: Harm | None) -> bool:

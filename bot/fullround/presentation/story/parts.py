@@ -4,20 +4,19 @@ from collections.abc import Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
-from fullround.presentation.story.moments import POWERS, Act
+from fullround.presentation.story.moments import NOTABLE, POWERS, Act, Outcome
 from fullround.presentation.story.names import mob_of, unit_of
 from fullround.presentation.story.threads import Thread, sizes_in, threads_of, topic_of
 from fullround_rules.combat.events import Who
 from fullround_rules.records import changed
 
-NOTABLE = 4
-"""The least weight of an act that is more than routine."""
 ROOM = 4
 """With more parts than this, more is folded."""
 _GRAVE = 7
 """The least weight of an act that is never folded."""
 _MOST_PARTS = 12
 _FILLERS = ("busy", "waits", "defends", "attacks_unseen")
+_NEWS = ("afflicted", "rose", "freed")
 _UPKEEP = ("dying", "clung", "bled", "regenerated", "weakened", "hurt")
 
 
@@ -84,6 +83,7 @@ def deeds_in(acts: Sequence[Act]) -> list[Act]:
             if o.fall == "dying" and stable.get(o.target, -1) > act.at
             else changed(o, overtaken=worst.get(o.target, o) is not o)
             for o in act.outcomes
+            if _is_news(o) or not act.between_turns
         )
         key = act if act.fallen else changed(act, at=0)
         deeds.setdefault(key, changed(act, outcomes=in_hindsight))
@@ -103,8 +103,11 @@ def upkeep_in(acts: Sequence[Act]) -> Act | None:
 
 
 def _is_upkeep(act: Act) -> bool:
-    news = any(o.fall or o.spent or o.result in ("afflicted", "rose") for o in act.outcomes)
-    return act.between_turns and not news
+    return act.between_turns and not any(map(_is_news, act.outcomes))
+
+
+def _is_news(outcome: Outcome) -> bool:
+    return bool(outcome.fall) or outcome.spent or outcome.result in _NEWS
 
 
 def parts_of(acts: Sequence[Act], turn: Act | None) -> list[Part]:
@@ -180,7 +183,9 @@ def _about_one(thread: Thread, turn: Act | None, quota: int) -> list[list[Act]]:
     folds = [routine] if alike and quota < 2 else [idle, hurting]
     # What came to nothing is told first, as what led up to the rest.
     found = filter(None, [*folds, *([act] for act in apart)])
-    return sorted(found, key=lambda a: (not (a is idle or a[0].futile), thread.index(a[0])))
+    return sorted(
+        found, key=lambda a: (not (a is idle or (a[0].futile and not a[0].cry)), thread.index(a[0]))
+    )
 
 
 def _by_a_mob(thread: Thread) -> list[list[Act]]:

@@ -29,7 +29,16 @@ _FORMS = {
     **{"a": "subject", "t": "object", "p": "subject", "o": "object"},
     **{"s": "possessive", "n": "name", "i": "newcomer"},
 }
-_COUNTED = ("afflicted", "deed_afflicted", "guard_broken", "joins", "appears", "leaves", "summons")
+_COUNTED = (
+    "afflicted",
+    "mob_spent",
+    "deed_afflicted",
+    "guard_broken",
+    "joins",
+    "appears",
+    "leaves",
+    "summons",
+)
 """Clauses that say how many of a mob they mean."""
 
 
@@ -127,6 +136,7 @@ class Phrasing(NamedTuple):
             "word": escape(shortened(clause.word, 60)),
             "words": plural(clause.word),
             "power": _italic(clause.word),
+            "a_power": _one_of(clause.word),
             "weapons": escape(plural(arm.owned)),
             "times": times(clause.count),
             "count": in_words(clause.count),

@@ -6,10 +6,9 @@ from itertools import takewhile
 from fullround.presentation.story.arcs import lead_for
 from fullround.presentation.story.clauses import Clause, Line, line_of
 from fullround.presentation.story.folds import folded
-from fullround.presentation.story.moments import Act
+from fullround.presentation.story.moments import NOTABLE, Act
 from fullround.presentation.story.names import mob_of
 from fullround.presentation.story.parts import (
-    NOTABLE,
     ROOM,
     Part,
     deeds_in,

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from fullround.presentation.story.clauses import Clause, Line, line_of
-from fullround.presentation.story.moments import Act
+from fullround.presentation.story.moments import NOTABLE, Act
 from fullround.presentation.story.names import mob_of
-from fullround.presentation.story.parts import NOTABLE, turning_point
+from fullround.presentation.story.parts import turning_point
 from fullround.presentation.story.recap import text_of
 from fullround.presentation.story.rounds import HIDDEN, Round
 from fullround.presentation.story.stakes import ending, side, standing_up

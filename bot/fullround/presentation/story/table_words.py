@@ -17,7 +17,10 @@ _PREPOSITION = re.compile(
 )
 _END_OF_NOUN = re.compile(r",| (?:of|in|on|at|under|over|above|beneath|below|by|near|outside) ")
 _FIRST_PERSON = re.compile(r"\b(I|[Mm]y|me|[Ww]e|[Oo]ur)\b")
-_PAST = re.compile(r"\b(was|were|had|went|fell|took|came|sank|struck|tore|drove|flew|left|split)\b")
+_PAST = re.compile(
+    r"\b(was|were|had|did|went|fell|took|came|saw|sank|struck|tore|drove|flew|left|split)\b"
+)
+_PRESENT = re.compile(r"\b(is|are|has|does|goes)\b")
 _MOST_WORDS_IN_A_PLACE = 10
 
 
@@ -79,7 +82,7 @@ def words_in(commands: Sequence[Sequence[Event]]) -> dict[str, str]:
 
 def _described(text: str, killer: Who) -> str:
     """Told as the recap's own if it is in its tense and person, or else on a line of its own."""
-    if _PAST.search(text) and not _FIRST_PERSON.search(text):
+    if _PAST.search(text) and not (_FIRST_PERSON.search(text) or _PRESENT.search(text)):
         return _as_sentence(text)
     return f"\n🗡️ {escape(killer.name)}: {_quoted(text)}\n"
 

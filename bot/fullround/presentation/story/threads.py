@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from fullround.presentation.story.moments import DISABLING, Act
+from fullround.presentation.story.moments import DISABLING, NOTABLE, Act
 from fullround.presentation.story.names import mob_of, unit_of
 from fullround_rules.combat.events import Who
 
@@ -54,9 +54,7 @@ def threads_of(acts: Sequence[Act]) -> list[Thread]:
             continue
         between = [each for thread in threads[at + 1 :] for each in thread]
         can_be_early = not any(in_order(each, act) for each in between)
-        # A spoken line belongs to its moment.
-        can_wait = not any(each.cry for each in threads[at]) or not between
-        can_wait &= not any(in_order(first, each) for first in threads[at] for each in between)
+        can_wait = not any(in_order(first, each) for first in threads[at] for each in between)
         if can_wait and (not can_be_early or act.weight > max(a.weight for a in threads[at])):
             threads.append([*threads.pop(at), act])
         elif can_be_early:
@@ -76,22 +74,23 @@ def _ending_strongly(threads: list[Thread]) -> list[Thread]:
 
 
 def _in_order(first: Act, second: Act) -> bool:
-    """Whether they would make no sense the other way round."""
-    if _helps(first, second):
+    """Whether the table would notice if they were told the other way round."""
+    if _helps(first, second) or (_memorable(first) and _memorable(second)):
         return True
-    turned = {o.target for o in first.outcomes if o.spent or o.broke or o.result == "healed"}
-    hurt = {outcome.target for outcome in first.outcomes if outcome.hurt}
-    if any(
-        (o.hurt and o.target in turned) or (o.target in hurt and (o.spent or o.result == "healed"))
-        for o in second.outcomes
-        if not mob_of(o.target)
-    ):
+    turned = {o.target for o in first.outcomes if o.spent or o.broke}
+    if any(o.hurt and o.target in turned and not mob_of(o.target) for o in second.outcomes):
         return True
     return bool(
         (second.desperate and any(who == second.actor and not mob_of(who) for who in turned))
-        or _entering_or_leaving(first) & _involved(second)
-        or _entering_or_leaving(second) & _involved(first)
+        or _changing(first) & _involved(second)
+        or _changing(second) & _involved(first)
     )
+
+
+def _memorable(act: Act) -> bool:
+    """Blows traded with a mob blur together, unless someone falls."""
+    blurred = act.is_simple_attack and any(map(mob_of, _involved(act))) and not act.fallen
+    return bool(act.cry) or (act.weight >= NOTABLE and not blurred)
 
 
 def _helps(first: Act, second: Act) -> bool:
@@ -102,9 +101,12 @@ def _involved(act: Act) -> set[Who]:
     return {*act.actors, *act.targets, *(outcome.target for outcome in act.outcomes)}
 
 
-def _entering_or_leaving(act: Act) -> set[Who]:
+def _changing(act: Act) -> set[Who]:
+    """Those whom it brought into the fight, took out of it, or healed."""
     if act.kind in ("joins", "appears", "summons", "leaves"):
         return set(act.targets)
     return {
-        o.target for o in act.outcomes if o.fall or o.before.up != o.after.up or o.word in DISABLING
+        o.target
+        for o in act.outcomes
+        if o.fall or o.before.up != o.after.up or o.word in DISABLING or o.result == "healed"
     }

@@ -153,7 +153,8 @@ def _trailing(clause: Clause, phrasing: Phrasing) -> str:
     """`leaving her badly hurt`, which can end a sentence that has no room for a clause."""
     book, mentions = phrasing
     kind = book.first_of([f"{clause.kind}/trailing"])
-    if kind and mentions.ends(clause.targets) and mentions.pronouns(clause.targets):
+    clear = mentions.ends(clause.targets) and mentions.pronouns(clause.targets)
+    if kind and (clear or clause.kind == "mob_spent"):
         return phrasing.filled(book.pick(kind), clause)
     return ""
 
