@@ -56,8 +56,10 @@ async def test_only_its_player_describes_a_blow_that_still_counts(plain):
     await plain.press(button, "First try", user="ana")
     await plain.press(button, "I bow", user="ana")
     await plain(END_ROUND)
-    assert "\n🗡️ Brakka: “I bow.”" in await story(plain)
+    assert ". In Brakka's words, “I bow.”" in await story(plain)
     assert "First try" not in await story(plain)
+    await plain.press(button, "Too slow", user="ana")
+    assert ". “Too slow,” said Brakka." in await story(plain)
     await plain("/undo\n" * 4)
     assert "no longer counts" in (await plain.press(button, BLOW, user="ana")).private
 

@@ -79,7 +79,7 @@ def facts_of(told):
 CLAIMS = {
     "wore|pressed|blast_wore|failing": {"wore"},
     "broke.*|guard_broken|hurt_and_broken|blast_broke": {"broke"},
-    "hits?|heavy|flurry|sneak|blunted|many_hit|broke_and_h.*|blast_h.*": {"hurt"},
+    "hits?|heavy.*|flurry.*|sneak|blunted|many_hit|many_blunted|broke_and_h.*|blast_h.*": {"hurt"},
     "hurt.*|singed|slew|felled|finished|deed_(down|dead)|spent|bloodied": {"hurt"},
     ".*critical.*": {"critical"},
     "missed|parried": {"miss", "absorbed"},

@@ -61,7 +61,9 @@ def _leads(
     act: Act, earlier: Sequence[Act], previous: Sequence[Act], memory: StoryMemory
 ) -> Iterator[Clause]:
     actor, strike = act.actor, act.strike
-    harmed = [o.target for o in act.outcomes if (o.hurt or o.broke) and o.before.up]
+    harmed = [
+        o.target for o in act.outcomes if (o.hurt or o.broke) and o.before.up and not o.spared
+    ]
     if actor is None or act.fumble or mob_of(actor):
         return
     now = remembered(earlier, memory)

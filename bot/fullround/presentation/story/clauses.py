@@ -81,7 +81,8 @@ def _as_one_clause(act: Act, clauses: list[Clause]) -> list[Clause]:
 def _blast(act: Act, chief: Outcome) -> Line:
     alike = [o for o in act.outcomes if o.hurt or (not chief.hurt and o.result == "wore")]
     if chief.hurt:
-        kind = "blast_heavy" if chief.heavy or chief.spent else "blast_hit"
+        kind = "blast_singed" if chief.spared else "blast_hit"
+        kind = "blast_heavy" if chief.heavy or chief.spent else kind
     else:
         kind = "blast_broke" if chief.broke and len(alike) == 1 else "blast_wore"
     clause = Clause(kind, act.actors, targets_of(alike), (), (act.weapon,))
@@ -132,7 +133,7 @@ def _strike_kind(outcome: Outcome) -> str:
         return "struck_fallen" if outcome.hurt else "missed"
     grave = outcome.heavy or outcome.fall or outcome.spent
     if grave and outcome.hits > (1 if outcome.arm and outcome.arm.family == "arrow" else 2):
-        return "flurry"
+        return "flurry_critical" if outcome.result == "critical" else "flurry"
     if outcome.result == "critical":
         if outcome.broke and not outcome.fall:
             return "broke_and_critical"

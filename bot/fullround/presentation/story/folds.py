@@ -22,6 +22,8 @@ def folded(acts: Sequence[Act], unaimed: bool) -> Line:
     elif len(hurt) == len(outcomes):
         broken = {o.target for o in hurt if o.broke} == {o.target for o in hurt}
         kind = "many_broke" if broken and (first.by_foe or not several) else "many_hit"
+        if all((o.blunted or o.spared) and not (o.heavy or o.spent or o.broke) for o in hurt):
+            kind = "many_blunted"
     elif futile:
         harmless = any(outcome.result == "shrugged" for outcome in outcomes)
         kind = "many_harmless" if harmless else "many_missed"
@@ -34,14 +36,7 @@ def folded(acts: Sequence[Act], unaimed: bool) -> Line:
     clause = Clause(kind, tuple(wielded), targets_of(outcomes), (variant,), tuple(wielded.values()))
     riders = [o for act in acts for o in act.outcomes if o.target.player and not o.arm]
     after = results_of([o for o in riders if o.weight > 3], first, 1)
-    return Line((clause, *after, *toll_of(outcomes), *_reeling(outcomes)), first.cry)
-
-
-def _reeling(outcomes: Sequence[Outcome]) -> list[Clause]:
-    """Several of a mob brought close to collapse, which a clause that they share would hide."""
-    spent = targets_of(o for o in outcomes if o.spent and o.target.foe and not o.overtaken)
-    several = len(targets_of(outcomes)) > 1
-    return [Clause("mob_spent", targets=spent, join="and")] * bool(spent and several)
+    return Line((clause, *after, *toll_of(outcomes)), first.cry)
 
 
 def _together(acts: Sequence[Act]) -> Line:

@@ -1,5 +1,6 @@
 """Calling people by name, alias or pronoun, according to what has just been said."""
 
+import re
 from collections import Counter
 from copy import copy
 from typing import NamedTuple
@@ -119,6 +120,10 @@ class Mentions:
         """Those of a mob who were on their feet when the round began."""
         return [who for who in self._standing if mob_of(who) == mob_of(member)]
 
+    @property
+    def last(self) -> People:
+        return self._said[-1].people if self._said else ()
+
     def ends(self, people: People, text: str = "") -> bool:
         """Whether they were the last to be named, or are named in the text's very last words."""
         last = self._said[-1] if self._said else Said(0, (), "")
@@ -234,7 +239,10 @@ class Mentions:
         if len(these) > 1:
             return f"{in_words(len(these))} of {among}"
 
-        known = any({*said.people} == these and said.words.startswith("the ") for said in earlier)
+        known = any(
+            these <= {*said.people} and re.search("the (last|other) ", said.words)
+            for said in earlier
+        )
         if (before == these and fresh and in_thread) or (everyone and (known or not thinned)):
             return f"the {mob}"
         if before == these and not everyone and last.sentence >= self.sentence - 2:

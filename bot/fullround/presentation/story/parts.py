@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from itertools import zip_longest
+from math import inf
 from typing import NamedTuple
 
 from fullround.presentation.story.moments import NOTABLE, POWERS, Act, Outcome
 from fullround.presentation.story.names import mob_of, unit_of
-from fullround.presentation.story.threads import Thread, sizes_in, threads_of, topic_of
+from fullround.presentation.story.threads import Thread, threads_of, topic_of
 from fullround_rules.combat.events import Who
 from fullround_rules.records import changed
 
@@ -152,7 +153,6 @@ def _must_be_told(act: Act) -> bool:
 
 
 def _parts(acts: Sequence[Act], turn: Act | None, quota: int) -> list[Part]:
-    sizes = sizes_in(acts)
     parts = []
     for number, thread in enumerate(threads_of(acts)):
         foes = {a.actor if a.by_foe else a.chief and a.chief.target for a in thread}
@@ -162,7 +162,7 @@ def _parts(acts: Sequence[Act], turn: Act | None, quota: int) -> list[Part]:
         elif topic.by_foe:
             parts += [Part(each, number) for each in _by_a_mob(thread)]
         else:
-            parts += _against_a_mob(thread, number, crowd=sizes[topic.unit] > 2)
+            parts += _against_a_mob(thread, number)
     return parts
 
 
@@ -181,11 +181,16 @@ def _about_one(thread: Thread, turn: Act | None, quota: int) -> list[list[Act]]:
     idle = [act for act in routine if act not in hurting]
     alike = not any(act.futile or act.weight >= NOTABLE for act in routine)
     folds = [routine] if alike and quota < 2 else [idle, hurting]
-    # What came to nothing is told first, as what led up to the rest.
-    found = filter(None, [*folds, *([act] for act in apart)])
-    return sorted(
-        found, key=lambda a: (not (a is idle or (a[0].futile and not a[0].cry)), thread.index(a[0]))
+    first_notable = min(
+        (act.at for act in thread if act.harmed and act.weight > NOTABLE), default=inf
     )
+
+    def when(acts: list[Act]) -> tuple[bool, int]:
+        """What came to nothing is told first, unless it followed something to remember."""
+        leads_up = acts is idle or (acts[0].futile and not acts[0].cry)
+        return not (leads_up and acts[0].at < first_notable), thread.index(acts[0])
+
+    return sorted(filter(None, [*folds, *([act] for act in apart)]), key=when)
 
 
 def _by_a_mob(thread: Thread) -> list[list[Act]]:
@@ -196,7 +201,7 @@ def _by_a_mob(thread: Thread) -> list[list[Act]]:
     return [*filter(None, [fold]), *_sharing([act for act in thread if act not in routine])]
 
 
-def _against_a_mob(thread: Thread, number: int, crowd: bool) -> list[Part]:
+def _against_a_mob(thread: Thread, number: int) -> list[Part]:
     """What did little, then what left someone badly hurt, then the falls."""
     apart = [act for act in thread if not _can_fold(act)]
     wounding = [act for act in thread if act not in apart and _wounds_badly(act)]
@@ -204,8 +209,7 @@ def _against_a_mob(thread: Thread, number: int, crowd: bool) -> list[Part]:
     if wounding and all(act.chief and act.chief.hurt for act in slight):
         slight, wounding = [], [act for act in thread if act not in apart]
     told = [*filter(None, [wounding]), *_sharing(apart)]
-    # In a crowd nobody can tell whether a wound came before another's fall or after it.
-    told = told if crowd else sorted(told, key=lambda acts: acts[0].at)
+    told.sort(key=lambda acts: acts[0].at)
     parts = [Part(acts, number) for acts in filter(None, [slight, *told])]
     for n, (part, after) in enumerate(zip_longest(parts, parts[1:])):
         act = part.acts[0]
@@ -230,11 +234,9 @@ def _sharing(acts: Sequence[Act]) -> list[list[Act]]:
     return list(alike.values())
 
 
-def _is_grave(act: Act) -> bool:
-    return any(outcome.heavy or outcome.spent for outcome in act.outcomes)
-
-
 def _can_fold(act: Act) -> bool:
-    narrow = len({unit_of(outcome.target) for outcome in act.outcomes}) == 1
-    spell = act.blast and narrow and not (act.by_foe or _is_grave(act))
+    one_unit = len({unit_of(outcome.target) for outcome in act.outcomes}) == 1
+    narrow = one_unit and sum(outcome.hurt for outcome in act.outcomes) <= 1
+    grave = any((o.heavy or o.spent) and not mob_of(o.target) for o in act.outcomes)
+    spell = act.blast and narrow and not (act.by_foe or grave)
     return (act.is_simple_attack or spell) and not (act.cry or act.fallen or act.weight >= _GRAVE)

@@ -24,7 +24,7 @@ WORDS = "\x00"
 
 _SLOT = re.compile(r"\{([\w.]+)\}")
 _TARGET = re.compile(r"\{t[.}]")
-_NO_DEED = re.compile(r"could not|found no")
+_NO_DEED = re.compile(r"could not|found no|missed")
 _FORMS = {
     **{"a": "subject", "t": "object", "p": "subject", "o": "object"},
     **{"s": "possessive", "n": "name", "i": "newcomer"},
@@ -76,10 +76,12 @@ class Phrasing(NamedTuple):
             colour = variant in (substance, clause.nature) and not re.match(
                 "title|special|harm", clause.kind
             )
-            if not colour or (variant == substance and clause.falls):
+            if not colour or (variant == substance and clause.falls and not clause.actors):
                 usable = book.has(kind, fits if needs.actor_first else bool)
             else:
-                usable = book.has_sound(kind, fits, avoid, fresh=variant == substance)
+                usable = book.has_sound(
+                    kind, fits, avoid, fresh=variant == substance and not clause.falls
+                )
             if usable:
                 return book.pick(kind, fits, avoid)
         return book.pick(clause.kind, fits, avoid)
@@ -178,6 +180,7 @@ class Phrasing(NamedTuple):
 def _suits_its_place(phrase: str, clause: Clause, needs: Needs) -> bool:
     return not (
         (needs.actor_first and (not phrase.startswith("{a} ") or _NO_DEED.search(phrase)))
+        or ("tried" in phrase and clause.kind.startswith("deed") and not needs.actor_first)
         or (needs.simple and is_compound(phrase))
         or (needs.joined and clause.arms and _TARGET.match(phrase))
     )

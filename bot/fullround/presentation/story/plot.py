@@ -89,6 +89,8 @@ def _connected(acts: Sequence[Act], memory: StoryMemory, words: Container[str]) 
 def _join(previous: Part, part: Part, last: Line, line: Line, more: bool, had_as: bool) -> str:
     """How a line carries on from a short one before it, if at all. `more` is of its thread."""
     before, short = last.clauses[0], len(line.clauses) == 1
+    if line.clauses[0].kind.startswith("strained") and part.targets == previous.actors:
+        return "but" * (len(last.clauses) == 1)
     if len(last.clauses) > 1 or not (before.actors and line.clauses[0].actors):
         return ""
     if previous.thread != part.thread:
@@ -112,11 +114,8 @@ def _join(previous: Part, part: Part, last: Line, line: Line, more: bool, had_as
 
 def _is_needless(closing: Clause, lines: Sequence[Line]) -> bool:
     """How the foes stand is not worth adding to a long recap, or to one that ends on them."""
-    clauses = lines[-1].clauses if lines else ()
-    if closing.kind == "brink":
-        return any(clause.actors == closing.targets for clause in clauses)
     since = takewhile(lambda c: not c.falls, [c for line in lines for c in line.clauses][::-1])
-    last = {who for clause in (*clauses, *since) for who in (*clause.actors, *clause.targets)}
+    last = {who for clause in since for who in (*clause.actors, *clause.targets)}
     on_them = not last.isdisjoint(closing.targets)
     return closing.kind in _AFTERTHOUGHTS and (len(lines) > ROOM or on_them)
 

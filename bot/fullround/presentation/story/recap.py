@@ -1,6 +1,5 @@
 """One round's story."""
 
-import re
 from collections.abc import Mapping, Sequence
 
 from fullround.presentation.reply import MAX_CARD, Card
@@ -79,7 +78,7 @@ def text_of(passages: Sequence[Passage], words: Mapping[str, str], most: int = _
             parts.append(passage.text.replace(WORDS, quoted))
         else:
             parts.append(passage.without if passage.quotes else passage.text)
-    return shortened(re.sub(r" ?\n\s*", "\n", " ".join(filter(None, parts))).strip(), most)
+    return shortened(" ".join(filter(None, parts)), most)
 
 
 def recap_card(recap: Recap, told: Round) -> Card:

@@ -29,8 +29,7 @@ def saga_of(
     """Three paragraphs."""
 
     def told(index: int, line: Line) -> str:
-        text = text_of(list(teller.passages(line)), rounds[index].words, _MOST_PART)
-        return text + "\n" * ("🗡️" in text)
+        return text_of(list(teller.passages(line)), rounds[index].words, _MOST_PART)
 
     first = rounds[0]
     ours, theirs = (standing_up(side(first.opening, foe)) for foe in (False, True))
@@ -61,8 +60,7 @@ def saga_of(
 
     teller.turn_to(rounds[-1])
     close = [told(-1, Line((clause,))) for clause in _close(rounds, acts, chosen, ended)]
-    paragraphs = (" ".join(filter(None, part)).strip() for part in (opening, middle, close))
-    return "\n\n".join(filter(None, paragraphs)).replace("\n ", "\n")
+    return "\n\n".join(filter(None, (" ".join(filter(None, p)) for p in (opening, middle, close))))
 
 
 def _chosen(rounds: Sequence[Round], acts: Sequence[Sequence[Act]]) -> list[Moment]:

@@ -70,12 +70,18 @@ def closing_clause(told: Round, acts: Sequence[Act]) -> Clause | None:
         # No talk of who is winning in a round that cost the party one of its own.
         return Clause("alone", targets=ours) if len(ours) == 1 else None
     before = {s.who.id: Condition.of(s.vitals) for s in told.opening}
+    worse = {o.target.id for act in acts for o in act.outcomes if o.spent}
+    spent = tuple(
+        s.who
+        for s in foes
+        if s.who.id in worse and s.who in theirs and Condition.of(s.vitals).health <= 1
+    )
     desperate = {act.actor for act in acts if act.desperate}
-    for standing in foes:
-        who, state = standing.who, Condition.of(standing.vitals)
-        newly = who.id in before and before[who.id].health > 1
-        if state.up and state.health <= 1 and newly and not mob_of(who) and who not in desperate:
+    for who in spent:
+        if not mob_of(who) and who not in desperate:
             return Clause("brink", targets=(who,))
+    if (members := tuple(filter(mob_of, spent))) and (len(members) > 1 or True not in bereaved):
+        return Clause("mob_spent", targets=members)
     for who, state in ((s.who, Condition.of(s.vitals)) for s in foes):
         newly = who.id in before and (before[who.id].guard or 0) > 1
         if state.up and state.guard == 1 and newly and not mob_of(who):
@@ -86,5 +92,5 @@ def closing_clause(told: Round, acts: Sequence[Act]) -> Clause | None:
     if {was, now} == {"ahead", "behind"}:
         return Clause(f"reversal_{now}")
     if True in bereaved and len(kinds := {mob_of(who) for who in theirs}) == 1 and all(kinds):
-        return Clause("mob_left", word=mob_of(theirs[0]) or "", count=len(theirs))
+        return Clause("mob_left", targets=theirs, word=mob_of(theirs[0]) or "", count=len(theirs))
     return None

@@ -21,6 +21,7 @@ _PAST = re.compile(
     r"\b(was|were|had|did|went|fell|took|came|saw|sank|struck|tore|drove|flew|left|split)\b"
 )
 _PRESENT = re.compile(r"\b(is|are|has|does|goes)\b")
+_ACCOUNT = re.compile(r"(i|it|its|he|his|she|her|they|the|my) ", re.IGNORECASE)
 _MOST_WORDS_IN_A_PLACE = 10
 
 
@@ -81,10 +82,12 @@ def words_in(commands: Sequence[Sequence[Event]]) -> dict[str, str]:
 
 
 def _described(text: str, killer: Who) -> str:
-    """Told as the recap's own if it is in its tense and person, or else on a line of its own."""
+    """Told as the recap's own if it is in its tense and person, and otherwise as the killer's."""
     if _PAST.search(text) and not (_FIRST_PERSON.search(text) or _PRESENT.search(text)):
         return _as_sentence(text)
-    return f"\n🗡️ {escape(killer.name)}: {_quoted(text)}\n"
+    if _ACCOUNT.match(text):
+        return f"In {escape(killer.name)}'s words, {_quoted(text)}"
+    return f"{_spoken(text)} said {escape(killer.name)}."
 
 
 def scene_words(scene: str) -> dict[str, str]:

@@ -28,7 +28,7 @@ def topic_of(act: Act) -> Topic | None:
     return Topic(unit_of(chief.target), False) if chief else None
 
 
-def sizes_in(acts: Sequence[Act]) -> Counter[str | int]:
+def _sizes(acts: Sequence[Act]) -> Counter[str | int]:
     """How many of each mob took part."""
     return Counter(map(unit_of, {who for act in acts for who in _involved(act)}))
 
@@ -36,7 +36,7 @@ def sizes_in(acts: Sequence[Act]) -> Counter[str | int]:
 def threads_of(acts: Sequence[Act]) -> list[Thread]:
     """A thread is told when its weightiest act happened, unless cause would then follow effect."""
     threads: list[Thread] = []
-    pairs = {unit for unit, size in sizes_in(acts).items() if size == 2}
+    pairs = {unit for unit, size in _sizes(acts).items() if size == 2}
 
     def in_order(first: Act, second: Act) -> bool:
         # Once one of two has fallen, the other is known by that.

@@ -22,7 +22,7 @@ _REMEMBERED_SENTENCES = 200
 
 class Teller:
     def __init__(self, told: Round, book: Phrasebook, said: Sequence[int], most_names: int) -> None:
-        self._told, self._said = told, list(said)
+        self._told, self._said, self._just_quoted = told, list(said), False
         self._phrasing = Phrasing(book, Mentions(told, most_names))
 
     def turn_to(self, told: Round, untold: Sequence[Act] = ()) -> None:
@@ -56,7 +56,8 @@ class Teller:
             yield Passage(" ".join(self._fresh(line.clauses)))
         # The blow may yet be described, after this has been posted.
         yield from (Passage(WORDS, key) for key in line.blows)
-        if any(key in self._told.words for key in line.blows):
+        self._just_quoted = any(key in self._told.words for key in line.blows)
+        if self._just_quoted:
             self._phrasing.mentions.forget()
 
     def _spoken(self, cry: str, speaker: str, text: str, clause: Clause) -> str:
@@ -65,7 +66,8 @@ class Teller:
         deed = text.removeprefix(f"{capitalised(speaker)} ")
         if deed == text:
             return f"{WORDS} {book.pick(tone)} {speaker}. {text}"
-        if _FAILING.search(clause.kind) or is_compound(deed.partition(".")[0]):
+        awkward = _FAILING.search(clause.kind) or is_compound(deed.partition(".")[0])
+        if awkward or self._just_quoted:
             return f"{capitalised(book.pick(f'with_{tone}'))} {WORDS} {speaker} {deed}"
         return f"{WORDS} {book.pick(tone)} {speaker}, and {deed}"
 
@@ -105,8 +107,7 @@ def _sentences(clauses: Sequence[Clause], phrasing: Phrasing, by_name: bool) -> 
             sentences[-1] += f", {trailing}"
             has_room = False
             continue
-        if len(clause.actors) > 1 and mentions.ends(clause.actors[:1]):
-            clause = changed(clause, actors=clause.actors[::-1], arms=clause.arms[::-1])
+        clause = _without_stutter(clause, mentions)
         lead = clause.lead if clause.lead and book.first_of([clause.lead.kind]) else None
         joining = has_room and bool(clause.join)
         leading = not joining and any(each.join for each in clauses[index + 1 : index + 2])
@@ -146,15 +147,25 @@ def _carried_on(before: str, phrase: str, clause: Clause, phrasing: Phrasing, sh
     nameless = len(people) == 1 and not mentions.pronouns(people) and mentions.ends(people, before)
     if nameless and clause.join == "and" and not clause.actors and first in _RELATIVES:
         return f"{before}, {_RELATIVES[first]} {phrasing.filled(rest, clause)}"
+    phrasing.book.hear(clause.join)
     return f"{before}, {clause.join} {phrasing.filled(phrase, clause)}"
+
+
+def _without_stutter(clause: Clause, mentions: Mentions) -> Clause:
+    """Of several actors, those who have just been named come last."""
+    if len(clause.arms) < 2:
+        return clause
+    pairs = sorted(
+        zip(clause.actors, clause.arms, strict=True), key=lambda p: p[0] in mentions.last
+    )
+    return changed(clause, actors=tuple(p[0] for p in pairs), arms=tuple(p[1] for p in pairs))
 
 
 def _trailing(clause: Clause, phrasing: Phrasing) -> str:
     """`leaving her badly hurt`, which can end a sentence that has no room for a clause."""
     book, mentions = phrasing
     kind = book.first_of([f"{clause.kind}/trailing"])
-    clear = mentions.ends(clause.targets) and mentions.pronouns(clause.targets)
-    if kind and (clear or clause.kind == "mob_spent"):
+    if kind and mentions.ends(clause.targets) and mentions.pronouns(clause.targets):
         return phrasing.filled(book.pick(kind), clause)
     return ""
 
