@@ -2,6 +2,8 @@
 
 import pytest
 
+from fullround.presentation.story.names import Pronouns
+from fullround.presentation.story.retelling import retold
 from fullround.presentation.story.table_words import scene_words
 from tests.storage.test_forgetting import everything
 
@@ -36,6 +38,29 @@ def test_a_scene_is_a_place_or_a_sentence(typed, words):
     assert scene_words(typed) == words
 
 
+@pytest.mark.parametrize(
+    ("typed", "told"),
+    [
+        ("I split its skull with my axe!", "Ann split its skull with her axe"),
+        (
+            "I calmly step aside, then wipe the blade",
+            "Ann calmly stepped aside, then wiped the blade",
+        ),
+        ("I cut through flesh and bone", None),
+        ("I strike as it falls", None),
+        ("I defenestrate it", None),
+        ("I bow. It dies.", None),
+        ("It splits in two", None),
+    ],
+)
+def test_only_a_plain_first_person_sentence_is_retold(typed, told):
+    assert retold(typed, "Ann", Pronouns("she", "her", "her")) == told
+
+
+def test_retelling_invents_no_pronoun():
+    assert retold("I wipe my blade", "Ann", None) is None
+
+
 async def test_the_words_are_in_the_recap_and_the_story_of_the_fight(plain):
     assert "the rope bridge" in (await plain(SET_UP)).public
     said = await plain(KILL)
@@ -56,10 +81,14 @@ async def test_only_its_player_describes_a_blow_that_still_counts(plain):
     await plain.press(button, "First try", user="ana")
     await plain.press(button, "I bow", user="ana")
     await plain(END_ROUND)
-    assert ". In Brakka's words, “I bow.”" in await story(plain)
+    assert ". Brakka bowed." in await story(plain)
     assert "First try" not in await story(plain)
-    await plain.press(button, "Too slow", user="ana")
-    assert ". “Too slow,” said Brakka." in await story(plain)
+    for typed, told in {
+        "Too slow": "“Too slow,” added Brakka.",
+        "It falls": "In Brakka's words, “It falls.”",
+    }.items():
+        await plain.press(button, typed, user="ana")
+        assert f". {told}" in await story(plain)
     await plain("/undo\n" * 4)
     assert "no longer counts" in (await plain.press(button, BLOW, user="ana")).private
 

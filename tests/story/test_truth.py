@@ -185,6 +185,13 @@ def test_sentences_are_well_formed_and_never_repeat(system):
 
 
 @every_system
+def test_no_guard_is_spoken_of_where_there_is_none(system):
+    for told, text in texts(system):
+        guarded = any(standing.vitals.max_threshold is not None for standing in told.closing)
+        assert guarded or not re.search(r"'s? guard|\b(its|his|her|their) guard", text), text
+
+
+@every_system
 def test_pronouns_come_only_from_sheets(system):
     for told, text in texts(system):
         given = " ".join(standing.who.pronouns or "" for standing in told.closing)

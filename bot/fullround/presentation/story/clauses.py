@@ -82,7 +82,7 @@ def _blast(act: Act, chief: Outcome) -> Line:
     alike = [o for o in act.outcomes if o.hurt or (not chief.hurt and o.result == "wore")]
     if chief.hurt:
         kind = "blast_singed" if chief.spared else "blast_hit"
-        kind = "blast_heavy" if chief.heavy or chief.spent else kind
+        kind = "blast_heavy" if chief.heavy or chief.spent or chief.bloodied else kind
     else:
         kind = "blast_broke" if chief.broke and len(alike) == 1 else "blast_wore"
     clause = Clause(kind, act.actors, targets_of(alike), (), (act.weapon,))
@@ -160,7 +160,7 @@ def _grouped(outcomes: Sequence[Outcome]) -> list[list[Outcome]]:
 
 
 def _result_kind(outcome: Outcome) -> str:
-    if outcome.hurt and (outcome.heavy or outcome.spent):
+    if outcome.hurt and (outcome.heavy or outcome.spent or outcome.bloodied):
         return "hurt_badly"
     if outcome.broke:
         return "hurt_and_broken" if outcome.hurt else "guard_broken"
@@ -282,3 +282,5 @@ def _other(act: Act) -> Iterator[Clause]:
         ways = (act.name, act.nature) if targets else ("alone",)
         yield Clause(act.kind, actors, targets, ways, (), act.name, act.nature)
     yield from results
+    if len(results) == 1 and not act.fallen:
+        yield from (clause for clause in toll_of(act.outcomes) if clause.kind == "spent")

@@ -7,6 +7,8 @@ from fullround.presentation.story.moments import Act, Outcome, targets_of
 from fullround_rules.combat.events import Who
 from fullround_rules.records import changed
 
+_SLIGHT = 5
+
 
 def folded(acts: Sequence[Act], unaimed: bool) -> Line:
     """Attacks on one foe or mob, or what one mob did."""
@@ -22,15 +24,17 @@ def folded(acts: Sequence[Act], unaimed: bool) -> Line:
     elif len(hurt) == len(outcomes):
         broken = {o.target for o in hurt if o.broke} == {o.target for o in hurt}
         kind = "many_broke" if broken and (first.by_foe or not several) else "many_hit"
-        if all((o.blunted or o.spared) and not (o.heavy or o.spent or o.broke) for o in hurt):
+        if all(o.blunted and o.dealt <= _SLIGHT and not (o.heavy or o.broke) for o in hurt):
             kind = "many_blunted"
     elif futile:
         harmless = any(outcome.result == "shrugged" for outcome in outcomes)
         kind = "many_harmless" if harmless else "many_missed"
     elif (first.by_foe or not several) and any(outcome.broke for outcome in outcomes):
         kind = "many_broke" if hurt else "many_opened"
+    elif hurt:
+        kind = "many_mixed"
     else:
-        kind = "many_mixed" if hurt else "many_wore"
+        kind = "many_wore" if any(o.result == "wore" for o in outcomes) else "many_grazed"
     variant = "by_mob" if first.by_foe else "unaimed" if unaimed and futile else "at_mob" * several
     wielded = {act.actor: act.weapon for act in acts if act.actor}
     clause = Clause(kind, tuple(wielded), targets_of(outcomes), (variant,), tuple(wielded.values()))

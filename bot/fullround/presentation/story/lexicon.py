@@ -22,3 +22,10 @@ def unsuited_to(trait: str) -> frozenset[str]:
     """Words that would be absurd of a substance or a family of weapon."""
     rows = (row for row in _lists()["unsuited"] if trait in row["to"].split())
     return frozenset(word for row in rows for word in row["words"].split())
+
+
+@cache
+def past_tenses() -> dict[str, str]:
+    """Of the verbs that a blow is commonly described with."""
+    regular = {verb: f"{verb.removesuffix('e')}ed" for verb in lexicon("regular_verbs")}
+    return regular | dict(pair.split("/") for pair in lexicon("irregular_verbs"))

@@ -52,6 +52,7 @@ class Mentions:
         ]
         self._said: list[Said] = []
         self._fallen: set[Who] = set()
+        self._wounded: tuple[Who, ...] = ()
         self._thread = self._act = self.sentence = 0
 
     def _called(self, who: Who) -> tuple[str, ...]:
@@ -83,6 +84,9 @@ class Mentions:
 
     def fell(self, people: People) -> None:
         self._fallen.update(people)
+
+    def wounded(self, people: People) -> None:
+        self._wounded += people
 
     def _look(self, who: Who) -> Look:
         return self._looks.get(who.id, Look())
@@ -247,6 +251,8 @@ class Mentions:
             return f"the {mob}"
         if before == these and not everyone and last.sentence >= self.sentence - 2:
             return f"{'that' if fresh or 'same' in last.words else 'the same'} {mob}"
+        if began.intersection(self._wounded) - self._fallen == these and not everyone:
+            return f"the wounded {mob}"
         noun = "" if bare and last.sentence == self.sentence else f" {mob}"
         if fresh and len(before) == 1 and began == before | these and before != these:
             return f"the first {mob}" if last.words.startswith("the other") else f"the other{noun}"

@@ -54,7 +54,7 @@ def _names_a_kind(who: Who) -> bool:
         return False
     if len(words) > 1 and (words[0].lower() in _TITLES or words[0].endswith("'s")):
         return False
-    personal = _given_pronouns(who) in (_PRONOUNS["he"], _PRONOUNS["she"])
+    personal = given_pronouns(who) in (_PRONOUNS["he"], _PRONOUNS["she"])
     if personal and len(words) > 1 and not _in_running_text(who.name).islower():
         return False
     return _is_kind(words[-1])
@@ -110,7 +110,7 @@ def aliases_of(who: Who, look: Look) -> list[str]:
     return [f"the {escape(word)}" for word in (*races, look.character_class) if word]
 
 
-def _given_pronouns(who: Who) -> Pronouns | None:
+def given_pronouns(who: Who) -> Pronouns | None:
     """A set that is not listed here must be given in full: `xe/xem/xyr`."""
     words = re.findall(r"[^\W\d_]+", (who.pronouns or "").lower())
     if words and words[0] in _PRONOUNS:
@@ -121,7 +121,7 @@ def _given_pronouns(who: Who) -> Pronouns | None:
 def pronouns_of(who: Who, look: Look) -> Pronouns | None:
     """Those of its sheet. A monster that goes by its kind is otherwise `it`."""
     if who.pronouns or not (noun := _noun_of(who)):
-        return _given_pronouns(who)
+        return given_pronouns(who)
     listed = any(noun in lexicon(k) for k in ("beasts", "brutes", "monsters", *_SUBSTANCES))
     return _PRONOUNS["it"] if listed or look.creature_type not in _PEOPLE else None
 

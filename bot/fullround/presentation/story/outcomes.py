@@ -71,6 +71,9 @@ def outcomes_of(event: ev.Event) -> Iterator[Outcome]:
         case ev.ScoreChanged(who, score, amount):
             if amount:
                 yield Outcome(who, "weakened" if amount > 0 else "restored", score)
+            if amount > 0 and score == "constitution":
+                poison = "poison" in event.cause or "venom" in event.cause
+                yield Outcome(who, "sapped", "poisoned" if poison else "sapped")
         case ev.EffectEnded(who, "prone"):
             yield Outcome(who, "stood")
         case ev.EffectEnded(who, "paralysed" | "blinded"):

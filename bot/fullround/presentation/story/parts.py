@@ -19,6 +19,7 @@ _MOST_PARTS = 12
 _FILLERS = ("busy", "waits", "defends", "attacks_unseen")
 _NEWS = ("afflicted", "rose", "freed")
 _UPKEEP = ("dying", "clung", "bled", "regenerated", "weakened", "hurt")
+"""The weightiest first."""
 
 
 class Part(NamedTuple):
@@ -92,15 +93,20 @@ def deeds_in(acts: Sequence[Act]) -> list[Act]:
 
 
 def upkeep_in(acts: Sequence[Act]) -> Act | None:
-    """The weightiest thing that befell, between turns, someone to whom nothing else happened."""
+    """The weightiest thing that befell, between turns, those to whom nothing else happened."""
     touched = {outcome.target for act in acts if not _is_upkeep(act) for outcome in act.outcomes}
-    news = (
-        changed(act, outcomes=(outcome,))
+    latest = {
+        o.target: (act, o)
         for act in acts
-        for outcome in act.outcomes
-        if _is_upkeep(act) and outcome.target not in touched and outcome.result in _UPKEEP
-    )
-    return max(news, key=_weight, default=None)
+        if _is_upkeep(act)
+        for o in act.outcomes
+        if o.result in _UPKEEP
+    }
+    found = [each for who, each in latest.items() if who not in touched]
+    if not found:
+        return None
+    act, chief = min(found, key=lambda each: _UPKEEP.index(each[1].result))
+    return changed(act, outcomes=tuple(o for _, o in found if o.result == chief.result))
 
 
 def _is_upkeep(act: Act) -> bool:

@@ -19,6 +19,7 @@ from fullround.presentation.story.parts import (
 from fullround.recap_records import StoryMemory
 from fullround_rules.records import changed
 
+_FEEBLE = ("glanced", "many_grazed", "many_blunted", "blast_singed")
 _AFTERTHOUGHTS = ("last_foe", "mob_left")
 
 
@@ -103,11 +104,11 @@ def _join(previous: Part, part: Part, last: Line, line: Line, more: bool, had_as
     if not (short or part.acts[0].strike):
         return ""
     if previous.futile and not part.futile:
-        return "but" if line.clauses[0].kind != "glanced" else "and"
+        return "but" if line.clauses[0].kind not in _FEEBLE else "and"
     leading_up = previous.weight < NOTABLE <= part.weight or before.kind == "many_engaged"
     if leading_up and not (had_as or before.lead):
         return "as"
-    if part.futile and not previous.futile and before.kind != "glanced":
+    if part.futile and not previous.futile and before.kind not in _FEEBLE:
         return "but" * short
     return "and" * short
 

@@ -36,6 +36,7 @@ _HARM = (
     "bled",
     "strained",
 )
+_SCRATCH = 3
 _HEALING = ("healed", "regenerated")
 _SAVED = ("fortitude_made", "reflex_made", "will_made", "succumbed", "immune", "untouched")
 
@@ -53,6 +54,7 @@ def acts_of(told: Round) -> list[Act]:
         outcomes = _outcomes(command, told)
         # Whoever takes hold is grappled too, which is no news.
         outcomes = [o for o in outcomes if (o.target, o.word) != (act.actor, "grappled")]
+        outcomes = [o for o in outcomes if o.result != "freed" or now.get(o.target.id, WHOLE).up]
         collapse = tuple(o for o in outcomes if o.result == "strained" and o.fall)
         outcomes = [outcome for outcome in outcomes if outcome not in collapse]
         if act.actor == HIDDEN:
@@ -185,10 +187,16 @@ def _settled(who: Who, found: list[Outcome], before: Condition, after: Condition
     if main.fall:
         if not harms and any(o.result == "dying" for o in rest):
             return [changed(main, result="bled")] * (before.up or not who.foe)
-        main = changed(main, word=next((o.word for o in rest if o.word in DISABLING), ""))
+        causes = (
+            o.word
+            for o in rest
+            if o.word in DISABLING or (o.result == "sapped" and main.dealt <= _SCRATCH)
+        )
+        main = changed(main, word=next(causes, ""))
         # A foe's story ends with its fall, unless someone strikes it again.
         told = before.up or main.arm is not None or not who.foe
         return [main, *(o for o in rest if o.result == "severed")] * told
+    rest = [o for o in rest if o.result != "sapped"]
     if after.up and not before.up:
         healed = any(o.result == "healed" for o in rest)
         return [changed(main, result="rescued" if healed else "rose", arm=None)]

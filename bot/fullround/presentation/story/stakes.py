@@ -77,8 +77,9 @@ def closing_clause(told: Round, acts: Sequence[Act]) -> Clause | None:
         if s.who.id in worse and s.who in theirs and Condition.of(s.vitals).health <= 1
     )
     desperate = {act.actor for act in acts if act.desperate}
+    disabled = {s.who.id for s in foes if s.vitals.state == "disabled"}
     for who in spent:
-        if not mob_of(who) and who not in desperate:
+        if not mob_of(who) and (who not in desperate or who.id in disabled):
             return Clause("brink", targets=(who,))
     if (members := tuple(filter(mob_of, spent))) and (len(members) > 1 or True not in bereaved):
         return Clause("mob_spent", targets=members)

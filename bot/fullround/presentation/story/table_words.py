@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from fullround.presentation.story.lexicon import lexicon
+from fullround.presentation.story.names import given_pronouns
+from fullround.presentation.story.retelling import retold
 from fullround.presentation.text import escape
 from fullround_rules.combat import events as ev
 from fullround_rules.combat.events import Event, Who
@@ -77,17 +79,19 @@ def words_in(commands: Sequence[Sequence[Event]]) -> dict[str, str]:
         for event in command:
             described = isinstance(event, ev.Narrated) and event.kind == "blow" and event.text
             if described and (blow := killing_blow(command)):
-                words[blow.key] = _described(described, blow.killer)
+                words[blow.key] = _described(described, blow.killer, any(lines_spoken([command])))
     return words
 
 
-def _described(text: str, killer: Who) -> str:
+def _described(text: str, killer: Who, spoke: bool) -> str:
     """Told as the recap's own if it is in its tense and person, and otherwise as the killer's."""
     if _PAST.search(text) and not (_FIRST_PERSON.search(text) or _PRESENT.search(text)):
         return _as_sentence(text)
+    if told := retold(text, killer.name, given_pronouns(killer)):
+        return _as_sentence(told)
     if _ACCOUNT.match(text):
         return f"In {escape(killer.name)}'s words, {_quoted(text)}"
-    return f"{_spoken(text)} said {escape(killer.name)}."
+    return f"{_spoken(text)} {'added' if spoke else 'said'} {escape(killer.name)}."
 
 
 def scene_words(scene: str) -> dict[str, str]:

@@ -81,7 +81,8 @@ def _in_order(first: Act, second: Act) -> bool:
     if any(o.hurt and o.target in turned and not mob_of(o.target) for o in second.outcomes):
         return True
     return bool(
-        (second.desperate and any(who == second.actor and not mob_of(who) for who in turned))
+        any(o.spent and o.target == first.actor and first.harmed for o in second.outcomes)
+        or (second.desperate and any(who == second.actor and not mob_of(who) for who in turned))
         or _changing(first) & _involved(second)
         or _changing(second) & _involved(first)
     )

@@ -14,6 +14,7 @@ from fullround.recap_records import Passage, StoryMemory
 from fullround_rules.records import changed
 
 _FAILING = re.compile(r"missed|parried|shrugged|concealed|negated|fumble|failed|harmless|glanced")
+_WOUNDING = re.compile(r"hit|heavy|flurry|critical|sneak|hurt|blow_")
 _ANY_SUBJECT = re.compile(r"when|lead_(turn|meanwhile|answer)")
 _RELATIVES = {"{t.p}": "who", "{t.s}": "whose"}
 _DRAFTS = 30
@@ -76,8 +77,9 @@ class Teller:
         for number in range(_DRAFTS):
             draft = self._phrasing.draft(at_random=number > 0)
             sentences = _sentences(clauses, draft, by_name)
-            sums = {checksum(capitalised(sentence)) for sentence in sentences}
-            if len(sums - set(self._said)) == len(sentences):
+            # With a spoken line, the first sentence is sure to be a new one.
+            sums = [checksum(capitalised(sentence)) for sentence in sentences[by_name:]]
+            if len(set(sums) - set(self._said)) == len(sums):
                 break
         else:
             sentences = self._varied(sentences, draft.book)
@@ -132,6 +134,8 @@ def _sentences(clauses: Sequence[Clause], phrasing: Phrasing, by_name: bool) -> 
         has_room, subject = not (carried or is_compound(phrase)), own
         if clause.falls:
             mentions.fell(clause.targets)
+        elif _WOUNDING.search(clause.kind):
+            mentions.wounded(clause.targets)
     return sentences
 
 
