@@ -52,7 +52,7 @@ def line_of(act: Act, in_full: bool = False) -> Line:
     if act.blast and act.chief and not in_full and len(units) == 1:
         return _blast(act, act.chief)
     found = list(_attack(act, in_full) if act.kind == "attack" and act.strike else _other(act))
-    wounding = any(outcome.hurt and not mob_of(outcome.target) for outcome in act.outcomes)
+    wounding = any(o.hurt and (act.fallen[1:] or not mob_of(o.target)) for o in act.outcomes)
     if not (in_full and wounding):
         found = _as_one_clause(act, found)
     if act.fumble and act.actor:

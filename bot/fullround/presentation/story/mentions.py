@@ -132,7 +132,7 @@ class Mentions:
         """Whether they were the last to be named, or are named in the text's very last words."""
         last = self._said[-1] if self._said else Said(0, (), "")
         if text:
-            return last.people[-1:] == people and text.endswith(last.words)
+            return people in (last.people, last.people[-1:]) and text.endswith(last.words)
         return last.people == people
 
     def call(self, people: People, form: str) -> str:

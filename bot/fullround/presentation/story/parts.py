@@ -223,7 +223,11 @@ def _against_a_mob(thread: Thread, number: int) -> list[Part]:
             act.is_simple_attack and not (act.fallen or _wounds_badly(act))
         )
         leads_on = after is not None and after.targets == part.targets and bool(after.fallen)
-        parts[n] = part._replace(unaimed=vague and len(part.targets) == 1 and not leads_on)
+        parts[n] = part._replace(
+            unaimed=vague
+            and len(part.targets) == 1
+            and not (leads_on or all(a.harmed for a in part.acts))
+        )
     return parts
 
 

@@ -39,7 +39,8 @@ def plot_of(
         )
         closing = changed(closing, variants=("just",)) if just_fell else closing
         return [*(lines or [Line((Clause("quiet"),))]), Line((closing,))]
-    if len(lines) < ROOM and (upkeep := upkeep_in(acts)):
+    mourning = any(who.player for act in deeds for who in act.fallen)
+    if len(lines) < ROOM and not mourning and (upkeep := upkeep_in(acts)):
         lines.append(line_of(upkeep))
     return lines or [Line((Clause("quiet"),))]
 
@@ -53,7 +54,8 @@ def _connected(acts: Sequence[Act], memory: StoryMemory, words: Container[str]) 
     for n, part in enumerate(parts):
         act = part.acts[0]
         others = [p for p in parts if p.thread == part.thread and p is not part]
-        in_full = act is turn and not any(p.fallen or p.targets != part.targets for p in others)
+        sole = not any(p.fallen or p.targets != part.targets for p in others)
+        in_full = act is turn and (sole or len(act.fallen) > 1)
         alone = len(part.acts) == 1 and not part.unaimed
         line = line_of(act, in_full) if alone else folded(part.acts, part.unaimed)
         if not line.clauses:
@@ -61,7 +63,14 @@ def _connected(acts: Sequence[Act], memory: StoryMemory, words: Container[str]) 
         first, lead, join = line.clauses[0], None, ""
         if told and not (act.cry or lines[-1].cry or any(k in words for k in lines[-1].blows)):
             more = any(later.thread == part.thread for later in parts[n + 1 :])
-            join = _join(told[-1], part, lines[-1], line, more, "as" in used)
+            join = _join(
+                told[-1],
+                part,
+                lines[-1],
+                line,
+                more,
+                bool({"as", "while"} & {*used[-2:]}) or "as" in used,
+            )
         after_a_lead = bool(lines and lines[-1].clauses[0].lead)
         set_up = "many_engaged" in (first.kind, join and lines[-1].clauses[0].kind)
         if first.actors and not (
@@ -99,7 +108,7 @@ def _join(previous: Part, part: Part, last: Line, line: Line, more: bool, had_as
         if more or duel or previous.fallen or before.lead or not short:
             return ""
         if previous.targets.isdisjoint(part.targets):
-            return "while"
+            return "while" * (not had_as)
         return "and" * (previous.by_foe == part.by_foe)
     if not (short or part.acts[0].strike):
         return ""
@@ -118,6 +127,8 @@ def _is_needless(closing: Clause, lines: Sequence[Line]) -> bool:
     since = takewhile(lambda c: not c.falls, [c for line in lines for c in line.clauses][::-1])
     last = {who for clause in since for who in (*clause.actors, *clause.targets)}
     on_them = not last.isdisjoint(closing.targets)
+    if closing.kind == "mob_spent":
+        return not any(who in closing.targets for c in lines[-1].clauses for who in c.targets)
     return closing.kind in _AFTERTHOUGHTS and (len(lines) > ROOM or on_them)
 
 

@@ -190,7 +190,9 @@ def _settled(who: Who, found: list[Outcome], before: Condition, after: Condition
         causes = (
             o.word
             for o in rest
-            if o.word in DISABLING or (o.result == "sapped" and main.dealt <= _SCRATCH)
+            if o.word in DISABLING
+            or o.word == "sapped"
+            or (o.result == "sapped" and main.dealt <= _SCRATCH)
         )
         main = changed(main, word=next(causes, ""))
         # A foe's story ends with its fall, unless someone strikes it again.

@@ -82,7 +82,7 @@ def closing_clause(told: Round, acts: Sequence[Act]) -> Clause | None:
         if not mob_of(who) and (who not in desperate or who.id in disabled):
             return Clause("brink", targets=(who,))
     if (members := tuple(filter(mob_of, spent))) and (len(members) > 1 or True not in bereaved):
-        return Clause("mob_spent", targets=members)
+        return Clause("mob_spent", targets=members, variants=("one",) * (len(members) == 1))
     for who, state in ((s.who, Condition.of(s.vitals)) for s in foes):
         newly = who.id in before and (before[who.id].guard or 0) > 1
         if state.up and state.guard == 1 and newly and not mob_of(who):

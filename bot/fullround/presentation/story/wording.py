@@ -148,7 +148,7 @@ def _carried_on(before: str, phrase: str, clause: Clause, phrasing: Phrasing, sh
         return f"{before} {clause.join} {phrasing.filled(rest, clause)}"
     # `who fell`, where a name that has no pronoun would be said twice in a row.
     people, mentions = clause.targets, phrasing.mentions
-    nameless = len(people) == 1 and not mentions.pronouns(people) and mentions.ends(people, before)
+    nameless = not mentions.pronouns(people) and mentions.ends(people, before)
     if nameless and clause.join == "and" and not clause.actors and first in _RELATIVES:
         return f"{before}, {_RELATIVES[first]} {phrasing.filled(rest, clause)}"
     phrasing.book.hear(clause.join)
@@ -169,7 +169,11 @@ def _trailing(clause: Clause, phrasing: Phrasing) -> str:
     """`leaving her badly hurt`, which can end a sentence that has no room for a clause."""
     book, mentions = phrasing
     kind = book.first_of([f"{clause.kind}/trailing"])
-    if kind and mentions.ends(clause.targets) and mentions.pronouns(clause.targets):
+    if (
+        kind
+        and mentions.ends(clause.targets)
+        and (mentions.pronouns(clause.targets) or clause.targets[1:])
+    ):
         return phrasing.filled(book.pick(kind), clause)
     return ""
 
