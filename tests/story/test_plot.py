@@ -71,6 +71,15 @@ def test_the_deeds_against_one_foe_are_told_together():
     assert told == [(["Tamsin", "Silas"], "Ogre"), (["Pip", "Brakka"], "Troll")]
 
 
+@pytest.mark.parametrize("spell", ["magic missile", "fireball", "hold person", "scorching ray"])
+def test_a_spell_that_two_of_a_mob_cast_is_named_once(spell):
+    fight = against(*(sheet(f"Cultist {n}", "dagger +1 (1d4)") for n in (1, 2)))
+    for caster, target in (("Cultist 1", "Brakka"), ("Cultist 2", "Silas")):
+        fight.use(caster, spell, [target])
+    fight.end_round()
+    assert fight.recaps()[0].count(f"*{spell}*") == 1
+
+
 def test_an_area_names_those_it_fells_before_those_it_only_hurts():
     fight = against(OGRE)
     fight.damage("Ogre", ["Brakka", "Ilse"], "30 fire")

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
-from fullround.presentation.story.clauses import Clause, Line, line_of, results_of, toll_of
+from fullround.presentation.story.clauses import Clause, Line
+from fullround.presentation.story.deeds import deed_and_results
 from fullround.presentation.story.moments import Act, Outcome, targets_of
+from fullround.presentation.story.results import results_of, toll_of
 from fullround_rules.combat.events import Who
 from fullround_rules.records import changed
 
@@ -13,7 +15,7 @@ _SLIGHT = 5
 def folded(acts: Sequence[Act], unaimed: bool) -> Line:
     """Attacks on one foe or mob, or what one mob did."""
     first = acts[0]
-    if not (first.strike or first.blast):
+    if not (first.strike or (first.blast and not first.by_foe)):
         return _together(acts)
     outcomes = [act.chief for act in acts if act.chief]
     several = len(targets_of(outcomes)) > 1
@@ -49,6 +51,6 @@ def _together(acts: Sequence[Act]) -> Line:
     for outcome in (outcome for act in acts for outcome in act.outcomes):
         by_target.setdefault(outcome.target, []).append(outcome)
     outcomes = (max(found, key=lambda outcome: outcome.weight) for found in by_target.values())
-    first, *rest = line_of(changed(acts[0], outcomes=tuple(outcomes)), in_full=True).clauses
+    first, *rest = deed_and_results(changed(acts[0], outcomes=tuple(outcomes)))
     actors = tuple(dict.fromkeys(who for act in acts for who in act.actors))
     return Line((changed(first, actors=actors if first.actors else ()), *rest))

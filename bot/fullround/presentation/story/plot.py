@@ -4,7 +4,8 @@ from collections.abc import Container, Sequence
 from itertools import takewhile
 
 from fullround.presentation.story.arcs import lead_for
-from fullround.presentation.story.clauses import Clause, Line, line_of
+from fullround.presentation.story.clauses import Clause, Line
+from fullround.presentation.story.deeds import line_of
 from fullround.presentation.story.folds import folded
 from fullround.presentation.story.moments import NOTABLE, Act
 from fullround.presentation.story.names import mob_of
@@ -49,77 +50,74 @@ def _connected(acts: Sequence[Act], memory: StoryMemory, words: Container[str]) 
     turn = turning_point(acts)
     parts = parts_of(acts, turn)
     lines: list[Line] = []
-    used: list[str] = []
+    links: list[str] = []  # The lead or join of each part told.
     told: list[Part] = []
     for n, part in enumerate(parts):
-        act = part.acts[0]
-        others = [p for p in parts if p.thread == part.thread and p is not part]
-        sole = not any(p.fallen or p.targets != part.targets for p in others)
-        in_full = act is turn and (sole or len(act.fallen) > 1)
-        alone = len(part.acts) == 1 and not part.unaimed
-        line = line_of(act, in_full) if alone else folded(part.acts, part.unaimed)
+        act, line = part.acts[0], _line(part, parts, turn)
         if not line.clauses:
             continue
-        first, lead, join = line.clauses[0], None, ""
-        if told and not (act.cry or lines[-1].cry or any(k in words for k in lines[-1].blows)):
+        first, last, lead, join = line.clauses[0], lines[-1] if lines else None, None, ""
+        if last and not (act.cry or last.cry or any(key in words for key in last.blows)):
             more = any(later.thread == part.thread for later in parts[n + 1 :])
-            join = _join(
-                told[-1],
-                part,
-                lines[-1],
-                line,
-                more,
-                bool({"as", "while"} & {*used[-2:]}) or "as" in used,
-            )
-        after_a_lead = bool(lines and lines[-1].clauses[0].lead)
-        set_up = "many_engaged" in (first.kind, join and lines[-1].clauses[0].kind)
-        if first.actors and not (
-            set_up or act.cry or part.unaimed or (after_a_lead and act is not turn)
-        ):
+            join = _join(told[-1], part, last, line, more, links)
+        sets_up = "many_engaged" in (first.kind, last.clauses[0].kind if last and join else "")
+        too_soon = last is not None and last.clauses[0].lead is not None and act is not turn
+        if first.actors and not (sets_up or too_soon or act.cry or part.unaimed):
             earlier = [each.acts for each in told]
-            lead = lead_for(part.acts, earlier, memory, act is turn, used, bool(join))
+            lead = lead_for(part.acts, earlier, memory, act is turn, links, bool(join))
         join = "" if lead else join
-        used.append(lead.kind if lead else join)
+        links.append(lead.kind if lead else join)
         opens = not told or told[-1].thread != part.thread
-        first = changed(first, lead=lead, join=join, opens=opens)
-        if "wore" in first.kind and any(
-            o.broke for p in others for a in p.acts for o in a.outcomes
-        ):
-            # No phrase echoes a clause's word, which keeps this one for the guard's breaking.
-            first = changed(first, word="guard")
-        line = changed(line, clauses=(first, *line.clauses[1:]))
-        if join:
-            last = lines.pop()
-            line = Line(last.clauses + line.clauses, "", last.blows + line.blows)
-        lines.append(line)
+        clauses = (changed(first, lead=lead, join=join, opens=opens), *line.clauses[1:])
+        if last and join:
+            lines[-1] = Line(last.clauses + clauses, "", last.blows + line.blows)
+        else:
+            lines.append(changed(line, clauses=clauses))
         told.append(part)
     return lines
 
 
-def _join(previous: Part, part: Part, last: Line, line: Line, more: bool, had_as: bool) -> str:
+def _line(part: Part, parts: Sequence[Part], turn: Act | None) -> Line:
+    act = part.acts[0]
+    others = [other for other in parts if other.thread == part.thread and other is not part]
+    if len(part.acts) > 1 or part.unaimed:
+        line = folded(part.acts, part.unaimed)
+    else:
+        sole = not any(other.fallen or other.targets != part.targets for other in others)
+        line = line_of(act, in_full=act is turn and (sole or len(act.fallen) > 1))
+    breaks = any(o.broke for other in others for each in other.acts for o in each.outcomes)
+    if breaks and line.clauses and "wore" in line.clauses[0].kind:
+        # No phrase echoes a clause's word, which keeps this one for the guard's breaking.
+        return changed(line, clauses=(changed(line.clauses[0], word="guard"), *line.clauses[1:]))
+    return line
+
+
+def _join(
+    previous: Part, part: Part, last: Line, line: Line, more: bool, links: Sequence[str]
+) -> str:
     """How a line carries on from a short one before it, if at all. `more` is of its thread."""
-    before, short = last.clauses[0], len(line.clauses) == 1
-    if line.clauses[0].kind.startswith("strained") and part.targets == previous.actors:
-        return "but" * (len(last.clauses) == 1)
-    if len(last.clauses) > 1 or not (before.actors and line.clauses[0].actors):
+    before, first, short = last.clauses[0], line.clauses[0], len(line.clauses) == 1
+    if len(last.clauses) > 1 or not before.actors:
         return ""
+    if not first.actors:
+        return "but" * (first.kind.startswith("strained") and part.targets == previous.actors)
+    had_while = "as" in links or "while" in links[-2:]
     if previous.thread != part.thread:
         duel = previous.actors & part.targets or part.actors & previous.targets
         if more or duel or previous.fallen or before.lead or not short:
             return ""
         if previous.targets.isdisjoint(part.targets):
-            return "while" * (not had_as)
+            return "while" * (not had_while)
         return "and" * (previous.by_foe == part.by_foe)
     if not (short or part.acts[0].strike):
         return ""
     if previous.futile and not part.futile:
-        return "but" if line.clauses[0].kind not in _FEEBLE else "and"
+        return "and" if first.kind in _FEEBLE else "but"
     leading_up = previous.weight < NOTABLE <= part.weight or before.kind == "many_engaged"
-    if leading_up and not (had_as or before.lead):
+    if leading_up and not (had_while or before.lead):
         return "as"
-    if part.futile and not previous.futile and before.kind not in _FEEBLE:
-        return "but" * short
-    return "and" * short
+    contrast = part.futile and not previous.futile and before.kind not in _FEEBLE
+    return ("but" if contrast else "and") * short
 
 
 def _is_needless(closing: Clause, lines: Sequence[Line]) -> bool:
@@ -128,7 +126,9 @@ def _is_needless(closing: Clause, lines: Sequence[Line]) -> bool:
     last = {who for clause in since for who in (*clause.actors, *clause.targets)}
     on_them = not last.isdisjoint(closing.targets)
     if closing.kind == "mob_spent":
-        return not any(who in closing.targets for c in lines[-1].clauses for who in c.targets)
+        return not any(
+            who in closing.targets for line in lines[-1:] for c in line.clauses for who in c.targets
+        )
     return closing.kind in _AFTERTHOUGHTS and (len(lines) > ROOM or on_them)
 
 

@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from fullround.presentation.story.clauses import Clause, Line, line_of
+from fullround.presentation.story.clauses import Clause, Line
+from fullround.presentation.story.deeds import line_of
 from fullround.presentation.story.moments import NOTABLE, Act
 from fullround.presentation.story.names import mob_of
 from fullround.presentation.story.parts import turning_point

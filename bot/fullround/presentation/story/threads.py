@@ -66,7 +66,7 @@ def threads_of(acts: Sequence[Act]) -> list[Thread]:
 
 def _ending_strongly(threads: list[Thread]) -> list[Thread]:
     """A round does not trail off on what changed nothing, if that can be told sooner."""
-    if len(threads) < 2 or any(act.weight > 1 or act.cry for act in threads[-1]):
+    if len(threads) < 3 or any(act.weight > 1 or act.cry for act in threads[-1]):
         return threads
     *earlier, strong, weak = threads
     fixed = any(_in_order(first, second) for first in strong for second in weak)

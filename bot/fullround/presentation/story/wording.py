@@ -48,7 +48,7 @@ class Teller:
         return Passage(text, "place", text.replace(f" {WORDS}", "") * bool(clause.targets))
 
     def passages(self, line: Line) -> Iterator[Passage]:
-        if cry := self._told.words.get(line.cry, ""):
+        if line.clauses[0].actors and (cry := self._told.words.get(line.cry, "")):
             self._phrasing.mentions.forget()
             speaker = self._phrasing.mentions.draft().call(line.clauses[0].actors, "name")
             text = " ".join(self._fresh(line.clauses, by_name=True))
@@ -115,7 +115,9 @@ def _sentences(clauses: Sequence[Clause], phrasing: Phrasing, by_name: bool) -> 
         leading = not joining and any(each.join for each in clauses[index + 1 : index + 2])
         actor_first = bool(lead and not _ANY_SUBJECT.match(lead.kind)) or (by_name and not index)
         simple = leading or (joining and clause.join != "as")
-        phrase = phrasing.phrase(clause, Needs(actor_first, simple, leading or joining))
+        phrase = phrasing.phrase(
+            clause, Needs(actor_first, simple, leading or joining or bool(lead))
+        )
         can_run_on = clause.join in ("as", "but") or (clause.falls and "," not in phrase)
         carried = joining and (can_run_on or not is_compound(phrase))
         mentions.sentence += not carried
