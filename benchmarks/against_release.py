@@ -104,6 +104,8 @@ if __name__ == "__main__":
         with tempfile.TemporaryDirectory() as scratch:
             asyncio.run(measure_on_request(scratch))
     else:
-        parser = argparse.ArgumentParser(description=__doc__)
+        parser = argparse.ArgumentParser(
+            description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+        )
         parser.add_argument("release", type=Path, help="A checkout of the release")
         sys.exit(not compare(parser.parse_args().release.resolve()))

@@ -5,7 +5,6 @@ python -m benchmarks.balance FILE [--write]
 FILE has one JSON object on each line, with a Pathfinder stat block as its `text`.
 """
 
-import argparse
 import json
 import re
 from collections.abc import Iterator
@@ -14,6 +13,7 @@ from pathlib import Path
 from random import Random
 from statistics import mean
 
+from benchmarks.options import parser_for
 from fullround.application.forecasting import seeded_die
 from fullround.presentation.house_rules import PRESET_NAMES
 from fullround_rules.analysis.simulation import Results, simulate
@@ -145,7 +145,7 @@ def report(creatures: list[Creature], count: int, fights: int) -> Iterator[str]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = parser_for(__doc__)
     parser.add_argument("file", type=Path)
     parser.add_argument("--rosters", type=int, default=20)
     parser.add_argument("--fights", type=int, default=15, help="for each roster and preset")

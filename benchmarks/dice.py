@@ -10,6 +10,7 @@ from functools import partial
 from importlib import import_module
 from timeit import timeit
 
+from benchmarks.options import parser_for
 from fullround_rules.dice.notation import parse_rolls, parse_uncached
 from fullround_rules.dice.rolling import roll_all, total
 
@@ -78,4 +79,5 @@ def main() -> int:
 
 
 if __name__ == "__main__":
+    parser_for(__doc__).parse_args()
     sys.exit(main())

@@ -4,12 +4,12 @@ pip install atheris
 python -m benchmarks.fuzz_dice -max_total_time=60 -timeout=2 -max_len=600
 """
 
-import sys
 from contextlib import suppress
-from importlib import import_module
 from random import Random
 
-atheris = import_module("atheris")
+from benchmarks.options import fuzzer_for
+
+atheris, _, ARGUMENTS = fuzzer_for(__doc__)
 
 with atheris.instrument_imports(include=["fullround", "fullround_rules"]):
     from fullround.presentation.rolls import MAX_LENGTH, tell_rolls
@@ -56,5 +56,5 @@ def check(data: bytes) -> None:
 
 
 if __name__ == "__main__":
-    atheris.Setup(sys.argv, check)
+    atheris.Setup(ARGUMENTS, check)
     atheris.Fuzz()

@@ -1,21 +1,20 @@
 """Coverage-guided fuzzing of the readers of files. Anything raised but a Refusal is a fault.
 
 pip install atheris
-python benchmarks/fuzz_imports.py herolab -max_total_time=60 -timeout=5 -max_len=200
-
-The first argument is `herolab`, `old_herolab`, `portfolio`, `mythweavers`, `table` or `text`.
+python -m benchmarks.fuzz_imports herolab -max_total_time=60 -timeout=5 -max_len=200
 """
 
 import io
 import json
 import re
-import sys
 import zipfile
-from importlib import import_module
 from pathlib import Path
 from xml.sax.saxutils import escape
 
-atheris = import_module("atheris")
+from benchmarks.options import fuzzer_for
+
+TARGETS = ("herolab", "old_herolab", "portfolio", "mythweavers", "table", "text")
+atheris, TARGET, ARGUMENTS = fuzzer_for(__doc__, *TARGETS)
 
 with atheris.instrument_imports(include=["fullround", "fullround_rules"]):
     from fullround.application.importing.reading import read_file
@@ -106,6 +105,5 @@ def text(data: bytes) -> None:
 
 
 if __name__ == "__main__":
-    targets = (herolab, old_herolab, portfolio, mythweavers, table, text)
-    atheris.Setup([sys.argv[0], *sys.argv[2:]], {t.__name__: t for t in targets}[sys.argv[1]])
+    atheris.Setup(ARGUMENTS, globals()[TARGET])
     atheris.Fuzz()

@@ -2,16 +2,14 @@
 
 pip install atheris
 python -m benchmarks.fuzz_statblocks blocks -max_total_time=60 -timeout=5 -max_len=300
-
-The first argument is `blocks`, `attacks`, `defences` or `files`.
 """
 
-import sys
 from contextlib import suppress
-from importlib import import_module
 from pathlib import Path
 
-atheris = import_module("atheris")
+from benchmarks.options import fuzzer_for
+
+atheris, TARGET, ARGUMENTS = fuzzer_for(__doc__, "blocks", "attacks", "defences", "files")
 
 with atheris.instrument_imports(include=["fullround", "fullround_rules"]):
     from fullround.application.files import decode_text
@@ -88,6 +86,5 @@ def files(data: bytes) -> None:
 
 
 if __name__ == "__main__":
-    targets = {target.__name__: target for target in (blocks, attacks, defences, files)}
-    atheris.Setup([sys.argv[0], *sys.argv[2:]], targets[sys.argv[1]])
+    atheris.Setup(ARGUMENTS, globals()[TARGET])
     atheris.Fuzz()

@@ -13,6 +13,7 @@ from collections import defaultdict
 from contextlib import AsyncExitStack
 from statistics import median
 
+from benchmarks.options import parser_for
 from benchmarks.tables import Fight, load_average, table_on
 from fullround.application.table import Table
 from fullround.storage.database import Database
@@ -89,5 +90,6 @@ async def print_sizes(file: str) -> None:
 
 
 if __name__ == "__main__":
+    parser_for(__doc__).parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         asyncio.run(main(scratch))

@@ -12,5 +12,6 @@ async def nothing(interaction: discord.Interaction) -> None:
     await interaction.response.send_message("Done.")
 
 
-discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
-client.run(os.environ["DISCORD_TOKEN"], log_handler=None)
+if __name__ == "__main__":
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+    client.run(os.environ["DISCORD_TOKEN"], log_handler=None)

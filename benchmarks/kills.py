@@ -7,12 +7,12 @@ journal. Those in flight at the kill, and the last few answered, are then delive
 gateway might. At the end each target must have lost 1 HP for each command sent.
 """
 
-import argparse
 import asyncio
 import random
 import tempfile
 from dataclasses import dataclass, field
 
+from benchmarks.options import parser_for
 from benchmarks.tables import ENDURING, Fight, load_average, serving, table_on
 from fullround.storage.database import Database
 from tests.storage.raw import sql
@@ -101,8 +101,7 @@ async def kill_repeatedly(url: str, folder: object, kills: int) -> Tally:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--database", help="An empty database. Default: a temporary SQLite file.")
+    parser = parser_for(__doc__, database=True)
     parser.add_argument("--kills", type=int, default=100)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:

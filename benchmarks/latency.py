@@ -6,12 +6,12 @@ Both bots are real processes on a loopback Discord, and they are asked in turn. 
 the gateway's event to the arrival of the answer, so it includes the commit.
 """
 
-import argparse
 import asyncio
 import tempfile
 from pathlib import Path
 from statistics import median
 
+from benchmarks.options import parser_for
 from benchmarks.tables import load_average, serving, spread, started
 from tests.support.fake_discord import FakeDiscord
 
@@ -49,7 +49,6 @@ async def main(url: str, folder: str) -> None:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--database", help="An empty database. Default: a temporary SQLite file.")
+    parser = parser_for(__doc__, database=True)
     with tempfile.TemporaryDirectory() as scratch:
         asyncio.run(main(parser.parse_args().database or f"{scratch}/bot.db", scratch))

@@ -1,6 +1,6 @@
 """Load libraries of 100 and 10,000 creatures, and compare autocomplete over each.
 
-python benchmarks/library.py
+python -m benchmarks.library
 
 The larger spreadsheet is padded to nearly 100 MB, as one with each monster's web page is.
 """
@@ -13,6 +13,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from benchmarks.options import parser_for
 from fullround.application.request import Caller
 from fullround.application.table import Table
 from fullround.storage.database import Database
@@ -57,5 +58,6 @@ async def main(folder: Path) -> None:
 
 
 if __name__ == "__main__":
+    parser_for(__doc__).parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         asyncio.run(main(Path(scratch)))

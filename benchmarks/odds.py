@@ -11,6 +11,7 @@ from importlib import import_module
 from timeit import timeit
 from typing import Any
 
+from benchmarks.options import parser_for
 from fullround_rules.analysis.curve import ACS, curve_of
 from fullround_rules.analysis.odds import exact_odds
 from fullround_rules.combat.attack.orders import AttackOrder
@@ -94,4 +95,5 @@ def main() -> int:
 
 
 if __name__ == "__main__":
+    parser_for(__doc__).parse_args()
     sys.exit(main())

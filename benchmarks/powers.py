@@ -8,11 +8,11 @@ played rather than announced, and every refusal or internal error.
 
 import asyncio
 import json
-import sys
 import tempfile
 from collections import Counter
 from pathlib import Path
 
+from benchmarks.options import parser_for
 from benchmarks.tables import Fight, table_on
 from fullround.application.request import Caller
 from fullround.application.table import Table
@@ -64,5 +64,8 @@ async def main(texts: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    lines = (line for file in sys.argv[1:] for line in Path(file).read_text("utf-8").splitlines())
+    parser = parser_for(__doc__)
+    parser.add_argument("files", type=Path, nargs="+")
+    files = parser.parse_args().files
+    lines = (line for file in files for line in file.read_text("utf-8").splitlines())
     asyncio.run(main([json.loads(line)["text"] for line in lines]))

@@ -6,6 +6,7 @@ python -m benchmarks.simulate
 import asyncio
 from time import perf_counter
 
+from benchmarks.options import parser_for
 from benchmarks.rosters import PARTIES, roster
 from fullround.application.forecasting import play_out, seeded_die
 from fullround.application.workers import cores
@@ -38,4 +39,5 @@ async def main() -> None:
 
 
 if __name__ == "__main__":
+    parser_for(__doc__).parse_args()
     asyncio.run(main())

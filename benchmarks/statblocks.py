@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from benchmarks.options import parser_for
 from fullround.application.files import MAX_FILE_BYTES, decode_text
 from fullround_rules.errors import Refusal
 from fullround_rules.readers.statblock import read_statblocks
@@ -64,4 +65,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
+    parser_for(__doc__).parse_args()
     main()

@@ -1,5 +1,6 @@
 """Fights in progress for the bot's benchmarks, played through the real commands."""
 
+import asyncio
 import os
 import random
 import statistics
@@ -66,8 +67,8 @@ async def started(url: str, channels: int) -> list[Fight]:
     fights = [Fight() for _ in range(channels)]
     async with Database(url) as database:
         table = table_on(database)
-        for fight in fights:
-            await fight.start(table)
+        for at in range(0, channels, 25):
+            await asyncio.gather(*(fight.start(table) for fight in fights[at : at + 25]))
     return fights
 
 

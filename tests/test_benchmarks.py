@@ -1,18 +1,45 @@
-import subprocess
-import sys
+import runpy
+from collections import Counter
 from pathlib import Path
 
-from benchmarks.fairness import left_out
+import pytest
 
-ROOT = Path(__file__).parent.parent
+from benchmarks import worst_case_lines
+from benchmarks.load import failures
+
+FOLDER = Path(__file__).parent.parent / "benchmarks"
+NAMES = [
+    path.stem
+    for path in sorted(FOLDER.glob("*.py"))
+    if '"__main__"' in path.read_text("utf-8") and path.stem != "idle_bot"
+]
 
 
-def test_every_command_has_a_worst_case():
-    assert left_out() == set()
+def test_every_command_control_and_autocomplete_has_a_worst_case():
+    assert worst_case_lines.left_out() == set()
 
 
-def test_every_benchmark_can_start_as_a_module():
-    """The fuzzers need atheris, and the idle bot connects as soon as it is imported."""
-    names = (path.stem for path in (ROOT / "benchmarks").glob("*.py"))
-    modules = [f"benchmarks.{name}" for name in names if not name.startswith(("fuzz", "idle"))]
-    assert subprocess.call([sys.executable, "-c", f"import {', '.join(modules)}"], cwd=ROOT) == 0
+def test_one_that_has_none_is_noticed(monkeypatch):
+    monkeypatch.setattr(worst_case_lines, "CASES", {"few": "/next\n#/undo\n!Why\n#!Again"})
+    missing = worst_case_lines.left_out()
+    assert missing >= {"/undo", "!Again", "!power.at", "!SetUp.join", "?foe"}
+    assert missing.isdisjoint({"/next", "!Why"})
+
+
+@pytest.mark.filterwarnings("ignore:.*found in sys.modules")
+@pytest.mark.parametrize("name", NAMES)
+def test_every_benchmark_starts_as_a_module_and_says_how(name, monkeypatch, capsys):
+    monkeypatch.setattr("sys.argv", [name, "--help"])
+    with pytest.raises(SystemExit, match="0"):
+        runpy.run_module(f"benchmarks.{name}", run_name="__main__", alter_sys=True)
+    assert f"python -m benchmarks.{name}" in capsys.readouterr().out
+
+
+def test_the_load_benchmark_fails_a_bot_that_falls_behind():
+    assert failures(Counter(answered=96, deferred=4), 100, 249) == []
+    assert failures(Counter(answered=10, deferred=89, missed=1), 40, 250) == [
+        "1 missed the deadline",
+        "89 were deferred",
+        "60 were not carried out",
+        "it took 250 MB",
+    ]

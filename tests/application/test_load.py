@@ -5,12 +5,13 @@ import threading
 
 import pytest
 
-from benchmarks.worst_cases import VIPER
+from benchmarks.worst_case_files import VIPER
 from fullround.application import name_lookup, saving_sheets, size_limits
-from fullround.application.commands import overview, turns
+from fullround.application.commands import forecasts, overview, turns
 from fullround.storage import codec
 from fullround_rules.creatures.attack import AttackProfile
 from fullround_rules.creatures.sheet import Sheet
+from fullround_rules.errors import Refusal
 from fullround_rules.records import changed
 from tests.support.game import Game
 
@@ -122,3 +123,51 @@ async def test_a_long_fight_is_told_after_the_commit_just_as_within_it(database,
     monkeypatch.setattr("fullround.storage.journal.LONG_HISTORY", 0)
     assert await told("two") == within
     assert any(within[1])
+
+
+async def test_a_turn_card_decodes_a_bounded_part_of_the_round(crowd, monkeypatch):
+    await crowd("@ana /encounter join name:Pip ac:9 hp:99 at:-9\n/encounter start")
+    await crowd("/encounter edit target:foes field:group value:Goblin")
+    await crowd("/damage target:foes amount:1\n" * 30 + "/damage target:Pip amount:7")
+    monkeypatch.setattr("fullround.storage.journal._RECENT_BYTES", 4_000)
+    decoded, decode = [], codec.decode_record
+    monkeypatch.setattr(codec, "decode_record", lambda body: decoded.append(1) or decode(body))
+    assert "**7** damage" in (await crowd("/next")).public
+    assert len(decoded) < 15
+
+
+async def test_a_stored_state_is_not_encoded_again_for_one_change(crowd, monkeypatch):
+    body = codec.encode_encounter(crowd.encounter)
+    decoded, dumped, dump = codec.decode_encounter(body), [], codec._dump
+    monkeypatch.setattr(codec, "_dump", lambda v, *a: dumped.append(v) or dump(v, *a))
+    assert codec.encode_encounter(decoded) == body
+    assert dumped == [decoded]
+
+
+@pytest.mark.parametrize("second", [("ana", "two"), ("bob", "one")])
+async def test_one_user_or_channel_has_one_set_of_odds_worked_out_at_a_time(
+    database, monkeypatch, second
+):
+    begun, go_on = asyncio.Queue(), asyncio.Event()
+
+    async def held(encounter, order, blind, ac):
+        begun.put_nowait(order.routine[0].name)
+        await go_on.wait()
+        raise Refusal("Enough.")
+
+    def ask(user, channel, weapon):
+        line = f"@{user} /odds target:ac 15 weapon:{weapon} +5 (1d6)"
+        return asyncio.create_task(Game(database, channel).attempt(line))
+
+    monkeypatch.setattr(forecasts, "work_out_odds", held)
+    asked = [ask("ana", "one", "axe")]
+    async with asyncio.timeout(30):
+        assert await begun.get() == "axe"
+        asked.append(ask(*second, "club"))
+        asked.append(ask("cy", "three", "dagger"))
+        assert await begun.get() == "dagger"
+        await Game(database, "four")("/roll 1d6")
+        assert begun.empty()
+        go_on.set()
+        assert await begun.get() == "club"
+    await asyncio.gather(*asked)

@@ -7,16 +7,25 @@ from collections.abc import AsyncIterator, Iterable
 from time import perf_counter
 from typing import TypeVar
 
+from fullround_rules.combat.state import Encounter
+
 T = TypeVar("T")
 
 _SLICE = 0.01
+CROWD = 120
+"""Combatants, effects and wounds, past which a change to them all would keep others waiting."""
+
+
+def is_crowded(encounter: Encounter) -> bool:
+    return sum(1 + len(c.effects) + len(c.wounds) for c in encounter.combatants) > CROWD
 
 
 def shorten_stalls() -> None:
     """For a process that serves many channels."""
     # Under load, the collector's walks over every module and cached state were the longest stalls.
     gc.freeze()
-    gc.set_threshold(20_000)
+    # Young objects are collected in small lots, and the whole heap seldom.
+    gc.set_threshold(5_000, 2, 150)
     # A command waits this long for a busy thread at each of its dozen visits to the database.
     sys.setswitchinterval(0.0005)
 

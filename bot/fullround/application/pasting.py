@@ -80,6 +80,8 @@ def numbered_repeats(names: Sequence[str], fold: Callable[[str], str]) -> list[s
 
 
 def renamed(reading: ParsedSheet, name: str) -> ParsedSheet:
+    if name == reading.sheet.name:
+        return reading
     return changed(reading, sheet=changed(reading.sheet, name=name))
 
 

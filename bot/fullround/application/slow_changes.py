@@ -6,6 +6,7 @@ from collections.abc import Callable
 from fullround.application.answers import answer
 from fullround.application.session import Later, Progress, Session
 from fullround.presentation.reply import Reply
+from fullround.storage.journal import Journal
 from fullround.storage.models import Place
 from fullround_rules.combat.scene import Scene
 from fullround_rules.errors import NotAllowed
@@ -15,21 +16,21 @@ def in_a_thread(session: Session, scene: Scene, change: Callable[[], None]) -> L
     """`change` works on the scene, which is saved only if the channel is still as it was."""
     caller = session.caller
 
-    async def save() -> Reply:
-        async with session.journal.writing(Place(caller.guild, caller.channel)) as journal:
-            channel, repeat = await journal.channel_and_repeat(caller.parent, session.interaction)
-            if repeat:
-                return Reply(repeat=True)
-            if channel.encounter != session.encounter or journal.damaged:
-                raise NotAllowed("The table changed while I worked that out. Run it again.")
-            now = Session(caller, journal, channel, session.die)
-            now.command, now.interaction = session.command, session.interaction
-            entry = await now.record(scene)
-        return await asyncio.to_thread(answer, now, entry)
+    async def save(journal: Journal) -> Reply:
+        channel, repeat = await journal.channel_and_repeat(caller.parent, session.interaction)
+        if repeat:
+            return Reply(repeat=True)
+        if channel.encounter != session.encounter or journal.damaged:
+            raise NotAllowed("The table changed while I worked that out. Run it again.")
+        now = Session(caller, journal, channel, session.die)
+        now.command, now.interaction = session.command, session.interaction
+        return answer(now, await now.record(scene))
 
     async def later(progress: Progress) -> Reply:
         await progress("Working it out…")
         await asyncio.to_thread(change)
-        return await asyncio.shield(save())
+        return await asyncio.shield(
+            session.journal.drafting(Place(caller.guild, caller.channel), save)
+        )
 
     return later

@@ -5,10 +5,12 @@ import logging
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import Literal
 
 from fullround.application.commands.corrections import missed_strikes
 from fullround.application.controls import PRESS
 from fullround.application.dispatch import dispatch
+from fullround.application.pacing import is_crowded
 from fullround.application.registry import COMMANDS
 from fullround.application.reminders import reminder, schedule_reminder
 from fullround.application.repairs import repair
@@ -23,6 +25,7 @@ from fullround.presentation.controls import NextTurn
 from fullround.presentation.reply import Card, Choice, Reply, Revision
 from fullround.presentation.secrecy import Viewer
 from fullround.storage.database import Database
+from fullround.storage.journal import Journal
 from fullround.storage.models import Place
 from fullround_rules.combat.state import Encounter
 from fullround_rules.dice.source import Die
@@ -31,6 +34,7 @@ from fullround_rules.errors import NotAllowed, Refusal
 log = logging.getLogger(__name__)
 
 _REPORT_EVERY = 100
+_Unplayed = Literal["damaged", "crowded"]
 
 
 @dataclass(frozen=True)
@@ -145,16 +149,27 @@ class Table:
     ) -> Reply | Later:
         place = Place(caller.guild, caller.channel)
         opening = self._database.reading if request.reads_only else self._database.writing
-        async with opening(place) as journal:
+
+        async def play(journal: Journal, hand_over: bool = False) -> Reply | Later | _Unplayed:
             channel, repeat = await journal.channel_and_repeat(caller.parent, caller.interaction)
             if repeat:
                 return Reply(repeat=True)
-            if not journal.damaged:
-                session = Session(caller, journal, channel, self._die)
-                extras.private = command is not PRESS and has_secret_options(session, request)
-                outcome = await dispatch(session, command, request)
-                await schedule_reminder(session, channel, int(self._clock()))
-                return outcome
+            if journal.damaged:
+                return "damaged"
+            if hand_over and is_crowded(channel.encounter):
+                return "crowded"
+            session = Session(caller, journal, channel, self._die)
+            extras.private = command is not PRESS and has_secret_options(session, request)
+            outcome = await dispatch(session, command, request)
+            await schedule_reminder(session, channel, int(self._clock()))
+            return outcome
+
+        async with opening(place) as journal:
+            outcome = await play(journal, hand_over=not request.reads_only)
+        if outcome == "crowded":
+            outcome = await self._database.drafting(place, play)
+        if not isinstance(outcome, str):
+            return outcome
         # In a transaction of its own, which a refusal does not take back.
         async with self._database.writing(place) as journal:
             extras.notice = await repair(journal)

@@ -6,12 +6,11 @@ from fullround.application.repeating import again_label, repeats_of
 from fullround.application.session import Session
 from fullround.presentation.reply import Card
 from fullround.presentation.turn_card import turn_card
-from fullround.storage.models import Entry
 from fullround_rules.combat.events import Event, FightBegan, TurnBegan
 from fullround_rules.combat.state import Combatant
 
-_LOOKS = (16, 80)
-"""Entries to read: enough for most rounds, then the most that one tap may cost."""
+_LOOK_BACK = 80
+"""The most entries that one tap may cost."""
 
 
 async def with_turn(session: Session, card: Card, entry: int | None) -> Card:
@@ -28,29 +27,18 @@ async def with_turn(session: Session, card: Card, entry: int | None) -> Card:
 
 
 async def _since_last_turn(session: Session, c: Combatant, told: int | None) -> list[Event]:
-    events: list[Event] = []
-    for most in _LOOKS:
-        entries = await session.journal.latest(most)
-        events, whole = _after_turn_of(c, entries, session.encounter.round, told)
-        if whole or len(entries) < most:
-            break
-    return events
-
-
-def _after_turn_of(
-    c: Combatant, entries: list[Entry], this_round: int, told: int | None
-) -> tuple[list[Event], bool]:
-    """Oldest first, and whether they reach back to the end of its last turn."""
+    """Oldest first."""
+    entries, this_round = await session.journal.recent(_LOOK_BACK), session.encounter.round
     found: list[Event] = []
     turn: list[Event] = []
-    for entry in (entry for entry in reversed(entries) if entry.status == "live"):
+    for entry in (entry for entry in entries if entry.status == "live"):
         for event in reversed(entry.record.events):
             if isinstance(event, FightBegan):
-                return (found + turn)[::-1], True
+                return (found + turn)[::-1]
             if isinstance(event, TurnBegan):
                 if event.round < this_round and any(who.id == c.id for who in event.acting):
-                    return found[::-1], True
+                    return found[::-1]
                 found, turn = found + turn, []
             elif entry.number != told:
                 turn.append(event)
-    return (found + turn)[::-1], False
+    return (found + turn)[::-1]

@@ -5,11 +5,13 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import asynccontextmanager
 from functools import partial
 from typing import ParamSpec, TypeVar
+from weakref import WeakValueDictionary
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -42,6 +44,21 @@ class Workers:
             if self._pool is pool:
                 self._pool = None
             raise
+
+
+class Turns:
+    """One job at a time for each user and each channel, so that neither can fill a pool."""
+
+    def __init__(self) -> None:
+        self._queues: WeakValueDictionary[tuple[str, int], asyncio.Lock] = WeakValueDictionary()
+
+    @asynccontextmanager
+    async def of(self, user: int, channel: int) -> AsyncIterator[None]:
+        async with (
+            self._queues.setdefault(("user", user), asyncio.Lock()),
+            self._queues.setdefault(("channel", channel), asyncio.Lock()),
+        ):
+            yield
 
 
 def cores() -> int:

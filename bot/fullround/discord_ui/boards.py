@@ -31,6 +31,7 @@ log = logging.getLogger(__name__)
 
 MAX_DELETIONS = 3
 """After this many with no command between, something is clearing the channel on purpose."""
+_GAPS_WHEN_BUSY = 10
 _OLD = timedelta(hours=1)
 _MOVED = Card("The board has moved further down.", "miss")
 
@@ -53,18 +54,21 @@ class Boards:
         background: BackgroundTasks,
         timeouts: Timeouts,
         refusals: Refusals,
+        busy: Callable[[], bool],
     ) -> None:
         self._client = client
         self._table = table
         self._background = background
         self._timeouts = timeouts
         self._refusals = refusals
+        self._busy = busy
         self._due: dict[Place, bool] = {}
         """Boards that are behind, and whether each is to be posted afresh."""
         self._if_refused: dict[Place, Refused] = {}
         self._tended: set[Place] = set()
         self._shown: dict[Place, _Shown] = {}
         self._deletions: Counter[Place] = Counter()
+        self._starting = asyncio.Lock()
         self._next_start = 0.0
         self._now = snowflake_time(0)
         """By Discord's clock, which dates the messages too."""
@@ -104,10 +108,14 @@ class Boards:
 
     async def _wait_to_start(self) -> None:
         """Only the starts are spaced, so a board that Discord keeps waiting delays no other."""
-        now = asyncio.get_running_loop().time()
-        start = max(now, self._next_start)
-        self._next_start = start + self._timeouts.between_boards
-        await asyncio.sleep(start - now)
+        clock, gap = asyncio.get_running_loop().time, self._timeouts.between_boards
+        async with self._starting:
+            await asyncio.sleep(self._next_start - clock())
+            # A command has a deadline, and a board has none.
+            for _ in range(_GAPS_WHEN_BUSY):
+                if self._busy():
+                    await asyncio.sleep(gap)
+            self._next_start = clock() + gap
 
     def _pause(self, place: Place) -> float:
         shown = self._shown.get(place)

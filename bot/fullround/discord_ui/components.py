@@ -25,12 +25,6 @@ def options_of(choices: Sequence[Choice]) -> list[discord.SelectOption]:
 # discord.py only logs an error in an item's callback, so both hand over to the bot's `on_press`.
 class Tap(ui.DynamicItem[ui.Button[ui.View]], template="tap:.+"):
     @classmethod
-    def of(cls, button: Button) -> Self:
-        style = discord.ButtonStyle.primary if button.primary else discord.ButtonStyle.secondary
-        label = shortened(button.label, limits.BUTTON_LABEL)
-        return cls(ui.Button(label=label, style=style, custom_id=f"tap:{encode(button.control)}"))
-
-    @classmethod
     async def from_custom_id(
         cls, interaction: discord.Interaction, item: Any, match: re.Match[str], /
     ) -> Self:
@@ -42,18 +36,6 @@ class Tap(ui.DynamicItem[ui.Button[ui.View]], template="tap:.+"):
 
 class Pick(ui.DynamicItem[ui.Select[ui.View]], template="menu:.+"):
     @classmethod
-    def of(cls, menu: Menu) -> Self:
-        return cls(
-            ui.Select(
-                custom_id=f"menu:{encode(menu.control)}",
-                placeholder=shortened(menu.prompt, limits.MENU_PROMPT),
-                options=options_of(menu.choices),
-                min_values=menu.least,
-                max_values=menu.most,
-            )
-        )
-
-    @classmethod
     async def from_custom_id(
         cls, interaction: discord.Interaction, item: Any, match: re.Match[str], /
     ) -> Self:
@@ -64,10 +46,26 @@ class Pick(ui.DynamicItem[ui.Select[ui.View]], template="menu:.+"):
         interaction.client.dispatch("press", interaction, self.custom_id.partition(":")[2], chosen)
 
 
+def _button(button: Button) -> ui.Item[ui.View]:
+    style = discord.ButtonStyle.primary if button.primary else discord.ButtonStyle.secondary
+    label = shortened(button.label, limits.BUTTON_LABEL)
+    return ui.Button(label=label, style=style, custom_id=f"tap:{encode(button.control)}")
+
+
+def _select(menu: Menu) -> ui.Item[ui.View]:
+    return ui.Select(
+        custom_id=f"menu:{encode(menu.control)}",
+        placeholder=shortened(menu.prompt, limits.MENU_PROMPT),
+        options=options_of(menu.choices),
+        min_values=menu.least,
+        max_values=menu.most,
+    )
+
+
 def view_of(card: Card) -> ui.View:
     view = ui.View(timeout=None)
-    for item in (*map(Pick.of, card.menus), *map(Tap.of, card.buttons)):
+    for item in (*map(_select, card.menus), *map(_button, card.buttons)):
         view.add_item(item)
-    # discord.py keeps a live view, and may unregister its item classes when that view times out.
+    # discord.py would keep a live view for good. `Tap` and `Pick` answer by the id alone.
     view.stop()
     return view

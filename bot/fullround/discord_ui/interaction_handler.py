@@ -39,6 +39,8 @@ log = logging.getLogger(__name__)
 Ask = Callable[[Progress], Awaitable[Reply]]
 
 _REMEMBERED_INTERACTIONS = 5_000
+_BUSY = 3
+"""Unanswered interactions at which boards give way."""
 _TOO_FAST = (
     f"That is too fast: the limit is {BURST} commands at once, then {PER_SECOND} a second. "
     "Nothing was changed."
@@ -55,7 +57,8 @@ class InteractionHandler:
         self._background = BackgroundTasks()
         self._sent = SentMessages(client, table, self._background, timeouts)
         self._refusals = Refusals(timeouts.refused)
-        self.boards = Boards(client, table, self._background, timeouts, self._refusals)
+        self.boards = Boards(client, table, self._background, timeouts, self._refusals, self._busy)
+        self._senders: set[Sender] = set()
         self.reminders = Reminders(client, table, self._background, timeouts)
         self.command_ids: dict[str, int] = {}
         self._throttle = Throttle()
@@ -110,6 +113,9 @@ class InteractionHandler:
         self.reminders.stop()
         await self._background.finish(self._timeouts.shutdown)
 
+    def _busy(self) -> bool:
+        return sum(sender.unanswered for sender in self._senders) >= _BUSY
+
     def _sender(self, interaction: discord.Interaction) -> Sender:
         return Sender(interaction, self._timeouts, self._refusals, self.command_ids)
 
@@ -119,7 +125,7 @@ class InteractionHandler:
         if self._closed or not self._throttle.allows(interaction.user.id, monotonic()):
             await self.refuse(interaction, _STOPPING if self._closed else _TOO_FAST)
             return
-        sender = self._sender(interaction)
+        self._senders.add(sender := self._sender(interaction))
         with self._background.including_this_task():
             try:
                 reply = await sender.wait_for(_answer(ask, sender.progress))
@@ -131,6 +137,8 @@ class InteractionHandler:
             except Exception:
                 log.exception("Answering failed in channel %s", interaction.channel_id)
                 await sender.send(refused(Refusal(_BROKEN)))
+            finally:
+                self._senders.remove(sender)
 
     def _is_repeat(self, interaction: discord.Interaction) -> bool:
         """The journal stops a repeat applying. This stops it racing the first one to answer."""

@@ -52,6 +52,10 @@ class Sender:
 
     # Waiting
 
+    @property
+    def unanswered(self) -> bool:
+        return self._stage == "new"
+
     async def progress(self, news: str) -> None:
         """Only noted here, so that work never waits for Discord and quick work shows nothing."""
         self._news = news

@@ -1,11 +1,12 @@
 """What a viewer may see. Everything that players read passes through here."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, get_args
 
 from fullround.presentation.text import escape
 from fullround_rules.combat.events import Vitals, Who
-from fullround_rules.combat.state import Encounter
+from fullround_rules.combat.state import Combatant, Encounter
 
 Secret = Literal["ac", "hp", "threshold", "stats"]
 """`ac` covers defence rolls and margins; `stats` covers saves, DR and the rest of the sheet."""
@@ -50,11 +51,15 @@ class Viewer:
     encounter: Encounter
     gm: bool = False
 
+    @cached_property
+    def _present(self) -> dict[int, Combatant]:
+        return {c.id: c for c in self.encounter.combatants}
+
     def sees(self, who: Who) -> bool:
         """What a foe did while unseen stays untold, and so does all of one that hides again."""
         if self.gm or who.unseen:
             return self.gm
-        present = self.encounter.find(who.id)
+        present = self._present.get(who.id)
         return not (present and present.unseen)
 
     def name(self, who: Who) -> str:
@@ -68,6 +73,6 @@ class Viewer:
             return False
         if not (who.foe and self.encounter.rules.hide_numbers):
             return True
-        present = self.encounter.find(who.id)
+        present = self._present.get(who.id)
         # By name too, since format 1 gave out an id again after an undo.
         return present is not None and present.name == who.name and secret in present.revealed

@@ -77,7 +77,10 @@ def _adapter(kind: Any) -> TypeAdapter[Any]:
 
 def _dump(value: object, exclude: Any = None) -> Document:
     adapter = _adapter(type(value))
-    dumped: Document = adapter.dump_python((value,), by_alias=True, exclude={0: exclude or {}})[0]
+    # Even an empty filter is looked up for every field.
+    dumped: Document = adapter.dump_python(
+        (value,), by_alias=True, exclude=exclude and {0: exclude}
+    )[0]
     return dumped
 
 
@@ -111,21 +114,24 @@ def _known(table: dict[str, T], name: str) -> T:
 # States
 
 
-_ENCODED: dict[int, bytes] = {}
-"""By the `id` of a combatant or a sheet, for as long as that lives."""
+_ENCODED: dict[int, tuple[bytes, object]] = {}
+"""By the `id` of a combatant or a sheet, with the weak reference that removes it."""
+
+
+def _keep(value: Combatant | Sheet, document: Document) -> bytes:
+    key, encoded = id(value), to_json(document)
+    _ENCODED[key] = encoded, weakref.ref(value, partial(_ENCODED.pop, key))
+    return encoded
 
 
 def _encoded(value: Combatant | Sheet) -> bytes:
     """A command changes few of them, and encoding all 100 would be most of its time."""
-    if id(value) not in _ENCODED:
-        if isinstance(value, Sheet):
-            document = _dump(value)
-        else:
-            systems = {key: _dump(state) for key, state in value.systems.items()}
-            document = _dump(value, {"sheet", "systems"}) | {"systems": systems}
-        _ENCODED[id(value)] = to_json(document)
-        weakref.finalize(value, _ENCODED.pop, id(value))
-    return _ENCODED[id(value)]
+    if kept := _ENCODED.get(id(value)):
+        return kept[0]
+    if isinstance(value, Sheet):
+        return _keep(value, _dump(value))
+    systems = {key: _dump(state) for key, state in value.systems.items()}
+    return _keep(value, _dump(value, {"sheet", "systems"}) | {"systems": systems})
 
 
 def sheet_size(sheet: Sheet) -> int:
@@ -154,15 +160,23 @@ def encode_encounter(encounter: Encounter) -> bytes:
 
 @_checked
 def decode_encounter(body: bytes) -> Encounter:
-    document = unpacked("state", body)
+    as_stored = from_json(zlib.decompress(body))
+    current = as_stored["format"] == FORMATS["state"]
+    document = upgraded("state", as_stored)
     sheets, rest = sheets_in(document["sheets"]), document["encounter"]
     states = {key: s.state_type for key, s in SYSTEMS.items() if s.state_type}
     settings = {key: s.settings_type for key, s in SYSTEMS.items() if s.settings_type}
     combatants = []
     for stored in document["combatants"]:
         systems = {key: _load(_known(states, key), own) for key, own in stored["systems"].items()}
-        whole = stored | {"sheet": sheets[stored["sheet"]], "systems": systems}
-        combatants.append(_load(Combatant, whole))
+        sheet = sheets[stored.pop("sheet")]
+        combatants.append(_load(Combatant, stored | {"sheet": sheet, "systems": systems}))
+    if current and document["sheets"]["format"] == FORMATS["sheets"]:
+        # The next change writes most of them back as they are.
+        for sheet, stored in zip(sheets, document["sheets"]["sheets"], strict=True):
+            _keep(sheet, stored)
+        for combatant, stored in zip(combatants, document["combatants"], strict=True):
+            _keep(combatant, stored)
     rules = rest["rules"]
     for key in rules["systems"]:
         _known(SYSTEMS, key)
@@ -192,6 +206,15 @@ def decode_record(body: bytes) -> CommandRecord:
     return _load(CommandRecord, document["record"] | {"events": events})
 
 
+def may_hold(body: bytes, text: bytes) -> bool:
+    """False only if an entry's JSON certainly lacks this, which is far quicker than decoding it."""
+    try:
+        document = zlib.decompress(body)
+    except zlib.error:
+        return True
+    return text in document or not document.startswith(b'{"format":%d,' % FORMATS["entry"])
+
+
 # Sheets
 
 
@@ -210,11 +233,11 @@ def decode_sheet(body: bytes) -> Sheet:
 
 def export_sheets(sheets: list[Sheet]) -> bytes:
     """One sheet is laid out for editing. Several take a line each, to keep the file small."""
-    document = _sheets_document(sheets)
     if len(sheets) == 1:
-        return json.dumps(document, ensure_ascii=False, indent=1).encode()
-    lines = b",\n".join(map(to_json, document["sheets"]))
-    return b'{"format": %d, "sheets": [\n%s\n]}' % (document["format"], lines)
+        return json.dumps(_sheets_document(sheets), ensure_ascii=False, indent=1).encode()
+    # A loop in Python lets other threads run between sheets.
+    lines = b",\n".join(to_json(_dump(sheet)) for sheet in sheets)
+    return b'{"format": %d, "sheets": [\n%s\n]}' % (FORMATS["sheets"], lines)
 
 
 def sheets_in(document: Document) -> list[Sheet]:

@@ -7,13 +7,14 @@ hold only integers, text and bytes, which need no conversion on the way.
 
 import asyncio
 import logging
+import sqlite3
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping, Sequence
 from contextlib import asynccontextmanager, contextmanager
-from typing import Any
+from typing import Any, Protocol
 
 from sqlalchemy import ClauseElement, Dialect
-from sqlalchemy.ext.asyncio import AsyncEngine
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 from sqlalchemy.sql.compiler import SQLCompiler
 
 from fullround.storage.faults import UNREACHABLE, Fault, cause_of
@@ -29,8 +30,10 @@ Statement = tuple[str, Sequence[object]]
 
 
 class Query:
-    def __init__(self, statement: ClauseElement) -> None:
+    def __init__(self, statement: ClauseElement, *, brief: bool = False) -> None:
         self._statement = statement
+        self.brief = brief
+        """Whether it touches only a few rows, by key, so that SQLite needs no thread for it."""
         self._compiled: dict[str, tuple[str, Sequence[str], Values]] = {}
 
     def bound(self, dialect: Dialect, values: Values) -> Statement:
@@ -41,6 +44,18 @@ class Query:
             self._compiled[dialect.name] = compiled.string, compiled.positiontup or (), literals
         sql, names, fixed = self._compiled[dialect.name]
         return sql, [fixed[name] if name in fixed else values[name] for name in names]
+
+
+class Statements(Protocol):
+    """What a journal needs of a transaction."""
+
+    erased: bool
+
+    async def read(self, query: Query, values: Values) -> Sequence[Row]: ...
+
+    async def write(self, query: Query, values: Values) -> None: ...
+
+    async def lock(self, key: int) -> None: ...
 
 
 class Connection(ABC):
@@ -57,17 +72,17 @@ class Connection(ABC):
         """Whether someone's data was deleted, of which SQLite's log still has copies."""
 
     async def read(self, query: Query, values: Values) -> Sequence[Row]:
-        return await self._fetch(query.bound(self._dialect, values))
+        return await self._fetch(query.bound(self._dialect, values), query.brief)
 
     async def write(self, query: Query, values: Values) -> None:
-        await self._send(query.bound(self._dialect, values))
+        await self._send(query.bound(self._dialect, values), query.brief)
 
-    async def control(self, sql: str) -> None:
-        await self._send((sql, ()))
+    async def control(self, sql: str, *, brief: bool = False) -> None:
+        await self._send((sql, ()), brief)
 
-    async def begin(self, sql: str) -> None:
+    async def begin(self, sql: str, *, brief: bool = False) -> None:
         self._open, self.error = True, None
-        await self.control(sql)
+        await self.control(sql, brief=brief)
 
     async def pragma(self, setting: str) -> Row:
         return (await self._fetch((f"PRAGMA {setting}", ())))[0]
@@ -106,33 +121,52 @@ class Connection(ABC):
     async def begin_reading(self) -> None: ...
 
     @abstractmethod
-    async def _send(self, statement: Statement) -> None: ...
+    async def _send(self, statement: Statement, brief: bool) -> None: ...
 
     @abstractmethod
-    async def _fetch(self, statement: Statement) -> Sequence[Row]: ...
+    async def _fetch(self, statement: Statement, brief: bool = False) -> Sequence[Row]: ...
 
     @abstractmethod
     async def _roll_back(self) -> None: ...
 
 
 class _Sqlite(Connection):
+    """Whatever may wait for a lock or a disk flush, or take long, runs in aiosqlite's thread.
+
+    The rest runs at once. A visit to the thread costs more than such a statement does, and under
+    load the one writer would wait out a whole pass of the event loop for each.
+    """
+
+    def __init__(self, driver: Any, dialect: Dialect, direct: sqlite3.Connection) -> None:
+        super().__init__(driver, dialect)
+        self._direct = direct
+        self._thread_idle = True
+        """Left false by a cancelled statement, which the thread may still be running."""
+
     async def lock(self, key: int) -> None:
         """The one writer already has the whole file."""
 
     async def begin_reading(self) -> None:
-        await self.begin("BEGIN")
+        await self.begin("BEGIN", brief=True)
 
-    async def _send(self, statement: Statement) -> None:
-        await self._fetch(statement)
+    async def _send(self, statement: Statement, brief: bool) -> None:
+        await self._fetch(statement, brief)
 
-    async def _fetch(self, statement: Statement) -> Sequence[Row]:
-        # One visit to aiosqlite's thread, where a cursor would take three.
+    async def _fetch(self, statement: Statement, brief: bool = False) -> Sequence[Row]:
         with self._running(statement[0]):
+            if brief and self._thread_idle:
+                return self._direct.execute(*statement).fetchall()
+            self._thread_idle = False
+            # One visit to the thread, where a cursor would take three.
             rows: Sequence[Row] = await self._driver.execute_fetchall(*statement)
+            self._thread_idle = True
         return rows
 
     async def _roll_back(self) -> None:
-        await self._driver.rollback()
+        if self._thread_idle:
+            self._direct.rollback()
+        else:
+            await self._driver.rollback()
 
 
 class _Postgres(Connection):
@@ -146,11 +180,11 @@ class _Postgres(Connection):
         self._reading = True
         await self.begin("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
 
-    async def _send(self, statement: Statement) -> None:
+    async def _send(self, statement: Statement, brief: bool) -> None:
         with self._running(statement[0]):
             await self._driver.execute(statement[0], *statement[1])
 
-    async def _fetch(self, statement: Statement) -> Sequence[Row]:
+    async def _fetch(self, statement: Statement, brief: bool = False) -> Sequence[Row]:
         with self._running(statement[0]):
             rows: Sequence[Row] = await self._driver.fetch(statement[0], *statement[1])
         return rows
@@ -169,6 +203,17 @@ def _logged(cause: str, error: Exception, committing: bool = False) -> Fault:
     return Fault(cause, committing)
 
 
+async def _wrapped(pooled: AsyncConnection) -> Connection:
+    raw = await pooled.get_raw_connection()
+    driver: Any = raw.driver_connection
+    if pooled.dialect.name != "sqlite":
+        return _Postgres(driver, pooled.dialect)
+    if "direct" not in raw.info:
+        async with driver.cursor() as cursor:
+            raw.info["direct"] = cursor.connection
+    return _Sqlite(driver, pooled.dialect, raw.info["direct"])
+
+
 @asynccontextmanager
 async def borrowed(engine: AsyncEngine) -> AsyncIterator[Connection]:
     """Borrow a connection. It goes back outside any transaction, or not at all."""
@@ -180,10 +225,7 @@ async def borrowed(engine: AsyncEngine) -> AsyncIterator[Connection]:
         raise
     ended = False
     try:
-        driver = (await pooled.get_raw_connection()).driver_connection
-        connection = (_Sqlite if engine.dialect.name == "sqlite" else _Postgres)(
-            driver, engine.dialect
-        )
+        connection = await _wrapped(pooled)
         try:
             yield connection
         finally:

@@ -46,7 +46,9 @@ def _engine(address: Address, **options: Any) -> AsyncEngine:
 def pooled_engine(address: Address, connections: int, patience: float) -> AsyncEngine:
     """For commands. A `Connection` ends its own transactions, so the pool resets nothing."""
     arguments: dict[str, object] = {"timeout": patience}
-    if not address.file:
+    if address.file:
+        arguments["check_same_thread"] = False
+    else:
         arguments["command_timeout"] = _SILENCE
         arguments["server_settings"] = {
             "application_name": "fullround",

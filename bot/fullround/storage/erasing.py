@@ -2,7 +2,7 @@
 
 from sqlalchemy import Table, bindparam, delete
 
-from fullround.storage.connection import Connection, Query
+from fullround.storage.connection import Query, Statements
 from fullround.storage.models import Place
 from fullround.storage.schema import metadata
 
@@ -22,13 +22,13 @@ _OF_CHANNEL = _deletions("guild", "channel")
 _OF_SERVER = _deletions("guild")
 
 
-async def erase_channel(connection: Connection, place: Place) -> None:
+async def erase_channel(connection: Statements, place: Place) -> None:
     for query in _OF_CHANNEL:
         await connection.write(query, place._asdict())
     connection.erased = True
 
 
-async def erase_server(connection: Connection, guild: int) -> None:
+async def erase_server(connection: Statements, guild: int) -> None:
     for query in _OF_SERVER:
         await connection.write(query, {"guild": guild})
     connection.erased = True

@@ -2,18 +2,21 @@
 
 import asyncio
 import secrets
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Coroutine, Iterator, Sequence
 from contextlib import AbstractAsyncContextManager, suppress
+from itertools import accumulate, compress
+from typing import Any, Protocol, TypeVar
 
 from fullround.storage import codec, queries, scrubbing
 from fullround.storage.cache import Cached, StateCache
-from fullround.storage.connection import Connection, Query, Row
+from fullround.storage.connection import Query, Row, Statements
 from fullround.storage.erasing import erase_channel
 from fullround.storage.library import Library
 from fullround.storage.models import Channel, CommandRecord, Entry, EntryStatus, Place
 from fullround.storage.reminders import Reminders
 from fullround.storage.saved_sheets import SavedSheets
 from fullround.storage.scrubbing import Scrubbed
+from fullround_rules.combat.events import Event
 from fullround_rules.combat.settings import Rules
 from fullround_rules.combat.state import MAX_COMBATANTS, Encounter
 from fullround_rules.records import changed
@@ -23,11 +26,23 @@ KEPT_ENTRIES = 20_000
 PRUNE_EVERY = 25
 LONG_HISTORY = 50_000
 """Stored bytes, above which the event loop would wait too long."""
+_RECENT_BYTES = 80_000
 _LARGEST_INTEGER = 2**31 - 1
 _NO_STAMP = -1
 _DAMAGED = CommandRecord(scrubbing.NO_NAME, "", note="⚠️ The record of this command is damaged.")
 
+T = TypeVar("T")
+E = TypeVar("E", bound=Event)
 Opening = Callable[[Place], AbstractAsyncContextManager["Journal"]]
+Work = Callable[["Journal"], Coroutine[Any, Any, T]]
+
+
+class Transactions(Protocol):
+    def writing(self, place: Place, /) -> AbstractAsyncContextManager["Journal"]: ...
+
+    def reading(self, place: Place, /) -> AbstractAsyncContextManager["Journal"]: ...
+
+    async def drafting(self, place: Place, work: Work[T], /) -> T: ...
 
 
 def _numbers(text: str) -> tuple[int, ...]:
@@ -49,12 +64,7 @@ def _entry(row: Row) -> Entry:
 
 class Journal:
     def __init__(
-        self,
-        connection: Connection,
-        place: Place,
-        cache: StateCache,
-        writing: Opening,
-        reading: Opening,
+        self, connection: Statements, place: Place, cache: StateCache, database: Transactions
     ) -> None:
         self._connection = connection
         self._place = place
@@ -66,7 +76,9 @@ class Journal:
         self.saved_sheets = SavedSheets(connection)
         self.reminders = Reminders(connection, place)
         self.library = Library(connection)
-        self.writing, self.reading = writing, reading
+        self._database = database
+        self.writing, self.reading = database.writing, database.reading
+        self.drafting = database.drafting
         """Each opens another transaction. Use them only once this one is over."""
 
     async def _read(self, query: Query, **values: object) -> Sequence[Row]:
@@ -95,9 +107,7 @@ class Journal:
             if parent is None:
                 return Channel(await self._starting_state()), False
             place = Place(self._place.guild, parent)
-            above = await Journal(
-                self._connection, place, self._cache, self.writing, self.reading
-            ).channel()
+            above = await Journal(self._connection, place, self._cache, self._database).channel()
             return Channel(Encounter(rules=above.encounter.rules), above.gms), False
         gms, last_entry, depth, board, stamp, top_entry, body, repeat = rows[0]
         if not cached or cached.stamp != stamp or top_entry is None:
@@ -145,6 +155,30 @@ class Journal:
     async def newest_first(self, most: int) -> Iterator[Entry]:
         """Each is decoded when it is reached, which may be after the transaction."""
         return map(_entry, await self._read(queries.LATEST, most=most))
+
+    async def recent(self, most: int) -> Iterator[Entry]:
+        """As `newest_first`, but it stops short of more than the event loop should decode."""
+        rows = await self._read(queries.RECENT, most=most)
+        sizes = accumulate(len(row[5]) for row in rows)
+        return map(_entry, compress(rows, (size <= _RECENT_BYTES for size in sizes)))
+
+    async def latest_events(self, kind: type[E], entries: int) -> Iterator[tuple[Entry, E]]:
+        """Those in the last entries, newest first. Entries that have none are not decoded."""
+        return (
+            (entry, event)
+            for entry in await self._holding(b'["%s",' % kind.tag.encode(), entries)
+            for event in reversed(entry.record.events)
+            if isinstance(event, kind)
+        )
+
+    async def latest_made_at(self, depth: int, entries: int) -> Entry | None:
+        """The last attack, spell or amendment that began from the state at that depth."""
+        found = await self._holding(b'"base":%d,' % depth, entries)
+        return next((e for e in found if e.record.redo and e.record.redo.base == depth), None)
+
+    async def _holding(self, text: bytes, most: int) -> Iterator[Entry]:
+        rows = await self._read(queries.LATEST, most=most)
+        return (_entry(row) for row in rows if codec.may_hold(row[5], text))
 
     async def name_of(self, user: int) -> str | None:
         """As it was when they last did something here."""

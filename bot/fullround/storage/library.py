@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Column, Integer, bindparam, delete, select
 
 from fullround.storage import codec
-from fullround.storage.connection import Connection, Query
+from fullround.storage.connection import Query, Statements
 from fullround.storage.queries import insertion
 from fullround.storage.schema import library, library_words
 from fullround_rules.creatures.sheet import Sheet
@@ -50,7 +50,7 @@ _CLEAR = (Query(delete(library)), Query(delete(library_words)))
 
 
 class Library:
-    def __init__(self, connection: Connection) -> None:
+    def __init__(self, connection: Statements) -> None:
         self._connection = connection
 
     async def names(self) -> list[str]:

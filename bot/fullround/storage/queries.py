@@ -32,11 +32,11 @@ def _here(table: Table, *names: str) -> ColumnElement[bool]:
 
 
 def insertion(table: Table) -> Query:
-    return Query(insert(table).values(_given(table, *table.c.keys())).inline())
+    return Query(insert(table).values(_given(table, *table.c.keys())).inline(), brief=True)
 
 
 def _setting(table: Table, *names: str, by: tuple[str, ...] = ()) -> Query:
-    return Query(update(table).where(_here(table, *by)).values(_given(table, *names)))
+    return Query(update(table).where(_here(table, *by)).values(_given(table, *names)), brief=True)
 
 
 _top = (
@@ -52,13 +52,14 @@ CHANNEL = Query(
         exists().where(_here(entries, "interaction")),
     )
     .join_from(channels, states, _top, isouter=True)
-    .where(_here(channels))
+    .where(_here(channels)),
+    brief=True,
 )
 ADD_CHANNEL = insertion(channels)
 SET_CHANNEL = _setting(channels, "gms", "last_entry", "depth", "stamp")
 SET_BOARD = _setting(channels, "board")
 
-STATE = Query(select(states.c.body, states.c.entry).where(_here(states, "depth")))
+STATE = Query(select(states.c.body, states.c.entry).where(_here(states, "depth")), brief=True)
 STATES_ABOVE = Query(
     select(states.c.depth, states.c.body)
     .where(_here(states), states.c.depth > bindparam("depth"))
@@ -71,14 +72,16 @@ DROP_STATES_BELOW = Query(delete(states).where(_here(states), states.c.depth < b
 DROP_STATES_ABOVE = Query(delete(states).where(_here(states), states.c.depth > bindparam("depth")))
 
 _entries = select(*entries.c["number", "user_id", "status", "fight", "round", "body", "messages"])
-APPLIED = Query(select(entries.c.number).where(_here(entries, "interaction")))
-STATUS = Query(select(entries.c.status).where(_here(entries, "number")))
-ENTRY = Query(_entries.where(_here(entries, "number")))
-LATEST = Query(
+APPLIED = Query(select(entries.c.number).where(_here(entries, "interaction")), brief=True)
+STATUS = Query(select(entries.c.status).where(_here(entries, "number")), brief=True)
+ENTRY = Query(_entries.where(_here(entries, "number")), brief=True)
+_latest = (
     _entries.where(_here(entries))
     .order_by(entries.c.number.desc())
     .limit(bindparam("most", type_=Integer))
 )
+LATEST = Query(_latest)
+RECENT = Query(_latest, brief=True)
 LATEST_BY = Query(
     _entries.where(_here(entries, "user_id"))
     .order_by(entries.c.number.desc())
@@ -118,7 +121,8 @@ _member = _given(members, *members.c.keys())
 ADD_MEMBER = Query(
     insert(members).from_select(
         list(_member), select(*_member.values()).where(~exists().where(_here(members, "user_id")))
-    )
+    ),
+    brief=True,
 )
 DROP_MEMBER = Query(delete(members).where(_here(members, "user_id")))
 PLACES_IN_ANY_SERVER = Query(

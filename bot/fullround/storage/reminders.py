@@ -2,7 +2,7 @@
 
 from sqlalchemy import Integer, bindparam, delete, select, update
 
-from fullround.storage.connection import Connection, Query
+from fullround.storage.connection import Query, Statements
 from fullround.storage.models import Place
 from fullround.storage.queries import insertion
 from fullround.storage.schema import reminders
@@ -12,8 +12,8 @@ _AT_ONCE = 100
 _guild, _channel, _due = (bindparam(c.name, type_=c.type) for c in reminders.c)
 _here = (reminders.c.guild == _guild) & (reminders.c.channel == _channel)
 _ADD = insertion(reminders)
-_DROP = Query(delete(reminders).where(_here))
-_POSTPONE = Query(update(reminders).where(_here).values(due=_due))
+_DROP = Query(delete(reminders).where(_here), brief=True)
+_POSTPONE = Query(update(reminders).where(_here).values(due=_due), brief=True)
 _IS_DUE = Query(select(reminders.c.due).where(_here, reminders.c.due <= _due))
 _DUE_IN_ANY_SERVER = Query(
     select(reminders.c.guild, reminders.c.channel)
@@ -26,7 +26,7 @@ _DUE_IN_ANY_SERVER = Query(
 class Reminders:
     """A channel has a row until its reminder is sent."""
 
-    def __init__(self, connection: Connection, place: Place) -> None:
+    def __init__(self, connection: Statements, place: Place) -> None:
         self._connection = connection
         self._key = {"guild": place.guild, "channel": place.channel}
 

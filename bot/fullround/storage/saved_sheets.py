@@ -1,11 +1,12 @@
 """Each user's saved characters and foes, which follow them from server to server."""
 
+import asyncio
 from collections.abc import Iterator, Sequence
 
 from sqlalchemy import bindparam, delete, select
 
 from fullround.storage import codec
-from fullround.storage.connection import Connection, Query
+from fullround.storage.connection import Query, Statements
 from fullround.storage.models import SheetCollection
 from fullround.storage.queries import insertion
 from fullround.storage.schema import sheets
@@ -37,10 +38,10 @@ def _decoded(name: str, body: bytes) -> Sheet:
 
 
 class SavedSheets:
-    def __init__(self, connection: Connection) -> None:
+    def __init__(self, connection: Statements) -> None:
         self._connection = connection
 
-    async def _of(self, owner: int) -> Connection:
+    async def _of(self, owner: int) -> Statements:
         # A user can edit one sheet from two channels at once. Channels lock on positive keys.
         await self._connection.lock(~owner)
         return self._connection
@@ -54,7 +55,8 @@ class SavedSheets:
         self, owner: int, collection: SheetCollection, name: str | None = None
     ) -> list[Sheet]:
         """The one with that name, or them all."""
-        return list(await self.one_by_one(owner, collection, name))
+        found = await self.one_by_one(owner, collection, name)
+        return await asyncio.to_thread(list, found) if name is None else list(found)
 
     async def one_by_one(
         self, owner: int, collection: SheetCollection, name: str | None = None

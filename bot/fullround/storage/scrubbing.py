@@ -5,8 +5,8 @@ from time import monotonic
 from typing import NamedTuple
 
 from fullround.storage import queries
-from fullround.storage.codec import DAMAGE, packed, unpacked
-from fullround.storage.connection import Connection
+from fullround.storage.codec import DAMAGE, may_hold, packed, unpacked
+from fullround.storage.connection import Statements
 from fullround.storage.models import Place
 
 NOBODY, NO_NAME = 0, "Someone"
@@ -22,7 +22,7 @@ class Scrubbed(NamedTuple):
 
 
 async def scrub_some(
-    connection: Connection, place: Place, user: int, done: Scrubbed
+    connection: Statements, place: Place, user: int, done: Scrubbed
 ) -> Scrubbed | None:
     """None once it has reached the end.
 
@@ -81,7 +81,8 @@ def anonymous(body: bytes, user: int, theirs: bool) -> bytes | None:
         event.update(text="", author=NOBODY)
     if not (names or words):
         return None
-    _rename_guests(document["events"], names)
+    if may_hold(body, b'"id":-'):
+        _rename_guests(document["events"], names)
     return packed(document)
 
 

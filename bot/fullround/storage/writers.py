@@ -107,7 +107,7 @@ class GroupCommit:
         await connection.begin("BEGIN IMMEDIATE")
         while self._waiting and len(group) < _GROUP:
             if group:
-                await connection.control("SAVEPOINT command")
+                await connection.control("SAVEPOINT command", brief=True)
             turn = self._waiting.popleft()
             if turn.granted.cancelled():
                 continue

@@ -18,8 +18,8 @@ from fullround_rules.errors import Refusal
 from fullround_rules.records import record
 
 EXACT_STEPS = 15_000_000
-SAMPLES = 10_000
-SAMPLING_WORK = 1_500_000
+SAMPLES = 4_000
+SAMPLING_WORK = 600_000
 MAX_DICE = 20_000
 """In one attack whose every blow hits."""
 Z_95 = 1.96

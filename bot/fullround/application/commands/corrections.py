@@ -133,9 +133,8 @@ async def undo(session: Session, _: Undo) -> Reply:
 
 async def _dice_so_far(session: Session, entry: Entry, redo: Redo) -> tuple[RolledDie, ...]:
     """Those of an amendment since undone count too, or amend and undo would be a reroll."""
-    since = await session.journal.latest(min(session.channel.last_entry - entry.number, 1_000))
-    undone = [e.record for e in since if e.record.redo and e.record.redo.base == redo.base]
-    record = undone[-1] if undone else entry.record
+    since = min(session.channel.last_entry - entry.number, 1_000)
+    record = (await session.journal.latest_made_at(redo.base, since) or entry).record
     return record.dice + record.spare_dice
 
 

@@ -7,6 +7,7 @@ from fullround.application.commands.attacks import FullAttack, order_for
 from fullround.application.forecasting import MAX_FIGHTS, draw_simulation, play_out, work_out_odds
 from fullround.application.request import Request, number
 from fullround.application.session import Command, Later, Progress, Session
+from fullround.application.workers import Turns
 from fullround.presentation.forecasts.odds import Question, may_see_figures, odds_card
 from fullround.presentation.forecasts.simulation import BALANCED, PLAIN, Simulated, simulation_card
 from fullround.presentation.reply import Reply
@@ -16,6 +17,7 @@ from fullround_rules.combat.attack.procedure import declare, lay_out
 from fullround_rules.combat.events import Waived, Who
 from fullround_rules.records import changed
 
+_ODDS_TURNS, _SIMULATION_TURNS = Turns(), Turns()
 _SECONDS_BETWEEN_REPORTS = 2.0
 
 
@@ -59,7 +61,8 @@ async def odds(session: Session, request: Odds) -> Later:
 
     async def later(progress: Progress) -> Reply:
         await progress("Working out the odds…")
-        figures, curves, chart = await work_out_odds(encounter, order, blind, ac)
+        async with _ODDS_TURNS.of(session.caller.user, session.caller.channel):
+            figures, curves, chart = await work_out_odds(encounter, order, blind, ac)
         card = odds_card(viewer, question, curves, None if blind else figures, chart)
         found = figures.odds
         # Rounded, because the last digits of a sum of floats are noise.
@@ -83,7 +86,8 @@ async def simulate(session: Session, request: Simulate) -> Later:
                 reported = monotonic()
                 await progress(f"Played {done:,} of {planned:,} fights…")
 
-        simulated = await play_out(encounter, request.fights, played)
+        async with _SIMULATION_TURNS.of(session.caller.user, session.caller.channel):
+            simulated = await play_out(encounter, request.fights, played)
         card = simulation_card(simulated, await draw_simulation(simulated))
         return Reply(private=[card], data=_data(simulated))
 

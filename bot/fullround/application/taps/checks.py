@@ -85,6 +85,6 @@ async def require_turn(session: Session, turn: NextTurn) -> None:
 
 
 async def _began_it(session: Session, combatant_id: int) -> bool:
-    entries = (e for e in await session.journal.latest(_RECENT) if e.status == "live")
-    turns = [e for entry in entries for e in entry.record.events if isinstance(e, TurnBegan)]
-    return bool(turns) and any(who.id == combatant_id for who in turns[-1].acting)
+    turns = await session.journal.latest_events(TurnBegan, _RECENT)
+    acting = next((turn.acting for entry, turn in turns if entry.status == "live"), ())
+    return any(who.id == combatant_id for who in acting)

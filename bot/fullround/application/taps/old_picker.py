@@ -31,7 +31,6 @@ async def pick(
 
 async def _rearmed(session: Session, attacker: Combatant) -> bool:
     return any(
-        isinstance(e, Edited) and e.who.id == attacker.id and e.field in ("sheet", "attacks")
-        for entry in await session.journal.latest(_RECENT)
-        for e in entry.record.events
+        edit.who.id == attacker.id and edit.field in ("sheet", "attacks")
+        for _, edit in await session.journal.latest_events(Edited, _RECENT)
     )

@@ -4,6 +4,8 @@ import html
 import re
 import unicodedata
 
+from fullround_rules.readers.statblock.pieces import piece_by_piece
+
 _MISREAD_SIGNS = {
     sign.encode().decode("cp1252"): sign for sign in ("–", "—", "−", "×", "’", "\xa0")
 }
@@ -16,8 +18,8 @@ _SIGNS = (
     ("[‘’\x91\x92]", "'"),
     ("⁄", "/"),
 )
+_UNSHOWN = r"(?i)<(style|title|script)\b[^<>]{0,200}>[^<]*+</\1>|<[!?][a-z][^<>]{0,300}>"
 _MARKUP = (
-    (r"(?i)<(style|title|script)\b[^<>]{0,200}>[^<]*+</\1>|<[!?][a-z][^<>]{0,300}>", ""),
     (r"(?i)<(?:br|hr|/?p|/?div|/h\d|/?tr|/?li)\b[^<>]{0,200}>", "\n"),
     (r"(?i)</t[dh]>\s{0,40}<t[dh]\b[^<>]{0,200}>", "\t"),
     (r"(?i)<sup>[^<>]{0,20}</sup>|</?[a-z][^<>]{0,300}>", ""),
@@ -56,6 +58,12 @@ _ENTITY = re.compile(r"&(?:#\d{1,6}|#x[0-9a-fA-F]{1,5}|[a-z]{2,8});")
 
 
 def cleaned(text: str) -> str:
+    text = piece_by_piece(_with_plain_signs, text)
+    # A script can be longer than a piece.
+    return piece_by_piece(_without_markup, re.sub(_UNSHOWN, "", text))
+
+
+def _with_plain_signs(text: str) -> str:
     for misread, sign in _MISREAD_SIGNS.items():
         text = text.replace(misread, sign)
     text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
@@ -65,7 +73,10 @@ def cleaned(text: str) -> str:
         text = re.sub(pattern, replacement, text)
     text = re.sub(r"(?<=\d)(?=[¼-¾⅓⅛])", " ", text)
     # Only the forms that books use: a few other characters expand eighteenfold.
-    text = re.sub("[\xa0¼-¾⅓⅛\u2000-\u200a\u202f\u3000ﬀ-ﬆ！-～]", _compatible, text)
+    return re.sub("[\xa0¼-¾⅓⅛\u2000-\u200a\u202f\u3000ﬀ-ﬆ！-～]", _compatible, text)
+
+
+def _without_markup(text: str) -> str:
     for pattern, replacement in _MARKUP:
         text = re.sub(pattern, replacement, text)
     text = _LIGATURE_GAP.sub(lambda gap: gap[1] or gap[2], text)
