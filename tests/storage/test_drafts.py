@@ -127,3 +127,13 @@ async def test_sqlite_waits_for_a_cancelled_statement_before_it_runs_another(fil
             asyncio.get_running_loop().call_soon(go_on.set)
             await connection.read(queries.STATUS, place._asdict() | {"number": 1})
             assert order == [True]
+
+
+async def test_closing_waits_for_drafts_in_flight(url, crowded):
+    async with Database(url) as database:
+        game = await with_ogre(database)
+        hits = [asyncio.create_task(game.player.reply_to(HIT)) for _ in range(5)]
+        for _ in range(3):
+            await asyncio.sleep(0)
+    assert await count(url, "entries") == 7
+    assert all(reply.ok for reply in await asyncio.gather(*hits))

@@ -48,6 +48,8 @@ class Database:
 
     async def __aexit__(self, *_: object) -> None:
         """Waits for the writes in flight."""
+        # A crowded channel's command visits the writer before it becomes a draft.
+        await self._writers.close()
         for queue in list(self._draft_queues.values()):
             async with queue:
                 pass
