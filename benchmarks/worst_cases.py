@@ -188,6 +188,7 @@ CASES = {
         /next
     """,
     "Long routines": f"""
+        #/rules set wounds:off
         #/encounter add name:Hydra ac:15 hp:9999 hd:9 count:20 at:9 attacks:{BITES}
         #/encounter join name:Brakka ac:18 hp:99999 hd:9 at:1
         #/encounter edit target:foes field:group value:Hydra

@@ -1,12 +1,14 @@
 """The bounds on what one table can cost. `benchmarks.fairness` measures the time."""
 
 import asyncio
+import gc
 import threading
+from contextlib import suppress
 
 import pytest
 
 from benchmarks.worst_case_files import VIPER
-from fullround.application import name_lookup, saving_sheets, size_limits
+from fullround.application import name_lookup, pacing, saving_sheets, size_limits
 from fullround.application.commands import forecasts, overview, turns
 from fullround.storage import codec
 from fullround_rules.creatures.attack import AttackProfile
@@ -171,3 +173,12 @@ async def test_one_user_or_channel_has_one_set_of_odds_worked_out_at_a_time(
         go_on.set()
         assert await begun.get() == "club"
     await asyncio.gather(*asked)
+
+
+def test_the_collector_is_put_back_when_the_last_long_work_ends():
+    usual = gc.get_threshold()
+    with pacing.LONG_WORK:
+        with suppress(Refusal), pacing.LONG_WORK:
+            raise Refusal("Cut short.")
+        assert gc.get_threshold() != usual
+    assert gc.get_threshold() == usual

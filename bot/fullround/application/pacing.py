@@ -12,6 +12,7 @@ from fullround_rules.combat.state import Encounter
 T = TypeVar("T")
 
 _SLICE = 0.01
+_NEVER = 2**30
 CROWD = 120
 """Combatants, effects and wounds, past which a change to them all would keep others waiting."""
 
@@ -25,9 +26,35 @@ def shorten_stalls() -> None:
     # Under load, the collector's walks over every module and cached state were the longest stalls.
     gc.freeze()
     # Young objects are collected in small lots, and the whole heap seldom.
-    gc.set_threshold(5_000, 2, 150)
+    gc.set_threshold(5_000, 2, 30)
     # A command waits this long for a busy thread at each of its dozen visits to the database.
     sys.setswitchinterval(0.0005)
+
+
+class LongWork:
+    """While any is under way, the collector leaves old objects alone.
+
+    A long history or a large file is a million of them, all soon freed, and every channel would
+    wait for each walk over them.
+    """
+
+    def __init__(self) -> None:
+        self._running = 0
+        self._usual = gc.get_threshold()
+
+    def __enter__(self) -> None:
+        if not self._running:
+            self._usual = gc.get_threshold()
+            gc.set_threshold(*self._usual[:2], _NEVER)
+        self._running += 1
+
+    def __exit__(self, *_: object) -> None:
+        self._running -= 1
+        if not self._running:
+            gc.set_threshold(*self._usual)
+
+
+LONG_WORK = LongWork()
 
 
 async def paced(items: Iterable[T]) -> AsyncIterator[T]:

@@ -4,13 +4,14 @@ import asyncio
 import logging
 import time
 from collections.abc import Callable, Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Literal
 
 from fullround.application.commands.corrections import missed_strikes
 from fullround.application.controls import PRESS
 from fullround.application.dispatch import dispatch
-from fullround.application.pacing import is_crowded
+from fullround.application.pacing import LONG_WORK, is_crowded
 from fullround.application.registry import COMMANDS
 from fullround.application.reminders import reminder, schedule_reminder
 from fullround.application.repairs import repair
@@ -69,7 +70,8 @@ async def _read_files(request: Request, progress: Progress) -> None:
             asyncio.run_coroutine_threadsafe(report(read), loop)
 
     await progress("Reading…")
-    await asyncio.to_thread(request.read_files, so_far)
+    with LONG_WORK:
+        await asyncio.to_thread(request.read_files, so_far)
 
 
 def refused(refusal: Refusal) -> Reply:
@@ -133,7 +135,10 @@ class Table:
             # Shielded, because a command that is cancelled part-way has often committed.
             outcome = await asyncio.shield(self._transact(caller, command, request, extras))
             saved = not request.reads_only
-            return outcome if isinstance(outcome, Reply) else await outcome(progress)
+            if isinstance(outcome, Reply):
+                return outcome
+            with LONG_WORK:
+                return await outcome(progress)
         except Refusal as refusal:
             typed = options and command is not PRESS
             if typed and not (refusal.example or isinstance(refusal, NotAllowed)):
@@ -165,9 +170,12 @@ class Table:
             return outcome
 
         async with opening(place) as journal:
-            outcome = await play(journal, hand_over=not request.reads_only)
+            # /recap reads a whole fight here.
+            with LONG_WORK if request.reads_only else nullcontext():
+                outcome = await play(journal, hand_over=not request.reads_only)
         if outcome == "crowded":
-            outcome = await self._database.drafting(place, play)
+            with LONG_WORK:
+                outcome = await self._database.drafting(place, play)
         if not isinstance(outcome, str):
             return outcome
         # In a transaction of its own, which a refusal does not take back.

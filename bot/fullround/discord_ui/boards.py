@@ -32,6 +32,7 @@ log = logging.getLogger(__name__)
 MAX_DELETIONS = 3
 """After this many with no command between, something is clearing the channel on purpose."""
 _GAPS_WHEN_BUSY = 10
+_LONG_QUEUE = 100
 _OLD = timedelta(hours=1)
 _MOVED = Card("The board has moved further down.", "miss")
 
@@ -79,7 +80,9 @@ class Boards:
         if self._refusals.recent(place):
             return
         given_up = self._deletions.pop(place, 0) >= MAX_DELETIONS
-        self._if_refused[place] = if_refused
+        # It holds its whole interaction. With a long queue, the next command tells them instead.
+        if len(self._due) < _LONG_QUEUE:
+            self._if_refused[place] = if_refused
         self._schedule(place, repost or given_up)
 
     async def deleted(self, place: Place, messages: Collection[int]) -> None:
