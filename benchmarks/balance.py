@@ -7,7 +7,6 @@ four of its single-class characters of one level, and meets one foe, or four ali
 of one level higher. Everyone follows /simulate's tactics. Deaths are the party's, in one fight.
 """
 
-import argparse
 import json
 import re
 from collections.abc import Iterator
@@ -16,6 +15,7 @@ from pathlib import Path
 from random import Random
 from statistics import mean
 
+from benchmarks.options import parser_for
 from fullround.application.forecasting import seeded_die
 from fullround.presentation.house_rules import PRESET_NAMES
 from fullround_rules.analysis.simulation import Results, simulate
@@ -145,7 +145,7 @@ def report(creatures: list[Creature], count: int, fights: int) -> Iterator[str]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = parser_for(__doc__)
     parser.add_argument("file", type=Path)
     parser.add_argument("--rosters", type=int, default=20)
     parser.add_argument("--fights", type=int, default=15, help="for each roster and preset")
