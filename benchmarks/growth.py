@@ -35,12 +35,18 @@ async def play(fight: Fight, table: Table, actions: int) -> None:
     """One long fight. The d20 is fixed, or wounds would pile up and make the states differ."""
     await fight.start(table)
     for index in range(actions):
-        if index % 4:
+        if index % 50 == 49:
+            # Turns pass over the fallen, so the foes must last.
+            await fight.run(table, "heal", target="foes", amount="999")
+        elif index % 4:
             await fight.run(table, "fullattack", **fight.attack(), dice="10")
         else:
             await fight.run(table, "next")
-    while await turns_left(fight, table) != 2:
+    for _ in range(fight.size):
+        if await turns_left(fight, table) == 2:
+            return
         await fight.run(table, "next")
+    raise SystemExit("The last turn but one never came, so someone has fallen.")
 
 
 async def turns_left(fight: Fight, table: Table) -> int:

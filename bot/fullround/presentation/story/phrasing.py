@@ -24,7 +24,7 @@ WORDS = "\x00"
 
 _SLOT = re.compile(r"\{([\w.]+)\}")
 _TARGET = re.compile(r"\{t[.}]")
-_NO_DEED = re.compile(r"could not|found no|missed")
+_NO_DEED = re.compile(r"could not|found no|missed|murmured|whispered")
 _FORMS = {
     **{"a": "subject", "t": "object", "p": "subject", "o": "object"},
     **{"s": "possessive", "n": "name", "i": "newcomer"},
