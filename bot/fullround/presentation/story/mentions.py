@@ -111,14 +111,9 @@ class Mentions:
 
     def with_their_mobs(self, people: People, least: int) -> People:
         """That many of a mob, or more, go by the name of the whole."""
-        sizes = Counter(map(unit_of, people))
-        mates = (
-            each
-            for who in people
-            if mob_of(who) and sizes[unit_of(who)] >= least
-            for each in self._of_kind(who)
-        )
-        return tuple(dict.fromkeys((*people, *(who for who in mates if who not in self._fallen))))
+        mobs = {mob for mob, size in Counter(map(mob_of, people)).items() if mob and size >= least}
+        mates = (who for who in self._standing if mob_of(who) in mobs and who not in self._fallen)
+        return tuple(dict.fromkeys((*people, *mates)))
 
     def _of_kind(self, member: Who) -> list[Who]:
         """Those of a mob who were on their feet when the round began."""

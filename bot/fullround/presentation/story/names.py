@@ -1,6 +1,7 @@
 """What one creature can be called, and what it is made of."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from fullround.presentation.secrecy import UNSEEN
@@ -62,7 +63,12 @@ def _names_a_kind(who: Who) -> bool:
 
 def mob_of(who: Who) -> str | None:
     """`goblin` for `Goblin 3`."""
-    numbered = None if who.player else _NUMBERED.fullmatch(who.name)
+    return None if who.player else _mob_named(who.name)
+
+
+@lru_cache(maxsize=1_000)
+def _mob_named(name: str) -> str | None:
+    numbered = _NUMBERED.fullmatch(name)
     return escape(_in_running_text(numbered[1])) if numbered else None
 
 

@@ -5,13 +5,14 @@ import re
 import tomllib
 from collections.abc import Callable, Sequence
 from copy import copy
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from zlib import crc32
 
 Fits = Callable[[str], bool]
 
 _RECENT = 30
+_CACHED = 4_000
 _HEARD = 40
 _REMEMBERED = 500
 _UNNOTICED = ("with", "into", "from", "that", "were", "them")
@@ -40,9 +41,10 @@ def checksum(text: str) -> int:
     return crc32(text.encode())
 
 
-def _words(phrase: str) -> list[str]:
+@lru_cache(maxsize=_CACHED)
+def _words(phrase: str) -> tuple[str, ...]:
     """Its own, without its slots and choices."""
-    return re.findall(r"[a-z]+", re.sub(r"<[^>]*>|\{[^}]*\}", " ", phrase))
+    return tuple(re.findall(r"[a-z]+", re.sub(r"<[^>]*>|\{[^}]*\}", " ", phrase)))
 
 
 def _stems(phrase: str) -> set[str]:

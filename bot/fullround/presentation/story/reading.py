@@ -222,12 +222,11 @@ def _comings_and_goings(at: int, command: Command, told: Round) -> Iterator[Act]
     revealed = [event.who for event in _all(command, ev.Revealed) if event.field == "presence"]
     if appeared := _visible(revealed, told):
         yield Act(at, "appears", None, targets=appeared)
-    down = {s.who.id for s in told.opening if not Condition.of(s.vitals).up}
-    leaving = [event.who for event in _all(command, ev.Left)]
-    if leaving:
+    if leaving := [event.who for event in _all(command, ev.Left)]:
+        down = {s.who.id for s in told.opening if not Condition.of(s.vitals).up}
         down |= {e.who.id for e in _all(tuple(told.events), ev.Status) if e.after.hp < 0}
-    if left := _visible([who for who in leaving if who.id not in down], told):
-        yield Act(at, "leaves", None, targets=left)
+        if left := _visible([who for who in leaving if who.id not in down], told):
+            yield Act(at, "leaves", None, targets=left)
     for event in command:
         kind, who = "busy", None
         if isinstance(event, ev.Waited | TechniqueReadied):
