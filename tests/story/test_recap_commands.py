@@ -90,6 +90,18 @@ async def test_revealing_a_foe_does_not_rewrite_old_rounds(game):
     assert "the stalker" in (await game("/recap")).data["story"].lower()
 
 
+async def test_a_foe_who_vanishes_during_a_round_is_unseen_in_its_recap(game):
+    await game(SET_UP + "/encounter add name:Orc ac:15 hp:9 hd:2 at:1 count:2 attacks:sap +9 (1d4)")
+    await game("/encounter start\n/attack by:Orc 1 target:Brakka dice:3")
+    await game("/encounter reveal name:Orc 1 hide:on\n" + "/next\n" * 4)
+    story = (await game("/recap")).data["story"].lower()
+    assert "unseen" in story
+    assert "orc" not in story
+    assert (
+        "Round 1" in (await game("/recap chronicle:true")).reply.public[0].files[1].content.decode()
+    )
+
+
 async def test_recap_says_why_there_is_nothing_to_tell(game):
     assert "no fight" in await game.refused("/recap")
     await game(SET_UP + "/encounter start")

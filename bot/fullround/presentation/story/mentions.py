@@ -16,7 +16,7 @@ from fullround.presentation.story.names import (
     substance_of,
     unit_of,
 )
-from fullround.presentation.story.rounds import Round, in_sight
+from fullround.presentation.story.rounds import HIDDEN, Round, in_sight
 from fullround.presentation.text import listed
 from fullround_rules.combat.events import Look, Who
 
@@ -38,7 +38,8 @@ class Mentions:
         self._looks, self._most_names, self._number = told.looks, most_names, told.number
         opening = {s.who.id for s in in_sight(told.opening)}
         everyone = {s.who.id: s for s in in_sight((*told.closing, *told.opening))}
-        people = [told.seen(standing.who) for standing in everyone.values()]
+        seen = (told.seen(standing.who) for standing in everyone.values())
+        people = [who for who in seen if who != HIDDEN]
         self._party = {who.id for who in people if not who.foe}
         self._aliases = Counter(
             alias
