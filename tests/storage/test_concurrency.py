@@ -8,7 +8,7 @@ import pytest
 from fullround.storage.connection import Connection
 from fullround.storage.database import Database
 from fullround.storage.models import Place
-from tests.storage.raw import HIT, count, hits_taken, sql, with_ogre
+from tests.storage.raw import HIT, assert_closing_waits_for_hits, count, hits_taken, sql, with_ogre
 from tests.support.game import Game
 
 
@@ -98,13 +98,7 @@ async def test_a_sqlite_commit_waits_for_the_disk(file):
 
 
 async def test_closing_waits_for_writes_in_flight(url):
-    async with Database(url) as database:
-        game = await with_ogre(database)
-        hits = [asyncio.create_task(game.player.reply_to(HIT)) for _ in range(5)]
-        for _ in range(3):
-            await asyncio.sleep(0)
-    assert await count(url, "entries") == 7
-    assert all(reply.ok for reply in await asyncio.gather(*hits))
+    await assert_closing_waits_for_hits(url)
 
 
 async def test_a_reader_sees_one_moment(database):

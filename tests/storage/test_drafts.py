@@ -9,7 +9,7 @@ from fullround.application import pacing, table
 from fullround.storage import queries
 from fullround.storage.database import Database
 from fullround_rules.errors import Refusal
-from tests.storage.raw import HIT, count, hits_taken, with_ogre
+from tests.storage.raw import HIT, assert_closing_waits_for_hits, count, hits_taken, with_ogre
 from tests.support.game import Game
 
 SCRIPT = """
@@ -130,10 +130,4 @@ async def test_sqlite_waits_for_a_cancelled_statement_before_it_runs_another(fil
 
 
 async def test_closing_waits_for_drafts_in_flight(url, crowded):
-    async with Database(url) as database:
-        game = await with_ogre(database)
-        hits = [asyncio.create_task(game.player.reply_to(HIT)) for _ in range(5)]
-        for _ in range(3):
-            await asyncio.sleep(0)
-    assert await count(url, "entries") == 7
-    assert all(reply.ok for reply in await asyncio.gather(*hits))
+    await assert_closing_waits_for_hits(url)
