@@ -114,6 +114,16 @@ async def test_a_group_repeats_together_and_spares_a_target_that_drops(fight):
     assert fight["Pip"].state == "dying"
 
 
+async def test_a_groups_attacks_on_one_card_are_told_as_the_whole_mobs(fight):
+    await fight("/encounter add name:Rat ac:12 hp:5 at:17 count:3 group:on attacks:bite +99 (1d1)")
+    await fight("/next\n" + "/attack target:Pip dice:9\n" * 3)
+    await fight.tap(await fight(f"{ROUND}\n/next"), "Again")
+    await fight("/encounter end")
+    story = (await fight("/recap")).data["story"].lower()
+    assert "the rats" in story
+    assert "one " not in story
+
+
 @pytest.mark.parametrize("fate", ["/damage target:Rat 1 amount:99", "/encounter remove name:Rat 1"])
 async def test_a_groups_turn_can_be_ended_once_after_its_first_member_is_lost(fight, fate):
     said = await fight("/encounter add name:Rat ac:12 hp:5 at:17 count:3 group:on\n/next")

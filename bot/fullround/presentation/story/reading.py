@@ -49,8 +49,11 @@ def acts_of(told: Round) -> list[Act]:
     }
     now = {standing.who.id: Condition.of(standing.vitals) for standing in told.opening}
     acts = []
-    for at, command in enumerate(told.commands):
-        act, blow = _deed(at, command, told), killing_blow(command)
+    shares = ((n, each) for n, whole in enumerate(told.commands) for each in _by_attacker(whole))
+    for at, command in shares:
+        act, blow = _deed(at, command, told), killing_blow(told.commands[at])
+        if blow and all(status.who.id != blow.fallen.id for status in _all(command, ev.Status)):
+            blow = None
         outcomes = _outcomes(command, told)
         # Whoever takes hold is grappled too, which is no news.
         outcomes = [o for o in outcomes if (o.target, o.word) != (act.actor, "grappled")]
@@ -72,6 +75,24 @@ def acts_of(told: Round) -> list[Act]:
         acts += _comings_and_goings(at, command, told)
         now |= {e.who.id: Condition.of(e.after) for e in _all(command, ev.Status)}
     return acts
+
+
+def _by_attacker(command: Command) -> list[Command]:
+    """A group's one command, cut up. Each change of state goes with the last attack to cause it."""
+    if len({attack.attacker.id for attack in _all(command, ev.Attacked)}) < 2:
+        return [command]
+    shares: list[list[ev.Event]] = [[]]
+    attacker, cause = None, dict[int, int]()
+    for event in command:
+        if isinstance(event, ev.Attacked):
+            shares += [[]] * (attacker not in (None, event.attacker.id))
+            attacker, at = event.attacker.id, len(shares) - 1
+            cause[attacker] = at
+            for blow in event.blows:
+                if blow.harm or blow.broke_guard or blow.eroded or blow.target.id not in cause:
+                    cause[blow.target.id] = at
+        shares[cause.get(event.who.id, -1) if isinstance(event, ev.Status) else -1].append(event)
+    return [tuple(share) for share in shares]
 
 
 def _all(command: Command, kind: type[E]) -> list[E]:
