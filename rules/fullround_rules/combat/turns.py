@@ -1,6 +1,7 @@
 """Initiative, and the passing of turns and rounds."""
 
 from collections.abc import Collection, Sequence
+from operator import attrgetter
 
 from fullround_rules.abilities.interpreter import finish_effects, trigger
 from fullround_rules.abilities.upkeep import pass_rounds
@@ -102,13 +103,14 @@ def start_fight(scene: Scene, surprised: Collection[int] = ()) -> None:
 
 
 def _turn_takers(scene: Scene) -> list[Combatant]:
-    """Turns skip the dead, and in a surprise round the surprised."""
-    living = (c for c in scene.in_order() if c.life != "dead")
-    return [c for c in living if not (c.surprised and scene.round == 1)]
+    """In no order. Turns skip the dead, and in a surprise round the surprised."""
+    living = [c for c in scene.combatants.values() if c.life != "dead" and c.id > 0]
+    return [c for c in living if not c.surprised] if scene.round == 1 else living
 
 
 def _positions(scene: Scene) -> list[Position]:
-    return [c.position for c in _turn_takers(scene) if c.position]
+    positions = [c.position for c in _turn_takers(scene) if c.position]
+    return sorted(positions, key=attrgetter("order"))
 
 
 def next_turn(scene: Scene) -> None:
@@ -118,7 +120,8 @@ def next_turn(scene: Scene) -> None:
     for combatant in [c for c in scene.combatants.values() if c.systems and c.position == now]:
         for system in systems_on(scene):
             system.turn_ends(scene, scene[combatant.id])
-    later = next((p for p in _positions(scene) if p.order > now.order), None)
+    order = now.order
+    later = next((p for p in _positions(scene) if p.order > order), None)
     if later is None:
         scene.report()
         scene.emit(RoundEnded(scene.round, scene.standings()))
@@ -137,7 +140,7 @@ def _begin_turn(scene: Scene, position: Position) -> None:
     _end_expired(scene, TurnTime(scene.round, position))
     scene.dismiss_summons()
     _bring_summons(scene)
-    block = [c for c in _turn_takers(scene) if c.position == position]
+    block = sorted([c for c in _turn_takers(scene) if c.position == position], key=attrgetter("id"))
     for combatant in block:
         _tick_once(scene, combatant.id)
     up = [c for c in block if _has_a_turn(scene[c.id])]
