@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from fullround.application.files import MAX_ATTACHMENT_BYTES
 from fullround.application.saving_sheets import MAX_SAVED
 from fullround.application.sheet_limits import MAX_ROUTINES, MAX_SHEET_BYTES
 from fullround.storage import codec
@@ -75,6 +76,7 @@ def write_files(folder: Path) -> dict[str, Path]:
         "heroes": codec.export_sheets(heroes),
         "wizard": codec.export_sheets([_wizard()]),
         "party": _party().encode(),
+        "huge": _party().encode().ljust(MAX_ATTACHMENT_BYTES),
     }
     for name, content in contents.items():
         (folder / name).write_bytes(content)

@@ -232,6 +232,7 @@ CASES = {
         !SetUp.paste
         !Paste | file:{party}
         !PickCharacter
+        /bestiary import file:{huge}
         !SetUp.numbers | name:Pip | ac:18 | hp:40 | hd:5 | attacks:rapier +9 (1d6)
         #/character import file:{large}
         #!SetUp.join

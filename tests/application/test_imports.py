@@ -4,7 +4,6 @@ import os
 import pytest
 
 from fullround.application import exporting
-from fullround.application.importing import json_files
 from fullround.application.request import Upload
 from fullround.presentation import controls
 from tests.support.files import FILES, portfolio
@@ -97,7 +96,7 @@ async def test_an_export_in_a_code_fence_is_read(game):
 async def test_a_large_export_can_be_imported(game, monkeypatch, in_parts):
     if in_parts:
         monkeypatch.setattr(exporting, "MAX_PLAIN_BYTES", 2**20)
-        monkeypatch.setattr(json_files, "MAX_UNPACKED_BYTES", 2 * 2**20)
+        monkeypatch.setattr(exporting, "MAX_UNPACKED_BYTES", 2 * 2**20)
     header, toad, *_ = (FILES / "monsters.csv").read_text().splitlines()
     form, table = controls.Paste("bestiary import"), "\n".join([header, *[toad] * 1_600])
     await game.press(form, file=Upload("toads.csv", table.encode()))

@@ -8,7 +8,7 @@ from contextlib import suppress
 import pytest
 
 from benchmarks.worst_case_files import VIPER
-from fullround.application import name_lookup, pacing, saving_sheets, size_limits
+from fullround.application import name_lookup, pacing, saving_sheets, size_limits, storytelling
 from fullround.application.commands import forecasts, overview, turns
 from fullround.storage import codec
 from fullround_rules.creatures.attack import AttackProfile
@@ -111,18 +111,21 @@ async def test_a_large_import_that_is_cut_short_says_how_far_it_got(plain, tmp_p
     assert "30 saved sheets" in (await plain("/bestiary list")).private
 
 
-async def test_a_long_fight_is_told_after_the_commit_just_as_within_it(database, monkeypatch):
+TELLINGS = "/recap round:1", "/recap chronicle:true", "/encounter end", "/recap"
+
+
+async def test_a_long_fight_is_told_by_a_worker_just_as_by_a_thread(database, monkeypatch):
     async def told(channel):
         game = Game(database, channel)
         await game("/encounter add name:Orc ac:9 hp:99 hd:1 at:1")
         await game("@ana /encounter join name:Pip ac:9 hp:9 hd:1 at:9 attacks:axe +9 (1d4)")
         script = ["/encounter start", *["/attack by:Pip target:Orc", "/next", "/next"] * 2]
-        texts = [(await game(line)).public for line in (*script, "/encounter end")]
+        texts = [(await game(line)).public for line in (*script, *TELLINGS)]
         async with database.reading(game.player.place) as journal:
             return texts, [entry.record.recaps for entry in await journal.latest(20)]
 
     within = await told("one")
-    monkeypatch.setattr("fullround.storage.journal.LONG_HISTORY", 0)
+    monkeypatch.setattr(storytelling, "LONG_HISTORY", 0)
     assert await told("two") == within
     assert any(within[1])
 
@@ -173,6 +176,26 @@ async def test_one_user_or_channel_has_one_set_of_odds_worked_out_at_a_time(
         go_on.set()
         assert await begun.get() == "club"
     await asyncio.gather(*asked)
+
+
+async def test_one_user_has_one_export_made_at_a_time(plain, monkeypatch):
+    begun, go_on = asyncio.Queue(), asyncio.Event()
+
+    async def held(job):
+        begun.put_nowait(1)
+        await go_on.wait()
+        return job()
+
+    monkeypatch.setattr(overview, "long_job", held)
+    games = [Game(plain.database, channel) for channel in ("one", "two")]
+    asked = [asyncio.create_task(game("/encounter export")) for game in games]
+    async with asyncio.timeout(30):
+        await begun.get()
+        await plain("/roll 1d6\n/encounter show")
+        assert begun.empty()
+        go_on.set()
+        await asyncio.gather(*asked)
+    assert begun.qsize() == 1
 
 
 def test_the_collector_is_put_back_when_the_last_long_work_ends():

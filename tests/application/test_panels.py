@@ -127,6 +127,12 @@ async def test_total_defence_and_delay(fight):
     assert effects(fight["Ilse"]) == ["total defence"]
 
 
+async def test_a_panel_closes_even_when_its_tap_ends_the_round(fight):
+    await fight("/next\n" * 3)
+    said = await fight.tap(await fight.press("powers"), "Delay")
+    assert (said.reply.replaces, said.reply.public[0].tone) == (True, "story")
+
+
 @pytest.mark.parametrize(("die", "held"), [(2, ["grappled"]), (3, [])])
 async def test_escaping_takes_the_better_bonus_against_the_holders_cmd(fight, die, held):
     await fight(f"""

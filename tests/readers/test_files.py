@@ -20,6 +20,10 @@ def test_encodings(encoding, newline):
     assert decode_text(TEXT.replace("\n", newline).encode(encoding)) == TEXT
 
 
+def test_a_terminals_colour_codes_are_dropped():
+    assert decode_text(b"a\r\r\nb\x1b[1;31mc\r\n\x96") == "a\nbc\n–"
+
+
 def test_a_file_pasted_together_from_two_encodings():
     assert decode_text(TEXT.encode() + TEXT.encode("cp1252")) == TEXT * 2
 

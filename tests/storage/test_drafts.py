@@ -131,3 +131,9 @@ async def test_sqlite_waits_for_a_cancelled_statement_before_it_runs_another(fil
 
 async def test_closing_waits_for_drafts_in_flight(url, crowded):
     await assert_closing_waits_for_hits(url)
+
+
+async def test_looking_at_a_crowd_never_waits_for_a_writer(database, crowded):
+    game = await with_ogre(database)
+    async with database.writing(game.player.place), asyncio.timeout(10):
+        assert "Ogre" in (await game("/encounter show")).text

@@ -5,6 +5,7 @@ from fullround.storage.database import Database
 from fullround.storage.faults import LOCKED, Fault
 from fullround.storage.journal import Journal
 from fullround.terminal.lines import id_of
+from fullround_rules.creatures.sheet import Sheet
 from tests.storage.formats.contents import contents, spelt_out
 from tests.storage.raw import HIT, HP, count, hits_taken, sql, with_ogre
 from tests.support.game import Game
@@ -116,6 +117,28 @@ async def test_a_deleted_channel_starts_afresh_and_no_other_is_touched(database,
     assert "out of date" in (await game.press(old_undo, user="ana")).private
     await beside(HIT)
     assert await hits_taken(beside) == 1
+
+
+async def test_a_long_record_goes_in_steps_and_none_of_it_is_left(database, url, monkeypatch):
+    monkeypatch.setattr("fullround.storage.erasing.STATES_AT_ONCE", 3)
+    monkeypatch.setattr("fullround.storage.erasing.ENTRIES_AT_ONCE", 3)
+    game, steps, erase_oldest = await with_ogre(database), [], Journal.erase_oldest
+    monkeypatch.setattr(Journal, "erase_oldest", lambda self: steps.append(1) or erase_oldest(self))
+    await game(f"{HIT}\n" * 12)
+    assert "deleted everything" in (await game("/forget what:channel confirm:true")).public
+    assert len(steps) > 5
+    assert [await count(url, table) for table in ("entries", "states")] == [1, 1]
+    assert "Ogre" not in await everything(database)
+
+
+async def test_hundreds_of_saved_sheets_are_all_forgotten(database, url):
+    game = Game(database)
+    async with database.writing(game.player.place) as journal:
+        sheets = [Sheet(f"Orc {n}", 10, 10, 10, 10) for n in range(450)]
+        await journal.saved_sheets.save(id_of("zelda"), "bestiary", sheets)
+    await game("/character set name:Mine ac:12 hp:20\n@zelda /character set name:Pip ac:12 hp:20")
+    await game("@zelda /forget what:me confirm:true")
+    assert await sql(url, "SELECT name FROM sheets") == [("Mine",)]
 
 
 async def test_no_copy_is_left_in_sqlites_files(file):

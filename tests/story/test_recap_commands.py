@@ -2,6 +2,7 @@ import io
 
 from PIL import Image
 
+from fullround.application import storytelling
 from fullround.storage.journal import Journal
 from tests.support.game import Game
 
@@ -38,7 +39,7 @@ async def test_a_late_round_reads_only_a_few_rounds_of_the_journal(game, monkeyp
     read, history = [], Journal.history
 
     async def counted(*args):
-        read.extend(found := await history(*args))
+        read.extend((found := await history(*args)).entries())
         return found
 
     monkeypatch.setattr(Journal, "history", counted)
@@ -164,3 +165,17 @@ async def test_a_fight_in_which_nobody_acts_still_ends(game):
     await game(SET_UP + "/encounter start")
     assert "ready now" in (await game("/encounter end")).public
     assert (await game("/recap")).data["story"]
+
+
+async def test_a_story_that_fails_keeps_the_turn_and_can_be_told_later(game, monkeypatch):
+    def broken(*_):
+        raise ValueError
+
+    await game(SET_UP + "/encounter start\n/attack target:Owlbear dice:3\n/next")
+    with monkeypatch.context() as patch:
+        patch.setattr(storytelling, "new_recaps", broken)
+        reply = await game.player.reply_to("/next")
+    assert reply.ok
+    assert "Round 2" in reply.public[0].text
+    assert "That is saved" in reply.private[0].text
+    assert "Brakka" in (await game("/recap")).public

@@ -12,7 +12,7 @@ from fullround.application.party_choice import chosen_request
 from fullround.application.pasting import Pasting
 from fullround.application.registry import COMMANDS
 from fullround.application.request import Request, Upload
-from fullround.application.session import Command, Later, Session
+from fullround.application.session import Command, Later, Session, then
 from fullround.application.taps import adjusting, attacking, joining, old_picker, using
 from fullround.application.taps.checks import once, present, require_turn, run
 from fullround.presentation import controls
@@ -61,10 +61,13 @@ class Press(Request):
     def has_files_to_read(self) -> bool:
         return isinstance(self.pressed, controls.Paste)
 
-    def read_files(self, so_far: Callable[[int], None]) -> None:
+    async def read_files(self, so_far: Callable[[int], None]) -> None:
         if not self.pasted.has_files_to_read:
             raise Refusal("The form was empty. Paste a stat block, or attach a file.")
-        self.pasted.read_files(so_far)
+        await self.pasted.read_files(so_far)
+
+    async def drop_files(self) -> None:
+        await self.pasted.drop_files()
 
 
 async def _entry(session: Session, entry_number: int) -> Entry:
@@ -121,7 +124,7 @@ async def _preset(session: Session, control: controls.Preset) -> Reply | Later:
 
 async def _help(session: Session, topic: str | None) -> Reply | Later:
     reply = await run(session, "help", topic=topic)
-    return replace(reply, replaces=True) if isinstance(reply, Reply) else reply
+    return then(reply, lambda done: replace(done, replaces=True))
 
 
 async def _rider(session: Session, control: controls.Rider) -> Reply | Later:

@@ -2,7 +2,6 @@
 
 import codecs
 import re
-from collections.abc import Iterator
 
 from fullround_rules.errors import Refusal
 
@@ -36,9 +35,6 @@ _CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1b-\x1f]")
 _COLOUR_CODE = re.compile("\x1b\\[[0-9;]{0,20}m")
 _NEWLINE = re.compile("\r{1,2}\n|[\r\x0b\x0c\x85\u2028\u2029]")
 _STRAY_BYTE = re.compile("[\udc80-\udcff]")
-_PIECE = 20_000
-_PIECE_END = re.compile("[^\r\x1b\\[0-9;]")
-"""After which neither a line's end nor a colour code can go on."""
 _WINDOWS = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(128, 256)}
 
 
@@ -68,25 +64,11 @@ def decode_text(content: bytes, most: int = MAX_FILE_BYTES) -> str:
         if content.startswith(signature):
             raise Refusal(f"That is {kind}, not plain text. {_SAVE_AS_TEXT}")
     check_size(len(content), most)
-    text = _replaced(_COLOUR_CODE, "", decoded(content)).rstrip("\x00\x1a")
+    text = _COLOUR_CODE.sub("", decoded(content)).rstrip("\x00\x1a")
     if len(_CONTROL.findall(text, 0, 10_000)) * 100 > min(len(text), 10_000):
         raise Refusal(f"That file is not plain text. {_SAVE_AS_TEXT}")
-    text = _replaced(_CONTROL, "", text).replace("\ufeff", "")
-    return _replaced(_NEWLINE, "\n", text)
-
-
-def _replaced(pattern: re.Pattern[str], new: str, text: str) -> str:
-    return "".join(pattern.sub(new, piece) for piece in _pieces(text))
-
-
-def _pieces(text: str) -> Iterator[str]:
-    """No other thread runs during one search, which in a whole file could take seconds."""
-    start = 0
-    while start < len(text):
-        found = _PIECE_END.search(text, start + _PIECE, start + 2 * _PIECE)
-        end = found.end() if found else start + 2 * _PIECE
-        yield text[start:end]
-        start = end
+    text = _CONTROL.sub("", text).replace("\ufeff", "")
+    return _NEWLINE.sub("\n", text)
 
 
 def decoded(content: bytes) -> str:
@@ -100,4 +82,4 @@ def decoded(content: bytes) -> str:
         return content.decode("utf-16-be" if even > odd else "utf-16-le", "replace")
     # Byte by byte, because a file pasted together from two sources can hold both encodings.
     text = content.decode("utf-8", "surrogateescape")
-    return "".join(p.translate(_WINDOWS) if _STRAY_BYTE.search(p) else p for p in _pieces(text))
+    return _STRAY_BYTE.sub(lambda stray: _WINDOWS[ord(stray[0])], text)

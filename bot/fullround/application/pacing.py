@@ -3,22 +3,32 @@
 import asyncio
 import gc
 import sys
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator, Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from itertools import accumulate
 from time import perf_counter
 from typing import TypeVar
 
-from fullround_rules.combat.state import Encounter
+from fullround_rules.combat.state import Combatant, Encounter
 
 T = TypeVar("T")
 
 _SLICE = 0.01
 _NEVER = 2**30
+_LONG_JOBS = ThreadPoolExecutor(2, "long job")
 CROWD = 120
-"""Combatants, effects and wounds, past which a change to them all would keep others waiting."""
+"""The weight of a table, past which a command about all of it would keep others waiting."""
+_BLOWS_IN_A_WEIGHT = 5
+
+
+def _weight(c: Combatant) -> int:
+    blows = sum([attack.blows for routine in c.sheet.routines for attack in routine])
+    return 1 + len(c.effects) + len(c.wounds) + blows // _BLOWS_IN_A_WEIGHT
 
 
 def is_crowded(encounter: Encounter) -> bool:
-    return sum(1 + len(c.effects) + len(c.wounds) for c in encounter.combatants) > CROWD
+    so_far = accumulate(map(_weight, encounter.combatants), initial=0)
+    return any(weight > CROWD for weight in so_far)
 
 
 def shorten_stalls() -> None:
@@ -34,8 +44,8 @@ def shorten_stalls() -> None:
 class LongWork:
     """While any is under way, the collector leaves old objects alone.
 
-    A long history or a large file is a million of them, all soon freed, and every channel would
-    wait for each walk over them.
+    A large file's sheets are a million of them, all soon freed, and every channel would wait for
+    each walk over them.
     """
 
     def __init__(self) -> None:
@@ -55,6 +65,11 @@ class LongWork:
 
 
 LONG_WORK = LongWork()
+
+
+async def long_job(job: Callable[[], T]) -> T:
+    """For seconds of work, which must leave the shared threads free for recaps and drafts."""
+    return await asyncio.get_running_loop().run_in_executor(_LONG_JOBS, job)
 
 
 async def paced(items: Iterable[T]) -> AsyncIterator[T]:

@@ -1,11 +1,14 @@
 """Requests that bring sheets as a pasted text or an attached file."""
 
+import asyncio
 from collections.abc import Callable, Sequence
 from typing import Annotated, Self
 
 from fullround.application.files import MAX_FILE_BYTES
+from fullround.application.importing.apart import is_large, read_apart
 from fullround.application.importing.reading import read_file, read_pasted
 from fullround.application.names import find, matching, usable_name
+from fullround.application.pacing import long_job, paced
 from fullround.application.request import Request, Upload, flag, text
 from fullround.application.sheet_limits import spoken_name, usable
 from fullround.presentation import controls
@@ -34,13 +37,23 @@ class Pasting(Request):
     def has_files_to_read(self) -> bool:
         return bool(self._readings) or any(self._pasted)
 
-    def read_files(self, so_far: Callable[[int], None]) -> None:
+    async def read_files(self, so_far: Callable[[int], None]) -> None:
         pasted, file = self._pasted
-        readings = (
-            *(read_pasted(pasted, so_far) if pasted else ()),
-            *(read_file(file.content, so_far) if file else ()),
-        )
-        self._readings = tuple(map(_usable, readings))
+        large = file is not None and is_large(file.content)
+
+        def read() -> tuple[ParsedSheet, ...]:
+            readings = read_pasted(pasted, so_far) if pasted else ()
+            if file:
+                readings += (read_apart if large else read_file)(file.content, so_far)
+            return tuple(map(_usable, readings))
+
+        self._readings = await (long_job(read) if large else asyncio.to_thread(read))
+
+    async def drop_files(self) -> None:
+        """One by one, since freeing thousands of sheets at once would stall every channel."""
+        left, self._readings = list(self._readings), ()
+        async for _ in paced(range(len(left))):
+            left.pop()
 
     @property
     def readings(self) -> tuple[ParsedSheet, ...]:

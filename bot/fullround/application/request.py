@@ -10,6 +10,7 @@ from pydantic.fields import FieldInfo
 from pydantic_core import ErrorDetails
 
 from fullround.application.names import near
+from fullround.storage.models import Place
 from fullround_rules.errors import Refusal
 
 MAX_NUMBER = 9_999
@@ -78,6 +79,10 @@ class Caller:
     manages_channel: bool = False
     manages_server: bool = False
 
+    @property
+    def place(self) -> Place:
+        return Place(self.guild, self.channel)
+
 
 def suggested_from(field: FieldInfo) -> Source | None:
     return next((mark.source for mark in field.metadata if isinstance(mark, Suggest)), None)
@@ -117,6 +122,8 @@ class Request(BaseModel):
     example: ClassVar[str]
     gm_only: ClassVar[bool] = False
     reads_only: ClassVar[bool] = False
+    takes_turns: ClassVar[bool] = False
+    """It may be a long job, so each user and channel has one at a time, as with files."""
     works_anywhere: ClassVar[bool] = False
     """It needs no table, so a user's own app offers it outside the bot's servers."""
     needs: ClassVar[str | None] = None
@@ -139,8 +146,16 @@ class Request(BaseModel):
     def has_files_to_read(self) -> bool:
         return False
 
-    def read_files(self, so_far: Callable[[int], None]) -> None:
-        """Slow reading of pasted or attached text. It runs in a thread, before the transaction."""
+    @property
+    def is_bulky(self) -> bool:
+        """Whether it may take long even at a small table."""
+        return self.has_files_to_read
+
+    async def read_files(self, so_far: Callable[[int], None]) -> None:
+        """Pasted or attached text, before the transaction. `so_far` is called from a thread."""
+
+    async def drop_files(self) -> None:
+        """Once it is answered."""
 
     @classmethod
     def of(cls, options: dict[str, object]) -> Self:

@@ -1,12 +1,13 @@
 """Saving imported sheets. Thousands take several transactions, so that other tables can write."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextlib import suppress
+from functools import partial
 
 from fullround.application.sheet_updates import updated
 from fullround.storage.codec import Damaged
 from fullround.storage.faults import Fault
-from fullround.storage.journal import Opening
+from fullround.storage.journal import Journal, Work
 from fullround.storage.models import Place, SheetCollection
 from fullround.storage.saved_sheets import SavedSheets
 from fullround_rules.creatures.sheet import Sheet
@@ -14,6 +15,8 @@ from fullround_rules.errors import NotAllowed, Refusal
 
 MAX_SAVED: dict[SheetCollection, int] = {"character": 200, "bestiary": 5_000}
 AT_ONCE = 25
+
+Drafting = Callable[[Place, Work[list[str]]], Awaitable[list[str]]]
 
 
 def check_room(collection: SheetCollection, saved: Iterable[str], more: Sequence[Sheet]) -> None:
@@ -28,25 +31,32 @@ async def save_imported(
     """Returns the names of those that replaced an earlier one."""
     names = await saved.names(user, collection)
     check_room(collection, names, sheets)
-    before, replaced = set(map(str.casefold, names)), []
+    before, replaced, new = set(map(str.casefold, names)), [], []
     for sheet in sheets:
         if sheet.name.casefold() in before:
             replaced.append(sheet.name)
             with suppress(Damaged):
-                sheet = updated((await saved.load(user, collection, sheet.name))[0], sheet)
-        await saved.save(user, collection, [sheet])
+                sheet = updated(await saved.one(user, collection, sheet.name), sheet)
+        new.append(sheet)
+    # All at the end, since a draft is slow to read what it has written.
+    await saved.save(user, collection, new)
     return replaced
 
 
 async def save_in_parts(
-    writing: Opening, place: Place, user: int, collection: SheetCollection, sheets: Sequence[Sheet]
+    drafting: Drafting,
+    place: Place,
+    user: int,
+    collection: SheetCollection,
+    sheets: Sequence[Sheet],
 ) -> list[str]:
+    async def save(part: Sequence[Sheet], journal: Journal) -> list[str]:
+        return await save_imported(journal.saved_sheets, user, collection, part)
+
     replaced = []
     for done in range(0, len(sheets), AT_ONCE):
         try:
-            async with writing(place) as journal:
-                part = sheets[done : done + AT_ONCE]
-                replaced += await save_imported(journal.saved_sheets, user, collection, part)
+            replaced += await drafting(place, partial(save, sheets[done : done + AT_ONCE]))
         except Refusal as refusal:
             cause = (
                 f"My database {refusal.cause}." if isinstance(refusal, Fault) else refusal.reason

@@ -19,7 +19,18 @@ from fullround_rules.systems import open_scene
 Progress = Callable[[str], Awaitable[None]]
 """Tells the caller how slow work is going."""
 Later = Callable[[Progress], Awaitable[Reply]]
-"""A handler returns one of these to finish after the commit. It must not touch the journal."""
+"""A handler returns one of these to finish after the commit, in transactions of its own."""
+
+
+def then(outcome: Reply | Later, finish: Callable[[Reply], Reply]) -> Reply | Later:
+    """Changes a reply, whether it is ready or still to come."""
+    if isinstance(outcome, Reply):
+        return finish(outcome)
+
+    async def later(progress: Progress) -> Reply:
+        return finish(await outcome(progress))
+
+    return later
 
 
 Handler = Callable[["Session", Any], Awaitable[Reply | Later]]

@@ -56,7 +56,7 @@ async def known_sheet(
     nearest = [n for n in found if n in own] or [n for n in found if n in here] or found
     chosen = find_name(name, _one_spelling(nearest), "")
     if chosen in own:
-        return ParsedSheet((await saved_sheets.load(owner, collection, chosen))[0]), names
+        return ParsedSheet(await saved_sheets.one(owner, collection, chosen)), names
     if chosen in here:
         return ParsedSheet(changed(here[chosen], name=chosen)), names
     return await _library_or_starter(session, chosen, shared), names

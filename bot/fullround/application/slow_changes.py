@@ -4,10 +4,10 @@ import asyncio
 from collections.abc import Callable
 
 from fullround.application.answers import answer
+from fullround.application.pacing import long_job
 from fullround.application.session import Later, Progress, Session
 from fullround.presentation.reply import Reply
 from fullround.storage.journal import Journal
-from fullround.storage.models import Place
 from fullround_rules.combat.scene import Scene
 from fullround_rules.errors import NotAllowed
 
@@ -28,9 +28,7 @@ def in_a_thread(session: Session, scene: Scene, change: Callable[[], None]) -> L
 
     async def later(progress: Progress) -> Reply:
         await progress("Working it out…")
-        await asyncio.to_thread(change)
-        return await asyncio.shield(
-            session.journal.drafting(Place(caller.guild, caller.channel), save)
-        )
+        await long_job(change)
+        return await asyncio.shield(session.journal.drafting(caller.place, save))
 
     return later

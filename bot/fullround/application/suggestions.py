@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from itertools import islice
 
 from rapidfuzz import fuzz, process
 
@@ -33,6 +34,8 @@ from fullround_rules.systems.a20.techniques import SAMPLES
 from fullround_rules.systems.wounds.charts import called_shot_penalties
 
 _MAX_LENGTH = 100
+_MOST_SHEETS = 10
+"""Whose weapons are offered before a name is given."""
 _LISTS: tuple[Source, ...] = ("targets", "using")
 _STATE_CHOICES = {"state": ("dead", "stable", "dying"), "side": ("foe", "ally")}
 _FIXED: dict[Source, Iterable[str]] = {
@@ -164,7 +167,7 @@ async def _names(
             sheets = [
                 sheet
                 for collection in collections
-                for sheet in await saved_sheets.load(user, collection, name)
+                for sheet in islice(await saved_sheets.load(user, collection, name), _MOST_SHEETS)
             ]
             return (weapon for sheet in sheets for weapon in routines_by_name(sheet))
     return _FIXED[source]

@@ -20,6 +20,7 @@ from fullround.application.retention import Retention
 from fullround.application.secret_options import has_secret_options, kept_private
 from fullround.application.session import Command, Later, Progress, Session
 from fullround.application.suggestions import suggest
+from fullround.application.workers import Turns
 from fullround.presentation.board import board_card
 from fullround.presentation.cards import refusal_card
 from fullround.presentation.controls import NextTurn
@@ -35,7 +36,7 @@ from fullround_rules.errors import NotAllowed, Refusal
 log = logging.getLogger(__name__)
 
 _REPORT_EVERY = 100
-_Unplayed = Literal["damaged", "crowded"]
+_Unplayed = Literal["damaged", "slow"]
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,8 @@ class _Extras:
 
     notice: Card | None = None
     private: bool = False
+    read: Request | None = None
+    """The request, if it holds what was read from a file."""
 
 
 async def _silently(_: str) -> None:
@@ -70,8 +73,7 @@ async def _read_files(request: Request, progress: Progress) -> None:
             asyncio.run_coroutine_threadsafe(report(read), loop)
 
     await progress("Reading…")
-    with LONG_WORK:
-        await asyncio.to_thread(request.read_files, so_far)
+    await request.read_files(so_far)
 
 
 def refused(refusal: Refusal) -> Reply:
@@ -85,6 +87,7 @@ class Table:
         self._clock = clock
         self._database = database
         self._die = die
+        self._turns = Turns()
         self.retention = Retention(database)
 
     async def run(
@@ -114,7 +117,10 @@ class Table:
         self, caller: Caller, command: Command, options: Mapping[str, object], progress: Progress
     ) -> Reply:
         extras = _Extras()
-        reply = await self._attempt(caller, command, options, progress, extras)
+        with LONG_WORK if options.get("file") else nullcontext():
+            reply = await self._attempt(caller, command, options, progress, extras)
+            if extras.read:
+                await extras.read.drop_files()
         if extras.notice:
             reply.public, reply.board = [*reply.public, extras.notice], reply.board or "refresh"
         return kept_private(reply) if extras.private else reply
@@ -130,15 +136,15 @@ class Table:
         saved = False
         try:
             request = command.request.of(dict(options))
-            if request.has_files_to_read:
-                await _read_files(request, progress)
-            # Shielded, because a command that is cancelled part-way has often committed.
-            outcome = await asyncio.shield(self._transact(caller, command, request, extras))
-            saved = not request.reads_only
-            if isinstance(outcome, Reply):
-                return outcome
-            with LONG_WORK:
-                return await outcome(progress)
+            waits = request.takes_turns or options.get("file")
+            async with self._turns.of(caller.user, caller.channel) if waits else nullcontext():
+                if request.has_files_to_read:
+                    await _read_files(request, progress)
+                    extras.read = request
+                # Shielded, because a command that is cancelled part-way has often committed.
+                outcome = await asyncio.shield(self._transact(caller, command, request, extras))
+                saved = not request.reads_only
+                return outcome if isinstance(outcome, Reply) else await outcome(progress)
         except Refusal as refusal:
             typed = options and command is not PRESS
             if typed and not (refusal.example or isinstance(refusal, NotAllowed)):
@@ -152,7 +158,7 @@ class Table:
     async def _transact(
         self, caller: Caller, command: Command, request: Request, extras: _Extras
     ) -> Reply | Later:
-        place = Place(caller.guild, caller.channel)
+        place = caller.place
         opening = self._database.reading if request.reads_only else self._database.writing
 
         async def play(journal: Journal, hand_over: bool = False) -> Reply | Later | _Unplayed:
@@ -161,8 +167,8 @@ class Table:
                 return Reply(repeat=True)
             if journal.damaged:
                 return "damaged"
-            if hand_over and is_crowded(channel.encounter):
-                return "crowded"
+            if hand_over and (request.is_bulky or is_crowded(channel.encounter)):
+                return "slow"
             session = Session(caller, journal, channel, self._die)
             extras.private = command is not PRESS and has_secret_options(session, request)
             outcome = await dispatch(session, command, request)
@@ -170,12 +176,9 @@ class Table:
             return outcome
 
         async with opening(place) as journal:
-            # /recap reads a whole fight here.
-            with LONG_WORK if request.reads_only else nullcontext():
-                outcome = await play(journal, hand_over=not request.reads_only)
-        if outcome == "crowded":
-            with LONG_WORK:
-                outcome = await self._database.drafting(place, play)
+            outcome = await play(journal, hand_over=True)
+        if outcome == "slow":
+            outcome = await self._database.drafting(place, play)
         if not isinstance(outcome, str):
             return outcome
         # In a transaction of its own, which a refusal does not take back.
@@ -190,7 +193,7 @@ class Table:
         self, caller: Caller, source: Source, typed: str, options: Mapping[str, object]
     ) -> list[Choice]:
         """`options` are those filled in so far."""
-        async with self._database.reading(Place(caller.guild, caller.channel)) as journal:
+        async with self._database.reading(caller.place) as journal:
             session = Session(caller, journal, await journal.channel(caller.parent), self._die)
             return await suggest(session, source, typed, options)
 
@@ -202,7 +205,9 @@ class Table:
     async def board(self, place: Place) -> Board:
         async with self._database.reading(place) as journal:
             channel = await journal.channel()
-        card = board_card(Viewer(channel.encounter))
+        viewer = Viewer(channel.encounter)
+        crowded = is_crowded(channel.encounter)
+        card = await asyncio.to_thread(board_card, viewer) if crowded else board_card(viewer)
         return Board(card, channel.board, channel.encounter.round > 0, channel.encounter.round)
 
     async def board_message(self, place: Place) -> int | None:

@@ -36,7 +36,7 @@ class Workers:
         if self._pool is None:
             # A fork would copy the database's threads and locks in whatever state they were in.
             context = multiprocessing.get_context("spawn")
-            self._pool = ProcessPoolExecutor(self.size, context, _begin)
+            self._pool = ProcessPoolExecutor(self.size, context, begin_as_worker)
         pool = self._pool
         try:
             return await asyncio.get_running_loop().run_in_executor(pool, job)
@@ -67,7 +67,7 @@ def cores() -> int:
     return os.cpu_count() or 1
 
 
-def _begin() -> None:
+def begin_as_worker() -> None:
     # Ctrl-C reaches the whole process group, and it is the program's to answer.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):

@@ -235,9 +235,17 @@ def export_sheets(sheets: list[Sheet]) -> bytes:
     """One sheet is laid out for editing. Several take a line each, to keep the file small."""
     if len(sheets) == 1:
         return json.dumps(_sheets_document(sheets), ensure_ascii=False, indent=1).encode()
-    # A loop in Python lets other threads run between sheets.
-    lines = b",\n".join(to_json(_dump(sheet)) for sheet in sheets)
-    return b'{"format": %d, "sheets": [\n%s\n]}' % (FORMATS["sheets"], lines)
+    return export_lines(list(map(export_line, sheets)))
+
+
+def export_line(sheet: Sheet) -> bytes:
+    return to_json(_dump(sheet))
+
+
+def export_lines(lines: list[bytes]) -> bytes:
+    # One join, which lets other threads run while it copies.
+    parted = [part for line in lines for part in (b",\n", line)][1:]
+    return b"".join([b'{"format": %d, "sheets": [\n' % FORMATS["sheets"], *parted, b"\n]}"])
 
 
 def sheets_in(document: Document) -> list[Sheet]:

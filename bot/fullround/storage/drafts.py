@@ -58,10 +58,7 @@ class Draft:
         self._locks.add(key)
 
     async def _rows(self, query: Query, values: Values) -> Sequence[Row]:
-        if not self._written:
-            async with self._reading() as connection:
-                return await connection.read(query, values)
-        async with self._rehearsal() as connection:
+        async with self._rehearsal() if self._written else self._reading() as connection:
             return await connection.read(query, values)
 
     async def check(self) -> None:
@@ -73,15 +70,19 @@ class Draft:
     async def _rehearsal(self) -> AsyncIterator[Connection]:
         """Its writes are made, and then taken back."""
         with suppress(_RollBack):
-            async with self._writing() as connection:
+            async with self._opened() as connection:
                 await self._replay(connection)
                 yield connection
                 raise _RollBack
 
     async def commit(self) -> None:
-        async with self._writing() as connection:
+        async with self._opened() as connection:
             await self._replay(connection)
             connection.erased |= self.erased
+
+    def _opened(self) -> AbstractAsyncContextManager[Connection]:
+        """One that only reads never waits for a writer."""
+        return self._writing() if self._written else self._reading()
 
     async def _replay(self, connection: Connection) -> None:
         for key in sorted(self._locks):

@@ -2,9 +2,13 @@
 
 from sqlalchemy import Table, bindparam, delete
 
+from fullround.storage import queries
 from fullround.storage.connection import Query, Statements
 from fullround.storage.models import Place
 from fullround.storage.schema import metadata
+
+STATES_AT_ONCE = 10
+ENTRIES_AT_ONCE = 50
 
 
 def tables_with(*columns: str) -> list[Table]:
@@ -20,6 +24,21 @@ def _deletions(*columns: str) -> list[Query]:
 
 _OF_CHANNEL = _deletions("guild", "channel")
 _OF_SERVER = _deletions("guild")
+
+
+async def erase_oldest(connection: Statements, place: Place) -> bool:
+    """A few states and entries, as pruning would. False once `erase_channel` has little to do.
+
+    A long record that was deleted in one transaction would keep other tables from writing.
+    """
+    here = place._asdict()
+    states = await connection.read(queries.OLDEST_STATES, here | {"most": STATES_AT_ONCE})
+    if many_states := len(states) == STATES_AT_ONCE:
+        await connection.write(queries.DROP_STATES_BELOW, here | {"depth": states[-1][0]})
+    entries = await connection.read(queries.OLDEST_ENTRIES, here | {"most": ENTRIES_AT_ONCE})
+    if many_entries := len(entries) == ENTRIES_AT_ONCE:
+        await connection.write(queries.DROP_ENTRIES, here | {"number": entries[-2][0]})
+    return many_states or many_entries
 
 
 async def erase_channel(connection: Statements, place: Place) -> None:

@@ -1,6 +1,5 @@
 """One channel's state and history, within a transaction."""
 
-import asyncio
 import secrets
 from collections.abc import Callable, Coroutine, Iterator, Sequence
 from contextlib import AbstractAsyncContextManager, suppress
@@ -10,9 +9,10 @@ from typing import Any, Protocol, TypeVar
 from fullround.storage import codec, queries, scrubbing
 from fullround.storage.cache import Cached, StateCache
 from fullround.storage.connection import Query, Row, Statements
-from fullround.storage.erasing import erase_channel
+from fullround.storage.erasing import erase_channel, erase_oldest
+from fullround.storage.history import History, body_of, entry_of, numbers_in
 from fullround.storage.library import Library
-from fullround.storage.models import Channel, CommandRecord, Entry, EntryStatus, Place
+from fullround.storage.models import Channel, Entry, EntryStatus, Place
 from fullround.storage.reminders import Reminders
 from fullround.storage.saved_sheets import SavedSheets
 from fullround.storage.scrubbing import Scrubbed
@@ -24,12 +24,9 @@ from fullround_rules.records import changed
 UNDO_STEPS = 250
 KEPT_ENTRIES = 20_000
 PRUNE_EVERY = 25
-LONG_HISTORY = 50_000
-"""Stored bytes, above which the event loop would wait too long."""
 _RECENT_BYTES = 80_000
 _LARGEST_INTEGER = 2**31 - 1
 _NO_STAMP = -1
-_DAMAGED = CommandRecord(scrubbing.NO_NAME, "", note="⚠️ The record of this command is damaged.")
 
 T = TypeVar("T")
 E = TypeVar("E", bound=Event)
@@ -45,21 +42,8 @@ class Transactions(Protocol):
     async def drafting(self, place: Place, work: Work[T], /) -> T: ...
 
 
-def _numbers(text: str) -> tuple[int, ...]:
-    return tuple(map(int, text.split()))
-
-
 def _text(numbers: tuple[int, ...]) -> str:
     return " ".join(map(str, numbers))
-
-
-def _entry(row: Row) -> Entry:
-    number, user, status, fight, round_number, body, messages = row
-    try:
-        record = codec.decode_record(body)
-    except codec.Damaged:
-        record = _DAMAGED
-    return Entry(number, user, status, fight, round_number, record, _numbers(messages))
 
 
 class Journal:
@@ -118,8 +102,8 @@ class Journal:
                 self.damaged, good = True, await self._last_good(depth)
                 cached = Cached(_NO_STAMP, good[1] if good else Encounter())
         self._current = cached
-        top_entry = top_entry or 0
-        found = Channel(cached.encounter, _numbers(gms), last_entry, depth, top_entry, board, True)
+        gms, top_entry = numbers_in(gms), top_entry or 0
+        found = Channel(cached.encounter, gms, last_entry, depth, top_entry, board, True)
         return found, bool(repeat)
 
     async def _starting_state(self) -> Encounter:
@@ -146,21 +130,21 @@ class Journal:
 
     async def entry(self, number: int) -> Entry | None:
         rows = await self._read(queries.ENTRY, number=min(number, _LARGEST_INTEGER))
-        return _entry(rows[0]) if rows else None
+        return entry_of(rows[0]) if rows else None
 
     async def latest(self, most: int) -> list[Entry]:
         """Oldest first, whatever their status."""
-        return [_entry(row) for row in reversed(await self._read(queries.LATEST, most=most))]
+        return [entry_of(row) for row in reversed(await self._read(queries.LATEST, most=most))]
 
     async def newest_first(self, most: int) -> Iterator[Entry]:
         """Each is decoded when it is reached, which may be after the transaction."""
-        return map(_entry, await self._read(queries.LATEST, most=most))
+        return map(entry_of, await self._read(queries.LATEST, most=most))
 
     async def recent(self, most: int) -> Iterator[Entry]:
         """As `newest_first`, but it stops short of more than the event loop should decode."""
         rows = await self._read(queries.RECENT, most=most)
-        sizes = accumulate(len(row[5]) for row in rows)
-        return map(_entry, compress(rows, (size <= _RECENT_BYTES for size in sizes)))
+        sizes = accumulate(len(body_of(row)) for row in rows)
+        return map(entry_of, compress(rows, (size <= _RECENT_BYTES for size in sizes)))
 
     async def latest_events(self, kind: type[E], entries: int) -> Iterator[tuple[Entry, E]]:
         """Those in the last entries, newest first. Entries that have none are not decoded."""
@@ -178,24 +162,22 @@ class Journal:
 
     async def _holding(self, text: bytes, most: int) -> Iterator[Entry]:
         rows = await self._read(queries.LATEST, most=most)
-        return (_entry(row) for row in rows if codec.may_hold(row[5], text))
+        return (entry_of(row) for row in rows if codec.may_hold(body_of(row), text))
 
     async def name_of(self, user: int) -> str | None:
         """As it was when they last did something here."""
         rows = await self._read(queries.LATEST_BY, user_id=user, most=1)
-        return _entry(rows[0]).record.user_name if rows else None
+        return entry_of(rows[0]).record.user_name if rows else None
 
-    async def history(self, fight: int, first_round: int, last_round: int | None) -> list[Entry]:
-        """Changes that still count, by the round in which each began: `start` is in round 0."""
-        last = _LARGEST_INTEGER if last_round is None else last_round
-        rows = await self._read(queries.ROUNDS, fight=fight, first=first_round, last=last)
-        entries = map(_entry, sorted(rows, key=lambda row: row[0]))
-        long = sum(len(row[5]) for row in rows) > LONG_HISTORY
-        return await asyncio.to_thread(list, entries) if long else list(entries)
-
-    async def history_is_long(self, fight: int, first_round: int) -> bool:
-        rows = await self._read(queries.ROUNDS_BYTES, fight=fight, first=first_round)
-        return (rows[0][0] or 0) > LONG_HISTORY
+    async def history(self, fight: int, first: int = 0, last: int | None = None) -> History:
+        """Of these rounds. An entry is filed by the round in which it began: `start` by round 0."""
+        # A round opens with the event that closed the one before. A turn can pass over the dying
+        # into a further round, so that event's command may have begun one round earlier still.
+        end = _LARGEST_INTEGER if last is None else last
+        rows = [*await self._read(queries.ROUNDS, fight=fight, first=first - 2, last=end)]
+        if first > 2:
+            rows += await self._read(queries.ROUNDS, fight=fight, first=0, last=0)
+        return History(fight, first, last, tuple(map(tuple, rows)))
 
     # Writing
 
@@ -291,6 +273,10 @@ class Journal:
         await self._write(queries.ADD_SERVER_RULES, body=codec.encode_encounter(Encounter(rules)))
 
     # Deleting
+
+    async def erase_oldest(self) -> bool:
+        """Before `clear`, each time in a transaction of its own, until it gives False."""
+        return await erase_oldest(self._connection, self._place)
 
     async def clear(self) -> Channel:
         """Delete all but the counts of entries and ids, so that old buttons find nothing new."""

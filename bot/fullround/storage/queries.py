@@ -12,7 +12,6 @@ from sqlalchemy import (
     case,
     delete,
     exists,
-    func,
     insert,
     select,
     update,
@@ -66,6 +65,12 @@ STATES_ABOVE = Query(
     .order_by(states.c.depth)
     .limit(bindparam("most", type_=Integer))
 )
+OLDEST_STATES = Query(
+    select(states.c.depth)
+    .where(_here(states))
+    .order_by(states.c.depth)
+    .limit(bindparam("most", type_=Integer))
+)
 ADD_STATE = insertion(states)
 SET_STATE = _setting(states, "body", by=("depth",))
 DROP_STATES_BELOW = Query(delete(states).where(_here(states), states.c.depth < bindparam("depth")))
@@ -95,11 +100,6 @@ ROUNDS = Query(
         entries.c.status == "live",
     )
 )
-ROUNDS_BYTES = Query(
-    select(func.sum(func.length(entries.c.body))).where(
-        _here(entries, "fight"), entries.c.round >= bindparam("first")
-    )
-)
 ADD_ENTRY = insertion(entries)
 SET_STATUS = _setting(entries, "status", by=("number",))
 SET_MESSAGES = _setting(entries, "messages", by=("number",))
@@ -110,6 +110,12 @@ UNDO_ENTRIES_AFTER = Query(
 )
 DROP_ENTRIES = Query(delete(entries).where(_here(entries), entries.c.number <= bindparam("number")))
 SET_DEED = _setting(entries, "user_id", "body", by=("number",))
+OLDEST_ENTRIES = Query(
+    select(entries.c.number)
+    .where(_here(entries))
+    .order_by(entries.c.number)
+    .limit(bindparam("most", type_=Integer))
+)
 DEEDS_AFTER = Query(
     select(*entries.c["number", "user_id", "body"])
     .where(_here(entries), entries.c.number > bindparam("number"))

@@ -4,7 +4,7 @@ from sqlalchemy import bindparam, delete, select, union
 
 from fullround.storage.connection import Query
 from fullround.storage.database import Database
-from fullround.storage.erasing import erase_channel, erase_server, tables_with
+from fullround.storage.erasing import erase_channel, erase_oldest, erase_server, tables_with
 from fullround.storage.models import Place
 from fullround.storage.queries import insertion
 from fullround.storage.schema import channels, removals
@@ -48,13 +48,18 @@ class Removals:
             await connection.write(_DROP, place._asdict())
 
     async def erase(self, place: Place) -> None:
-        """A channel at a time, so that other tables never wait for the whole job."""
+        """A little at a time, so that other tables never wait for the whole job."""
         if place.channel != WHOLE_SERVER:
-            async with self._database.transaction(place) as connection:
-                await erase_channel(connection, place)
+            await self._erase_channel(place)
             return
         for channel in await self.channels(place.guild):
-            async with self._database.transaction(Place(place.guild, channel)) as connection:
-                await erase_channel(connection, Place(place.guild, channel))
+            await self._erase_channel(Place(place.guild, channel))
         async with self._database.transaction(place) as connection:
             await erase_server(connection, place.guild)
+
+    async def _erase_channel(self, place: Place) -> None:
+        while True:
+            async with self._database.transaction(place) as connection:
+                if not await erase_oldest(connection, place):
+                    await erase_channel(connection, place)
+                    return

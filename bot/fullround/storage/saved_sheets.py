@@ -1,6 +1,5 @@
 """Each user's saved characters and foes, which follow them from server to server."""
 
-import asyncio
 from collections.abc import Iterator, Sequence
 
 from sqlalchemy import bindparam, delete, select
@@ -21,7 +20,10 @@ _ALL = Query(select(sheets.c.name, sheets.c.body).where(_in_collection))
 _ONE = Query(select(sheets.c.name, sheets.c.body).where(_named))
 _ADD = insertion(sheets)
 _DELETE = Query(delete(sheets).where(_named))
-_CLEAR = Query(delete(sheets).where(_owned))
+_FIRST_FEW = Query(
+    select(sheets.c.folded_name).where(_owned).order_by(sheets.c.folded_name).limit(200)
+)
+_DELETE_UP_TO = Query(delete(sheets).where(_owned, sheets.c.folded_name <= bindparam("last")))
 
 
 def _key(owner: int, collection: SheetCollection, name: str = "") -> dict[str, object]:
@@ -51,17 +53,15 @@ class SavedSheets:
         rows = await connection.read(_NAMES, _key(owner, collection))
         return sorted((name for (name,) in rows), key=str.casefold)
 
+    async def one(self, owner: int, collection: SheetCollection, name: str) -> Sheet:
+        """It must be among `names`."""
+        (sheet,) = await self.load(owner, collection, name)
+        return sheet
+
     async def load(
         self, owner: int, collection: SheetCollection, name: str | None = None
-    ) -> list[Sheet]:
-        """The one with that name, or them all."""
-        found = await self.one_by_one(owner, collection, name)
-        return await asyncio.to_thread(list, found) if name is None else list(found)
-
-    async def one_by_one(
-        self, owner: int, collection: SheetCollection, name: str | None = None
     ) -> Iterator[Sheet]:
-        """As `load`, but each is decoded when it is reached, which may be after the transaction."""
+        """Any of that name, or all. Each is decoded when reached, even after the transaction."""
         connection = await self._of(owner)
         rows = await connection.read(
             _ALL if name is None else _ONE, _key(owner, collection, name or "")
@@ -83,6 +83,10 @@ class SavedSheets:
         for name in names:
             await connection.write(_DELETE, _key(owner, collection, name))
 
-    async def clear(self, owner: int) -> None:
+    async def delete_some(self, owner: int) -> bool:
+        """Of any collection. False once none is left."""
         connection = await self._of(owner)
-        await connection.write(_CLEAR, {"owner": owner})
+        rows = await connection.read(_FIRST_FEW, {"owner": owner})
+        if rows:
+            await connection.write(_DELETE_UP_TO, {"owner": owner, "last": rows[-1][0]})
+        return bool(rows)

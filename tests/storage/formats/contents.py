@@ -24,7 +24,9 @@ async def contents(database):
         found["channel {}/{}".format(*place)] = [channel, states, entries]
     for owner, collection in collections:
         async with database.reading(Place(0, 0)) as journal:
-            found[f"{collection} of {owner}"] = await journal.saved_sheets.load(owner, collection)
+            found[f"{collection} of {owner}"] = [
+                *await journal.saved_sheets.load(owner, collection)
+            ]
     return found
 
 

@@ -1,6 +1,8 @@
 """/forget: deleting a user's data, or a channel's."""
 
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated, Literal
 
 from fullround.application.request import Request, flag
@@ -53,28 +55,72 @@ def _warning(request: Forget, what_goes: str) -> Reply:
     return Reply(private=[Card("\n".join(lines), "warning")])
 
 
-async def _forget_channel(session: Session, request: Forget) -> Reply:
+@contextmanager
+def _in_steps(what: str) -> Iterator[None]:
+    """Deleting takes many short transactions, so that other tables never wait for the whole job."""
+    try:
+        yield
+    except Fault as fault:
+        raise NotAllowed(
+            f"My database {fault.cause}, so only part of {what} is deleted. "
+            "Run the command again to finish."
+        ) from fault
+    except Exception as error:
+        log.exception("Forgetting failed")
+        raise NotAllowed(
+            f"Something went wrong on my side, so only part of {what} is deleted. "
+            "Tell whoever hosts the bot."
+        ) from error
+
+
+async def _clear(session: Session) -> Reply | None:
+    """None if it has more to do."""
+    if await session.journal.erase_oldest():
+        return None
+    session.channel, session.gms = await session.journal.clear(), ()
+    news = f"🗑️ {bold(session.caller.name)} deleted everything I kept for this channel."
+    await session.note(news)
+    return Reply(public=[Card(news, "warning")], board="refresh")
+
+
+async def _forget_channel(session: Session, request: Forget) -> Reply | Later:
     caller = session.caller
     if caller.guild and not (session.is_gm or caller.manages_channel):
         raise NotAllowed("Only the GM, or someone with Manage Channels, can delete all of this.")
     if not request.confirm:
         return _warning(request, _CHANNEL)
-    session.channel, session.gms = await session.journal.clear(), ()
-    news = f"🗑️ {bold(caller.name)} deleted everything I kept for this channel."
-    await session.note(news)
-    return Reply(public=[Card(news, "warning")], board="refresh")
+
+    async def go_on(progress: Progress) -> Reply:
+        await progress("Deleting…")
+        reply = None
+        with _in_steps("this channel's record"):
+            while reply is None:
+                async with session.journal.writing(caller.place) as journal:
+                    now = Session(caller, journal, session.channel, session.die)
+                    now.command = session.command
+                    reply = await _clear(now)
+        return reply
+
+    return await _clear(session) or go_on
+
+
+async def _forget_sheets(writing: Opening, place: Place, user: int) -> None:
+    more = True
+    while more:
+        async with writing(place) as journal:
+            more = await journal.saved_sheets.delete_some(user)
 
 
 async def _forget_in(writing: Opening, place: Place, user: int) -> None:
-    """In short transactions, so that other tables never wait for the whole job."""
     after: Scrubbed | None = Scrubbed()
     while after is not None:
         async with writing(place) as journal:
-            if not place.guild:
+            if place.guild:
+                after = await journal.forget(user, after)
+            elif not await journal.erase_oldest():
                 # Direct messages are theirs alone.
                 await journal.clear()
                 return
-            after = await journal.forget(user, after)
 
 
 async def _forget_user(session: Session, request: Forget) -> Reply | Later:
@@ -88,26 +134,15 @@ async def _forget_user(session: Session, request: Forget) -> Reply | Later:
             channels=counted(len(await journal.places_of(user)), "channel"),
         )
         return _warning(request, what_goes)
-    await journal.saved_sheets.clear(user)
     await session.note()
     places = await journal.places_of(user)
 
     async def forget_everywhere(progress: Progress) -> Reply:
         await progress("Deleting…")
-        try:
+        with _in_steps("your data"):
+            await _forget_sheets(journal.writing, session.caller.place, user)
             for place in places:
                 await _forget_in(journal.writing, place, user)
-        except Fault as fault:
-            raise NotAllowed(
-                f"My database {fault.cause}, so only part of your data is deleted. "
-                "Run the command again to finish."
-            ) from fault
-        except Exception as error:
-            log.exception("Forgetting a user failed")
-            raise NotAllowed(
-                "Something went wrong on my side, so only part of your data is deleted. "
-                "Tell whoever hosts the bot."
-            ) from error
         return Reply(private=[Card("🗑️ Done. I have forgotten you and your saved sheets.")])
 
     return forget_everywhere

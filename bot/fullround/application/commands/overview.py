@@ -1,11 +1,12 @@
 """Looking at the fight and its record."""
 
+import asyncio
 from collections.abc import Iterable
 from typing import Annotated
 
-from fullround.application.pacing import paced
+from fullround.application.pacing import long_job
 from fullround.application.request import Request, Suggest, flag, number, text
-from fullround.application.session import Command, Later, Progress, Session
+from fullround.application.session import Command, Later, Session
 from fullround.presentation.board import board_card, status_line
 from fullround.presentation.lines import tell
 from fullround.presentation.reply import MAX_CARD, Card, File, Reply
@@ -58,7 +59,7 @@ class Export(Request):
 
     command = "encounter export"
     example = "/encounter export"
-    reads_only = True
+    reads_only = takes_turns = True
 
 
 async def show(session: Session, request: Show) -> Reply:
@@ -90,12 +91,12 @@ def _told(entry: Entry, viewer: Viewer, user: int) -> list[str]:
     return lines
 
 
-async def _newest_told(
+def _newest_told(
     entries: Iterable[Entry], viewer: Viewer, user: int, most: int, room: int
 ) -> tuple[list[list[str]], bool]:
     """Each entry's lines, until there are `most` or `room` bytes are used, and whether they are."""
     told = []
-    async for entry in paced(entries):
+    for entry in entries:
         if lines := _told(entry, viewer, user):
             told.append(lines)
             room -= sum(len(line.encode()) + 3 for line in lines)
@@ -109,14 +110,14 @@ async def log(session: Session, request: Log) -> Later:
     entries = await session.journal.newest_first(request.last + 100)
     viewer, user = session.viewer, session.caller.user
 
-    async def write(_: Progress) -> Reply:
+    def write() -> Reply:
         # A character takes at most four bytes.
-        told, full = await _newest_told(entries, viewer, user, request.last, 4 * MAX_CARD)
+        told, full = _newest_told(entries, viewer, user, request.last, 4 * MAX_CARD)
         latest = pages("\n".join(lines) + "\n" for lines in told)
         footer = "Newest first." + " /encounter export has the rest." * (full or len(latest) > 1)
         return Reply(private=[Card(latest[0] or "Nothing has happened here yet.", footer=footer)])
 
-    return write
+    return lambda _: asyncio.to_thread(write)
 
 
 def explanation(session: Session, entry: Entry | None) -> Reply:
@@ -135,15 +136,16 @@ async def export(session: Session, _: Export) -> Later:
     entries = await session.journal.newest_first(MAX_EXPORTED)
     viewer, user = session.viewer, session.caller.user
 
-    async def write(_: Progress) -> Reply:
-        told, full = await _newest_told(entries, viewer, user, MAX_EXPORTED, MAX_EXPORTED_BYTES)
-        record = "\n\n".join(["# Encounter record", *map("  \n".join, reversed(told))]) + "\n"
+    def write() -> Reply:
+        told, full = _newest_told(entries, viewer, user, MAX_EXPORTED, MAX_EXPORTED_BYTES)
+        written = ["  \n".join(lines).encode() for lines in reversed(told)]
+        record = b"\n\n".join([b"# Encounter record", *written]) + b"\n"
         whose = "with every number" if viewer.gm else "as the players saw it"
         news = f"This channel's record, {whose}."
         news += f" It holds the last {len(told):,} commands, which fill a file." * full
-        return Reply(private=[Card(news, files=(File("encounter.md", record.encode()),))])
+        return Reply(private=[Card(news, files=(File("encounter.md", record),))])
 
-    return write
+    return lambda _: long_job(write)
 
 
 COMMANDS = (

@@ -1,25 +1,27 @@
 """The story of a round, and of a whole fight."""
 
-import asyncio
-from collections.abc import Sequence
+import logging
 from contextlib import suppress
 from typing import Annotated
 
+from fullround.application import storytelling
 from fullround.application.request import Request, flag, number
 from fullround.application.session import Command, Later, Progress, Session
+from fullround.application.storytelling import Told, telling
 from fullround.presentation.reply import Card, Reply
-from fullround.presentation.story.chronicle import Chronicle, fought
-from fullround.presentation.story.recap import recap_card, recaps_of, text_of
 from fullround.presentation.story.recovery import recovery_lines
-from fullround.presentation.story.rounds import Round, rounds_in
 from fullround.presentation.text import one_page
-from fullround.recap_records import Recap, StoryMemory
 from fullround.storage.faults import Fault
-from fullround.storage.journal import Journal
-from fullround.storage.models import Entry, Place
+from fullround.storage.history import History
+from fullround.storage.models import Entry
 from fullround_rules.combat.events import FightEnded, RoundEnded, TurnBegan
 from fullround_rules.errors import NotAllowed, Refusal
 from fullround_rules.records import changed
+
+log = logging.getLogger(__name__)
+
+_UNTOLD = "⚠️ That is saved, but its story went wrong on my side. `/recap` tries again."
+_NO_RECORD = "I no longer have the whole record of {}."
 
 
 class TellRecap(Request):
@@ -41,141 +43,95 @@ def _voice(session: Session) -> str:
 
 async def _history(
     session: Session, fight: int, first: int = 0, last: int | None = None
-) -> tuple[list[Round], dict[int, Recap]]:
-    """These rounds, and the recaps stored with them and with the round before."""
-    # A round opens with the event that closed the one before. A turn can pass over the dying
-    # into a further round, so that event's command may have begun one round earlier still.
-    entries = await session.journal.history(fight, first - 2, last)
-    start: Sequence[Entry] = await session.journal.history(fight, 0, 0) if first > 2 else ()
-    rounds = await asyncio.to_thread(rounds_in, [e.record.events for e in (*start, *entries)])
-    stored = {recap.round: recap for entry in entries for recap in entry.record.recaps}
-    return [r for r in rounds if first <= r.number <= (last or r.number)], stored
+) -> History:
+    """For after the command's own transaction. Nothing is held while the story is told."""
+    async with session.journal.reading(session.caller.place) as journal:
+        return await journal.history(fight, first, last)
 
 
-async def _closing(session: Session, fight: int, ended: list[int]) -> list[tuple[Recap, Round]]:
-    first = ended[0]
-    rounds, stored = await _history(session, fight, first, ended[-1])
-    before = stored.get(first - 1)
-    if first > 1 and before is None:
-        # The earlier rounds were fought before recaps were stored.
-        rounds, stored = await _history(session, fight, 0, ended[-1])
-    memory = before.memory if before else StoryMemory()
-    recaps = await asyncio.to_thread(
-        recaps_of, fought(rounds), stored, _voice(session), fight, memory
-    )
-    return [pair for pair in zip(recaps, rounds, strict=False) if pair[1].number >= first]
+async def _close_rounds(session: Session, entry: Entry, ended: list[int]) -> list[Told]:
+    """Tells them, and stores their recaps with the entry."""
+    first, new = ended[0], None
+    for start in (first, 0):
+        if new is None:
+            history = await _history(session, entry.fight, start, ended[-1])
+            job = storytelling.new_recaps
+            new = await telling(session.caller, job, history, _voice(session), first)
+    # The command is saved. Recaps that are not are told again when they are needed.
+    with suppress(Fault):
+        async with session.journal.writing(session.caller.place) as journal:
+            # Read again, in case /undo or /forget has come meanwhile.
+            saved = await journal.entry(entry.number)
+            if not (new and saved and saved.status == "live"):
+                return []
+            recaps = tuple(told.recap for told in new if told.recap)
+            await journal.rewrite(changed(saved, record=changed(saved.record, recaps=recaps)))
+    return new or []
 
 
-async def _store(journal: Journal, entry: Entry, new: list[tuple[Recap, Round]]) -> None:
-    record = changed(entry.record, recaps=tuple(recap for recap, _ in new))
-    await journal.rewrite(changed(entry, record=record))
-
-
-async def with_recaps(session: Session, entry: Entry, reply: Reply) -> Reply | Later:
-    """Tells the rounds and any fight that an entry ended, and stores the recaps with it."""
-    events, journal, caller = entry.record.events, session.journal, session.caller
-    ended = [e.round for e in events if isinstance(e, RoundEnded | FightEnded)]
-    over = any(isinstance(event, FightEnded) for event in events)
-
-    async def told(now: Session, new: list[tuple[Recap, Round]]) -> Reply | Later:
-        cards = [recap_card(*each) for each in new if session.encounter.rules.voice != "off"]
-        at = 0 if any(isinstance(event, TurnBegan) for event in events) else len(reply.public)
-        reply.public[at:at] = cards
-        return await fight_story(now, entry.fight, reply) if over else reply
-
-    async def after_the_commit(progress: Progress) -> Reply:
-        """Other channels would wait too long to write."""
-        place = Place(caller.guild, caller.channel)
-        async with journal.reading(place) as reading:
-            if not (saved := await reading.entry(entry.number)) or saved.status != "live":
-                return reply
-            now = Session(caller, reading, session.channel, session.die)
-            new = await _closing(now, entry.fight, ended)
-            outcome = await told(now, new)
-        # The command is saved. Recaps that are not are told again when they are needed.
-        with suppress(Fault):
-            async with journal.writing(place) as writing:
-                # Read again, in case /forget has changed it.
-                if saved := await writing.entry(entry.number):
-                    await _store(writing, saved, new)
-        return outcome if isinstance(outcome, Reply) else await outcome(progress)
-
-    if not ended:
-        return reply
-    if await journal.history_is_long(entry.fight, 0 if over else ended[0] - 2):
-        return after_the_commit
-    new = await _closing(session, entry.fight, ended)
-    await _store(journal, entry, new)
-    return await told(session, new)
-
-
-async def fight_story(session: Session, fight: int, reply: Reply) -> Reply | Later:
-    """Adds to the reply that ends a fight. The entry that ended it is already in the journal."""
-    audience, voice = session.audience, _voice(session)
+async def _fight_story(session: Session, fight: int) -> list[Card]:
+    audience, voice = session.audience, session.encounter.rules.voice
     recovery = recovery_lines(audience)
-    if session.encounter.rules.voice == "off":
-        reply.public += [Card(one_page(recovery), "story")] if recovery else []
+    if voice != "off":
+        history, job = await _history(session, fight), storytelling.chronicle
+        if told := await telling(session.caller, job, history, voice, audience, recovery):
+            return [told.card]
+    return [Card(one_page(recovery), "story")] if recovery else []
+
+
+def with_recaps(session: Session, entry: Entry, reply: Reply) -> Reply | Later:
+    """Adds the rounds and any fight that an entry ended."""
+    events = entry.record.events
+    ended = [e.round for e in events if isinstance(e, RoundEnded | FightEnded)]
+
+    async def add_stories() -> None:
+        new = await _close_rounds(session, entry, ended)
+        if session.encounter.rules.voice != "off":
+            at = 0 if any(isinstance(event, TurnBegan) for event in events) else len(reply.public)
+            reply.public[at:at] = [told.card for told in new]
+        if any(isinstance(event, FightEnded) for event in events):
+            reply.public += await _fight_story(session, entry.fight)
+
+    async def after_the_commit(_: Progress) -> Reply:
+        """Within it, every other channel would wait to write."""
+        try:
+            await add_stories()
+        except Exception:
+            # The turn has passed, and a refusal would have the GM pass it again.
+            log.exception("Telling a story failed in channel %s", session.caller.channel)
+            reply.private.append(Card(_UNTOLD, "warning"))
         return reply
-    rounds, stored = await _history(session, fight)
 
-    async def with_chronicle(_: Progress) -> Reply:
-        card = await asyncio.to_thread(
-            lambda: Chronicle(rounds, stored, voice, fight).card(audience, recovery)
-        )
-        reply.public.append(card)
-        return reply
-
-    return with_chronicle
+    return after_the_commit if ended else reply
 
 
-async def _chronicle(session: Session) -> Later:
-    audience, voice, fight = session.audience, _voice(session), session.encounter.fight
-    rounds, stored = await _history(session, fight)
-
-    def told() -> Reply:
-        chronicle = Chronicle(rounds, stored, voice, fight)
-        data: dict[str, object] = {"story": chronicle.story, "title": chronicle.title}
-        return Reply([chronicle.card(audience)], data=data)
-
-    async def in_a_thread(progress: Progress) -> Reply:
-        await progress("Writing the chronicle…")
-        return await asyncio.to_thread(told)
-
-    return in_a_thread
+async def _chronicle(session: Session) -> Told:
+    history, job = await _history(session, session.encounter.fight), storytelling.chronicle
+    if told := await telling(session.caller, job, history, _voice(session), session.audience):
+        return told
+    raise NotAllowed(_NO_RECORD.format("any round"))
 
 
 async def _last_finished(session: Session) -> int:
     if session.encounter.round:
         return session.encounter.round - 1
-    rounds, _ = await _history(session, session.encounter.fight)
-    return fought(rounds)[-1].number
+    history = await _history(session, session.encounter.fight)
+    if last := await telling(session.caller, storytelling.last_round, history):
+        return last
+    raise NotAllowed(_NO_RECORD.format("any round"))
 
 
-def _reply(recap: Recap, told: Round) -> Reply:
-    data: dict[str, object] = {"story": text_of(recap.passages, told.words), "title": recap.title}
-    return Reply([recap_card(recap, told)], data=data)
+async def _round(session: Session, wanted: int) -> Told:
+    for first in (wanted, 0):
+        history = await _history(session, session.encounter.fight, first, wanted)
+        if told := await telling(session.caller, storytelling.last_recap, history, _voice(session)):
+            return told
+    if wanted <= (last := await _last_finished(session)):
+        raise NotAllowed(_NO_RECORD.format(f"round {wanted}"))
+    raise Refusal(f"The last finished round is {last}.", f"/recap round:{last}")
 
 
-async def _round(session: Session, wanted: int) -> Reply | Later:
-    fight, voice = session.encounter.fight, _voice(session)
-    rounds, stored = await _history(session, fight, wanted, wanted)
-    if not rounds:
-        last = await _last_finished(session)
-        if wanted <= last:
-            raise NotAllowed(f"I no longer have the whole record of round {wanted}.")
-        raise Refusal(f"The last finished round is {last}.", f"/recap round:{last}")
-    if wanted in stored and stored[wanted].voice == voice:
-        return _reply(stored[wanted], rounds[0])
-    rounds, stored = await _history(session, fight, 0, wanted)
-
-    async def retold(_: Progress) -> Reply:
-        recaps = await asyncio.to_thread(recaps_of, rounds, stored, voice, fight, StoryMemory())
-        return _reply(recaps[-1], rounds[-1])
-
-    return retold
-
-
-async def tell_recap(session: Session, request: TellRecap) -> Reply | Later:
+async def tell_recap(session: Session, request: TellRecap) -> Later:
     encounter = session.encounter
     if not encounter.fight:
         raise Refusal("There has been no fight here to tell of.", "/encounter start")
@@ -183,9 +139,16 @@ async def tell_recap(session: Session, request: TellRecap) -> Reply | Later:
         raise Refusal("A chronicle tells every round, so leave out round.", "/recap chronicle:true")
     if encounter.round == 1:
         raise Refusal("The first round is not over yet. Its story is told when it ends.", "/next")
-    if request.chronicle:
-        return await _chronicle(session)
-    return await _round(session, request.round or await _last_finished(session))
+
+    async def tell(progress: Progress) -> Reply:
+        if request.chronicle:
+            await progress("Writing the chronicle…")
+            told = await _chronicle(session)
+        else:
+            told = await _round(session, request.round or await _last_finished(session))
+        return Reply([told.card], data={"story": told.story, "title": told.title})
+
+    return tell
 
 
 COMMANDS = (Command(TellRecap, tell_recap),)

@@ -1,5 +1,6 @@
 """Adding foes, joining with a character, and leaving."""
 
+from dataclasses import replace
 from typing import Annotated
 
 from pydantic import BeforeValidator
@@ -20,7 +21,7 @@ from fullround.application.pasting import (
     require_name,
 )
 from fullround.application.request import Request, Suggest, flag, number, text
-from fullround.application.session import Command, Later, Session
+from fullround.application.session import Command, Later, Session, then
 from fullround.application.sheet_fields import (
     hit_dice,
     read_threshold,
@@ -52,6 +53,7 @@ from fullround_rules.errors import Refusal
 from fullround_rules.readers.statblock import ParsedSheet
 from fullround_rules.records import changed
 
+_A_FEW = 20
 _NUMBERS = ("ac", "hd", "hp", "bab", "init", "saves", "attacks", "dr", "threshold")
 
 Ac = Annotated[int | None, number("Armour class", -99, 999)]
@@ -116,6 +118,10 @@ class Add(Pasting):
     ally: Annotated[bool, flag("On the party's side")] = False
     unseen: Annotated[bool, flag("Hidden from players until you reveal it")] = False
     group: Annotated[bool, flag("They share one initiative and act as a block")] = False
+
+    @property
+    def is_bulky(self) -> bool:
+        return self.has_files_to_read or self.count > _A_FEW
 
 
 class Remove(Request):
@@ -263,9 +269,10 @@ async def join(session: Session, request: Join) -> Reply | Later:
     if unset:
         lines.append(f"Your sheet has no {' or '.join(unset)} yet. Join again to add to it.")
     reply = await answer_with_turn(session, await session.record(scene), lines)
-    if isinstance(reply, Reply) and (warning := conversion_warning([sheet], scene.book)):
-        reply.private.append(warning_card(scene.book.rules, warning, session.is_gm))
-    return reply
+    if not (warning := conversion_warning([sheet], scene.book)):
+        return reply
+    card = warning_card(scene.book.rules, warning, session.is_gm)
+    return then(reply, lambda done: replace(done, private=[*done.private, card]))
 
 
 async def remove(session: Session, request: Remove) -> Reply | Later:

@@ -2,13 +2,14 @@
 
 import asyncio
 import re
+from functools import partial
 from typing import Annotated, ClassVar
 
 from pydantic import create_model
 
 from fullround.application.exporting import export_reply
 from fullround.application.names import find_name, folded, usable_name
-from fullround.application.pacing import paced
+from fullround.application.pacing import long_job
 from fullround.application.party_choice import ask_which
 from fullround.application.pasting import (
     Attached,
@@ -31,7 +32,7 @@ from fullround.presentation.reply import Card, File, Reply
 from fullround.presentation.sheets import conversion_line, sheet_lines
 from fullround.presentation.text import bold, counted, escape, listed, one_page
 from fullround.storage.codec import export_sheets
-from fullround.storage.models import Place, SheetCollection
+from fullround.storage.models import SheetCollection
 from fullround_rules.creatures.parts import blank_sheet
 from fullround_rules.creatures.sheet import MAX_HP, MAX_NAME, Sheet, Size
 from fullround_rules.errors import Refusal
@@ -46,6 +47,11 @@ class InCollection(Request):
     collection: ClassVar[SheetCollection]
     works_anywhere = True
     name: str | None = None
+
+    @property
+    def is_bulky(self) -> bool:
+        """A name is looked for among thousands."""
+        return True
 
 
 class Import(InCollection, Pasting):
@@ -113,7 +119,7 @@ class Export(InCollection):
     """Get a saved {noun}, or all of them, as a file that import reads back"""
 
     example = "export"
-    reads_only = True
+    reads_only = takes_turns = True
 
 
 class Delete(InCollection):
@@ -133,9 +139,7 @@ async def _load(session: Session, request: InCollection) -> Sheet:
     if request.name is None and len(names) > 1:
         raise Refusal(f"Say which: {listed(names, 10, 'or')}.", f"name:{names[0]}")
     name = find_name(request.name or names[0], names, "You have nothing saved as")
-    return (await session.journal.saved_sheets.load(session.caller.user, request.collection, name))[
-        0
-    ]
+    return await session.journal.saved_sheets.one(session.caller.user, request.collection, name)
 
 
 async def _save(session: Session, request: InCollection, sheets: list[Sheet]) -> None:
@@ -182,8 +186,8 @@ async def import_sheets(session: Session, request: Import) -> Reply | Later:
     check_room(collection, await _names(session, request), sheets)
 
     async def in_parts(_: Progress) -> Reply:
-        place = Place(caller.guild, caller.channel)
-        replaced = await save_in_parts(journal.writing, place, caller.user, collection, sheets)
+        place = caller.place
+        replaced = await save_in_parts(journal.drafting, place, caller.user, collection, sheets)
         card = await asyncio.to_thread(import_card, readings, replaced, advice, book)
         return Reply(private=[card])
 
@@ -248,14 +252,9 @@ async def export(session: Session, request: Export) -> Later:
     if request.name or not await _names(session, request):
         stored = iter([await _load(session, request)])
     else:
-        stored = await saved_sheets.one_by_one(user, request.collection)
+        stored = await saved_sheets.load(user, request.collection)
 
-    async def write(progress: Progress) -> Reply:
-        sheets = [sheet async for sheet in paced(stored)]
-        stem = re.sub(r"[^A-Za-z0-9]+", "-", sheets[0].name).strip("-") if len(sheets) == 1 else ""
-        return await export_reply(request.collection, stem or request.collection, sheets, progress)
-
-    return write
+    return lambda _: long_job(partial(export_reply, request.collection, stored))
 
 
 async def delete(session: Session, request: Delete) -> Reply:

@@ -86,7 +86,7 @@ class Rest(Request):
 
     command = "rest"
     example = "/rest minutes:10"
-    gm_only = True
+    gm_only = takes_turns = True
 
     minutes: Annotated[int, number("Minutes of rest", 0, 99_999)] = 0
     hours: Annotated[int, number("Hours of rest", 0)] = 0
@@ -100,7 +100,7 @@ async def answer_with_turn(
     events, reply = entry.record.events, answer(session, entry, private)
     if any(isinstance(event, TurnBegan) for event in events):
         reply.public = [await with_turn(session, card, entry.number) for card in reply.public]
-    return await with_recaps(session, entry, reply)
+    return with_recaps(session, entry, reply)
 
 
 async def start(session: Session, request: Start) -> Reply | Later:

@@ -34,6 +34,7 @@ class Archive:
         except _FAULTS:
             raise Refusal(_DAMAGED) from None
         self.names = self._zip.namelist()
+        self.unpacked_size = sum(member.file_size for member in self._zip.infolist())
         self._left = MAX_UNPACKED_BYTES
 
     def text(self, name: str) -> str:

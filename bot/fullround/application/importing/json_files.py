@@ -15,7 +15,7 @@ from fullround_rules.readers.statblock import ParsedSheet
 
 MAX_SHEETS = 5_000
 # Each list or object costs far more memory than the two bytes that it can be written in.
-_MAX_BRACKETS = 1_500_000
+MAX_BRACKETS = 1_500_000
 
 
 def read_json(text: str) -> tuple[ParsedSheet, ...]:
@@ -32,17 +32,11 @@ def read_json(text: str) -> tuple[ParsedSheet, ...]:
     raise unusable.json(document)
 
 
-def is_readable(export: bytes) -> bool:
-    brackets = export.count(b"{") + export.count(b"[")
-    return len(export) <= MAX_UNPACKED_BYTES and brackets <= _MAX_BRACKETS
-
-
 def _parsed(text: str) -> Any:
-    if text.count("{") + text.count("[") > _MAX_BRACKETS:
+    if text.count("{") + text.count("[") > MAX_BRACKETS:
         raise Refusal("That JSON holds more than I read at once. Split it into smaller files.")
     try:
-        # A hook in Python lets other threads run during a long file.
-        return json.loads(text, object_hook=lambda found: found, strict=False)
+        return json.loads(text, strict=False)
     except json.JSONDecodeError as error:
         cause = f"the JSON is broken at line {error.lineno}"
     except (RecursionError, ValueError):

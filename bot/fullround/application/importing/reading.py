@@ -1,9 +1,7 @@
 """The one way from a file or a paste to its creatures."""
 
 import re
-import threading
 from collections.abc import Callable
-from contextlib import nullcontext
 
 from fullround.application.files import (
     MAX_ATTACHMENT_BYTES,
@@ -22,19 +20,12 @@ from fullround_rules.readers.statblock import ParsedSheet
 Readings = tuple[ParsedSheet, ...]
 SoFar = Callable[[int], None] | None
 
-# Reading takes several times a file's size in memory.
-_one_large_file = threading.Lock()
 _OPENING = 100_000
 _OPENING_FENCE = re.compile(r"\s*+`{1,3}+(?:(?:json|xml|csv|tsv|te?xt|md|markdown)\b)?\s*+", re.I)
 
 
 def read_file(content: bytes, so_far: SoFar = None) -> Readings:
     check_size(len(content), MAX_ATTACHMENT_BYTES)
-    with _one_large_file if len(content) > MAX_FILE_BYTES else nullcontext():
-        return _read_content(content, so_far)
-
-
-def _read_content(content: bytes, so_far: SoFar) -> Readings:
     if not content.startswith(ZIP_MARK):
         if len(content) > MAX_FILE_BYTES and not _may_be_large(content):
             check_size(len(content), MAX_FILE_BYTES)

@@ -1,11 +1,12 @@
 """The GM's form for one combatant's HP, guard and conditions. It is one change, with one undo."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from fullround.application.commands.edits import COMBATANT_FIELDS
 from fullround.application.commands.turns import answer_with_turn
 from fullround.application.dispatch import require_switch
-from fullround.application.session import Later, Session
+from fullround.application.session import Later, Session, then
 from fullround.application.sheet_fields import whole
 from fullround.application.taps.checks import closing, present
 from fullround.presentation.board import board_card
@@ -76,6 +77,5 @@ async def adjust(session: Session, combatant_id: int, answers: Mapping[str, str]
         add_effect(scene, target.id, condition(name), length)
     session.command = "encounter edit"
     reply = await answer_with_turn(session, await session.record(scene))
-    if isinstance(reply, Reply):
-        reply.private = [board_card(session.viewer, private=True)]
-    return closing(reply)
+    board = board_card(session.viewer, private=True)
+    return closing(then(reply, lambda done: replace(done, private=[board])))

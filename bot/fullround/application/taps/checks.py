@@ -1,8 +1,10 @@
 """What every tap needs: its command, and a refusal if it is stale or repeated."""
 
+from dataclasses import replace
+
 from fullround.application.dispatch import dispatch
 from fullround.application.registry import COMMANDS
-from fullround.application.session import Later, Session
+from fullround.application.session import Later, Session, then
 from fullround.presentation.control_ids import STALE, key_of, number
 from fullround.presentation.controls import NextTurn, Panel
 from fullround.presentation.reply import Card, Reply
@@ -68,10 +70,12 @@ def first_actor(session: Session) -> Combatant:
 
 def closing(reply: Reply | Later, following: Card | None = None) -> Reply | Later:
     """A panel that has acted gives way to any private answer, and to the next panel."""
-    if isinstance(reply, Reply):
-        reply.private += [following] if following else []
-        reply.private, reply.replaces = reply.private or [Card("Done.", plain=True)], True
-    return reply
+
+    def close(done: Reply) -> Reply:
+        private = [*done.private, *filter(None, [following])]
+        return replace(done, private=private or [Card("Done.", plain=True)], replaces=True)
+
+    return then(reply, close)
 
 
 async def require_turn(session: Session, turn: NextTurn) -> None:

@@ -68,7 +68,7 @@ class Chronicle:
         return File(f"fight-{self.fight}.md", ("\n\n".join(parts) + "\n").encode())
 
     def card(self, viewer: Viewer, recovery: Sequence[str] = ()) -> Card:
-        """Slow, and blocking: run it in a thread."""
+        """Slow, and blocking: keep it off the event loop."""
         story = shortened(self.story, MAX_CARD - _ROOM_FOR_HONOURS)
         lines = [f"📜 **The story of the fight · {self.title}**", story]
         if self.honours:

@@ -4,8 +4,6 @@ import html
 import re
 import unicodedata
 
-from fullround_rules.readers.statblock.pieces import piece_by_piece
-
 _MISREAD_SIGNS = {
     sign.encode().decode("cp1252"): sign for sign in ("–", "—", "−", "×", "’", "\xa0")
 }
@@ -58,9 +56,7 @@ _ENTITY = re.compile(r"&(?:#\d{1,6}|#x[0-9a-fA-F]{1,5}|[a-z]{2,8});")
 
 
 def cleaned(text: str) -> str:
-    text = piece_by_piece(_with_plain_signs, text)
-    # A script can be longer than a piece.
-    return piece_by_piece(_without_markup, re.sub(_UNSHOWN, "", text))
+    return _without_markup(re.sub(_UNSHOWN, "", _with_plain_signs(text)))
 
 
 def _with_plain_signs(text: str) -> str:

@@ -2,8 +2,6 @@
 
 import re
 
-from fullround_rules.readers.statblock.pieces import piece_by_piece
-
 _SAVE = r":? ?([+-] ?\d\d?)"
 _SPELLINGS = tuple(
     (re.compile(pattern), replacement)
@@ -27,10 +25,6 @@ _SPELLINGS = tuple(
 
 
 def respelled(text: str) -> str:
-    return piece_by_piece(_respelled, text)
-
-
-def _respelled(text: str) -> str:
     for pattern, replacement in _SPELLINGS:
         text = pattern.sub(replacement, text)
     return text
