@@ -4,12 +4,14 @@
 
 While a line runs, a second channel makes one ordinary attack after another. The stall is the
 longest of those attacks, in this process's CPU time, as a multiple of one that is made alone. So it
-counts the event loop, threads and the database's write lock, but not worker processes.
+counts the event loop, threads and the database's write lock, but not worker processes. A full
+garbage collection comes by the clock and not with a command, so its pause is given apart.
 
 It fails if anything has no worst case, if a worst case is refused, or if a stall is over the limit.
 """
 
 import asyncio
+import gc
 import statistics
 import sys
 import tempfile
@@ -22,7 +24,7 @@ from benchmarks.tables import Fight, load_average, table_on
 from benchmarks.worst_case_files import write_files
 from benchmarks.worst_case_lines import Loader, left_out, lines_of
 from benchmarks.worst_cases import CASES
-from fullround.application.pacing import shorten_stalls
+from fullround.application.stalls import shorten_stalls
 from fullround.application.table import Table
 from fullround.storage.database import Database
 
@@ -52,8 +54,13 @@ class Neighbour:
         return max(waits) / statistics.median(alone), task.result()
 
 
+async def _collect() -> str:
+    gc.collect()
+    return ""
+
+
 async def measure(url: str, files: dict[str, Path], only: str) -> list[float]:
-    stalls = []
+    stalls, pauses = [], []
     async with Database(url) as database:
         neighbour = Neighbour(table := table_on(database))
         await neighbour.fight.start(table)
@@ -69,6 +76,8 @@ async def measure(url: str, files: dict[str, Path], only: str) -> list[float]:
                     print(f"{stall:6.0f}×{' !' if stall > LIMIT else '  '} {line[:70]}", flush=True)
                 if bool(refusal) != (line[0] == "-"):
                     sys.exit(f"FAILED: {line[:70]}: {refusal or 'it was not refused'}")
+            pauses.append((await neighbour.stall(_collect()))[0])
+    print(f"\nThe longest full collection, of one after each case: {max(pauses):.0f}×")
     return stalls
 
 
@@ -85,7 +94,7 @@ def main() -> None:
         url, files = options.database or f"{scratch}/bot.db", write_files(Path(scratch))
         stalls = asyncio.run(measure(url, files, options.only))
     over = sum(stall > LIMIT for stall in stalls)
-    print(f"\n{over} of {len(stalls)} are over {LIMIT}×. The worst is {max(stalls):.0f}×.")
+    print(f"{over} of {len(stalls)} are over {LIMIT}×. The worst is {max(stalls):.0f}×.")
     print(load_average())
     sys.exit(over > 0)
 

@@ -1,5 +1,6 @@
 """Playing the lines of worst_cases.py, and finding what has none."""
 
+import asyncio
 import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -81,7 +82,8 @@ class Loader:
         if isinstance(item, Menu):
             chosen = [choice.value for choice in item.choices if (value or "") in choice.label]
             value = ",".join(chosen[: item.most])
-        answers, file = _answers(item, options), _upload(path) if path else None
+        file = await asyncio.to_thread(_upload, path) if path else None
+        answers = _answers(item, options)
         return await table.press(caller, encode(item.control), value, file, answers=answers)
 
 

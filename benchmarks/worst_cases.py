@@ -232,7 +232,6 @@ CASES = {
         !SetUp.paste
         !Paste | file:{party}
         !PickCharacter
-        /bestiary import file:{huge}
         !SetUp.numbers | name:Pip | ac:18 | hp:40 | hd:5 | attacks:rapier +9 (1d6)
         #/character import file:{large}
         #!SetUp.join
@@ -250,6 +249,8 @@ CASES = {
         ?foe | typed:vipor
         /encounter add name:vip 9
         /forget what:me confirm:true
+        #/bestiary import
+        !Paste | file:{huge}
     """,
     "The rest": f"""
         /roll dice:{" ; ".join(["1000d6k3"] * 10)}

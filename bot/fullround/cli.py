@@ -50,7 +50,7 @@ async def _sample() -> None:
 @app.command()
 def serve() -> None:
     """Run the bot. The settings are in .env.example."""
-    from fullround.application.pacing import shorten_stalls
+    from fullround.application.stalls import shorten_stalls
     from fullround.certificates import supply_missing_roots
 
     supply_missing_roots()

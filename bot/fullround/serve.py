@@ -9,6 +9,7 @@ import sqlite3
 
 import discord
 
+from fullround.application.stalls import collect_by_the_clock
 from fullround.application.table import Table
 from fullround.cogs.area import areas
 from fullround.discord_ui.bot import Bot
@@ -52,7 +53,9 @@ async def serve(settings: Settings) -> None:
         async with Bot(table, areas, Timeouts(), settings.shard_count, settings.shard_ids) as bot:
             running = asyncio.create_task(_run(bot, token))
             running.add_done_callback(lambda _: stop.set())
+            collecting = asyncio.create_task(collect_by_the_clock())
             await stop.wait()
+            collecting.cancel()
             log.info("Stopping, once what is in flight has finished")
             await bot.handler.close()
             if running.done():

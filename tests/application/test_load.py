@@ -8,7 +8,7 @@ from contextlib import suppress
 import pytest
 
 from benchmarks.worst_case_files import VIPER
-from fullround.application import name_lookup, pacing, saving_sheets, size_limits, storytelling
+from fullround.application import name_lookup, saving_sheets, size_limits, stalls, storytelling
 from fullround.application.commands import forecasts, overview, turns
 from fullround.storage import codec
 from fullround_rules.creatures.attack import AttackProfile
@@ -187,21 +187,28 @@ async def test_one_user_has_one_export_made_at_a_time(plain, monkeypatch):
         return job()
 
     monkeypatch.setattr(overview, "long_job", held)
-    games = [Game(plain.database, channel) for channel in ("one", "two")]
-    asked = [asyncio.create_task(game("/encounter export")) for game in games]
+    callers = [Game(plain.database, channel).player.caller("gm") for channel in ("one", "two")]
+    asked = [asyncio.create_task(plain.table.run(callers[0], "encounter export", {}))]
     async with asyncio.timeout(30):
         await begun.get()
-        await plain("/roll 1d6\n/encounter show")
+        asked.append(asyncio.create_task(plain.table.run(callers[1], "encounter export", {})))
+        await plain("/roll 1d6\n/encounter show\n" * 5)
         assert begun.empty()
         go_on.set()
         await asyncio.gather(*asked)
     assert begun.qsize() == 1
 
 
-def test_the_collector_is_put_back_when_the_last_long_work_ends():
-    usual = gc.get_threshold()
-    with pacing.LONG_WORK:
-        with suppress(Refusal), pacing.LONG_WORK:
+async def test_a_full_collection_waits_until_the_last_file_is_done_with(monkeypatch):
+    collected = asyncio.Event()
+    monkeypatch.setattr(stalls, "COLLECT_EVERY", 0)
+    monkeypatch.setattr(gc, "collect", collected.set)
+    with stalls.no_full_collection():
+        with suppress(Refusal), stalls.no_full_collection():
             raise Refusal("Cut short.")
-        assert gc.get_threshold() != usual
-    assert gc.get_threshold() == usual
+        collecting = asyncio.create_task(stalls.collect_by_the_clock())
+        for _ in range(5):
+            await asyncio.sleep(0)
+        assert not collected.is_set()
+    await asyncio.wait_for(collected.wait(), 30)
+    collecting.cancel()

@@ -1,8 +1,6 @@
 """Long work, done so that other channels are served meanwhile."""
 
 import asyncio
-import gc
-import sys
 from collections.abc import AsyncIterator, Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from itertools import accumulate
@@ -14,7 +12,6 @@ from fullround_rules.combat.state import Combatant, Encounter
 T = TypeVar("T")
 
 _SLICE = 0.01
-_NEVER = 2**30
 _LONG_JOBS = ThreadPoolExecutor(2, "long job")
 CROWD = 120
 """The weight of a table, past which a command about all of it would keep others waiting."""
@@ -29,42 +26,6 @@ def _weight(c: Combatant) -> int:
 def is_crowded(encounter: Encounter) -> bool:
     so_far = accumulate(map(_weight, encounter.combatants), initial=0)
     return any(weight > CROWD for weight in so_far)
-
-
-def shorten_stalls() -> None:
-    """For a process that serves many channels."""
-    # Under load, the collector's walks over every module and cached state were the longest stalls.
-    gc.freeze()
-    # Young objects are collected in small lots, and the whole heap seldom.
-    gc.set_threshold(5_000, 2, 30)
-    # A command waits this long for a busy thread at each of its dozen visits to the database.
-    sys.setswitchinterval(0.0005)
-
-
-class LongWork:
-    """While any is under way, the collector leaves old objects alone.
-
-    A large file's sheets are a million of them, all soon freed, and every channel would wait for
-    each walk over them.
-    """
-
-    def __init__(self) -> None:
-        self._running = 0
-        self._usual = gc.get_threshold()
-
-    def __enter__(self) -> None:
-        if not self._running:
-            self._usual = gc.get_threshold()
-            gc.set_threshold(*self._usual[:2], _NEVER)
-        self._running += 1
-
-    def __exit__(self, *_: object) -> None:
-        self._running -= 1
-        if not self._running:
-            gc.set_threshold(*self._usual)
-
-
-LONG_WORK = LongWork()
 
 
 async def long_job(job: Callable[[], T]) -> T:

@@ -11,7 +11,7 @@ from typing import Literal
 from fullround.application.commands.corrections import missed_strikes
 from fullround.application.controls import PRESS
 from fullround.application.dispatch import dispatch
-from fullround.application.pacing import LONG_WORK, is_crowded
+from fullround.application.pacing import is_crowded
 from fullround.application.registry import COMMANDS
 from fullround.application.reminders import reminder, schedule_reminder
 from fullround.application.repairs import repair
@@ -19,6 +19,7 @@ from fullround.application.request import Caller, Request, Source, Upload
 from fullround.application.retention import Retention
 from fullround.application.secret_options import has_secret_options, kept_private
 from fullround.application.session import Command, Later, Progress, Session
+from fullround.application.stalls import no_full_collection
 from fullround.application.suggestions import suggest
 from fullround.application.workers import Turns
 from fullround.presentation.board import board_card
@@ -117,7 +118,7 @@ class Table:
         self, caller: Caller, command: Command, options: Mapping[str, object], progress: Progress
     ) -> Reply:
         extras = _Extras()
-        with LONG_WORK if options.get("file") else nullcontext():
+        with no_full_collection() if options.get("file") else nullcontext():
             reply = await self._attempt(caller, command, options, progress, extras)
             if extras.read:
                 await extras.read.drop_files()
