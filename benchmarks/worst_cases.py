@@ -132,6 +132,10 @@ CASES = {
         #/damage target:foes amount:20
         -/rest hours:9999
         /rest hours:20
+        /encounter log
+        /why
+        /undo
+        /forget what:me confirm:true
     """.replace("count:199", "count:198"),
     "A long record": f"""{CROWD}
         #/rules set threshold:off wounds:off

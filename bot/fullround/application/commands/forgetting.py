@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Annotated, Literal
 
 from fullround.application.request import Request, flag
@@ -10,7 +11,7 @@ from fullround.application.session import Command, Later, Progress, Session
 from fullround.presentation.reply import Card, Reply
 from fullround.presentation.text import bold, counted
 from fullround.storage.faults import Fault
-from fullround.storage.journal import Opening
+from fullround.storage.journal import Journal, Opening
 from fullround.storage.models import Place
 from fullround.storage.scrubbing import Scrubbed
 from fullround_rules.errors import NotAllowed
@@ -111,16 +112,23 @@ async def _forget_sheets(writing: Opening, place: Place, user: int) -> None:
             more = await journal.saved_sheets.delete_some(user)
 
 
-async def _forget_in(writing: Opening, place: Place, user: int) -> None:
+async def _forget_step(
+    place: Place, user: int, after: Scrubbed, journal: Journal
+) -> Scrubbed | None:
+    if place.guild:
+        return await journal.forget(user, after)
+    # Direct messages are theirs alone.
+    if await journal.erase_oldest():
+        return after
+    await journal.clear()
+    return None
+
+
+async def _forget_in(journal: Journal, place: Place, user: int) -> None:
     after: Scrubbed | None = Scrubbed()
     while after is not None:
-        async with writing(place) as journal:
-            if place.guild:
-                after = await journal.forget(user, after)
-            elif not await journal.erase_oldest():
-                # Direct messages are theirs alone.
-                await journal.clear()
-                return
+        # As a draft, since one entry can be megabytes.
+        after = await journal.drafting(place, partial(_forget_step, place, user, after))
 
 
 async def _forget_user(session: Session, request: Forget) -> Reply | Later:
@@ -142,7 +150,7 @@ async def _forget_user(session: Session, request: Forget) -> Reply | Later:
         with _in_steps("your data"):
             await _forget_sheets(journal.writing, session.caller.place, user)
             for place in places:
-                await _forget_in(journal.writing, place, user)
+                await _forget_in(journal, place, user)
         return Reply(private=[Card("🗑️ Done. I have forgotten you and your saved sheets.")])
 
     return forget_everywhere
