@@ -27,6 +27,7 @@ from benchmarks.worst_cases import CASES
 from fullround.application.stalls import shorten_stalls
 from fullround.application.table import Table
 from fullround.storage.database import Database
+from tests.storage.raw import sql
 
 LIMIT = 25
 
@@ -68,10 +69,12 @@ async def measure(url: str, files: dict[str, Path], only: str) -> list[float]:
             print(f"\n{name}")
             loader = Loader(table, name)
             for line in lines_of(script.format(**files)):
+                if line[0] == "~":
+                    await sql(url, "UPDATE channels SET stamp = stamp / 2")
                 if line[0] == "#":
                     refusal = await loader.play(line[1:])
                 else:
-                    stall, refusal = await neighbour.stall(loader.play(line.removeprefix("-")))
+                    stall, refusal = await neighbour.stall(loader.play(line.lstrip("-~")))
                     stalls.append(stall)
                     print(f"{stall:6.0f}×{' !' if stall > LIMIT else '  '} {line[:70]}", flush=True)
                 if bool(refusal) != (line[0] == "-"):

@@ -5,6 +5,7 @@ from pathlib import Path
 from fullround.application.files import MAX_ATTACHMENT_BYTES
 from fullround.application.saving_sheets import MAX_SAVED
 from fullround.application.sheet_limits import MAX_ROUTINES, MAX_SHEET_BYTES
+from fullround.application.spreadsheets import MAX_CHART_BYTES
 from fullround.storage import codec
 from fullround_rules.abilities.catalogue import CATALOGUE
 from fullround_rules.creatures.attack import AttackProfile
@@ -12,6 +13,7 @@ from fullround_rules.creatures.powers import MAX_SPELLS, KnownSpell
 from fullround_rules.creatures.sheet import Sheet
 from fullround_rules.readers.player_sheet import read_text
 from fullround_rules.records import changed
+from fullround_rules.systems.wounds.chart_editing import MAX_CELL, MAX_ROWS
 
 VIPER = """\
 Viper{number} CR 1
@@ -64,6 +66,17 @@ def _party() -> str:
     return text[:start] + text[start:end] * 25 + text[end:]
 
 
+def _chart() -> bytes:
+    """Every row and cell is full, and empty cells fill the rest of the file."""
+    rows = [
+        ",".join([f"part {n}", *[f"bleed {n + 1}d4;" * (MAX_CELL // 12)] * 3])
+        for n in range(MAX_ROWS)
+    ]
+    return (
+        "\n".join(["part,mild,moderate,serious", *rows, ""]).encode().ljust(MAX_CHART_BYTES, b",")
+    )
+
+
 def write_files(folder: Path) -> dict[str, Path]:
     foes, large = MAX_SAVED["bestiary"], _largest_sheet()
     heroes = [changed(large, name=f"Large {n}") for n in range(MAX_SAVED["character"] - 1)]
@@ -76,6 +89,7 @@ def write_files(folder: Path) -> dict[str, Path]:
         "heroes": codec.export_sheets(heroes),
         "wizard": codec.export_sheets([_wizard()]),
         "party": _party().encode(),
+        "chart": _chart(),
         "huge": _party().encode().ljust(MAX_ATTACHMENT_BYTES),
     }
     for name, content in contents.items():

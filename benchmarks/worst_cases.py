@@ -5,6 +5,7 @@
 ?wound | typed:a | target:Orc  autocomplete
 #/next                         only prepares, and is not timed
 -/next                         is to be refused
+~/next                         finds no state in the cache, as after a restart
 """
 
 from fullround.presentation.controls import GmView, PickAttacker, Picker, PickTarget, PickWay
@@ -176,6 +177,8 @@ CASES = {
         /encounter edit target:foes field:attacks value:2 claws +9 (1d6+2), bite +9 (1d8 plus grab)
         /undo
         {FIREBALL}
+        ~/attack by:Brakka target:Viper 1
+        ~?combatant | typed:vip
         /rules set threshold:off
         /encounter end keep:on
     """,
@@ -261,7 +264,9 @@ CASES = {
         /r dice:1000d1000
         /encounter gm
         /rules show
+        /rules chart name:effects file:{{chart}}
         /rules chart name:effects
+        /fullattack target:5 weapon:axe +50 (1d8/2-20)
         /help
         !Help
         /roll dice:1000d1000 secret:gm

@@ -78,6 +78,10 @@ class ShowChart(Request):
     file: Annotated[Upload | None, flag("GM: an edited CSV, to use in this channel")] = None
     reset: Annotated[bool, flag("GM: go back to the built-in chart")] = False
 
+    @property
+    def is_bulky(self) -> bool:
+        return self.file is not None
+
 
 async def show(session: Session, _: ShowRules) -> Reply:
     return Reply(private=[rules_card(session.encounter.rules, presets=session.is_gm)])
