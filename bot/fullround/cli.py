@@ -162,6 +162,8 @@ def restore(
     target = locate(database or read_settings().database)
     copied = asyncio.run(copy(locate(file), target))
     print(f"Copied to {target}. Channels: {copied['channels']:,}. Sheets: {copied['sheets']:,}.")
+    if library := copied.get("library"):
+        print(f"Creatures in the library: {library:,}.")
 
 
 @app.command()
