@@ -10,7 +10,7 @@ import logging
 import sqlite3
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping, Sequence
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, contextmanager, suppress
 from typing import Any, Protocol
 
 from sqlalchemy import ClauseElement, Dialect
@@ -121,6 +121,9 @@ class Connection(ABC):
     async def begin_reading(self) -> None: ...
 
     @abstractmethod
+    async def begin_writing(self) -> None: ...
+
+    @abstractmethod
     async def _send(self, statement: Statement, brief: bool) -> None: ...
 
     @abstractmethod
@@ -148,6 +151,21 @@ class _Sqlite(Connection):
 
     async def begin_reading(self) -> None:
         await self.begin("BEGIN", brief=True)
+
+    async def begin_writing(self) -> None:
+        if self._thread_idle and self._begins_at_once():
+            self._open, self.error = True, None
+        else:
+            await self.begin("BEGIN IMMEDIATE")
+
+    def _begins_at_once(self) -> bool:
+        """False if it would have to wait, or if anything else is amiss."""
+        (patience,) = self._direct.execute("PRAGMA busy_timeout").fetchone()
+        self._direct.execute("PRAGMA busy_timeout=0").fetchall()
+        with suppress(sqlite3.Error):
+            self._direct.execute("BEGIN IMMEDIATE")
+        self._direct.execute(f"PRAGMA busy_timeout={patience}").fetchall()
+        return self._direct.in_transaction
 
     async def _send(self, statement: Statement, brief: bool) -> None:
         await self._fetch(statement, brief)
@@ -179,6 +197,10 @@ class _Postgres(Connection):
     async def begin_reading(self) -> None:
         self._reading = True
         await self.begin("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+
+    async def begin_writing(self) -> None:
+        # Each statement must see what the lock's last holder committed.
+        await self.begin("BEGIN ISOLATION LEVEL READ COMMITTED")
 
     async def _send(self, statement: Statement, brief: bool) -> None:
         with self._running(statement[0]):

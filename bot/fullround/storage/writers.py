@@ -14,8 +14,6 @@ from fullround.storage.models import Place
 
 _GROUP = 32
 """The most commands in one commit, so that the first of a burst does not wait for the last."""
-_READ_COMMITTED = "BEGIN ISOLATION LEVEL READ COMMITTED"
-"""Each statement must see what the lock's last holder committed."""
 _READERS_FINISH = 100
 """Milliseconds for which readers may keep SQLite's log from being emptied."""
 
@@ -104,7 +102,7 @@ class GroupCommit:
         connection = self._connection = self._connection or await self._held.enter_async_context(
             borrowed(self._engine)
         )
-        await connection.begin("BEGIN IMMEDIATE")
+        await connection.begin_writing()
         while self._waiting and len(group) < _GROUP:
             if group:
                 await connection.control("SAVEPOINT command", brief=True)
@@ -153,7 +151,7 @@ class ChannelLocks:
         # Queueing here first stops one busy channel from holding every connection.
         async with (
             self._queues.setdefault(place, asyncio.Lock()),
-            begun(self._engine, lambda each: each.begin(_READ_COMMITTED)) as connection,
+            begun(self._engine, lambda each: each.begin_writing()) as connection,
         ):
             await connection.lock(place.channel)
             yield connection
