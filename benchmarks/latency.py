@@ -4,9 +4,12 @@
 
 Both bots are real processes on a loopback Discord, and they are asked in turn. The time is from
 the gateway's event to the arrival of the answer, so it includes the commit.
+
+It fails if the default database takes over 5 times as long at either pace.
 """
 
 import asyncio
+import sys
 import tempfile
 from pathlib import Path
 from statistics import median
@@ -15,6 +18,7 @@ from benchmarks.options import parser_for
 from benchmarks.tables import load_average, serving, spread, started
 from tests.support.fake_discord import FakeDiscord
 
+LIMIT = 5
 CHANNELS = 50
 """Enough that no user meets the limit on commands a second."""
 SAMPLES = 1_000
@@ -22,8 +26,8 @@ WARM_UP = 200
 PAUSES = {"With 10 ms between commands": 0.01, "Back to back": 0}
 
 
-async def main(url: str, folder: str) -> None:
-    fights = await started(url, CHANNELS)
+async def main(url: str, folder: str) -> list[float]:
+    fights, ratios = await started(url, CHANNELS), []
     async with (
         FakeDiscord() as ours,
         FakeDiscord() as floor,
@@ -43,12 +47,16 @@ async def main(url: str, folder: str) -> None:
                 if index >= WARM_UP:
                     attacks.append(attack.latency)
                     nothings.append(nothing.latency)
-            print(f"{label}: {median(attacks) / median(nothings):.2f} times the floor")
+            ratios.append(median(attacks) / median(nothings))
+            print(f"{label}: {ratios[-1]:.2f} times the floor")
             print(f"  /fullattack  {spread(attacks)}\n  do nothing   {spread(nothings)}")
     print(load_average())
+    return ratios
 
 
 if __name__ == "__main__":
-    parser = parser_for(__doc__, database=True)
+    named = parser_for(__doc__, database=True).parse_args().database
     with tempfile.TemporaryDirectory() as scratch:
-        asyncio.run(main(parser.parse_args().database or f"{scratch}/bot.db", scratch))
+        worst = max(asyncio.run(main(named or f"{scratch}/bot.db", scratch)))
+    if worst > LIMIT and not named:
+        sys.exit(f"FAILED: the limit is {LIMIT}.")
