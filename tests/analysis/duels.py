@@ -48,3 +48,20 @@ def duel(rules, line, ac, hp=10**9, dr="", using="", sheet=None, state=None, bab
         Encounter(rules, (attacker, target)),
         AttackOrder(1, (2,), routine, using=read_options(using), **order),
     )
+
+
+def fighter(attacks="sword +5 (1d8+2)", hp=12):
+    return Sheet("Fighter", 15, 15, 15, hp, 3, routines=parse_attacks(attacks) if attacks else ())
+
+
+def roster(rules, party, foes, **first):
+    """`first` changes the first of the party."""
+    combatants = [
+        changed(fresh(rulebook(rules), sheet, number), foe=number > len(party))
+        for number, sheet in enumerate([*party, *foes], 1)
+    ]
+    return Encounter(rules, (changed(combatants[0], **first), *combatants[1:]))
+
+
+def always(face):
+    return lambda sides: min(face, sides)

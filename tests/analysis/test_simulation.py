@@ -3,35 +3,13 @@ import pytest
 from fullround_rules.abilities.effect import effect_named
 from fullround_rules.analysis import simulation
 from fullround_rules.analysis.simulation import MAX_ROUNDS, check_roster, simulate, under
-from fullround_rules.combat.roster import fresh
 from fullround_rules.combat.settings import Rules
-from fullround_rules.combat.state import Encounter
 from fullround_rules.combat.turns import start_fight
-from fullround_rules.creatures.sheet import Sheet
 from fullround_rules.dice.source import TableDice
 from fullround_rules.errors import Refusal
-from fullround_rules.readers.attack_line import parse_attacks
-from fullround_rules.records import changed
 from fullround_rules.starters import STARTERS
-from fullround_rules.systems import open_scene, plain, rulebook
-from tests.analysis.duels import ALL_16, PLAIN, seeded, switches
-
-
-def fighter(attacks="sword +5 (1d8+2)", hp=12):
-    return Sheet("Fighter", 15, 15, 15, hp, 3, routines=parse_attacks(attacks) if attacks else ())
-
-
-def roster(rules, party, foes, **first):
-    """`first` changes the first of the party."""
-    combatants = [
-        changed(fresh(rulebook(rules), sheet, number), foe=number > len(party))
-        for number, sheet in enumerate([*party, *foes], 1)
-    ]
-    return Encounter(rules, (changed(combatants[0], **first), *combatants[1:]))
-
-
-def always(face):
-    return lambda sides: min(face, sides)
+from fullround_rules.systems import open_scene, plain
+from tests.analysis.duels import ALL_16, PLAIN, always, fighter, roster, seeded, switches
 
 
 def test_equal_sides_win_half_the_time():

@@ -97,3 +97,9 @@ def test_names(opening, name):
 def test_a_weapon_under_no_label(line, attack):
     (reading,) = read_text(f"Brakka{NUMBERS}Fort +4, Ref +1, Will +0\n\n{line}")
     assert (write_attacks(reading.sheet.routines), reading.unread) == (attack, ())
+
+
+def test_a_spell_in_labelled_lines():
+    spell = "Level 3 spells\nName: Fireball\nSchool: evocation\nSave: Reflex DC 17\nUses: 2/day\n"
+    (known,) = read_text(f"Ilse{NUMBERS}{spell}")[0].sheet.spells
+    assert (known.name, known.level, known.dc, known.uses) == ("fireball", 3, 17, 2)
