@@ -10,11 +10,13 @@ import pytest
 from benchmarks.worst_case_files import VIPER
 from fullround.application import name_lookup, saving_sheets, size_limits, stalls, storytelling
 from fullround.application.commands import forecasts, overview, turns
+from fullround.application.pasting import Pasting
 from fullround.storage import codec
 from fullround_rules.creatures.attack import AttackProfile
 from fullround_rules.creatures.sheet import Sheet
 from fullround_rules.errors import Refusal
 from fullround_rules.records import changed
+from tests.storage.raw import count
 from tests.support.game import Game
 
 
@@ -197,6 +199,26 @@ async def test_one_user_has_one_export_made_at_a_time(plain, monkeypatch):
         go_on.set()
         await asyncio.gather(*asked)
     assert begun.qsize() == 1
+
+
+async def test_an_import_holds_up_forgetting_but_not_a_rest(plain, tmp_path, monkeypatch):
+    begun, go_on, read_files = asyncio.Event(), asyncio.Event(), Pasting.read_files
+
+    async def held(*arguments):
+        begun.set()
+        await go_on.wait()
+        await read_files(*arguments)
+
+    (file := tmp_path / "viper.txt").write_text(VIPER.format(number=""), "utf-8")
+    monkeypatch.setattr(Pasting, "read_files", held)
+    asked = [asyncio.create_task(plain(f"@ana /bestiary import file:{file}"))]
+    async with asyncio.timeout(10):
+        await begun.wait()
+        asked.append(asyncio.create_task(plain("@ana /forget what:me confirm:true")))
+        await plain("/rest hours:1\n" * 10)
+    go_on.set()
+    await asyncio.gather(*asked)
+    assert await count(plain.database.address.file, "sheets") == 0
 
 
 async def test_a_full_collection_waits_until_the_last_file_is_done_with(monkeypatch):

@@ -35,7 +35,7 @@ def test_a_reader_that_is_killed_is_reported():
         for process in set(multiprocessing.active_children()) - others:
             process.kill()
 
-    with pytest.raises(Refusal, match="Split it up"):
+    with pytest.raises(Refusal, match="stopped while reading"):
         read_apart(VIPERS, kill)
 
 

@@ -131,6 +131,18 @@ async def test_a_long_record_goes_in_steps_and_none_of_it_is_left(database, url,
     assert "Ogre" not in await everything(database)
 
 
+async def test_a_channels_deletion_that_is_cut_short_is_in_its_log(database, monkeypatch):
+    async def locked(_):
+        raise Fault(LOCKED)
+
+    monkeypatch.setattr("fullround.storage.erasing.STATES_AT_ONCE", 3)
+    game = await with_ogre(database)
+    await game(f"{HIT}\n" * 5)
+    monkeypatch.setattr(Journal, "clear", locked)
+    assert "only part" in await game.refused("/forget what:channel confirm:true")
+    assert "began to delete" in (await game("/encounter log")).private
+
+
 async def test_hundreds_of_saved_sheets_are_all_forgotten(database, url):
     game = Game(database)
     async with database.writing(game.player.place) as journal:

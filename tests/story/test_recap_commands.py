@@ -1,3 +1,4 @@
+import asyncio
 import io
 
 from PIL import Image
@@ -179,3 +180,37 @@ async def test_a_story_that_fails_keeps_the_turn_and_can_be_told_later(game, mon
     assert "Round 2" in reply.public[0].text
     assert "That is saved" in reply.private[0].text
     assert "Brakka" in (await game("/recap")).public
+
+
+async def test_an_end_that_is_undone_before_its_story_is_told_posts_none(game, monkeypatch):
+    await game(SET_UP + "/encounter start" + ROUND)
+    tell = storytelling.Teller.run
+
+    async def overtaken(*arguments):
+        monkeypatch.undo()
+        await game("/undo")
+        return await tell(*arguments)
+
+    monkeypatch.setattr(storytelling.Teller, "run", overtaken)
+    assert stories(await game("/encounter end")) == []
+    assert game.encounter.round == 2
+
+
+async def test_a_turn_card_does_not_wait_behind_a_players_chronicle(game, monkeypatch):
+    begun, go_on = asyncio.Event(), asyncio.Event()
+
+    async def held(_, job, *arguments):
+        if job is storytelling.chronicle:
+            begun.set()
+            await go_on.wait()
+        return job(*arguments)
+
+    await game(SET_UP + "/encounter start" + ROUND)
+    monkeypatch.setattr(storytelling, "LONG_HISTORY", 0)
+    monkeypatch.setattr(storytelling.Workers, "run", held)
+    asked = asyncio.create_task(game("@ana /recap chronicle:true"))
+    async with asyncio.timeout(10):
+        await begun.wait()
+        assert stories(await game(ROUND))
+    go_on.set()
+    await asked

@@ -6,10 +6,13 @@ from collections.abc import Callable
 from fullround.application.answers import answer
 from fullround.application.pacing import long_job
 from fullround.application.session import Later, Progress, Session
+from fullround.application.workers import Turns
 from fullround.presentation.reply import Reply
 from fullround.storage.journal import Journal
 from fullround_rules.combat.scene import Scene
 from fullround_rules.errors import NotAllowed
+
+_TURNS = Turns()
 
 
 def in_a_thread(session: Session, scene: Scene, change: Callable[[], None]) -> Later:
@@ -28,7 +31,8 @@ def in_a_thread(session: Session, scene: Scene, change: Callable[[], None]) -> L
 
     async def later(progress: Progress) -> Reply:
         await progress("Working it out…")
-        await long_job(change)
+        async with _TURNS.of(caller.user, caller.channel):
+            await long_job(change)
         return await asyncio.shield(session.journal.drafting(caller.place, save))
 
     return later

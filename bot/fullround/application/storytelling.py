@@ -20,7 +20,7 @@ T = TypeVar("T")
 
 LONG_HISTORY = 200_000
 """Stored bytes. More decode into so many objects that just freeing them stalls every thread."""
-_WORKERS, _TURNS = Workers(2), Turns()
+_WORKERS = Workers(2)
 
 
 @record
@@ -32,18 +32,25 @@ class Told:
     """A round's, to store."""
 
 
-async def telling(
-    caller: Caller,
-    job: Callable[Concatenate[History, P], T],
-    history: History,
-    *args: P.args,
-    **kwargs: P.kwargs,
-) -> T:
-    """Runs one of the jobs below. Use it outside a transaction."""
-    if history.size <= LONG_HISTORY:
-        return await asyncio.to_thread(job, history, *args, **kwargs)
-    async with _TURNS.of(caller.user, caller.channel):
-        return await _WORKERS.run(job, history, *args, **kwargs)
+class Teller:
+    """Its long stories take turns, and never wait for another teller's turns."""
+
+    def __init__(self) -> None:
+        self._turns = Turns()
+
+    async def run(
+        self,
+        caller: Caller,
+        job: Callable[Concatenate[History, P], T],
+        history: History,
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> T:
+        """Runs one of the jobs below. Use it outside a transaction."""
+        if history.size <= LONG_HISTORY:
+            return await asyncio.to_thread(job, history, *args, **kwargs)
+        async with self._turns.of(caller.user, caller.channel):
+            return await _WORKERS.run(job, history, *args, **kwargs)
 
 
 def _read(history: History) -> tuple[list[Round], dict[int, Recap]]:

@@ -12,6 +12,7 @@ from fullround.presentation.systems.wounds import wound_line
 from fullround.presentation.text import counted, escape, length_of, listed, shortened
 from fullround_rules.combat import events as ev
 from fullround_rules.combat.events import Event, Vitals, Who
+from fullround_rules.combat.state import ON_THEIR_FEET
 from fullround_rules.records import changed
 
 TURN_MARK = "▶️"
@@ -130,7 +131,7 @@ def vitals_phrase(who: Who, vitals: Vitals, viewer: Viewer) -> str:
     else:
         word = health_word(vitals)
         phrase = f"{viewer.name(who)} is {word if vitals.state == 'standing' else f'**{word}**'}"
-    if vitals.threshold is not None and vitals.state in ("standing", "disabled"):
+    if vitals.threshold is not None and vitals.state in ON_THEIR_FEET:
         exact = viewer.knows(who, "threshold") and vitals.threshold
         guard = f"{vitals.threshold}/{vitals.max_threshold}" if exact else guard_word(vitals)
         phrase += f" · guard {guard}"

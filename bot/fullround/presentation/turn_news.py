@@ -6,9 +6,7 @@ from collections.abc import Iterator, Sequence
 from fullround.presentation.secrecy import Viewer
 from fullround.presentation.text import escape, listed
 from fullround_rules.combat import events as ev
-from fullround_rules.combat.state import Combatant
-
-_UP = ("standing", "disabled")
+from fullround_rules.combat.state import ON_THEIR_FEET, Combatant
 
 
 def news_for(c: Combatant, events: Sequence[ev.Event], viewer: Viewer) -> list[str]:
@@ -68,7 +66,7 @@ def _falls(events: Sequence[ev.Event], c: Combatant, viewer: Viewer) -> list[str
         event.who.id: event.who
         for event in events
         if isinstance(event, ev.Status) and event.who.id != c.id
-        if event.before.state in _UP and event.after.state not in _UP
+        if event.before.state in ON_THEIR_FEET and event.after.state not in ON_THEIR_FEET
         if (now := viewer.encounter.find(event.who.id)) is None or now.down
     }
     names = [viewer.name(w) for w in sorted(fallen.values(), key=lambda who: who.foe != c.foe)]

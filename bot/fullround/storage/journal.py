@@ -30,7 +30,6 @@ _NO_STAMP = -1
 
 T = TypeVar("T")
 E = TypeVar("E", bound=Event)
-Opening = Callable[[Place], AbstractAsyncContextManager["Journal"]]
 Work = Callable[["Journal"], Coroutine[Any, Any, T]]
 
 

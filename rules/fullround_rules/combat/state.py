@@ -14,6 +14,7 @@ from fullround_rules.creatures.sheet import Sheet
 from fullround_rules.records import changed, record
 
 State = Literal["standing", "disabled", "unconscious", "dying", "stable", "dead"]
+ON_THEIR_FEET: tuple[State, ...] = ("standing", "disabled")
 Severity = Literal["mild", "moderate", "serious", "severed"]
 Life = Literal["alive", "stable", "awake", "dead"]
 """`stable` and `awake` matter only below 0 HP: not dying, and not dying and conscious."""
@@ -186,7 +187,7 @@ class Combatant:
 
     @property
     def down(self) -> bool:
-        return self.state not in ("standing", "disabled")
+        return self.state not in ON_THEIR_FEET
 
     @property
     def can_attack(self) -> bool:

@@ -11,7 +11,7 @@ from fullround.application.session import Command, Later, Progress, Session
 from fullround.presentation.reply import Card, Reply
 from fullround.presentation.text import bold, counted
 from fullround.storage.faults import Fault
-from fullround.storage.journal import Journal, Opening
+from fullround.storage.journal import Journal
 from fullround.storage.models import Place
 from fullround.storage.scrubbing import Scrubbed
 from fullround_rules.errors import NotAllowed
@@ -37,7 +37,8 @@ class Forget(Request):
 
     command = "forget"
     example = "/forget what:me"
-    works_anywhere = True
+    # An import that is under way would go on saving sheets afterwards.
+    works_anywhere = takes_turns = True
 
     what: Annotated[
         Literal["me", "channel"], flag("Your own data in every server, or this channel's")
@@ -102,14 +103,20 @@ async def _forget_channel(session: Session, request: Forget) -> Reply | Later:
                     reply = await _clear(now)
         return reply
 
-    return await _clear(session) or go_on
+    if done := await _clear(session):
+        return done
+    await session.note(
+        f"🗑️ {bold(caller.name)} began to delete this channel's record, and some is gone. "
+        "`/forget what:channel` finishes it."
+    )
+    return go_on
 
 
-async def _forget_sheets(writing: Opening, place: Place, user: int) -> None:
+async def _forget_sheets(journal: Journal, place: Place, user: int) -> None:
     more = True
     while more:
-        async with writing(place) as journal:
-            more = await journal.saved_sheets.delete_some(user)
+        async with journal.writing(place) as step:
+            more = await step.saved_sheets.delete_some(user)
 
 
 async def _forget_step(
@@ -148,7 +155,7 @@ async def _forget_user(session: Session, request: Forget) -> Reply | Later:
     async def forget_everywhere(progress: Progress) -> Reply:
         await progress("Deleting…")
         with _in_steps("your data"):
-            await _forget_sheets(journal.writing, session.caller.place, user)
+            await _forget_sheets(journal, session.caller.place, user)
             for place in places:
                 await _forget_in(journal, place, user)
         return Reply(private=[Card("🗑️ Done. I have forgotten you and your saved sheets.")])

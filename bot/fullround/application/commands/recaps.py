@@ -7,7 +7,7 @@ from typing import Annotated
 from fullround.application import storytelling
 from fullround.application.request import Request, flag, number
 from fullround.application.session import Command, Later, Progress, Session
-from fullround.application.storytelling import Told, telling
+from fullround.application.storytelling import Teller, Told
 from fullround.presentation.reply import Card, Reply
 from fullround.presentation.story.recovery import recovery_lines
 from fullround.presentation.text import one_page
@@ -22,6 +22,8 @@ log = logging.getLogger(__name__)
 
 _UNTOLD = "⚠️ That is saved, but its story went wrong on my side. `/recap` tries again."
 _NO_RECORD = "I no longer have the whole record of {}."
+# Two, so that a turn card never waits behind /recap.
+_ASKED, _UNASKED = Teller(), Teller()
 
 
 class TellRecap(Request):
@@ -49,22 +51,22 @@ async def _history(
         return await journal.history(fight, first, last)
 
 
-async def _close_rounds(session: Session, entry: Entry, ended: list[int]) -> list[Told]:
-    """Tells them, and stores their recaps with the entry."""
+async def _close_rounds(session: Session, entry: Entry, ended: list[int]) -> list[Told] | None:
+    """Tells them, and stores their recaps with the entry. None if that no longer counts."""
     first, new = ended[0], None
     for start in (first, 0):
         if new is None:
             history = await _history(session, entry.fight, start, ended[-1])
             job = storytelling.new_recaps
-            new = await telling(session.caller, job, history, _voice(session), first)
+            new = await _UNASKED.run(session.caller, job, history, _voice(session), first)
     # The command is saved. Recaps that are not are told again when they are needed.
     with suppress(Fault):
         async with session.journal.writing(session.caller.place) as journal:
             # Read again, in case /undo or /forget has come meanwhile.
             saved = await journal.entry(entry.number)
-            if not (new and saved and saved.status == "live"):
-                return []
-            recaps = tuple(told.recap for told in new if told.recap)
+            if not saved or saved.status != "live":
+                return None
+            recaps = tuple(told.recap for told in new or () if told.recap)
             await journal.rewrite(changed(saved, record=changed(saved.record, recaps=recaps)))
     return new or []
 
@@ -74,7 +76,7 @@ async def _fight_story(session: Session, fight: int) -> list[Card]:
     recovery = recovery_lines(audience)
     if voice != "off":
         history, job = await _history(session, fight), storytelling.chronicle
-        if told := await telling(session.caller, job, history, voice, audience, recovery):
+        if told := await _UNASKED.run(session.caller, job, history, voice, audience, recovery):
             return [told.card]
     return [Card(one_page(recovery), "story")] if recovery else []
 
@@ -85,7 +87,8 @@ def with_recaps(session: Session, entry: Entry, reply: Reply) -> Reply | Later:
     ended = [e.round for e in events if isinstance(e, RoundEnded | FightEnded)]
 
     async def add_stories() -> None:
-        new = await _close_rounds(session, entry, ended)
+        if (new := await _close_rounds(session, entry, ended)) is None:
+            return
         if session.encounter.rules.voice != "off":
             at = 0 if any(isinstance(event, TurnBegan) for event in events) else len(reply.public)
             reply.public[at:at] = [told.card for told in new]
@@ -107,7 +110,7 @@ def with_recaps(session: Session, entry: Entry, reply: Reply) -> Reply | Later:
 
 async def _chronicle(session: Session) -> Told:
     history, job = await _history(session, session.encounter.fight), storytelling.chronicle
-    if told := await telling(session.caller, job, history, _voice(session), session.audience):
+    if told := await _ASKED.run(session.caller, job, history, _voice(session), session.audience):
         return told
     raise NotAllowed(_NO_RECORD.format("any round"))
 
@@ -116,15 +119,16 @@ async def _last_finished(session: Session) -> int:
     if session.encounter.round:
         return session.encounter.round - 1
     history = await _history(session, session.encounter.fight)
-    if last := await telling(session.caller, storytelling.last_round, history):
+    if last := await _ASKED.run(session.caller, storytelling.last_round, history):
         return last
     raise NotAllowed(_NO_RECORD.format("any round"))
 
 
 async def _round(session: Session, wanted: int) -> Told:
+    job = storytelling.last_recap
     for first in (wanted, 0):
         history = await _history(session, session.encounter.fight, first, wanted)
-        if told := await telling(session.caller, storytelling.last_recap, history, _voice(session)):
+        if told := await _ASKED.run(session.caller, job, history, _voice(session)):
             return told
     if wanted <= (last := await _last_finished(session)):
         raise NotAllowed(_NO_RECORD.format(f"round {wanted}"))

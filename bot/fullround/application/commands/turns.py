@@ -86,7 +86,7 @@ class Rest(Request):
 
     command = "rest"
     example = "/rest minutes:10"
-    gm_only = takes_turns = True
+    gm_only = True
 
     minutes: Annotated[int, number("Minutes of rest", 0, 99_999)] = 0
     hours: Annotated[int, number("Hours of rest", 0)] = 0

@@ -17,7 +17,7 @@ from fullround_rules.errors import Refusal
 from fullround_rules.readers.statblock import ParsedSheet
 
 LARGE_FILE = 50_000
-_DIED = "I could not finish reading that, most likely for want of memory. Split it up."
+_DIED = "I was stopped while reading that. Try again, or split it up if it is very large."
 
 
 def is_large(content: bytes) -> bool:

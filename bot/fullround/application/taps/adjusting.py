@@ -78,4 +78,8 @@ async def adjust(session: Session, combatant_id: int, answers: Mapping[str, str]
     session.command = "encounter edit"
     reply = await answer_with_turn(session, await session.record(scene))
     board = board_card(session.viewer, private=True)
-    return closing(then(reply, lambda done: replace(done, private=[board])))
+
+    def with_board(done: Reply) -> Reply:
+        return replace(done, private=[board, *(c for c in done.private if c.tone == "warning")])
+
+    return closing(then(reply, with_board))

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from fullround.presentation.secrecy import coarse
 from fullround.presentation.story.arms import ENERGY_FAMILIES, UNKNOWN, Arm, arm_of_power
 from fullround_rules.combat.events import Vitals, Who
-from fullround_rules.combat.state import State
+from fullround_rules.combat.state import ON_THEIR_FEET, State
 from fullround_rules.records import record
 
 HURTING = ("hit", "critical", "strayed", "hurt", "singed")
@@ -52,7 +52,7 @@ class Condition:
 
     @property
     def up(self) -> bool:
-        return self.state in ("standing", "disabled")
+        return self.state in ON_THEIR_FEET
 
 
 WHOLE = Condition(4, None, "standing")

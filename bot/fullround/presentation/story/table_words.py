@@ -10,8 +10,8 @@ from fullround.presentation.story.retelling import retold
 from fullround.presentation.text import escape
 from fullround_rules.combat import events as ev
 from fullround_rules.combat.events import Event, Who
+from fullround_rules.combat.state import ON_THEIR_FEET
 
-_UP = ("standing", "disabled")
 _PREPOSITION = re.compile(
     r"(in|on|at|under|beneath|below|above|atop|aboard|among|amid|inside|outside|within|before"
     r"|behind|beside|by|near|along|across|between|deep|high|halfway) ",
@@ -49,7 +49,7 @@ def killing_blow(events: Sequence[Event]) -> KillingBlow | None:
         return None
     harmed = any(isinstance(event, ev.Attacked | ev.Damaged) for event in events)
     for status in (event for event in events if isinstance(event, ev.Status)):
-        fell = status.before.state in _UP and status.after.state not in _UP
+        fell = status.before.state in ON_THEIR_FEET and status.after.state not in ON_THEIR_FEET
         # One who is only put to sleep has had no blow.
         if (
             fell
