@@ -1,9 +1,11 @@
 """Buttons, menus, forms and the options that Discord resolves."""
 
+from dataclasses import replace
+
 import discord
 
 from fullround.application.files import MAX_FILE_BYTES
-from tests.discord_ui.server import OGRE, text
+from tests.discord_ui.server import BRISK, OGRE, text
 from tests.discord_ui.test_fight import OWLBEAR
 
 
@@ -44,6 +46,18 @@ async def test_undo_restores_the_wrong_orc_and_strikes_its_card_after_a_restart(
     assert text(card).startswith("~~")
     assert "Undone by gm" in text(card)
     assert not card.components
+
+
+async def test_a_swamped_bot_strikes_an_undone_card_late_but_strikes_it(server, monkeypatch):
+    await server.start_fight()
+    monkeypatch.setattr("fullround.discord_ui.interaction_handler._SWAMPED", 0)
+    await server.restart(replace(BRISK, remember=600))
+    card = (await server.slash(server.ana, "fullattack", target="Ogre")).response
+    await server.tap(server.gm, card, "Undo")
+    await server.env.advance_time(600)
+    assert not text(card).startswith("~~")
+    await server.env.advance_time(600)
+    assert text(card).startswith("~~")
 
 
 async def test_an_old_cards_undo_leaves_later_changes_alone(server):

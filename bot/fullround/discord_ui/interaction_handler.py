@@ -41,6 +41,8 @@ Ask = Callable[[Progress], Awaitable[Reply]]
 _REMEMBERED_INTERACTIONS = 5_000
 _BUSY = 3
 """Unanswered interactions at which boards give way."""
+_SWAMPED = 30
+"""Interactions in flight at which the storing of message ids gives way too."""
 _TOO_FAST = (
     f"That is too fast: the limit is {BURST} commands at once, then {PER_SECOND} a second. "
     "Nothing was changed."
@@ -55,7 +57,7 @@ class InteractionHandler:
         self._table = table
         self._timeouts = timeouts
         self._background = BackgroundTasks()
-        self._sent = SentMessages(client, table, self._background, timeouts)
+        self._sent = SentMessages(client, table, self._background, timeouts, self._swamped)
         self._refusals = Refusals(timeouts.refused)
         self.boards = Boards(client, table, self._background, timeouts, self._refusals, self._busy)
         self._senders: set[Sender] = set()
@@ -115,6 +117,9 @@ class InteractionHandler:
 
     def _busy(self) -> bool:
         return sum(sender.unanswered for sender in self._senders) >= _BUSY
+
+    def _swamped(self) -> bool:
+        return len(self._senders) >= _SWAMPED
 
     def _sender(self, interaction: discord.Interaction) -> Sender:
         return Sender(interaction, self._timeouts, self._refusals, self.command_ids)

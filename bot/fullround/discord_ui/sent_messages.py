@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from weakref import WeakValueDictionary
 
 import discord
@@ -17,15 +17,24 @@ from fullround.storage.models import Place
 
 log = logging.getLogger(__name__)
 
+_SAVES_AT_ONCE = 2
+
 
 class SentMessages:
     def __init__(
-        self, client: discord.Client, table: Table, background: BackgroundTasks, timeouts: Timeouts
+        self,
+        client: discord.Client,
+        table: Table,
+        background: BackgroundTasks,
+        timeouts: Timeouts,
+        swamped: Callable[[], bool],
     ) -> None:
         self._client = client
         self._table = table
         self._background = background
         self._timeouts = timeouts
+        self._swamped = swamped
+        self._saving = asyncio.Semaphore(_SAVES_AT_ONCE)
         self._unsaved: dict[Place, dict[int, tuple[int, ...]]] = {}
         self._editing: WeakValueDictionary[Place, asyncio.Lock] = WeakValueDictionary()
 
@@ -37,8 +46,13 @@ class SentMessages:
 
     async def _save(self, place: Place) -> None:
         await asyncio.sleep(self._timeouts.remember)
+        async with self._saving:
+            # A command has a deadline, and this has none.
+            if self._swamped():
+                await asyncio.sleep(self._timeouts.remember)
+            missed = await self._table.remember_messages(place, self._unsaved.pop(place))
         # An undo may have come first. The table then hands back the strikes that it missed.
-        self.revise(place, await self._table.remember_messages(place, self._unsaved.pop(place)))
+        self.revise(place, missed)
 
     def revise(self, place: Place, revisions: list[Revision]) -> None:
         if revisions:
