@@ -2,13 +2,14 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
+from time import perf_counter
 from typing import Annotated, Self
 
 from fullround.application.files import MAX_FILE_BYTES
 from fullround.application.importing.apart import is_large, read_apart
 from fullround.application.importing.reading import read_file, read_pasted
 from fullround.application.names import find, matching, usable_name
-from fullround.application.pacing import long_job, paced
+from fullround.application.pacing import long_job
 from fullround.application.request import Request, Upload, flag, text
 from fullround.application.sheet_limits import spoken_name, usable
 from fullround.presentation import controls
@@ -17,6 +18,9 @@ from fullround_rules.creatures.sheet import MAX_NAME
 from fullround_rules.errors import Refusal
 from fullround_rules.readers.statblock import ParsedSheet
 from fullround_rules.records import changed
+
+_SLICE = 0.01
+"""Seconds of freeing sheets, after which it rests for as long."""
 
 Statblock = Annotated[str | None, text("A pasted Pathfinder 1e or 3.5 stat block", MAX_FILE_BYTES)]
 Attached = Annotated[
@@ -52,8 +56,12 @@ class Pasting(Request):
     async def drop_files(self) -> None:
         """One by one, since freeing thousands of sheets at once would stall every channel."""
         left, self._readings = list(self._readings), ()
-        async for _ in paced(range(len(left))):
+        began = perf_counter()
+        while left:
             left.pop()
+            if (worked := perf_counter() - began) > _SLICE:
+                await asyncio.sleep(min(worked, 5 * _SLICE))
+                began = perf_counter()
 
     @property
     def readings(self) -> tuple[ParsedSheet, ...]:
