@@ -53,12 +53,12 @@ async def _history(
 
 async def _close_rounds(session: Session, entry: Entry, ended: list[int]) -> list[Told] | None:
     """Tells them, and stores their recaps with the entry. None if that no longer counts."""
-    first, new = ended[0], None
+    first, job = ended[0], storytelling.new_recaps
     for start in (first, 0):
-        if new is None:
-            history = await _history(session, entry.fight, start, ended[-1])
-            job = storytelling.new_recaps
-            new = await _UNASKED.run(session.caller, job, history, _voice(session), first)
+        history = await _history(session, entry.fight, start, ended[-1])
+        new = await _UNASKED.run(session.caller, job, history, _voice(session), first)
+        if new is not None:
+            break
     # The command is saved. Recaps that are not are told again when they are needed.
     with suppress(Fault):
         async with session.journal.writing(session.caller.place) as journal:
