@@ -6,6 +6,7 @@ import pytest
 
 from fullround.presentation.reply import MAX_CARD
 from fullround.presentation.story.arcs import carried_over
+from fullround.presentation.story.chronicle import Chronicle
 from fullround.presentation.story.plot import plot_of
 from fullround.presentation.story.reading import acts_of
 from fullround.presentation.story.stakes import closing_clause
@@ -51,6 +52,31 @@ def test_a_mob_is_one_clause_and_its_members_have_no_numbers():
     assert [clause.kind for clause in clauses(fight)] == ["many_missed"]
     assert "the goblins" in fight.recaps()[0].lower()
     assert not re.search(r"\d", fight.recaps()[0])
+
+
+@pytest.mark.parametrize("unseen", [False, True])
+def test_a_foe_with_no_number_is_one_of_a_mob_once_a_copy_is_in_sight(unseen):
+    fight = Fight(**PLAIN).add(HEROES[0]).add(OGRE, foe=True)
+    fight.add(changed(OGRE, name="Ogre 2"), foe=True, unseen=unseen).start()
+    for name in ("Ogre", "Ogre 2"):
+        fight.attack(name, "Brakka", dice="2")
+    fight.end_round()
+    assert ("ogres" in fight.recaps()[0]) == (not unseen)
+
+
+def test_a_fights_title_counts_the_copies_that_came_in_its_first_round():
+    fight = against(OGRE).add(changed(OGRE, name="Ogre 2"), foe=True)
+    fight.end_round()
+    title = Chronicle(fight.rounds, {}, "heroic", 1).title
+    assert "the Ogres" in title
+    assert "One of" not in title
+
+
+def test_nobody_does_one_thing_while_they_do_another():
+    fight = against(OGRE)
+    fight.attack("Tamsin", "Ogre", dice="10", full=False)
+    fight.attack("Tamsin", "Ogre", dice="20 19", full=False)
+    assert not {"as", "while"} & {clause.join for clause in clauses(fight)}
 
 
 def test_of_a_mob_only_those_who_fall_are_picked_out():

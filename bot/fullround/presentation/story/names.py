@@ -77,7 +77,7 @@ def unit_of(who: Who) -> str | int:
     return mob_of(who) or who.id
 
 
-def _unnumbered(who: Who) -> Who:
+def unnumbered(who: Who) -> Who:
     numbered = None if who.player else _NUMBERED.fullmatch(who.name)
     return changed(who, name=numbered[1]) if numbered else who
 
@@ -91,7 +91,7 @@ def name_of(who: Who) -> str:
 
 
 def _noun_of(who: Who) -> str | None:
-    kind = _unnumbered(who)
+    kind = unnumbered(who)
     if not _names_a_kind(kind):
         return None
     return re.split(r" of |,| \(", kind.name)[0].split()[-1].lower()

@@ -101,20 +101,21 @@ def _join(
         return ""
     if not first.actors:
         return "but" * (first.kind.startswith("strained") and part.targets == previous.actors)
-    had_while = "as" in links or "while" in links[-2:]
+    # Nobody does one thing while they do another.
+    no_while = "as" in links or "while" in links[-2:] or bool(previous.actors & part.actors)
     if previous.thread != part.thread:
         duel = previous.actors & part.targets or part.actors & previous.targets
         if more or duel or previous.fallen or before.lead or not short:
             return ""
         if previous.targets.isdisjoint(part.targets):
-            return "while" * (not had_while)
+            return "while" * (not no_while)
         return "and" * (previous.by_foe == part.by_foe)
     if not (short or part.acts[0].strike):
         return ""
     if previous.futile and not part.futile:
         return "and" if first.kind in _FEEBLE else "but"
     leading_up = previous.weight < NOTABLE <= part.weight or before.kind == "many_engaged"
-    if leading_up and not (had_while or before.lead):
+    if leading_up and not (no_while or before.lead):
         return "as"
     contrast = part.futile and not previous.futile and before.kind not in _FEEBLE
     return ("but" if contrast else "and") * short

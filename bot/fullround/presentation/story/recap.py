@@ -10,7 +10,7 @@ from fullround.presentation.story.phrasing import WORDS
 from fullround.presentation.story.plot import plot_of
 from fullround.presentation.story.reading import acts_of
 from fullround.presentation.story.rounds import Round, in_sight
-from fullround.presentation.story.stakes import closing_clause, side, standing_up
+from fullround.presentation.story.stakes import closing_clause, standing_up
 from fullround.presentation.story.titles import title_of
 from fullround.presentation.story.wording import Teller
 from fullround.presentation.text import shortened
@@ -28,7 +28,7 @@ def phrasebook_for(told: Round, voice: str, fight: int, memory: StoryMemory) -> 
 
 
 def meeting(told: Round) -> Clause:
-    foes = standing_up(side(told.opening, True))
+    foes = standing_up(told.foes(told.opening))
     return Clause("met", targets=foes, variants=("nobody",) * (not foes))
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
+from fullround.presentation.story.names import mob_of, unnumbered
 from fullround.presentation.story.table_words import scene_words, words_in
 from fullround_rules.combat import events as ev
 from fullround_rules.combat.events import Event, Look, Standing, Who
@@ -53,7 +54,22 @@ class Round:
         if who.id <= 0 or who.unseen or latest.unseen:
             return HIDDEN
         # A summoned creature has a player, but is nobody's character.
-        return changed(latest, player=False) if self.looks.get(who.id, Look()).summoned else latest
+        summoned = self.looks.get(who.id, Look()).summoned
+        return self._in_its_mob(changed(latest, player=False) if summoned else latest)
+
+    @cached_property
+    def _mobs(self) -> set[tuple[str, bool]]:
+        people = (standing.who for standing in in_sight((*self.opening, *self.closing)))
+        return {(unnumbered(who).name, who.foe) for who in people if mob_of(who)}
+
+    def _in_its_mob(self, who: Who) -> Who:
+        """`Ogre` is one of the ogres once `Ogre 2` is in sight."""
+        first = not who.player and (who.name, who.foe) in self._mobs
+        return changed(who, name=f"{who.name} 1") if first else who
+
+    def foes(self, standings: Iterable[Standing]) -> list[Standing]:
+        """Those in sight, by the names that the story has for them."""
+        return [changed(s, who=self._in_its_mob(s.who)) for s in in_sight(standings) if s.who.foe]
 
 
 def rounds_in(commands: Iterable[Sequence[Event]]) -> list[Round]:

@@ -33,7 +33,7 @@ def saga_of(
         return text_of(list(teller.passages(line)), rounds[index].words, _MOST_PART)
 
     first = rounds[0]
-    ours, theirs = (standing_up(side(first.opening, foe)) for foe in (False, True))
+    ours, theirs = standing_up(side(first.opening, False)), standing_up(first.foes(first.opening))
     met = Clause("met", ours, theirs, ("by_name" if ours and theirs else "nobody",))
     opening = [text_of([teller.placed(met)], first.words)]
     if ours and theirs and "place" not in first.words:

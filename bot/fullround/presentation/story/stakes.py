@@ -63,7 +63,7 @@ def closing_clause(told: Round, acts: Sequence[Act]) -> Clause | None:
     was, now = lean(told.opening), lean(told.closing)
     if now in ("won", "lost", ""):
         return ending(told, acts, told.last) if now != was else None
-    party, foes = side(told.closing, False), side(told.closing, True)
+    party, foes = side(told.closing, False), told.foes(told.closing)
     ours, theirs = standing_up(party), standing_up(foes)
     bereaved = {who.foe for act in acts for who in act.fallen}
     if False in bereaved:
