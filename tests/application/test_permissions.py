@@ -115,6 +115,7 @@ async def test_another_server_reaches_nothing_even_with_the_same_channel_id(figh
     ("line", "credited"),
     [
         ("/damage target:Pip amount:1", True),
+        ("/damage target:Pip amount:1 by:nobody", False),
         ("/damage target:Orc amount:1", False),
         ("/heal target:Wolf amount:1", True),
         ("/heal target:Pip amount:1", False),
@@ -124,6 +125,12 @@ async def test_another_server_reaches_nothing_even_with_the_same_channel_id(figh
 async def test_the_gm_acts_as_whoever_is_up_unless_that_would_be_absurd(fight, line, credited):
     said = await fight(f"/next\n/next\n{line}")
     assert said.public.startswith("**Orc**") == credited
+
+
+async def test_only_the_gm_may_be_nobody_and_a_creature_of_that_name_comes_first(fight):
+    await fight.refused("@ana /damage target:Orc amount:1 by:nobody")
+    await fight("/encounter add name:Nobody ac:10 hp:9")
+    assert (await fight("/damage target:Pip amount:1 by:nobody")).public.startswith("**Nobody**")
 
 
 async def test_the_fallen_attempt_no_maneuvers(fight):

@@ -55,6 +55,7 @@ async def test_a_gms_secret_options_are_answered_privately(lair, line):
     [
         "/attack by:Orc target:Pip weapon:axe using:charge dice:12",
         "/damage target:Orc, Wolf amount:3",
+        "/damage target:Pip amount:3 by:nobody",
         "/effect add target:Pip name:shaken rounds:2",
         "/use by:Orc ability:Roar target:Pip",
         "/roll 2d6",

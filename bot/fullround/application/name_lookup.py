@@ -98,8 +98,13 @@ class NameLookup(Permissions):
             "/encounter join name:Brakka ac:18 hp:40 hd:5 attacks:longsword +9 (1d8+4/19-20)",
         )
 
+    def means_nobody(self, name: str) -> bool:
+        return folded(name) == "nobody" and all(folded(c.name) != "nobody" for c in self.visible)
+
     def source(self, by: str | None, targets: list[Combatant], helps: bool) -> Who | None:
         """Who causes damage, healing or an effect. The GM may be nobody: a trap, a fall."""
+        if self.is_gm and by and self.means_nobody(by):
+            return None
         actor = self.actor_if_any(by) if self.is_gm else self.actor(by)
         if actor is None:
             return None

@@ -40,7 +40,7 @@ def _unmasks(session: Session, names: str) -> bool:
     try:
         return bool(masked) and any(c.id in masked for c in session.combatants(names))
     except Refusal:
-        return True
+        return not session.means_nobody(names)
 
 
 def kept_private(reply: Reply) -> Reply:
