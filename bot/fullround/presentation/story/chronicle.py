@@ -7,7 +7,7 @@ from fullround.presentation.secrecy import Viewer, health_word
 from fullround.presentation.story.chart import chart_file, traces
 from fullround.presentation.story.clauses import Clause
 from fullround.presentation.story.honours import honours
-from fullround.presentation.story.names import unit_of
+from fullround.presentation.story.mentions import Mentions
 from fullround.presentation.story.reading import acts_of
 from fullround.presentation.story.recap import phrasebook_for, recaps_of, text_of
 from fullround.presentation.story.rounds import Round
@@ -16,7 +16,6 @@ from fullround.presentation.story.stakes import side
 from fullround.presentation.story.wording import Teller
 from fullround.presentation.text import escape, one_page, shortened
 from fullround.recap_records import Recap, StoryMemory
-from fullround_rules.combat.events import Who
 
 _MOST_NAMES = 8
 _MOST_TITLE = 120
@@ -32,14 +31,6 @@ def fought(rounds: Sequence[Round]) -> Sequence[Round]:
     return rounds
 
 
-def _first_foes(first: Round) -> tuple[Who, ...]:
-    """With those of their kind who came in that round, or a title would have "one of the orcs"."""
-    foes = {s.who.id: s.who for s in first.foes(first.opening)}
-    units = set(map(unit_of, foes.values()))
-    later = {s.who.id: s.who for s in first.foes(first.closing) if unit_of(s.who) in units}
-    return tuple((later | foes).values())
-
-
 class Chronicle:
     def __init__(
         self, rounds: Sequence[Round], stored: Mapping[int, Recap], voice: str, fight: int
@@ -49,7 +40,9 @@ class Chronicle:
         first, memory = self.rounds[0], self.recaps[-1].memory
         book = phrasebook_for(first, voice, fight, memory)
         teller = Teller(first, book, memory.sentences, _MOST_NAMES)
-        foes = _first_foes(first)
+        met = tuple(standing.who for standing in first.foes(first.opening))
+        # With those who came in that round, or the title would have "one of the orcs".
+        foes = Mentions(first, _MOST_NAMES).with_their_mobs(met, 1)
         title = teller.title(Clause("title_saga", targets=foes, variants=("nobody",) * (not foes)))
         self.title = shortened(title, _MOST_TITLE)
         acts = [acts_of(told) for told in self.rounds]
