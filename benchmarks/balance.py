@@ -16,8 +16,8 @@ from random import Random
 from statistics import mean
 
 from benchmarks.options import parser_for
-from fullround.application.forecasting import seeded_die
-from fullround.presentation.house_rules import PRESET_NAMES
+from fullround.cogs.forecasts.jobs import seeded_die
+from fullround.cogs.house_rules.cards import PRESET_NAMES
 from fullround_rules.analysis.simulation import Results, simulate
 from fullround_rules.combat.roster import fresh
 from fullround_rules.combat.settings import Rules

@@ -25,8 +25,8 @@ from benchmarks.worst_case_files import write_files
 from benchmarks.worst_case_lines import Loader, left_out, lines_of
 from benchmarks.worst_cases import CASES
 from fullround.application.stalls import shorten_stalls
-from fullround.application.table import Table
 from fullround.storage.database import Database
+from fullround.table import Table
 from tests.storage.raw import sql
 
 LIMIT = 25

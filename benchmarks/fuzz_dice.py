@@ -12,7 +12,7 @@ from benchmarks.options import fuzzer_for
 atheris, _, ARGUMENTS = fuzzer_for(__doc__)
 
 with atheris.instrument_imports(include=["fullround", "fullround_rules"]):
-    from fullround.presentation.rolls import MAX_LENGTH, tell_rolls
+    from fullround.cogs.dice.cards import MAX_LENGTH, tell_rolls
     from fullround_rules.dice.limits import MAX_MAGNITUDE
     from fullround_rules.dice.notation import parse_rolls, parse_uncached, split_expression
     from fullround_rules.dice.rolling import lowest, roll_all, total, weapon_dice

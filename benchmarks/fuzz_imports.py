@@ -17,8 +17,8 @@ TARGETS = ("herolab", "old_herolab", "portfolio", "mythweavers", "table", "text"
 atheris, TARGET, ARGUMENTS = fuzzer_for(__doc__, *TARGETS)
 
 with atheris.instrument_imports(include=["fullround", "fullround_rules"]):
-    from fullround.application.importing.reading import read_file
-    from fullround.application.sheet_limits import usable
+    from fullround.cogs.sheets.importing.any_file import read_file
+    from fullround.cogs.sheets.limits import usable
     from fullround.storage.codec import decode_sheet, encode_sheet
     from fullround_rules.errors import Refusal
 

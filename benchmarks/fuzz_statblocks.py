@@ -12,7 +12,7 @@ from benchmarks.options import fuzzer_for
 atheris, TARGET, ARGUMENTS = fuzzer_for(__doc__, "blocks", "attacks", "defences", "files")
 
 with atheris.instrument_imports(include=["fullround", "fullround_rules"]):
-    from fullround.application.files import decode_text
+    from fullround.core.text_files import decode_text
     from fullround_rules.creatures.attack import Routine
     from fullround_rules.creatures.sheet import MAX_NAME
     from fullround_rules.dice.notation import parse

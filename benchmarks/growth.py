@@ -15,8 +15,8 @@ from statistics import median
 
 from benchmarks.options import parser_for
 from benchmarks.tables import Fight, load_average, table_on
-from fullround.application.table import Table
 from fullround.storage.database import Database
+from fullround.table import Table
 from tests.storage.raw import sql
 
 CASES = ((12, 100), (12, 10_000), (10, 100), (30, 100), (100, 100))

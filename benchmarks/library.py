@@ -14,9 +14,9 @@ import time
 from pathlib import Path
 
 from benchmarks.options import parser_for
-from fullround.application.request import Caller
-from fullround.application.table import Table
+from fullround.core.request import Caller
 from fullround.storage.database import Database
+from fullround.table import Table
 from fullround.terminal.library import import_files
 
 SIZES = (100, 10_000)

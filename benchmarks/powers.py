@@ -14,10 +14,10 @@ from pathlib import Path
 
 from benchmarks.options import parser_for
 from benchmarks.tables import Fight, table_on
-from fullround.application.request import Caller
-from fullround.application.table import Table
+from fullround.core.request import Caller
 from fullround.presentation.reply import Reply
 from fullround.storage.database import Database
+from fullround.table import Table
 from fullround_rules.abilities.powers import Power, is_usable, powers_of
 from fullround_rules.readers.statblock import read_statblocks
 from tests.support.fake_payloads import snowflake

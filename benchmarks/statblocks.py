@@ -9,7 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from benchmarks.options import parser_for
-from fullround.application.files import MAX_FILE_BYTES, decode_text
+from fullround.core.text_files import MAX_FILE_BYTES, decode_text
 from fullround_rules.errors import Refusal
 from fullround_rules.readers.statblock import read_statblocks
 

@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from subprocess import DEVNULL
 
-from fullround.application.request import Caller
-from fullround.application.table import Table
+from fullround.core.request import Caller
 from fullround.storage.database import Database
 from fullround.storage.models import Place
+from fullround.table import Table
 from tests.support.fake_payloads import GUILD_ID, snowflake
 
 HEROES = {

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from fullround.application.files import MAX_ATTACHMENT_BYTES
-from fullround.application.saving_sheets import MAX_SAVED
-from fullround.application.sheet_limits import MAX_ROUTINES, MAX_SHEET_BYTES
-from fullround.application.spreadsheets import MAX_CHART_BYTES
+from fullround.cogs.house_rules.chart_csv import MAX_CHART_BYTES
+from fullround.cogs.sheets.limits import MAX_ROUTINES, MAX_SHEET_BYTES
+from fullround.cogs.sheets.saving import MAX_SAVED
+from fullround.core.text_files import MAX_ATTACHMENT_BYTES
 from fullround.storage import codec
 from fullround_rules.abilities.catalogue import CATALOGUE
 from fullround_rules.creatures.attack import AttackProfile

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import get_args
 
 from benchmarks.worst_cases import CASES, OTHER_CONTROLS
-from fullround.application.registry import COMMANDS
-from fullround.application.request import Source, Upload
-from fullround.application.table import Table
+from fullround.cogs.registry import COMMANDS
+from fullround.core.request import Source, Upload
 from fullround.presentation import controls
 from fullround.presentation.control_ids import encode
 from fullround.presentation.reply import Button, Form, Menu, Reply
+from fullround.table import Table
 from fullround.terminal.lines import read_line
 from fullround.terminal.output import Output
 from fullround.terminal.play import Player

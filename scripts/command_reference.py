@@ -6,8 +6,8 @@ from typing import Literal, get_args, get_origin
 
 from pydantic.fields import FieldInfo
 
-from fullround.application.registry import AREAS, COMMANDS
-from fullround.application.request import Request
+from fullround.cogs.registry import AREAS, COMMANDS
+from fullround.core.request import Request
 
 PAGE = Path(__file__).parent.parent / "docs" / "commands.md"
 _INTRODUCTION = """# Commands

@@ -19,11 +19,11 @@ import simcord
 from PIL import Image
 from playwright.async_api import BrowserType, Page
 
-from fullround.application.table import Table
-from fullround.cogs.area import areas
 from fullround.discord_ui.bot import Bot
+from fullround.discord_ui.slash_commands import areas
 from fullround.discord_ui.timeouts import Timeouts
 from fullround.storage.database import Database
+from fullround.table import Table
 
 PHONE = (390, 1_400)
 README_FOLDER = Path(__file__).parent.parent / "docs" / "images"

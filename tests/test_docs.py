@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from fullround.application.registry import COMMANDS
+from fullround.cogs.registry import COMMANDS
 from fullround.terminal.lines import read_line
 from fullround_rules.abilities.catalogue import read_abilities
 from fullround_rules.readers.modifier_text import read_modifiers

@@ -73,7 +73,7 @@ def play(
     channel: Annotated[str, typer.Option(metavar="NAME", help="The channel to play in.")] = "table",
 ) -> None:
     """Use the slash commands in a terminal, with no token."""
-    from fullround.application.files import decode_text
+    from fullround.core.text_files import decode_text
     from fullround.terminal.play import open_player, piped_lines
 
     lines = None
@@ -143,7 +143,7 @@ def backup(
 ) -> None:
     """Copy the database to a SQLite file. The bot can keep running."""
     from fullround.storage.address import locate
-    from fullround.storage.copying import back_up
+    from fullround.storage.backups import back_up
 
     source = locate(database or read_settings().database)
     file = file or Path(f"fullround-{datetime.now(UTC):%Y%m%d-%H%M%S}.db")
@@ -157,7 +157,7 @@ def restore(
 ) -> None:
     """Fill an empty database from a SQLite file. This is also how to move to PostgreSQL."""
     from fullround.storage.address import locate
-    from fullround.storage.copying import copy
+    from fullround.storage.backups import copy
 
     target = locate(database or read_settings().database)
     copied = asyncio.run(copy(locate(file), target))
@@ -174,8 +174,8 @@ def forget(
     database: DatabaseUrl = None,
 ) -> None:
     """Delete all of a server's data now, for good. Users' saved sheets are their own, and stay."""
-    from fullround.application.retention import Retention
-    from fullround.storage.copying import stored_revision
+    from fullround.cogs.privacy.retention import Retention
+    from fullround.storage.backups import stored_revision
     from fullround.storage.database import Database
 
     async def run() -> int | None:

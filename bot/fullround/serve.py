@@ -10,15 +10,15 @@ import sqlite3
 import discord
 
 from fullround.application.stalls import collect_by_the_clock
-from fullround.application.table import Table
-from fullround.cogs.area import areas
 from fullround.discord_ui.bot import Bot
-from fullround.discord_ui.failures import UNSENT
+from fullround.discord_ui.errors import UNSENT
 from fullround.discord_ui.logs import start_logging
 from fullround.discord_ui.permissions import invite_link, user_install_link
+from fullround.discord_ui.slash_commands import areas
 from fullround.discord_ui.timeouts import Timeouts
 from fullround.settings import Settings
 from fullround.storage.database import Database
+from fullround.table import Table
 from fullround_rules.errors import Refusal
 
 log = logging.getLogger(__name__)

@@ -6,10 +6,10 @@ import sys
 
 import pytest
 
-from fullround.application import forecasting
-from fullround.application.commands import forecasts
-from fullround.application.workers import Workers
-from fullround.presentation.forecasts.chances import percent
+from fullround.cogs.forecasts import commands as forecasts
+from fullround.cogs.forecasts import jobs as forecasting
+from fullround.cogs.forecasts.percentages import percent
+from fullround.core.workers import Workers
 from fullround.presentation.reply import MAX_CARD
 from tests.support.game import Game
 

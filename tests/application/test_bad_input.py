@@ -4,8 +4,8 @@ from typing import get_args
 
 import pytest
 
-from fullround.application.commands.edits import FIELDS
-from fullround.application.registry import COMMANDS
+from fullround.cogs.encounter.edits import FIELDS
+from fullround.cogs.registry import COMMANDS
 from fullround.presentation.reply import MAX_CARD
 from fullround.terminal.lines import read_line
 
@@ -75,7 +75,7 @@ async def test_users_text_stays_text(game):
 async def test_an_unexpected_error_is_logged_and_answered_and_changes_nothing(
     fight, monkeypatch, caplog
 ):
-    monkeypatch.setattr("fullround.application.answers.event_card", lambda *_: 1 / 0)
+    monkeypatch.setattr("fullround.core.replies.event_card", lambda *_: 1 / 0)
     reply = await fight.player.reply_to("/damage target:Orc amount:5")
     assert "Nothing was changed" in reply.private[0].text
     assert "ZeroDivisionError" in caplog.text

@@ -1,4 +1,4 @@
-from fullround.application.request import Upload
+from fullround.core.request import Upload
 
 BLOCK = "Boar CR 2\nAC 14, touch 10, flat-footed 14\nhp 18 (2d8+9)\nMelee gore +4 (1d8+4)"
 

@@ -7,14 +7,14 @@ from typing import Literal, Union, get_args, get_origin, get_type_hints
 
 import pytest
 
-from fullround.application.commands.overview import _told
+from fullround.cogs.log.commands import _told
+from fullround.cogs.log.why_card import explain
+from fullround.cogs.stories.narration.chronicle import Chronicle
+from fullround.cogs.stories.narration.outcomes import PLACED
+from fullround.cogs.stories.narration.rounds import Round
 from fullround.presentation.cards import event_card
-from fullround.presentation.lines import LINES, headline
+from fullround.presentation.event_lines import LINES, headline
 from fullround.presentation.secrecy import Viewer
-from fullround.presentation.story.chronicle import Chronicle
-from fullround.presentation.story.outcomes import PLACED
-from fullround.presentation.story.rounds import Round
-from fullround.presentation.why import explain
 from fullround.storage.models import CommandRecord, Entry
 from fullround.storage.stored_names import event_types
 from fullround_rules.combat.events import Standing, Vitals, Who

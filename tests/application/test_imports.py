@@ -3,8 +3,8 @@ import os
 
 import pytest
 
-from fullround.application import exporting
-from fullround.application.request import Upload
+from fullround.cogs.sheets import exporting
+from fullround.core.request import Upload
 from fullround.presentation import controls
 from tests.support.files import FILES, portfolio
 

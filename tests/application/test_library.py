@@ -1,10 +1,10 @@
 import pytest
 from typer.testing import CliRunner
 
-from fullround.application.importing import library_files
-from fullround.application.names import folded
-from fullround.application.workers import Workers
 from fullround.cli import app
+from fullround.cogs.sheets.importing import library_files
+from fullround.core.names import folded
+from fullround.core.workers import Workers
 from fullround.storage.models import Place
 from fullround_rules.errors import Refusal
 from tests.support.files import FILES

@@ -8,9 +8,14 @@ from contextlib import suppress
 import pytest
 
 from benchmarks.worst_case_files import VIPER
-from fullround.application import name_lookup, saving_sheets, size_limits, stalls, storytelling
-from fullround.application.commands import forecasts, overview, turns
-from fullround.application.pasting import Pasting
+from fullround.application import stalls
+from fullround.cogs.forecasts import commands as forecasts
+from fullround.cogs.log import commands as overview
+from fullround.cogs.sheets import saving as saving_sheets
+from fullround.cogs.sheets.sheet_request import Pasting
+from fullround.cogs.stories import jobs as storytelling
+from fullround.cogs.turns import commands as turns
+from fullround.core import name_lookup, size_limits
 from fullround.storage import codec
 from fullround_rules.creatures.attack import AttackProfile
 from fullround_rules.creatures.sheet import Sheet

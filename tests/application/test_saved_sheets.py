@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from fullround.application.request import Upload
+from fullround.core.request import Upload
 from fullround_rules.starters import STARTERS
 from tests.support.game import Game
 

@@ -4,9 +4,9 @@ from typing import Annotated
 
 import pytest
 
-from fullround.application.registry import COMMANDS
-from fullround.application.request import Request, number, text
-from fullround.application.session import Command
+from fullround.cogs.registry import COMMANDS
+from fullround.core.request import Request, number, text
+from fullround.core.session import Command
 from fullround.presentation.reply import Card, Reply
 
 

@@ -7,8 +7,8 @@ from itertools import islice
 
 import pytest
 
-from fullround.application.registry import COMMANDS
-from fullround.application.request import Suggest
+from fullround.cogs.registry import COMMANDS
+from fullround.core.request import Suggest
 from fullround.presentation.control_ids import encode
 from fullround.presentation.secrecy import SECRETS, Viewer
 from fullround.storage.database import Database

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fullround.presentation.rolls import MAX_LENGTH, tell_rolls
+from fullround.cogs.dice.cards import MAX_LENGTH, tell_rolls
 from fullround_rules.dice.limits import checked_bounds
 from fullround_rules.dice.notation import parse, parse_rolls, split_expression
 from fullround_rules.dice.rolling import lowest, roll_all, total, weapon_dice

@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from fullround.presentation.rolls import MAX_LENGTH, tell_rolls
+from fullround.cogs.dice.cards import MAX_LENGTH, tell_rolls
 from fullround_rules.dice.notation import parse_rolls
 from fullround_rules.dice.rolling import roll_all
 

@@ -3,11 +3,11 @@
 import random
 import time
 
-from fullround.application.table import Table
-from fullround.cogs.area import areas
 from fullround.discord_ui.bot import Bot
+from fullround.discord_ui.slash_commands import areas
 from fullround.discord_ui.timeouts import Timeouts
 from fullround.storage.models import Place
+from fullround.table import Table
 
 BRISK = Timeouts(defer=30, progress=30, board=0, remember=0)
 """No pauses, and no defer however slow the machine is."""

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import discord
 
-from fullround.application.files import MAX_FILE_BYTES
+from fullround.core.text_files import MAX_FILE_BYTES
 from tests.discord_ui.server import BRISK, OGRE, text
 from tests.discord_ui.test_fight import OWLBEAR
 

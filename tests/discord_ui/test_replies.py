@@ -7,11 +7,11 @@ from dataclasses import replace
 import discord
 import pytest
 
-from fullround.application.commands.help import TOPICS
-from fullround.application.table import Table
+from fullround.cogs.help.cog import TOPICS
 from fullround.discord_ui.messages import COLOURS, new_message
-from fullround.discord_ui.throttle import BURST, PER_SECOND, Throttle
+from fullround.discord_ui.rate_limit import BURST, PER_SECOND, Throttle
 from fullround.presentation.reply import Card, File, Reply, Tone
+from fullround.table import Table
 from tests.discord_ui.server import BRISK, OGRE, text
 
 IMPATIENT = replace(BRISK, defer=0, progress=0.001)
@@ -226,7 +226,7 @@ def test_the_rate_limit_passes_a_burst_and_then_a_steady_flow():
 
 async def test_too_many_commands_are_refused_privately_and_change_nothing(server, monkeypatch):
     monkeypatch.setattr("fullround.discord_ui.interaction_handler.monotonic", lambda: 0)
-    monkeypatch.setattr("fullround.discord_ui.throttle.BURST", 2)
+    monkeypatch.setattr("fullround.discord_ui.rate_limit.BURST", 2)
     results = [await server.slash(server.gm, "encounter add", **OGRE) for _ in range(3)]
     assert results[-1].ephemeral
     assert "too fast" in text(results[-1].response)

@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from fullround.application.registry import AREAS, COMMANDS, GROUPS
-from fullround.application.request import Suggest
-from fullround.discord_ui.sync import sync_if_changed
+from fullround.cogs.registry import AREAS, COMMANDS, GROUPS
+from fullround.core.request import Suggest
+from fullround.discord_ui.command_sync import sync_if_changed
 
 SUBCOMMAND = 1
 TYPES = {"string": 3, "integer": 4, "boolean": 5, "User": 6, "number": 10, "Upload": 11}

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from fullround.application.importing.reading import read_file, read_pasted
+from fullround.cogs.sheets.importing.any_file import read_file, read_pasted
 from fullround_rules.errors import Refusal
 from fullround_rules.readers.attack_line import write_attacks
 from tests.support.files import FILES, HERO, portfolio, zipped

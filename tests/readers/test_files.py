@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from fullround.application.files import MAX_FILE_BYTES, decode_text
+from fullround.core.text_files import MAX_FILE_BYTES, decode_text
 from fullround.terminal.read import read_files
 from fullround_rules.errors import Refusal
 

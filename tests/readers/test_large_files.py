@@ -8,7 +8,7 @@ import pytest
 
 from benchmarks.worst_case_files import VIPER
 from fullround.application.importing.apart import LARGE_FILE, is_large, read_apart
-from fullround.application.importing.reading import read_file
+from fullround.cogs.sheets.importing.any_file import read_file
 from fullround_rules.errors import Refusal
 
 VIPERS = "\n".join(VIPER.format(number=f" {n}") for n in range(200)).encode()

@@ -6,8 +6,8 @@ from typing import get_args
 
 import pytest
 
-from fullround.presentation.story.recap import recap
-from fullround.presentation.story.rounds import Round
+from fullround.cogs.stories.narration.recap import recap
+from fullround.cogs.stories.narration.rounds import Round
 from fullround.recap_records import StoryMemory
 from fullround_rules.abilities.catalogue import CATALOGUE, EFFECTS
 from fullround_rules.abilities.formulas import evaluate, filled

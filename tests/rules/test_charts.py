@@ -1,6 +1,6 @@
 import pytest
 
-from fullround.application.spreadsheets import chart_csv, chart_from_csv
+from fullround.cogs.house_rules.chart_csv import chart_csv, chart_from_csv
 from fullround_rules.errors import Refusal
 from fullround_rules.systems.wounds.charts import BUILT_IN
 from fullround_rules.systems.wounds.state import Chart, WoundSettings

@@ -5,9 +5,9 @@ import random
 
 import pytest
 
+from fullround.cogs.log.why_card import explain
 from fullround.presentation.cards import event_card
 from fullround.presentation.secrecy import Viewer
-from fullround.presentation.why import explain
 from fullround.storage import codec
 from fullround.storage.models import CommandRecord
 from fullround_rules.abilities.effect import EFFECT_NAMES, effect_named

@@ -4,9 +4,9 @@ from asyncio.subprocess import PIPE, STDOUT
 
 import pytest
 
-from fullround.storage import copying
+from fullround.storage import backups as copying
 from fullround.storage.address import locate
-from fullround.storage.copying import back_up, copy
+from fullround.storage.backups import back_up, copy
 from fullround.storage.database import Database
 from fullround_rules.errors import Refusal
 from tests.storage.formats.contents import contents

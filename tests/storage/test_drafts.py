@@ -5,7 +5,8 @@ import threading
 
 import pytest
 
-from fullround.application import pacing, table
+from fullround import table
+from fullround.application import pacing
 from fullround.storage import queries
 from fullround.storage.database import Database
 from fullround_rules.errors import Refusal

@@ -42,8 +42,8 @@ async def test_nothing_goes_without_confirmation(database):
 async def test_a_user_is_forgotten_in_every_channel_and_the_fights_go_on(
     database, url, monkeypatch
 ):
-    monkeypatch.setattr("fullround.storage.scrubbing.ROWS_AT_ONCE", 3)
-    monkeypatch.setattr("fullround.storage.scrubbing._SECONDS_AT_ONCE", 0)
+    monkeypatch.setattr("fullround.storage.anonymising.ROWS_AT_ONCE", 3)
+    monkeypatch.setattr("fullround.storage.anonymising._SECONDS_AT_ONCE", 0)
     games = [await with_ogre(database, name) for name in ("one", "two")]
     for game in games:
         await game(FIGHT)
@@ -120,8 +120,8 @@ async def test_a_deleted_channel_starts_afresh_and_no_other_is_touched(database,
 
 
 async def test_a_long_record_goes_in_steps_and_none_of_it_is_left(database, url, monkeypatch):
-    monkeypatch.setattr("fullround.storage.erasing.STATES_AT_ONCE", 3)
-    monkeypatch.setattr("fullround.storage.erasing.ENTRIES_AT_ONCE", 3)
+    monkeypatch.setattr("fullround.storage.deletion.STATES_AT_ONCE", 3)
+    monkeypatch.setattr("fullround.storage.deletion.ENTRIES_AT_ONCE", 3)
     game, steps, erase_oldest = await with_ogre(database), [], Journal.erase_oldest
     monkeypatch.setattr(Journal, "erase_oldest", lambda self: steps.append(1) or erase_oldest(self))
     await game(f"{HIT}\n" * 12)
@@ -135,7 +135,7 @@ async def test_a_channels_deletion_that_is_cut_short_is_in_its_log(database, mon
     async def locked(_):
         raise Fault(LOCKED)
 
-    monkeypatch.setattr("fullround.storage.erasing.STATES_AT_ONCE", 3)
+    monkeypatch.setattr("fullround.storage.deletion.STATES_AT_ONCE", 3)
     game = await with_ogre(database)
     await game(f"{HIT}\n" * 5)
     monkeypatch.setattr(Journal, "clear", locked)

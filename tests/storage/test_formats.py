@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from fullround.storage import codec
 from fullround.storage.address import locate
-from fullround.storage.copying import copy
+from fullround.storage.backups import copy
 from fullround.storage.database import Database
 from fullround_rules.combat.state import Encounter
 from fullround_rules.creatures.modifier import Modifier

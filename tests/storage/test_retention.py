@@ -3,7 +3,7 @@
 import pytest
 from sqlalchemy import MetaData, insert, select
 
-from fullround.application.retention import GRACE_DAYS, Retention
+from fullround.cogs.privacy.retention import GRACE_DAYS, Retention
 from fullround.storage.engines import connected
 from fullround.storage.models import Place
 from tests.storage.raw import hits_taken, with_ogre

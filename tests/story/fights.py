@@ -4,9 +4,9 @@ import contextlib
 import random
 from itertools import product
 
-from fullround.application.power_lookup import power_named, spell_named
-from fullround.presentation.story.recap import recaps_of, text_of
-from fullround.presentation.story.rounds import rounds_in
+from fullround.cogs.spells.lookup import power_named, spell_named
+from fullround.cogs.stories.narration.recap import recaps_of, text_of
+from fullround.cogs.stories.narration.rounds import rounds_in
 from fullround.recap_records import StoryMemory
 from fullround_rules.abilities.casting import CastOrder, cast
 from fullround_rules.abilities.effect import effect_named

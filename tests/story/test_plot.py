@@ -4,12 +4,12 @@ import re
 
 import pytest
 
+from fullround.cogs.stories.narration.acts import acts_of
+from fullround.cogs.stories.narration.arcs import carried_over
+from fullround.cogs.stories.narration.chronicle import Chronicle
+from fullround.cogs.stories.narration.plot import plot_of
+from fullround.cogs.stories.narration.stakes import closing_clause
 from fullround.presentation.reply import MAX_CARD
-from fullround.presentation.story.arcs import carried_over
-from fullround.presentation.story.chronicle import Chronicle
-from fullround.presentation.story.plot import plot_of
-from fullround.presentation.story.reading import acts_of
-from fullround.presentation.story.stakes import closing_clause
 from fullround.recap_records import StoryMemory
 from fullround_rules.abilities.effect import effect_named
 from fullround_rules.combat import roster

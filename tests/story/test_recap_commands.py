@@ -3,7 +3,7 @@ import io
 
 from PIL import Image
 
-from fullround.application import storytelling
+from fullround.cogs.stories import jobs as storytelling
 from fullround.storage.journal import Journal
 from tests.support.game import Game
 
@@ -60,7 +60,7 @@ async def test_what_was_undone_or_amended_away_is_not_told(game):
 async def test_a_recap_outlives_its_phrases_until_an_undo_reaches_into_its_round(game, monkeypatch):
     await game(SET_UP + "/encounter start\n" + ROUND)
     posted = (await game("/recap")).data
-    monkeypatch.setattr("fullround.presentation.story.recap.plot_of", lambda *_: [])
+    monkeypatch.setattr("fullround.cogs.stories.narration.recap.plot_of", lambda *_: [])
     assert (await game("/recap")).data == posted
     await game("/undo\n/next")
     assert "Brakka" not in (await game("/recap")).data["story"]

@@ -2,9 +2,9 @@
 
 import pytest
 
-from fullround.presentation.story.names import Pronouns
-from fullround.presentation.story.retelling import retold
-from fullround.presentation.story.table_words import scene_words
+from fullround.cogs.stories.narration.names import Pronouns
+from fullround.cogs.stories.narration.retelling import retold
+from fullround.cogs.stories.narration.table_words import scene_words
 from tests.storage.test_forgetting import everything
 
 SET_UP = """

@@ -5,11 +5,11 @@ from functools import cache
 
 import pytest
 
+from fullround.cogs.stories.narration.acts import acts_of
+from fullround.cogs.stories.narration.chart import alt_text, traces
+from fullround.cogs.stories.narration.chronicle import Chronicle
+from fullround.cogs.stories.narration.plot import plot_of
 from fullround.presentation.secrecy import Viewer
-from fullround.presentation.story.chart import alt_text, traces
-from fullround.presentation.story.chronicle import Chronicle
-from fullround.presentation.story.plot import plot_of
-from fullround.presentation.story.reading import acts_of
 from fullround.recap_records import StoryMemory
 from fullround_rules.combat import events as ev
 from fullround_rules.records import changed

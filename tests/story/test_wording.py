@@ -4,13 +4,13 @@ import re
 
 import pytest
 
-from fullround.presentation.story.arms import weapon_arm
-from fullround.presentation.story.clauses import Clause, Line
-from fullround.presentation.story.grammar import plural, with_article
-from fullround.presentation.story.mentions import Mentions
-from fullround.presentation.story.names import aliases_of, name_of, substance_of
-from fullround.presentation.story.phrasebook import Phrasebook, phrase_tables, phrases
-from fullround.presentation.story.wording import Teller
+from fullround.cogs.stories.narration.arms import weapon_arm
+from fullround.cogs.stories.narration.clauses import Clause, Line
+from fullround.cogs.stories.narration.grammar import plural, with_article
+from fullround.cogs.stories.narration.mentions import Mentions
+from fullround.cogs.stories.narration.names import aliases_of, name_of, substance_of
+from fullround.cogs.stories.narration.phrasebook import Phrasebook, phrase_tables, phrases
+from fullround.cogs.stories.narration.wording import Teller
 from fullround_rules.combat.events import Look, Who
 from fullround_rules.readers.statblock import read_statblocks
 from fullround_rules.records import changed

@@ -3,9 +3,9 @@
 import random
 from dataclasses import dataclass
 
-from fullround.application.table import Table
 from fullround.presentation.control_ids import encode
 from fullround.presentation.reply import Reply
+from fullround.table import Table
 from fullround.terminal.output import Output
 from fullround.terminal.play import Player
 

@@ -5,21 +5,25 @@ from dataclasses import replace
 from functools import cached_property
 from typing import assert_never
 
-from fullround.application.commands.overview import explanation
-from fullround.application.dispatch import dispatch
-from fullround.application.killing_blows import describe_blow
-from fullround.application.party_choice import chosen_request
-from fullround.application.pasting import Pasting
-from fullround.application.registry import COMMANDS
-from fullround.application.request import Request, Upload
-from fullround.application.session import Command, Later, Session, then
-from fullround.application.taps import adjusting, attacking, joining, old_picker, using
-from fullround.application.taps.checks import once, present, require_turn, run
+from fullround.application.taps import old_picker
+from fullround.cogs.attacks import panel_buttons as attacking
+from fullround.cogs.encounter import adjust_form as adjusting
+from fullround.cogs.encounter import join_buttons as joining
+from fullround.cogs.house_rules.cards import PRESET_NAMES
+from fullround.cogs.log.commands import explanation
+from fullround.cogs.registry import COMMANDS
+from fullround.cogs.sheets.character_choice import chosen_request
+from fullround.cogs.sheets.sheet_request import Pasting
+from fullround.cogs.spells import panel_buttons as using
+from fullround.cogs.stories.describe_blow import describe_blow
+from fullround.core.buttons import once, present, require_turn, run
+from fullround.core.dispatch import dispatch
+from fullround.core.request import Request, Upload
+from fullround.core.session import Command, Later, Session, then
 from fullround.presentation import controls
 from fullround.presentation.board import board_card
 from fullround.presentation.cards import rider_checks
 from fullround.presentation.control_ids import STALE, decode, encode, number
-from fullround.presentation.house_rules import PRESET_NAMES
 from fullround.presentation.reply import Card, Reply
 from fullround.storage.models import Entry
 from fullround_rules.errors import Refusal

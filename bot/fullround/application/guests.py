@@ -1,8 +1,8 @@
 """Away from a table, an attack on a bare AC is made by the caller's saved character."""
 
-from fullround.application.names import find_name
-from fullround.application.request import Request
-from fullround.application.session import Session
+from fullround.core.names import find_name
+from fullround.core.request import Request
+from fullround.core.session import Session
 from fullround.presentation.text import listed
 from fullround_rules.errors import Refusal
 

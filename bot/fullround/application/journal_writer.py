@@ -1,8 +1,8 @@
 """Writing what a command did to the journal, in its caller's name."""
 
-from fullround.application.permissions import Permissions
-from fullround.application.request import Caller
-from fullround.application.size_limits import check_growth
+from fullround.core.permissions import Permissions
+from fullround.core.request import Caller
+from fullround.core.size_limits import check_growth
 from fullround.storage.journal import Journal
 from fullround.storage.models import Channel, CommandRecord, Entry, EntryStatus
 from fullround_rules.combat.scene import Scene

@@ -1,7 +1,7 @@
 """Recording a command so that /amend can make it again."""
 
-from fullround.application.request import Request
-from fullround.application.session import Session
+from fullround.core.request import Request
+from fullround.core.session import Session
 from fullround.storage.models import Entry, Redo
 from fullround_rules.combat.events import Narrated
 from fullround_rules.combat.scene import Scene

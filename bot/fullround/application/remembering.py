@@ -1,6 +1,6 @@
 """Noting on a combatant what it last did, for Again and for its panels."""
 
-from fullround.application.request import Request
+from fullround.core.request import Request
 from fullround_rules.abilities.casting import CastOrder
 from fullround_rules.combat.attack.options import OPTIONS
 from fullround_rules.combat.attack.orders import AttackOrder

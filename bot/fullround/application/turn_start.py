@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from fullround.application.repeating import again_label, repeats_of
-from fullround.application.session import Session
+from fullround.cogs.attacks.again import again_label, repeats_of
+from fullround.cogs.turns.turn_card import turn_card
+from fullround.core.session import Session
 from fullround.presentation.reply import Card
-from fullround.presentation.turn_card import turn_card
 from fullround_rules.combat.events import Event, FightBegan, TurnBegan
 from fullround_rules.combat.state import Combatant
 

@@ -1,1 +1,1 @@
-"""Slash commands, generated from the request models."""
+"""One package for each feature. Its `cog.py` lists its commands, buttons and suggestions."""

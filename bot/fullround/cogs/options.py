@@ -8,7 +8,7 @@ import discord
 from discord.app_commands import Range
 from pydantic.fields import FieldInfo
 
-from fullround.application.request import Upload, User
+from fullround.core.request import Upload, User
 from fullround.discord_ui import limits
 
 

@@ -12,20 +12,14 @@ from typing import NamedTuple
 import discord
 from discord.utils import snowflake_time
 
-from fullround.application.table import Table
 from fullround.discord_ui.background_tasks import BackgroundTasks
-from fullround.discord_ui.failures import (
-    CHANNEL_GONE,
-    MESSAGE_GONE,
-    TOO_OLD_TO_EDIT,
-    UNSENT,
-    code_of,
-)
+from fullround.discord_ui.closed_channels import Refusals, is_refusal
+from fullround.discord_ui.errors import CHANNEL_GONE, MESSAGE_GONE, TOO_OLD_TO_EDIT, UNSENT, code_of
 from fullround.discord_ui.messages import edited_message, new_message
-from fullround.discord_ui.posting import Refusals, is_refusal
 from fullround.discord_ui.timeouts import Timeouts
 from fullround.presentation.reply import Card
 from fullround.storage.models import Place
+from fullround.table import Table
 
 log = logging.getLogger(__name__)
 

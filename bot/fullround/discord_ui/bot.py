@@ -7,15 +7,15 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from fullround.application.table import Table
+from fullround.discord_ui.command_sync import command_ids, sync_if_changed
 from fullround.discord_ui.components import Pick, Tap
-from fullround.discord_ui.failures import UNSENT
+from fullround.discord_ui.errors import UNSENT
 from fullround.discord_ui.forms import submission_in
 from fullround.discord_ui.interaction_handler import InteractionHandler
 from fullround.discord_ui.removals import Removals
-from fullround.discord_ui.sync import command_ids, sync_if_changed
 from fullround.discord_ui.timeouts import Timeouts
 from fullround.storage.models import Place
+from fullround.table import Table
 
 log = logging.getLogger(__name__)
 

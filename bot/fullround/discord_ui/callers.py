@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import discord
 
-from fullround.application.files import check_attachment
-from fullround.application.request import Caller, Upload, User
-from fullround.discord_ui.failures import UNSENT
+from fullround.core.request import Caller, Upload, User
+from fullround.core.text_files import check_attachment
+from fullround.discord_ui.errors import UNSENT
 from fullround.storage.models import Place
 from fullround_rules.errors import Refusal
 

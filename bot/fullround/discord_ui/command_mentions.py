@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from fullround.application.registry import COMMANDS
+from fullround.cogs.registry import COMMANDS
 
 _NAMED = re.compile(r"`/([a-z]+(?: [a-z]+)?)`")
 

@@ -8,9 +8,8 @@ from time import monotonic
 
 import discord
 
-from fullround.application.request import Source
-from fullround.application.session import Progress
-from fullround.application.table import Table, refused
+from fullround.core.request import Source
+from fullround.core.session import Progress
 from fullround.discord_ui.background_tasks import BackgroundTasks
 from fullround.discord_ui.boards import Boards
 from fullround.discord_ui.callers import (
@@ -21,17 +20,18 @@ from fullround.discord_ui.callers import (
     option_value,
     place_of,
 )
+from fullround.discord_ui.closed_channels import Refusals, how_to_mend
 from fullround.discord_ui.permissions import missing_to_post
-from fullround.discord_ui.posting import Refusals, how_to_mend
+from fullround.discord_ui.rate_limit import BURST, PER_SECOND, Throttle
 from fullround.discord_ui.reminders import Reminders
 from fullround.discord_ui.sender import Sender
 from fullround.discord_ui.sent_messages import SentMessages
-from fullround.discord_ui.throttle import BURST, PER_SECOND, Throttle
 from fullround.discord_ui.timeouts import Timeouts
 from fullround.presentation.cards import refusal_card
 from fullround.presentation.reply import Choice, Reply
 from fullround.presentation.text import listed
 from fullround.storage.models import Place
+from fullround.table import Table, refused
 from fullround_rules.errors import Refusal
 
 log = logging.getLogger(__name__)

@@ -5,12 +5,12 @@ import logging
 
 import discord
 
-from fullround.application.table import Table
 from fullround.discord_ui.background_tasks import BackgroundTasks
-from fullround.discord_ui.failures import UNSENT
+from fullround.discord_ui.errors import UNSENT
 from fullround.discord_ui.messages import new_message
 from fullround.discord_ui.timeouts import Timeouts
 from fullround.storage.models import Place
+from fullround.table import Table
 
 log = logging.getLogger(__name__)
 

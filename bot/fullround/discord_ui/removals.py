@@ -6,8 +6,8 @@ import logging
 import discord
 from discord.ext import commands, tasks
 
-from fullround.application.retention import Retention
-from fullround.discord_ui.failures import CHANNEL_GONE, UNSENT, code_of
+from fullround.cogs.privacy.retention import Retention
+from fullround.discord_ui.errors import CHANNEL_GONE, UNSENT, code_of
 from fullround.storage.faults import Fault
 from fullround.storage.models import Place
 

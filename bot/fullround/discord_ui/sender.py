@@ -10,12 +10,12 @@ from typing import Any, Literal
 import discord
 
 from fullround.discord_ui.callers import is_away, place_of
+from fullround.discord_ui.closed_channels import Refusals, is_refusal
 from fullround.discord_ui.command_mentions import with_mentions
-from fullround.discord_ui.failures import ALREADY_ACKNOWLEDGED, EXPIRED, UNSENT, code_of
+from fullround.discord_ui.errors import ALREADY_ACKNOWLEDGED, EXPIRED, UNSENT, code_of
 from fullround.discord_ui.forms import modal_of
 from fullround.discord_ui.messages import edited_message, new_message, plain_text
 from fullround.discord_ui.permissions import missing_to_post
-from fullround.discord_ui.posting import Refusals, is_refusal
 from fullround.discord_ui.timeouts import Timeouts
 from fullround.presentation.reply import Card, Form, Reply
 from fullround.presentation.text import listed

@@ -7,13 +7,13 @@ from weakref import WeakValueDictionary
 
 import discord
 
-from fullround.application.table import Table
 from fullround.discord_ui.background_tasks import BackgroundTasks
-from fullround.discord_ui.failures import UNSENT
+from fullround.discord_ui.errors import UNSENT
 from fullround.discord_ui.messages import edited_message
 from fullround.discord_ui.timeouts import Timeouts
 from fullround.presentation.reply import Revision
 from fullround.storage.models import Place
+from fullround.table import Table
 
 log = logging.getLogger(__name__)
 

@@ -1,11 +1,11 @@
 """The state of the fight: the pinned board, and the GM's fuller view of it."""
 
 from fullround.presentation import controls
+from fullround.presentation.buttons import ADD_FOE, JOIN, adjust_menus, start_button
 from fullround.presentation.cards import ATTACK, POWERS, next_button
-from fullround.presentation.lines import TURN_MARK, vitals_phrase
+from fullround.presentation.event_lines import TURN_MARK, vitals_phrase
 from fullround.presentation.reply import Button, Card, Tone
 from fullround.presentation.secrecy import Viewer, bar, guard_word, health_word
-from fullround.presentation.setting_up import ADD_FOE, JOIN, adjust_menus, start_button
 from fullround.presentation.systems import presenters
 from fullround.presentation.text import escape, length_of, listed, pages, shortened
 from fullround_rules.combat.defence import current_ac

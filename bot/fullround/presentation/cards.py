@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from fullround.presentation import controls
-from fullround.presentation.lines import tell
+from fullround.presentation.buttons import JOIN, start_button
+from fullround.presentation.event_lines import tell
 from fullround.presentation.reply import Button, Card, Tone
 from fullround.presentation.secrecy import Viewer
-from fullround.presentation.setting_up import JOIN, start_button
 from fullround.presentation.systems import presenters
 from fullround.presentation.text import code, escape, one_page, shortened
 from fullround_rules.combat import events as ev

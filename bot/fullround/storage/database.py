@@ -12,7 +12,7 @@ from fullround.storage.connection import Connection, Query, Row, Values, begun
 from fullround.storage.drafts import Draft, Overtaken
 from fullround.storage.engines import PATIENCE, pooled_engine
 from fullround.storage.journal import Journal, Work
-from fullround.storage.migrating import migrate
+from fullround.storage.migrations import migrate
 from fullround.storage.models import Place
 from fullround.storage.writers import ChannelLocks, GroupCommit
 from fullround_rules.errors import Refusal

@@ -1,9 +1,9 @@
 """Entries as they are stored, which can be handed to another thread or process to decode."""
 
 from fullround.storage import codec
+from fullround.storage.anonymising import NO_NAME
 from fullround.storage.connection import Row
 from fullround.storage.models import CommandRecord, Entry
-from fullround.storage.scrubbing import NO_NAME
 from fullround_rules.records import record
 
 _DAMAGED = CommandRecord(NO_NAME, "", note="⚠️ The record of this command is damaged.")

@@ -6,16 +6,17 @@ from contextlib import AbstractAsyncContextManager, suppress
 from itertools import accumulate, compress
 from typing import Any, Protocol, TypeVar
 
-from fullround.storage import codec, queries, scrubbing
+from fullround.storage import anonymising as scrubbing
+from fullround.storage import codec, queries
+from fullround.storage.anonymising import Scrubbed
 from fullround.storage.cache import Cached, StateCache
 from fullround.storage.connection import Query, Row, Statements
-from fullround.storage.erasing import erase_channel, erase_oldest
+from fullround.storage.deletion import erase_channel, erase_oldest
 from fullround.storage.history import History, body_of, entry_of, numbers_in
 from fullround.storage.library import Library
 from fullround.storage.models import Channel, Entry, EntryStatus, Place
 from fullround.storage.reminders import Reminders
 from fullround.storage.saved_sheets import SavedSheets
-from fullround.storage.scrubbing import Scrubbed
 from fullround_rules.combat.events import Event
 from fullround_rules.combat.settings import Rules
 from fullround_rules.combat.state import MAX_COMBATANTS, Encounter

@@ -4,7 +4,7 @@ from sqlalchemy import bindparam, delete, select, union
 
 from fullround.storage.connection import Query
 from fullround.storage.database import Database
-from fullround.storage.erasing import erase_channel, erase_oldest, erase_server, tables_with
+from fullround.storage.deletion import erase_channel, erase_oldest, erase_server, tables_with
 from fullround.storage.models import Place
 from fullround.storage.queries import insertion
 from fullround.storage.schema import channels, removals

@@ -6,8 +6,8 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 
-from fullround.application.importing.library_files import Loaded, load_file, with_distinct_names
-from fullround.application.workers import Workers, cores
+from fullround.cogs.sheets.importing.library_files import Loaded, load_file, with_distinct_names
+from fullround.core.workers import Workers, cores
 from fullround.presentation.text import counted
 from fullround.storage.database import Database
 from fullround.storage.library import LibraryEntry

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import get_args
 
-from fullround.application.files import MAX_ATTACHMENT_BYTES
-from fullround.application.names import near
-from fullround.application.registry import COMMANDS, GROUPS
-from fullround.application.request import Request, Upload, User
+from fullround.cogs.registry import COMMANDS, GROUPS
+from fullround.core.names import near
+from fullround.core.request import Request, Upload, User
+from fullround.core.text_files import MAX_ATTACHMENT_BYTES
 from fullround_rules.errors import Refusal
 
 DEFAULT_USER = "gm"

@@ -10,7 +10,7 @@ from rich.markdown import Markdown
 from rich.panel import Panel
 from rich.text import Text
 
-from fullround.presentation.powers import uses_by_name
+from fullround.cogs.spells.cards import uses_by_name
 from fullround.presentation.reply import Card, Reply
 from fullround_rules.combat.defence import current_ac
 from fullround_rules.combat.rulebook import Rulebook

@@ -9,12 +9,12 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from fullround.application.files import decoded
-from fullround.application.request import Caller
-from fullround.application.table import Table, refused
+from fullround.core.request import Caller
+from fullround.core.text_files import decoded
 from fullround.presentation.reply import Reply
 from fullround.storage.database import Database
 from fullround.storage.models import Place
+from fullround.table import Table, refused
 from fullround.terminal.lines import DEFAULT_USER, id_of, read_line, split_user, typed_options
 from fullround.terminal.output import Output
 from fullround_rules.errors import Refusal

@@ -8,8 +8,8 @@ from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 
-from fullround.application.registry import COMMANDS
-from fullround.application.request import suggested_from
+from fullround.cogs.registry import COMMANDS
+from fullround.core.request import suggested_from
 from fullround.terminal.lines import read_line, split_user
 from fullround.terminal.play import Player
 from fullround_rules.errors import Refusal

@@ -11,8 +11,8 @@ from rich.panel import Panel
 from rich.table import Table
 from rich.text import Text
 
-from fullround.application.files import MAX_ATTACHMENT_BYTES
-from fullround.application.importing.reading import read_file
+from fullround.cogs.sheets.importing.any_file import read_file
+from fullround.core.text_files import MAX_ATTACHMENT_BYTES
 from fullround_rules.abilities.specials import played_specials
 from fullround_rules.creatures.powers import KnownSpell, Special
 from fullround_rules.creatures.sheet import Sheet

@@ -9,10 +9,10 @@ import traceback
 from collections.abc import Callable
 from multiprocessing.connection import Connection
 
-from fullround.application.files import MAX_ATTACHMENT_BYTES, check_size
-from fullround.application.importing.archives import ZIP_MARK, Archive
-from fullround.application.importing.reading import Readings, read_file
-from fullround.application.workers import begin_as_worker
+from fullround.cogs.sheets.importing.any_file import Readings, read_file
+from fullround.cogs.sheets.importing.zip_files import ZIP_MARK, Archive
+from fullround.core.text_files import MAX_ATTACHMENT_BYTES, check_size
+from fullround.core.workers import begin_as_worker
 from fullround_rules.errors import Refusal
 from fullround_rules.readers.statblock import ParsedSheet
 

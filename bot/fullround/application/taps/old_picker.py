@@ -1,9 +1,9 @@
 """Attack pickers that were opened before the panel, and name a weapon by its place."""
 
-from fullround.application.attack_choices import sheet_ways
-from fullround.application.session import Later, Session
-from fullround.application.taps.attacking import fresh_card, roll
-from fullround.application.taps.checks import once, own, present
+from fullround.cogs.attacks.choices import sheet_ways
+from fullround.cogs.attacks.panel_buttons import fresh_card, roll
+from fullround.core.buttons import once, own, present
+from fullround.core.session import Later, Session
 from fullround.presentation.control_ids import STALE
 from fullround.presentation.controls import PickAttacker, PickTarget, PickWay
 from fullround.presentation.reply import Reply

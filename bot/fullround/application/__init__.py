@@ -1,1 +1,0 @@
-"""Commands: who may do what, to whom, and the record of it."""

@@ -1,1 +1,0 @@
-"""What the turn card, the panels and the forms do when they are used."""

@@ -1,0 +1,1 @@
+"""Full attacks, single attacks and called shots: typed, from the panel, and by Again."""

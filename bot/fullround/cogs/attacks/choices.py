@@ -1,0 +1,147 @@
+"""The attacks and options that one sheet can be offered, and the one that it made last."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from fullround.cogs.attacks.weapons import chosen_routine, routine_name, routines_by_name
+from fullround_rules.abilities.catalogue import with_included
+from fullround_rules.combat.attack.options import OPTIONS, Option, is_traded, read_options
+from fullround_rules.combat.hindrances import against_full_attack
+from fullround_rules.combat.state import Combatant, Encounter
+from fullround_rules.creatures.attack import Routine
+from fullround_rules.creatures.sheet import Sheet
+from fullround_rules.errors import Refusal
+
+_CIRCUMSTANCES = read_options(
+    "flank, charge, into melee, flat-footed, fighting defensively, cover, concealment, "
+    "high ground, range 2, range 3, nonlethal, touch, coup de grace"
+)
+_LIKELY_FEATS = ("power attack", "rapid shot", "deadly aim", "point-blank shot")
+"""Offered to a character that was typed in with no list of feats."""
+
+
+@dataclass(frozen=True)
+class Way:
+    """One weapon or routine, in a full attack or a single one."""
+
+    weapon: str
+    full: bool
+    routine: Routine
+
+    @property
+    def command(self) -> str:
+        return "fullattack" if self.full else "attack"
+
+    @property
+    def label(self) -> str:
+        return f"{'Full' if self.full else 'One'} attack: {self.weapon}"
+
+
+def sheet_ways(sheet: Sheet) -> list[Way]:
+    full = [Way(name, True, routine) for name, routine in routines_by_name(sheet).items()]
+    names = [attack.name for routine in sheet.routines for attack in routine]
+    # A dagger that is also thrown goes by a second name.
+    names += [way.weapon for way in full if len(way.routine) == 1]
+    single = [Way(n, False, chosen_routine(sheet, n, False)) for n in dict.fromkeys(names)]
+    return full + single
+
+
+def last_way(c: Combatant) -> Way | None:
+    """None once the weapon has left its sheet."""
+    if c.last_attack is None:
+        return None
+    full, typed = c.last_attack.command == "fullattack", dict(c.last_attack.options).get("weapon")
+    try:
+        routine = chosen_routine(c.sheet, typed, full)
+    except Refusal:
+        return None
+    same = (way for way in sheet_ways(c.sheet) if (way.full, way.routine) == (full, routine))
+    return next(same, None) or Way(typed or routine_name(routine), full, routine)
+
+
+def last_options(c: Combatant) -> tuple[Option, ...]:
+    return read_options(dict(c.last_attack.options).get("using", "")) if c.last_attack else ()
+
+
+def ways_of(c: Combatant) -> list[Way]:
+    """Those on its sheet, and a weapon that it was last given by typing."""
+    ways, last = sheet_ways(c.sheet), last_way(c)
+    if last and last not in ways:
+        ways += [Way(last.weapon, full, last.routine) for full in (True, False)]
+    return ways
+
+
+def switched(c: Combatant, way: Way, full: bool) -> Way:
+    """The same weapon, in the other kind of attack."""
+    if way.full == full:
+        return way
+    others = [other for other in ways_of(c) if other.full == full]
+    first = way.routine[0]
+    alike = (
+        o for o in others for a in o.routine if (a.name, a.ranged) == (first.name, first.ranged)
+    )
+    return next((o for o in others if o.weapon == way.weapon), None) or next(alike, way)
+
+
+def within_limits(c: Combatant, way: Way, encounter: Encounter) -> Way:
+    """A single attack, for someone who has no time for more or whose turn it is not."""
+    limited = against_full_attack(c, encounter) or c.position != encounter.now
+    return switched(c, way, False) if limited else way
+
+
+def _needs(option: Option) -> set[str]:
+    return {need for ability in with_included(OPTIONS[option.name]) for need in ability.needs}
+
+
+def needs_full(c: Combatant, option: Option) -> bool | None:
+    """None if either kind of attack will do."""
+    needs = _needs(option)
+    pounces = any(special.name == "pounce" for special in c.sheet.specials)
+    if "single attack" in needs or (option.name.endswith("charge") and not pounces):
+        return False
+    return True if "full attack" in needs else None
+
+
+def suits_weapon(option: Option, way: Way) -> bool:
+    wanted = {"ranged"} if option.name == "range" else _needs(option) & {"melee", "ranged"}
+    return wanted <= {"ranged" if attack.ranged else "melee" for attack in way.routine}
+
+
+def fitting(c: Combatant, options: Iterable[Option], way: Way) -> tuple[Option, ...]:
+    """Of two sizes of one option, the later is kept."""
+    kept = (o for o in options if suits_weapon(o, way) and needs_full(c, o) in (None, way.full))
+    return tuple({option.name: option for option in kept}.values())
+
+
+def _sizes(c: Combatant, name: str, edition: str) -> Iterator[Option]:
+    ability, bab = OPTIONS[name], c.sheet.bab
+    if is_traded(ability) and bab is None:
+        yield from (Option(name, size) for size in (1, 2, 3))
+    elif ability.chosen_in_35 and edition == "3.5" and bab is not None:
+        sizes = {*range(1, min(bab, 5) + 1), bab // 2, bab} - {0}
+        yield from (Option(name, size) for size in sorted(sizes) if size < 100)
+    elif edition == "pf1" or "pf1" not in ability.needs:
+        yield Option(name)
+
+
+def feat_options(c: Combatant, edition: str) -> list[Option]:
+    feats = c.sheet.feats or (_LIKELY_FEATS if c.owner is not None else ())
+    names = [n for n, a in OPTIONS.items() if n in feats and (a.modifiers or a.on or a.includes)]
+    return [option for name in names for option in _sizes(c, name, edition)]
+
+
+def options_of(c: Combatant, edition: str) -> list[Option]:
+    """The likeliest first."""
+    feats = feat_options(c, edition)
+    found = [_CIRCUMSTANCES[0], *feats, *last_options(c), *_CIRCUMSTANCES[1:]]
+    return list(dict.fromkeys(found))
+
+
+def usual_sets(c: Combatant, way: Way, edition: str) -> list[tuple[Option, ...]]:
+    """Options that often go with this weapon, so that one choice can change both."""
+    sized = [option for option in feat_options(c, edition) if option.amount is None]
+    feats = fitting(c, (o for o in sized if OPTIONS[o.name].use_as == "stance"), way)
+    sneaks = any(special.name == "sneak attack" for special in c.sheet.specials)
+    flank = fitting(c, _CIRCUMSTANCES[:1] * sneaks, way)
+    sets = [(option,) for option in (*flank, *feats)]
+    return sets + [feats] * (len(feats) > 1 and bool(c.sheet.feats))

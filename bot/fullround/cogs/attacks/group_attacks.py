@@ -1,0 +1,40 @@
+"""A group's attacks as one change, with one card and one undo."""
+
+from collections.abc import Sequence
+
+from fullround.cogs.attacks.again import MAX_TOGETHER, Repeat
+from fullround.cogs.attacks.commands import FullAttack, SingleAttack, hp_dealt, perform
+from fullround.core.replies import answer
+from fullround.core.session import Session
+from fullround.presentation.reply import Reply
+from fullround.presentation.text import counted
+from fullround_rules.errors import Refusal
+
+
+async def attack_together(session: Session, attacks: Sequence[Repeat], share_out: bool) -> Reply:
+    """Each is checked as its own command. With `share_out`, they take a target each in turn.
+
+    Nobody attacks a target that has dropped, so some may be left with their attack unmade.
+    """
+    session.require_table("That")
+    scene, made = session.scene(), 0
+    for attack in attacks:
+        ids = [target.id for target in attack.targets]
+        standing = [scene[each].name for each in ids if not scene[each].down]
+        if not standing or made == MAX_TOGETHER:
+            continue
+        names = [standing[made % len(standing)]] if share_out else standing
+        kind = FullAttack if attack.command == "fullattack" else SingleAttack
+        options = {**attack.options, "by": attack.attacker.name, "target": ", ".join(names)}
+        perform(session, scene, kind.of(dict(options)))
+        # Recaps read each attack's result from the status that follows it.
+        scene.report()
+        session.command, made = kind.command, made + 1
+    if not made:
+        raise Refusal("Those targets are down. To attack one anyway, go one at a time.")
+    entry = await session.record(scene)
+    left = len(attacks) - made
+    notes = [f"{counted(left, 'attacker')} still to go."] if left else None
+    reply = answer(session, entry, notes)
+    reply.data = {"damage": hp_dealt(entry.record.events)}
+    return reply

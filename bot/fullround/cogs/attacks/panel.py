@@ -1,0 +1,105 @@
+"""The attack panel as it stands: a weapon, its options, and whom to attack."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from fullround.cogs.attacks import choices
+from fullround.cogs.attacks.choices import Way
+from fullround.cogs.turns.turn_card import hindrance
+from fullround.core.buttons import actors
+from fullround.core.session import Session
+from fullround.presentation import panels
+from fullround.presentation.control_ids import MAX_OPTIONS, OPTION_KEY, key_of
+from fullround.presentation.controls import OnPanel, Panel
+from fullround.presentation.reply import MAX_CHOICES, Button, Card, Choice, Menu
+from fullround.presentation.text import bold, escape, shortened
+from fullround_rules.combat.attack.options import Option
+from fullround_rules.combat.state import Combatant
+
+
+def option_key(option: Option) -> str:
+    return key_of(str(option), OPTION_KEY)
+
+
+def with_attack(panel: Panel, way: Way, options: Sequence[Option]) -> Panel:
+    keys = tuple(map(option_key, options[:MAX_OPTIONS]))
+    return replace(panel, chosen=key_of(way.label), options=keys)
+
+
+def fellows(session: Session, attacker: Combatant) -> list[Combatant]:
+    """Those with its attacks whose turn it is, and who have yet to make them."""
+    waiting = [c for c in session.yet_to_attack if c.sheet.routines == attacker.sheet.routines]
+    return waiting if any(c.id == attacker.id for c in waiting) else []
+
+
+def attack_card(
+    session: Session, panel: Panel, attacker: Combatant, way: Way | None, options: Sequence[Option]
+) -> Card:
+    others = [c for c in actors(session) if c.id != attacker.id]
+    if way is None:
+        example = f"/encounter edit target:{attacker.name} field:attacks value:club +5 (1d6+2)"
+        line = f"{bold(attacker.name)} has no saved attack."
+        freeing = panels.freeing_buttons(panel, attacker, session.encounter)
+        menus = panels.actor_menus(panel, others)
+        return panels.panel_card([line], f"Add one: {example}", menus, freeing)
+    group = fellows(session, attacker)
+    panel = replace(with_attack(panel, way, options), together=panel.together and len(group) > 1)
+    targets, edition = _targets(session, attacker), session.encounter.rules.edition
+    menus = [_way_menu(panel, attacker, way, edition), _option_menu(panel, attacker, way, edition)]
+    buttons = []
+    if targets:
+        several = way.full or panel.together or any("cleave" in o.name for o in options)
+        most = MAX_CHOICES if several else 1
+        menus.append(panels.target_menu(panel, "Attack whom?", targets, most))
+        buttons += panels.more_targets(panel, targets)
+    if len(group) > 1:
+        label = "One at a time" if panel.together else f"All {len(group)} together"
+        buttons.append(Button(label, OnPanel("all", panel, "no" if panel.together else "yes")))
+    buttons += panels.freeing_buttons(panel, attacker, session.encounter)
+    menus += panels.actor_menus(panel, others)
+    likely = [c for c in targets if c.foe != attacker.foe and not c.down][: 5 - len(buttons)]
+    who = bold(attacker.name) + f" and {len(group) - 1} more" * panel.together
+    what = shortened(", ".join([way.label, *map(str, options)]), 300)
+    return panels.panel_card(
+        [f"{who} · {escape(what)}", hindrance(attacker, session.encounter)],
+        "Choosing a target rolls the attack." if targets else "There is nobody left to attack.",
+        menus,
+        [*panels.target_buttons(panel, "⚔️", likely), *buttons],
+    )
+
+
+def _targets(session: Session, attacker: Combatant) -> list[Combatant]:
+    last = attacker.last_attack.targets if attacker.last_attack else ()
+    others = (c for c in session.visible if c.id != attacker.id and c.life != "dead")
+    return sorted(others, key=lambda c: (c.foe == attacker.foe, c.down, c.id not in last))
+
+
+def _way_menu(panel: Panel, attacker: Combatant, way: Way, edition: str) -> Menu:
+    ways = choices.ways_of(attacker)
+    if way not in ways[:MAX_CHOICES]:
+        ways.insert(0, way)
+    ways, offered = ways[:MAX_CHOICES], []
+    spare = MAX_CHOICES - len(ways)
+    for each in ways:
+        offered.append(Choice(each.label, key_of(each.label), each == way))
+        if each.full and each.weapon != way.weapon:
+            sets = choices.usual_sets(attacker, each, edition)[:spare]
+            spare -= len(sets)
+            for usual in sets:
+                label = ", ".join([each.label, *map(str, usual)])
+                keys = "".join(map(option_key, usual))
+                offered.append(Choice(label, f"{key_of(each.label)}.{keys}"))
+    return Menu("Change the attack…", OnPanel("what", panel), tuple(offered))
+
+
+def _option_menu(panel: Panel, attacker: Combatant, way: Way, edition: str) -> Menu:
+    suited = [o for o in choices.options_of(attacker, edition) if choices.suits_weapon(o, way)]
+    kept = sorted(suited, key=lambda option: option_key(option) not in panel.options)[:MAX_CHOICES]
+    offered = tuple(
+        Choice(str(option), option_key(option), option_key(option) in panel.options)
+        for option in suited
+        if option in kept
+    )
+    hint = ", ".join(choice.label for choice in offered[:2])
+    most = min(len(offered), MAX_OPTIONS)
+    return Menu(f"Options: {hint}…", OnPanel("using", panel), offered, least=0, most=most)

@@ -1,0 +1,1 @@
+"""Taking back or fixing the last change."""

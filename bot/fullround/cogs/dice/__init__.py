@@ -1,0 +1,1 @@
+"""Free rolls, saves, skills and combat maneuvers."""

@@ -1,0 +1,117 @@
+"""/check."""
+
+from typing import Annotated
+
+from fullround.cogs.dice.roll import Secret, in_secret
+from fullround.core.names import find_name, matching, near
+from fullround.core.replies import answer
+from fullround.core.request import EnteredDice, Mod, Request, Suggest, number, text
+from fullround.core.session import Command, Session
+from fullround.presentation.event_lines import tell
+from fullround.presentation.reply import Reply
+from fullround.presentation.text import one_page
+from fullround_rules.combat.checks import SAVES, save_against_sanctuary, saving_throw
+from fullround_rules.combat.combat_maneuvers import combat_maneuver
+from fullround_rules.combat.escaping import ESCAPE, escape_grapple
+from fullround_rules.combat.events import Checked
+from fullround_rules.combat.scene import Scene
+from fullround_rules.combat.situation import MANEUVERS
+from fullround_rules.combat.skill_checks import check_names, skill_check
+from fullround_rules.combat.state import Combatant
+from fullround_rules.creatures.modifier import SCORES
+from fullround_rules.errors import Refusal
+
+
+class Check(Request):
+    """Roll a saving throw, a skill, an ability or a combat maneuver"""
+
+    command = "check"
+    example = "/check kind:reflex dc:15"
+
+    kind: Annotated[str, text("reflex, perception, strength, trip, grapple…"), Suggest("check")]
+    dc: Annotated[int | None, number("The number to reach")] = None
+    target: Annotated[
+        str | None, text("Who a maneuver is against, or who has sanctuary"), Suggest("combatant")
+    ] = None
+    by: Annotated[
+        str | None,
+        text("Who rolls; for a save or a skill, several with commas", 2_000),
+        Suggest("actor"),
+    ] = None
+    mod: Mod = 0
+    secret: Secret = None
+    dice: EnteredDice = None
+
+
+def _kind(typed: str, rollers: list[Combatant]) -> str:
+    typed = typed.lower().removesuffix(" save").removesuffix(" check")
+    if typed == ESCAPE:
+        return typed
+    first, others = (*SAVES, *MANEUVERS), check_names(*(roller.sheet for roller in rollers))
+    if typed in (score[:3] for score in SCORES):
+        return next(score for score in SCORES if score.startswith(typed))
+    if typed not in others and matching(typed, first):
+        return find_name(typed, first, "")
+    if field := next(
+        (s for s in ("knowledge", "craft", "perform", "profession") if typed.startswith(f"{s} ")),
+        None,
+    ):
+        typed = f"{field} ({typed.removeprefix(field).strip(' ()')})"
+        return next(iter(matching(typed[:-1], others)), typed)
+    if not matching(typed, others):
+        typed = next((name for name in others if f"({typed}" in name), typed)
+    if matching(typed, others):
+        return find_name(typed, others, "")
+    if hint := near(typed, [*first, *others], 80):
+        raise Refusal(f"There is no save, skill or maneuver called “{typed}”.{hint}", Check.example)
+    raise Refusal(
+        f"“{typed}” is no save, skill or maneuver. Roll it yourself.", f"/roll dice:1d20+5 {typed}"
+    )
+
+
+def _roll(session: Session, scene: Scene, request: Check) -> None:
+    rollers = session.combatants(request.by) if request.by else [session.actor(None)]
+    kind = _kind(request.kind, rollers)
+    target = session.combatant(request.target) if request.target else None
+    save = next((save for save in SAVES if save == kind), None)
+    dc, mod = request.dc, request.mod
+    if request.secret and kind in (*MANEUVERS, ESCAPE):
+        raise Refusal("A maneuver changes the table, so it can't be rolled in secret.")
+    if kind == ESCAPE:
+        escape_grapple(scene, session.actor(request.by), target, dc, mod)
+    elif kind in MANEUVERS:
+        combat_maneuver(scene, session.actor(request.by), kind, target, dc, mod)
+    elif target is None:
+        for roller in rollers:
+            session.require_owner(roller, "roll their saves" if save else "roll for them")
+            check = (
+                saving_throw(scene, roller, save, dc, mod)
+                if save
+                else skill_check(scene, roller, kind, dc, mod)
+            )
+            scene.emit(check)
+    elif save == "will" and target.has("sanctuary") and not request.secret:
+        save_against_sanctuary(scene, session.actor(request.by), target, dc, mod)
+    else:
+        session.require_owner(target, "roll their saves")
+        raise Refusal(
+            "A save or a skill is rolled by the one who makes it, so name them with by.",
+            f"/check kind:{kind} by:{target.name} dc:15",
+        )
+
+
+async def check(session: Session, request: Check) -> Reply:
+    scene = session.scene(request.dice)
+    _roll(session, scene, request)
+    totals = [event.total for event in scene.events if isinstance(event, Checked)]
+    if request.secret:
+        reply = await in_secret(
+            session, request.secret, one_page(tell(scene.events, session.viewer))
+        )
+    else:
+        reply = answer(session, await session.record(scene))
+    reply.data = {"totals": totals}
+    return reply
+
+
+COMMANDS = (Command(Check, check),)

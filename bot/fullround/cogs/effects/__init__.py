@@ -1,0 +1,1 @@
+"""Damage, healing and conditions that need no attack roll."""

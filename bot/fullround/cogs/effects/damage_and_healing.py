@@ -1,0 +1,116 @@
+"""/damage and /heal."""
+
+import re
+from typing import Annotated
+
+from fullround.core.names import find_name
+from fullround.core.replies import answer
+from fullround.core.request import By, EnteredDice, Request, Suggest, Targets, flag, text
+from fullround.core.session import Command, Session
+from fullround.presentation.reply import Reply
+from fullround.presentation.text import listed
+from fullround_rules.abilities.typed import deal_damage
+from fullround_rules.combat import healing
+from fullround_rules.combat.checks import SAVES
+from fullround_rules.combat.events import Damaged
+from fullround_rules.combat.healing import roll_healing
+from fullround_rules.combat.score_damage import change_score
+from fullround_rules.creatures.powers import Save
+from fullround_rules.dice.notation import split_expression
+from fullround_rules.errors import Refusal
+from fullround_rules.readers.damage_text import read_damage
+from fullround_rules.readers.step_text import read_score_damage
+
+
+class Damage(Request):
+    """Deal damage that needs no attack roll: a spell, a trap, a fall"""
+
+    command = "damage"
+    example = "/damage target:Orc 1, Orc 2 amount:6d6 fire save:reflex 15"
+
+    target: Targets
+    amount: Annotated[
+        str, text("6d6 fire, 1d4 Con, 2 Str drain, 1 negative level. Untyped ignores DR")
+    ]
+    save: Annotated[str | None, text("A save for half, such as reflex 15; or will 14 negates")] = (
+        None
+    )
+    direct: Annotated[bool, flag("GM: straight to hit points, past the threshold")] = False
+    area: Annotated[bool, flag("It fills an area, as anything with a Reflex save does")] = False
+    by: By = None
+    dice: EnteredDice = None
+
+
+class Heal(Request):
+    """Restore hit points, close a wound, or grant temporary hit points"""
+
+    command = "heal"
+    example = "/heal target:Brakka amount:2d8+3"
+
+    target: Targets
+    amount: Annotated[str, text("2d8+3; or 1d4 Con, 2 Str drain, 1 negative level")]
+    wound: Annotated[str | None, text("The wounded part to aim it at"), Suggest("wound")] = None
+    temporary: Annotated[bool, flag("Temporary hit points")] = False
+    regenerate: Annotated[bool, flag("Regenerating magic: closes a serious or severed wound")] = (
+        False
+    )
+    by: By = None
+    dice: EnteredDice = None
+
+
+def read_save(typed: str) -> tuple[Save, int]:
+    words = re.sub(r"\b(dc|save|for|half|negates)\b|dc(?=[0-9])", " ", typed.lower())
+    names, numbers = re.findall(r"[a-z]+", words), re.findall(r"[0-9]+", words)
+    if len(names) != 1 or len(numbers) != 1 or len(numbers[0]) > 3:
+        raise Refusal(f"I can't read “{typed}” as a save and its DC.", "save:reflex 15")
+    return find_name(names[0], SAVES, "There is no save called", "save:reflex 15"), int(numbers[0])
+
+
+async def damage(session: Session, request: Damage) -> Reply:
+    if request.direct:
+        session.require_gm("deal direct damage")
+    targets = session.combatants(request.target)
+    source = session.source(request.by, targets, helps=False)
+    scene = session.scene(request.dice)
+    save = read_save(request.save) if request.save else None
+    negates = "negates" in (request.save or "").lower()
+    tags = ["direct"] * request.direct + ["area"] * request.area
+    struck = [target.id for target in targets]
+    deal_damage(scene, source, struck, request.amount, save, negates, tags)
+    entry = await session.record(scene)
+    reply = answer(session, entry)
+    reply.data = {
+        "damage": sum(e.harm.to_hp for e in entry.record.events if isinstance(e, Damaged))
+    }
+    return reply
+
+
+async def heal(session: Session, request: Heal) -> Reply:
+    targets = session.combatants(request.target)
+    scene, source = session.scene(request.dice), session.source(request.by, targets, helps=True)
+    amount, words = split_expression(request.amount)
+    if lost := read_score_damage(request.amount):
+        for part in read_damage(lost.damage):
+            regained, dice = roll_healing(scene, part.dice)
+            for target in targets:
+                change_score(scene, target.id, part.kind, -regained, source, "", (part.dice, dice))
+    elif any(character.isdigit() for character in words):
+        raise Refusal(f"I can't read “{words}” as part of the healing.", request.example)
+    else:
+        healing.heal(
+            scene,
+            source,
+            [target.id for target in targets],
+            amount.text,
+            wound=request.wound,
+            temporary=request.temporary,
+            regenerate=request.regenerate,
+        )
+    if not scene.events:
+        raise Refusal(
+            f"There is no negative level to remove from {listed([t.name for t in targets])}."
+        )
+    return answer(session, await session.record(scene))
+
+
+COMMANDS = (Command(Damage, damage), Command(Heal, heal))

@@ -1,0 +1,1 @@
+"""Who is in the fight: adding, joining, editing and showing them."""

@@ -1,0 +1,85 @@
+"""The GM's form for one combatant's HP, guard and conditions. It is one change, with one undo."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from fullround.cogs.encounter.edits import COMBATANT_FIELDS
+from fullround.cogs.sheets.fields import whole
+from fullround.cogs.turns.commands import answer_with_turn
+from fullround.core.buttons import closing, present
+from fullround.core.dispatch import require_switch
+from fullround.core.session import Later, Session, then
+from fullround.presentation.board import board_card
+from fullround.presentation.buttons import CONDITIONS, adjust_form
+from fullround.presentation.cards import refusal_card
+from fullround.presentation.control_ids import STALE, key_of
+from fullround.presentation.reply import Choice, Reply
+from fullround_rules.abilities.effect import condition
+from fullround_rules.abilities.interpreter import finish_effects
+from fullround_rules.combat.effects import add_effect
+from fullround_rules.combat.events import Edited, Who
+from fullround_rules.combat.scene import Scene
+from fullround_rules.combat.state import Combatant
+from fullround_rules.creatures.sheet import MAX_HP
+from fullround_rules.errors import Refusal
+
+
+def _target(session: Session, combatant_id: int) -> Combatant:
+    session.require_table("That")
+    session.require_gm("change someone from this view")
+    return present(session, combatant_id)
+
+
+def open_form(session: Session, combatant_id: int) -> Reply:
+    target = _target(session, combatant_id)
+    names = dict.fromkeys(effect.name for effect in target.effects if not effect.ability.hidden)
+    example = f"/encounter edit target:{target.name} field:hp value:12"
+    advice = refusal_card(Refusal("The form did not open. Choose again, or type it.", example))
+    return Reply(private=[advice], form=adjust_form(target, [Choice(n, key_of(n)) for n in names]))
+
+
+def _number(typed: str, what: str, least: int) -> int:
+    try:
+        return whole(typed, least, MAX_HP)
+    except Refusal as refusal:
+        raise Refusal(f"{what}: {refusal.reason} Nothing was changed.") from None
+
+
+def _total(typed: str, what: str, now: int, most: int) -> int:
+    """A sign makes it a change, which stops at the maximum."""
+    amount = _number(typed, what, -MAX_HP)
+    return min(most, now + amount) if typed[0] in "+-−–" else amount
+
+
+def _set(scene: Scene, target_id: int, field: str, total: int) -> None:
+    scene.watch(target_id)
+    edited = scene.put(COMBATANT_FIELDS[field](scene, scene[target_id], str(total)))
+    scene.emit(Edited(Who.of(edited), field, str(total)))
+
+
+async def adjust(session: Session, combatant_id: int, answers: Mapping[str, str]) -> Reply | Later:
+    target, scene = _target(session, combatant_id), session.scene()
+    hp, guard, adding, rounds, ending = (
+        answers.get(name, "").strip() for name in ("hp", "guard", "add", "rounds", "end")
+    )
+    if not (hp or guard or adding or ending):
+        raise Refusal("No HP, guard or condition was given, so nothing was changed.")
+    if hp:
+        _set(scene, target.id, "hp", _total(hp, "HP", target.hp, target.max_hp))
+    if guard:
+        require_switch(session, "threshold", "Changing a guard")
+        _set(scene, target.id, "threshold", max(0, _total(guard, "Guard", *target.guard or (0, 0))))
+    finish_effects(scene, target.id, lambda effect: key_of(effect.name) in ending.split(","))
+    length = _number(rounds, "Rounds", 1) if rounds else None
+    for name in filter(None, adding.split(",")):
+        if name not in CONDITIONS:
+            raise Refusal(STALE)
+        add_effect(scene, target.id, condition(name), length)
+    session.command = "encounter edit"
+    reply = await answer_with_turn(session, await session.record(scene))
+    board = board_card(session.viewer, private=True)
+
+    def with_board(done: Reply) -> Reply:
+        return replace(done, private=[board, *(c for c in done.private if c.tone == "warning")])
+
+    return closing(then(reply, with_board))

@@ -1,0 +1,280 @@
+"""Adding foes, joining with a character, and leaving."""
+
+from dataclasses import replace
+from typing import Annotated
+
+from pydantic import BeforeValidator
+
+from fullround.application.sheet_updates import updated
+from fullround.cogs.encounter.numbering import free_name, numbered
+from fullround.cogs.house_rules.cards import (
+    choice_card,
+    conversion_warning,
+    game_line,
+    warning_card,
+    with_new_gm,
+)
+from fullround.cogs.sheets.cards import conversion_line, reading_lines
+from fullround.cogs.sheets.character_choice import ask_which
+from fullround.cogs.sheets.fields import hit_dice, read_threshold, with_field, with_max_hp
+from fullround.cogs.sheets.lookup import known_sheet
+from fullround.cogs.sheets.sheet_request import (
+    Attached,
+    Pasting,
+    Statblock,
+    ask_for_paste,
+    companions,
+    heroes,
+    meant_by,
+    require_name,
+)
+from fullround.cogs.turns.commands import answer_with_turn
+from fullround.core.names import near, usable_name
+from fullround.core.replies import answer
+from fullround.core.request import Request, Suggest, flag, number, text
+from fullround.core.session import Command, Later, Session, then
+from fullround.presentation.event_lines import tell
+from fullround.presentation.reply import Reply
+from fullround.presentation.text import escape, listed
+from fullround.storage.models import SheetCollection
+from fullround_rules.combat import roster
+from fullround_rules.combat.events import Edited, Who
+from fullround_rules.combat.scene import Scene
+from fullround_rules.combat.settings import Rules
+from fullround_rules.combat.state import MAX_COMBATANTS
+from fullround_rules.combat.turns import reposition
+from fullround_rules.creatures.sheet import MAX_HP, MAX_NAME, Sheet
+from fullround_rules.errors import Refusal
+from fullround_rules.readers.statblock import ParsedSheet
+from fullround_rules.records import changed
+
+_A_FEW = 20
+_NUMBERS = ("ac", "hd", "hp", "bab", "init", "saves", "attacks", "dr", "threshold")
+
+Ac = Annotated[int | None, number("Armour class", -99, 999)]
+Hp = Annotated[int | None, number("Hit points", 1, MAX_HP)]
+Hd = Annotated[
+    int | None, number("Hit Dice or level; 1 for a fraction", 1, 999), BeforeValidator(hit_dice)
+]
+Attacks = Annotated[str | None, text("2 claws +8 (1d6+4 plus grab), bite +8 (1d6+4)", 2_000)]
+GivenThreshold = Annotated[
+    str | None, text("Threshold and innate AC, as 38/7. hp then counts as converted")
+]
+Bab = Annotated[int | None, number("Base attack bonus", 0, 999)]
+Init = Annotated[int | None, number("Initiative modifier", -99, 999)]
+At = Annotated[int | None, number("A fixed initiative count, in place of a roll", -99, 999)]
+Saves = Annotated[str | None, text("Fortitude, Reflex and Will, as +5/+2/+1")]
+Dr = Annotated[str | None, text("Damage reduction, such as 5/magic")]
+
+
+class Join(Pasting):
+    """Join with your character: a saved one, a stat block, or a few numbers"""
+
+    command = "encounter join"
+    example = "/encounter join name:Brakka ac:18 hp:40 hd:5 attacks:longsword +9 (1d8+4/19-20)"
+
+    name: Annotated[
+        str | None, text("A saved character, or a new name", MAX_NAME), Suggest("character")
+    ] = None
+    ac: Ac = None
+    hp: Hp = None
+    hd: Hd = None
+    attacks: Attacks = None
+    bab: Bab = None
+    saves: Saves = None
+    init: Init = None
+    at: At = None
+    statblock: Statblock = None
+    file: Attached = None
+    threshold: GivenThreshold = None
+    dr: Dr = None
+
+
+class Add(Pasting):
+    """Add a foe: a saved one, a stat block, or a few numbers. Alone, it opens a form"""
+
+    command = "encounter add"
+    example = "/encounter add name:Ogre ac:17 hp:30 hd:4 attacks:greatclub +7 (2d8+7)"
+
+    name: Annotated[str | None, text("A saved foe, or a new name", MAX_NAME), Suggest("foe")] = None
+    count: Annotated[int, number("How many; they are numbered", 1, MAX_COMBATANTS)] = 1
+    statblock: Statblock = None
+    file: Attached = None
+    ac: Ac = None
+    hp: Hp = None
+    hd: Hd = None
+    attacks: Attacks = None
+    threshold: GivenThreshold = None
+    bab: Bab = None
+    saves: Saves = None
+    init: Init = None
+    at: At = None
+    dr: Dr = None
+    ally: Annotated[bool, flag("On the party's side")] = False
+    unseen: Annotated[bool, flag("Hidden from players until you reveal it")] = False
+    group: Annotated[bool, flag("They share one initiative and act as a block")] = False
+
+    @property
+    def is_bulky(self) -> bool:
+        return self.has_files_to_read or self.count > _A_FEW
+
+
+class Remove(Request):
+    """Take someone out of the encounter"""
+
+    command = "encounter remove"
+    example = "/encounter remove name:Orc 2"
+
+    name: Annotated[str, text("One name, or several with commas", 2_000), Suggest("targets")]
+
+
+async def saved_sheet(
+    session: Session, collection: SheetCollection, name: str, exactly: bool
+) -> ParsedSheet | None:
+    """With numbers enough for a new creature, only the whole name means a known one."""
+    known, names = await known_sheet(session, collection, name, exactly)
+    if known or exactly:
+        return known
+    raise Refusal(
+        f"Nothing saved is called “{name}”.{near(name, names)} For someone new, give "
+        f"ac, hp{' and hd' if session.encounter.rules.on('threshold') else ''}, or a stat block.",
+        (Add if collection == "bestiary" else Join).example,
+    )
+
+
+async def _readings(
+    session: Session, request: Add | Join, collection: SheetCollection
+) -> list[ParsedSheet]:
+    readings = list(request.readings)
+    if readings and request.name:
+        readings = meant_by(request.name, readings)[:1]
+    elif collection == "character" and readings:
+        readings = heroes(readings)
+    elif not readings:
+        assert request.name
+        complete = request.hp is not None and (request.ac is not None or bool(request.threshold))
+        known = await saved_sheet(session, collection, request.name, exactly=complete)
+        readings = [known or ParsedSheet(_by_hand(session, request, request.name))]
+    rules = session.encounter.rules
+    return [changed(each, sheet=_with_numbers(each.sheet, request, rules)) for each in readings]
+
+
+def _by_hand(session: Session, request: Add | Join, name: str) -> Sheet:
+    if session.encounter.rules.on("threshold") and request.hd is None and not request.threshold:
+        raise Refusal(
+            "The threshold is worked out from Hit Dice, so give hd, or give the threshold itself.",
+            request.example,
+        )
+    # An innate AC is half of a full one.
+    ac = 2 * read_threshold(request.threshold)[1] if request.threshold else 10
+    return Sheet(usable_name(name), ac, ac, ac, hp=1)
+
+
+def _with_numbers(sheet: Sheet, request: Add | Join, rules: Rules) -> Sheet:
+    for field in _NUMBERS:
+        if (value := getattr(request, field)) is not None:
+            sheet = with_field(sheet, field, str(value))
+    return with_max_hp(sheet, request.hp, rules) if request.threshold and request.hp else sheet
+
+
+def _explained(scene: Scene, readings: list[ParsedSheet], pasted: bool) -> list[str]:
+    lines = []
+    for reading in readings:
+        lines.append(conversion_line(reading.sheet, scene.book))
+        lines += reading_lines(reading, scene.book, brief=not pasted or len(readings) > 3)
+    return lines
+
+
+def _ask_for_statblock(request: Add | Join, title: str) -> Reply:
+    """A form can carry only the few options that fit in its id."""
+    if any(getattr(request, field) is not None for field in _NUMBERS):
+        raise Refusal("Those numbers need a name, or a stat block to go with.", request.example)
+    carried = request.model_dump(exclude_defaults=True)
+    return ask_for_paste(request, title, tuple((k, str(v)) for k, v in carried.items()))
+
+
+async def add(session: Session, request: Add) -> Reply:
+    became_gm = session.claim_gm("add foes")
+    if not (request.name or request.has_files_to_read):
+        return _ask_for_statblock(request, "Add a foe")
+    first = session.encounter.next_id == 1 or became_gm
+    readings, scene = await _readings(session, request, "bestiary"), session.scene()
+    for sheet in (reading.sheet for reading in readings):
+        for name in numbered(scene, sheet.name, request.count, request.unseen):
+            foe = changed(
+                roster.fresh(scene.book, sheet, 0),
+                name=name,
+                foe=not request.ally,
+                unseen=request.unseen,
+                at=request.at,
+                group=sheet.name if request.group else None,
+            )
+            roster.join(scene, foe)
+    lines = _explained(scene, readings, request.has_files_to_read)
+    lines += tell([event for event in scene.events if isinstance(event, Edited)], session.viewer)
+    if request.unseen:
+        in_order = " They keep their numbers, so reveal them in order." * (request.count > 1)
+        lines.append(f"Unseen until `/encounter reveal`.{in_order}")
+    rules = scene.book.rules
+    if first and rules.chosen:
+        lines.append(f"{game_line(rules)} `/rules show` has the rest.")
+    reply = answer(session, await session.record(scene), lines)
+    if became_gm:
+        reply.public = with_new_gm(reply.public, session.caller.name)
+    sheets = [reading.sheet for reading in readings]
+    if first and not rules.chosen:
+        # Only the players were told of what the conversion did to those who joined earlier.
+        sheets += [c.sheet for c in scene.in_order() if c.owner is not None]
+        reply.private.append(choice_card(rules, conversion_warning(sheets, scene.book)))
+    elif warning := conversion_warning(sheets, scene.book):
+        reply.private.append(warning_card(rules, warning, to_gm=True))
+    return reply
+
+
+async def join(session: Session, request: Join) -> Reply | Later:
+    if not (request.name or request.has_files_to_read):
+        saved = await session.journal.saved_sheets.names(session.caller.user, "character")
+        if len(saved) != 1:
+            return _ask_for_statblock(request, "Join with a stat block")
+        request = request.model_copy(update={"name": saved[0]})
+    readings, scene = await _readings(session, request, "character"), session.scene()
+    if len(readings) > 1:
+        return ask_which(session.caller, request)
+    require_name(readings[0])
+    sheet, user = readings[0].sheet, session.caller.user
+    here = next((c for c in session.visible if c.name == sheet.name and c.owner == user), None)
+    if here:
+        # Joining again is how a character is corrected, or levels up.
+        known = updated(here.sheet, sheet)
+        scene.put(roster.with_sheet(scene.book, here, known))
+        if request.at is not None:
+            reposition(scene, [changed(scene[here.id], at=request.at)])
+        scene.emit(Edited(Who.of(here), "sheet"))
+    else:
+        if not session.is_gm:
+            free_name(scene, sheet.name)
+        roster.join(scene, changed(roster.fresh(scene.book, sheet, 0), owner=user, at=request.at))
+    lines = _explained(scene, readings, request.has_files_to_read)
+    if others := [escape(each.sheet.name) for each in companions(readings[0], request.readings)]:
+        lines.append(f"It also holds {listed(others, 10)}. Join again with `name:` to bring one.")
+    if scene.book.rules.on("threshold") and not here:
+        lines.append("Attacks must break your guard before they wound: `/help topic:threshold`.")
+    unset = ["`bab:`"] * (sheet.bab is None)
+    unset += ["`saves:`"] * (not any((sheet.fortitude, sheet.reflex, sheet.will)))
+    if unset:
+        lines.append(f"Your sheet has no {' or '.join(unset)} yet. Join again to add to it.")
+    reply = await answer_with_turn(session, await session.record(scene), lines)
+    if not (warning := conversion_warning([sheet], scene.book)):
+        return reply
+    card = warning_card(scene.book.rules, warning, session.is_gm)
+    return then(reply, lambda done: replace(done, private=[*done.private, card]))
+
+
+async def remove(session: Session, request: Remove) -> Reply | Later:
+    leaving = [session.require_owner(c, "remove them") for c in session.combatants(request.name)]
+    scene = session.scene()
+    roster.leave(scene, [combatant.id for combatant in leaving])
+    return await answer_with_turn(session, await session.record(scene))
+
+
+COMMANDS = (Command(Add, add), Command(Join, join), Command(Remove, remove))

@@ -1,0 +1,1 @@
+"""The odds of an attack, and simulated fights."""

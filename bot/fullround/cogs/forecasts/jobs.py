@@ -1,0 +1,109 @@
+"""The slow part of /odds and /simulate, which worker processes carry out.
+
+Samples use dice of their own with fixed seeds: the table's dice are left alone, and the same
+question gets the same answer.
+"""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from functools import partial
+from random import Random
+
+from fullround.cogs.forecasts.simulation_card import BALANCED, HERE, PLAIN, Simulated
+from fullround.core.workers import Workers, cores
+from fullround_rules.analysis.forecast import Curves, Figures, curves, figures
+from fullround_rules.analysis.simulation import Results, simulate, under
+from fullround_rules.combat.attack.orders import AttackOrder
+from fullround_rules.combat.state import Encounter
+from fullround_rules.dice.source import Die
+from fullround_rules.systems import plain
+from fullround_rules.systems.presets import with_preset
+
+MAX_FIGHTS = 10_000
+SIMULATION_WORK = 120_000_000
+"""For all sets of rules together: about a minute of one core."""
+_BATCH_WORK = 250_000
+_TRIAL_FIGHTS = 10
+
+# Two pools, so that no simulation stands between a player and their odds.
+_ANSWERS = Workers(2)
+_FIGHTS = Workers(min(4, cores()))
+
+
+def seeded_die(seed: int) -> Die:
+    fraction = Random(seed).random
+    return lambda sides: int(fraction() * sides) + 1
+
+
+async def work_out_odds(
+    encounter: Encounter, order: AttackOrder, blind: bool, ac: int | None
+) -> tuple[Figures, Curves, bytes]:
+    """With `blind`, the curves and their chart owe nothing to the targets. `ac` is marked on it."""
+    return await _ANSWERS.run(_odds, encounter, order, blind, ac)
+
+
+def _odds(
+    encounter: Encounter, order: AttackOrder, blind: bool, ac: int | None
+) -> tuple[Figures, Curves, bytes]:
+    from fullround.cogs.forecasts.charts import curves_chart
+
+    found = figures(encounter, order, seeded_die(0), trade=not blind)
+    drawn = curves(encounter, order, partial(seeded_die, 0), blind)
+    return found, drawn, curves_chart(drawn, ac)
+
+
+def _compared(encounter: Encounter) -> dict[str, Encounter]:
+    """The table as it is, then under whichever of the two yardsticks it does not play."""
+    rules = encounter.rules
+    games = {BALANCED: with_preset(rules, "balanced"), PLAIN: plain(rules)}
+    own = next((name for name, game in games.items() if game == rules), HERE)
+    return {own: encounter} | {n: under(encounter, g) for n, g in games.items() if n != own}
+
+
+async def play_out(
+    encounter: Encounter, fights: int, played: Callable[[int, int], Awaitable[None]]
+) -> Simulated:
+    """`played` hears how many fights are done, and how many there will be, under each rules."""
+    tables = _compared(encounter)
+    # A few fights show how heavy this roster is, and so how many fit the cap and one batch.
+    trials = await asyncio.gather(
+        *(_FIGHTS.run(_batch, table, 0, min(fights, _TRIAL_FIGHTS)) for table in tables.values())
+    )
+    results = dict(zip(tables, trials, strict=True))
+    weights = [trial.work // trial.fights + 1 for trial in trials]
+    planned = min(fights, max(_TRIAL_FIGHTS, SIMULATION_WORK // sum(weights)))
+    size = max(1, _BATCH_WORK // max(weights))
+    batches = iter(
+        sorted(
+            (first, name, min(size, planned - first))
+            for name, trial in results.items()
+            for first in range(trial.fights, planned, size)
+        )
+    )
+
+    async def keep_one_worker_busy() -> None:
+        # One batch at a time, so that simulations in other channels take turns with this one.
+        for first, name, count in batches:
+            if sum(r.work for r in results.values()) > 2 * SIMULATION_WORK:
+                return
+            results[name].add(await _FIGHTS.run(_batch, tables[name], first, count))
+            await played(min(r.fights for r in results.values()), planned)
+
+    async with asyncio.TaskGroup() as group:
+        for _ in range(_FIGHTS.size):
+            group.create_task(keep_one_worker_busy())
+    return Simulated(encounter, fights, results)
+
+
+def _batch(encounter: Encounter, seed: int, fights: int) -> Results:
+    return simulate(encounter, seeded_die(seed), fights, 10 * _BATCH_WORK)
+
+
+async def draw_simulation(simulated: Simulated) -> bytes:
+    return await _ANSWERS.run(_simulation_chart, simulated)
+
+
+def _simulation_chart(simulated: Simulated) -> bytes:
+    from fullround.cogs.forecasts.charts import simulation_chart
+
+    return simulation_chart(simulated)

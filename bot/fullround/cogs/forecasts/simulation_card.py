@@ -1,0 +1,126 @@
+"""The card for /simulate."""
+
+from dataclasses import dataclass
+
+from fullround.cogs.forecasts.percentages import percent, points
+from fullround.cogs.house_rules.cards import preset_button
+from fullround.presentation.reply import Button, Card, File
+from fullround.presentation.text import bold, code, counted, escape, listed, one_page
+from fullround_rules.analysis.comparison import departures
+from fullround_rules.analysis.odds import chance_margin
+from fullround_rules.analysis.simulation import MAX_ROUNDS, Results
+from fullround_rules.combat.state import Combatant, Encounter
+
+HERE, BALANCED, PLAIN = "These rules", "Balanced", "Plain d20"
+_BESIDE = {BALANCED: "Balanced", PLAIN: "plain"}
+_MOST_LISTED = 12
+
+_TACTICS = (
+    "Everyone makes a full attack with their first routine, at one target a turn. The party "
+    "gangs up on the weakest foe; each foe picks someone at random and stays on them. Nobody "
+    "attacks the fallen."
+)
+_LEFT_OUT = (
+    "Left out: spells, healing, movement, flanking, riders such as grab and poison, and retreat."
+)
+
+
+@dataclass(frozen=True)
+class Simulated:
+    encounter: Encounter
+    asked: int
+    results: dict[str, Results]
+    """By the name of the rules, the channel's first. `HERE` is for a third game."""
+
+    @property
+    def party(self) -> list[int]:
+        return [c.id for c in self.encounter.combatants if not c.foe and c.life != "dead"]
+
+    def most_at_risk(self, most: int) -> list[Combatant]:
+        """The party in its own order, or if it is too large, those who drop most often."""
+        party = [c for c in self.encounter.combatants if c.id in self.party]
+        first = next(iter(self.results.values()))
+        chosen = sorted(party, key=lambda c: -first.dropped[c.id])[:most]
+        return [c for c in party if c in chosen]
+
+
+def _verdict(simulated: Simulated) -> tuple[list[str], tuple[Button, ...]]:
+    """What departs from the book's fight, and what would help."""
+    (name, here), party = next(iter(simulated.results.items())), simulated.party
+    plain = simulated.results[PLAIN]
+    if name == PLAIN:
+        return [], ()
+    found = departures(here, plain, party)
+    words = [word for word, holds in vars(found).items() if holds]
+    if not words:
+        return ["✅ Not far shorter or deadlier than the book intends."], ()
+    lines = [f"⚠️ **Far {listed(words)} than the book intends.**"]
+    balanced = vars(departures(simulated.results[BALANCED], plain, party))
+    helps = not all(balanced[word] for word in words) or (
+        found.shorter and simulated.results[BALANCED].mean_rounds > 1.1 * here.mean_rounds
+    )
+    lines += ["**Balanced** comes closer."] * helps
+    foes = [c for c in simulated.encounter.combatants if c.foe and not c.down]
+    if balanced["shorter"] and len(foes) == 1:
+        hp = foes[0].sheet.hp * 3 // 2
+        tougher = f"/encounter edit target:{foes[0].name} field:base_hp value:{hp}"
+        lines.append(
+            "Everyone wears down a lone foe's guard at once. Give it allies, or half as many hit "
+            f"points again{'' if name == BALANCED else ' under Balanced'}: {code(tougher)}"
+        )
+    elif not helps and simulated.encounter.rules.on("threshold"):
+        lines.append("To play it without guards: `/rules set preset:single-roll`")
+    return lines, (preset_button("balanced", "Switch to {}"),) if helps else ()
+
+
+def simulation_card(simulated: Simulated, chart: bytes) -> Card:
+    encounter, columns = simulated.encounter, list(simulated.results.values())
+    fights = min(results.fights for results in columns)
+
+    own, *others = simulated.results
+
+    def beside(values: list[str]) -> str:
+        return " · ".join(f"{_BESIDE[n]} {v}" for n, v in zip(others, values[1:], strict=True))
+
+    def row(label: str, values: list[str]) -> str:
+        return f"{label} **{values[0]}** · {beside(values)}"
+
+    up = [c for c in encounter.combatants if not c.down]
+    foes = sum(c.foe for c in up)
+    start = f", from round {encounter.round}" if encounter.round else ""
+    rules = own if own == BALANCED else own.lower()
+    verdict, buttons = _verdict(simulated)
+    lines = [
+        f"🔮 **{fights:,} {'fight' if fights == 1 else 'fights'}** of {len(up) - foes} against "
+        f"{foes}{start}, under {rules}",
+        *verdict,
+        "",
+        row("Victory", [percent(r.victories / r.fights) for r in columns]),
+        row("Rounds", [f"{r.mean_rounds:.1f}" for r in columns]),
+        row("Deaths", [f"{r.deaths(simulated.party):.2f}" for r in columns]),
+        row("Dice a round", [f"{r.dice_per_round:,.0f}" for r in columns]),
+    ]
+    if any(results.undecided for results in columns):
+        lines.append(row("Undecided", [percent(r.undecided / r.fights) for r in columns]))
+        lines.append(f"A fight is called off after {MAX_ROUNDS} rounds, or sooner if it is huge.")
+    lines.append("")
+    party = simulated.most_at_risk(_MOST_LISTED)
+    for member in party:
+        fates = [
+            (percent(r.dropped[member.id] / r.fights), percent(r.died[member.id] / r.fights))
+            for r in columns
+        ]
+        drops, dies = fates[0]
+        lines.append(f"{bold(member.name)} drops **{drops}**, dies **{dies}**")
+        lines.append(f"› {beside([', '.join(fate) for fate in fates])}")
+    if rest := len(simulated.most_at_risk(len(encounter.combatants))) - len(party):
+        lines.append(f"…and {counted(rest, 'other')}, at less risk.")
+    if unarmed := [escape(c.name) for c in up if not c.sheet.routines]:
+        lines.append(f"⚠️ No attack is saved for {listed(unarmed, 4)}, who only stood there.")
+    if fights < simulated.asked:
+        lines.append(f"⚠️ These fights are long, so I stopped short of {simulated.asked:,}.")
+    margin = f"Chances are within {points(chance_margin(fights))}, 19 times in 20."
+    picture = File("simulation.png", chart, "Victory, who drops, and the length of the fight.")
+    return Card(
+        one_page(lines), "gm", f"{margin} {_TACTICS} {_LEFT_OUT}", buttons, files=(picture,)
+    )

@@ -1,0 +1,1 @@
+"""A channel's rules, its wounds charts, and A20's manoeuvres."""

@@ -1,0 +1,1 @@
+"""A channel's record, and the dice behind each result."""

@@ -1,0 +1,1 @@
+"""Deleting data: on request, and after a server has gone."""

@@ -1,0 +1,170 @@
+"""/forget: deleting a user's data, or a channel's."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Annotated, Literal
+
+from fullround.core.request import Request, flag
+from fullround.core.session import Command, Later, Progress, Session
+from fullround.presentation.reply import Card, Reply
+from fullround.presentation.text import bold, counted
+from fullround.storage.anonymising import Scrubbed
+from fullround.storage.faults import Fault
+from fullround.storage.journal import Journal
+from fullround.storage.models import Place
+from fullround_rules.errors import NotAllowed
+
+log = logging.getLogger(__name__)
+
+_CHANNEL = (
+    "This deletes everything I keep for this channel: its fight, combatants, log, rules and GMs. "
+    "Threads keep their own, and saved sheets stay. `/encounter export` gives you the log first."
+)
+_ME = (
+    "This deletes your {characters} and {foes}, "
+    "and takes your name, your `/roll`s and your words in recaps out of the log of {channels}. "
+    "You stop being a GM anywhere, so a channel that has no other can be claimed by anyone. "
+    "A character of yours at a table passes to its GM, with its name, epithet and portrait, "
+    "and what it did stays in the story. "
+    "`/character export` and `/bestiary export` give you your sheets first."
+)
+
+
+class Forget(Request):
+    """Delete what I keep about you, or about this channel"""
+
+    command = "forget"
+    example = "/forget what:me"
+    # An import that is under way would go on saving sheets afterwards.
+    works_anywhere = takes_turns = True
+
+    what: Annotated[
+        Literal["me", "channel"], flag("Your own data in every server, or this channel's")
+    ]
+    confirm: Annotated[bool, flag("Delete it for good. Without this, I only say what would go")] = (
+        False
+    )
+
+
+def _warning(request: Forget, what_goes: str) -> Reply:
+    lines = (
+        f"⚠️ {what_goes}",
+        "Messages already in Discord stay. It can't be undone.",
+        f"To go ahead: `/forget what:{request.what} confirm:true`",
+    )
+    return Reply(private=[Card("\n".join(lines), "warning")])
+
+
+@contextmanager
+def _in_steps(what: str) -> Iterator[None]:
+    """Deleting takes many short transactions, so that other tables never wait for the whole job."""
+    try:
+        yield
+    except Fault as fault:
+        raise NotAllowed(
+            f"My database {fault.cause}, so only part of {what} is deleted. "
+            "Run the command again to finish."
+        ) from fault
+    except Exception as error:
+        log.exception("Forgetting failed")
+        raise NotAllowed(
+            f"Something went wrong on my side, so only part of {what} is deleted. "
+            "Tell whoever hosts the bot."
+        ) from error
+
+
+async def _clear(session: Session) -> Reply | None:
+    """None if it has more to do."""
+    if await session.journal.erase_oldest():
+        return None
+    session.channel, session.gms = await session.journal.clear(), ()
+    news = f"🗑️ {bold(session.caller.name)} deleted everything I kept for this channel."
+    await session.note(news)
+    return Reply(public=[Card(news, "warning")], board="refresh")
+
+
+async def _forget_channel(session: Session, request: Forget) -> Reply | Later:
+    caller = session.caller
+    if caller.guild and not (session.is_gm or caller.manages_channel):
+        raise NotAllowed("Only the GM, or someone with Manage Channels, can delete all of this.")
+    if not request.confirm:
+        return _warning(request, _CHANNEL)
+
+    async def go_on(progress: Progress) -> Reply:
+        await progress("Deleting…")
+        reply = None
+        with _in_steps("this channel's record"):
+            while reply is None:
+                async with session.journal.writing(caller.place) as journal:
+                    now = Session(caller, journal, session.channel, session.die)
+                    now.command = session.command
+                    reply = await _clear(now)
+        return reply
+
+    if done := await _clear(session):
+        return done
+    await session.note(
+        f"🗑️ {bold(caller.name)} began to delete this channel's record, and some is gone. "
+        "`/forget what:channel` finishes it."
+    )
+    return go_on
+
+
+async def _forget_sheets(journal: Journal, place: Place, user: int) -> None:
+    more = True
+    while more:
+        async with journal.writing(place) as step:
+            more = await step.saved_sheets.delete_some(user)
+
+
+async def _forget_step(
+    place: Place, user: int, after: Scrubbed, journal: Journal
+) -> Scrubbed | None:
+    if place.guild:
+        return await journal.forget(user, after)
+    # Direct messages are theirs alone.
+    if await journal.erase_oldest():
+        return after
+    await journal.clear()
+    return None
+
+
+async def _forget_in(journal: Journal, place: Place, user: int) -> None:
+    after: Scrubbed | None = Scrubbed()
+    while after is not None:
+        # As a draft, since one entry can be megabytes.
+        after = await journal.drafting(place, partial(_forget_step, place, user, after))
+
+
+async def _forget_user(session: Session, request: Forget) -> Reply | Later:
+    journal, user = session.journal, session.caller.user
+    if not request.confirm:
+        what_goes = _ME.format(
+            characters=counted(
+                len(await journal.saved_sheets.names(user, "character")), "saved character"
+            ),
+            foes=counted(len(await journal.saved_sheets.names(user, "bestiary")), "saved foe"),
+            channels=counted(len(await journal.places_of(user)), "channel"),
+        )
+        return _warning(request, what_goes)
+    await session.note()
+    places = await journal.places_of(user)
+
+    async def forget_everywhere(progress: Progress) -> Reply:
+        await progress("Deleting…")
+        with _in_steps("your data"):
+            await _forget_sheets(journal, session.caller.place, user)
+            for place in places:
+                await _forget_in(journal, place, user)
+        return Reply(private=[Card("🗑️ Done. I have forgotten you and your saved sheets.")])
+
+    return forget_everywhere
+
+
+async def forget(session: Session, request: Forget) -> Reply | Later:
+    return await (_forget_user if request.what == "me" else _forget_channel)(session, request)
+
+
+COMMANDS = (Command(Forget, forget),)

@@ -1,0 +1,1 @@
+"""Saved characters and foes, and the files that they come from."""

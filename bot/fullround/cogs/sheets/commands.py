@@ -1,0 +1,303 @@
+"""/character and /bestiary: the same seven commands over two collections of saved sheets."""
+
+import asyncio
+import re
+from functools import partial
+from typing import Annotated, ClassVar
+
+from pydantic import create_model
+
+from fullround.application.pacing import long_job
+from fullround.cogs.sheets.cards import conversion_line, sheet_lines
+from fullround.cogs.sheets.character_choice import ask_which
+from fullround.cogs.sheets.exporting import export_reply
+from fullround.cogs.sheets.fields import SHEET_FIELDS, field_named, with_field
+from fullround.cogs.sheets.importing.report import import_card
+from fullround.cogs.sheets.lookup import ready_made_foe
+from fullround.cogs.sheets.saving import AT_ONCE, check_room, save_imported, save_in_parts
+from fullround.cogs.sheets.sheet_request import (
+    Attached,
+    Pasting,
+    Statblock,
+    ask_for_paste,
+    heroes,
+    meant_by,
+    require_name,
+    told_apart,
+)
+from fullround.cogs.sheets.weapons import with_weapon, without_weapon
+from fullround.core.names import find_name, folded, usable_name
+from fullround.core.request import Request, Source, Suggest, flag, number, text
+from fullround.core.session import Command, Handler, Later, Progress, Session
+from fullround.presentation.reply import Card, File, Reply
+from fullround.presentation.text import bold, counted, escape, listed, one_page
+from fullround.storage.codec import export_sheets
+from fullround.storage.models import SheetCollection
+from fullround_rules.creatures.parts import blank_sheet
+from fullround_rules.creatures.sheet import MAX_HP, MAX_NAME, Sheet, Size
+from fullround_rules.errors import Refusal
+from fullround_rules.starters import STARTERS
+from fullround_rules.systems import rulebook
+
+Score = Annotated[int | None, number("The ability score", 0, 999)]
+Bonus = Annotated[int | None, number("Its bonus to AC", -99, 999)]
+
+
+class InCollection(Request):
+    collection: ClassVar[SheetCollection]
+    works_anywhere = True
+    name: str | None = None
+
+    @property
+    def is_bulky(self) -> bool:
+        """A name is looked for among thousands."""
+        return True
+
+
+class Import(InCollection, Pasting):
+    """Save {plural} from stat blocks or a file. Alone, it opens a form"""
+
+    example = "import file:(stat blocks, or a Hero Lab or Myth-Weavers file)"
+    statblock: Statblock = None
+    file: Attached = None
+
+
+class Set(InCollection):
+    """Make a {noun} from its parts, or change a saved one"""
+
+    example = "set name:Vellum level:3 bab:3 strength:17 dexterity:11 armour:5 rolled_hp:22"
+    field: Annotated[str | None, text("Any other number or trait"), Suggest("sheet field")] = None
+    value: Annotated[str | None, text("That field's new value", 2_000), Suggest("value")] = None
+    level: Annotated[int | None, number("Level, or Hit Dice", 1, 999)] = None
+    bab: Annotated[int | None, number("Base attack bonus", 0, 999)] = None
+    strength: Score = None
+    dexterity: Score = None
+    constitution: Score = None
+    size: Annotated[Size | None, flag("Default: Medium")] = None
+    armour: Bonus = None
+    shield: Bonus = None
+    deflection: Bonus = None
+    rolled_hp: Annotated[int | None, number("The Hit Dice's total, before Constitution", 1)] = None
+    feats: Annotated[str | None, text("With commas; +dodge adds to the list", 2_000)] = None
+    versus: Annotated[str | None, text("+4 AC vs giant, +1 attack vs orc")] = None
+    ac: Annotated[int | None, number("The total, in place of its parts", -99, 999)] = None
+    hp: Annotated[int | None, number("The total, in place of its parts", 1, MAX_HP)] = None
+    pronouns: Annotated[str | None, text("For recaps, such as she/her", 40)] = None
+
+
+class SetWeapon(InCollection):
+    """Give a saved {noun} a weapon, or take one away"""
+
+    example = "weapon weapon:+1 battleaxe"
+    weapon: Annotated[
+        str,
+        text("A name such as +1 battleaxe, or a whole line: rapier +9 (1d6+2/18-20)", 1_000),
+        Suggest("saved weapon"),
+    ]
+    damage: Annotated[str | None, text("Its own dice and critical, such as 1d8/19-20")] = None
+    attack_bonus: Annotated[int, number("Any other bonus to hit", -99, 99)] = 0
+    damage_bonus: Annotated[int, number("Any other bonus to damage", -99, 99)] = 0
+    off_hand: Annotated[bool, flag("Also wielded in the off hand, beside the first weapon")] = False
+    remove: Annotated[bool, flag("Take it away")] = False
+
+
+class Show(InCollection):
+    """See a saved {noun}"""
+
+    example = "show name:Vellum"
+    reads_only = True
+
+
+class List(InCollection):
+    """List your saved {plural}"""
+
+    example = "list"
+    reads_only = True
+
+
+class Export(InCollection):
+    """Get a saved {noun}, or all of them, as a file that import reads back"""
+
+    example = "export"
+    reads_only = takes_turns = True
+
+
+class Delete(InCollection):
+    """Delete a saved {noun}"""
+
+    example = "delete name:Vellum"
+
+
+async def _names(session: Session, request: InCollection) -> list[str]:
+    return await session.journal.saved_sheets.names(session.caller.user, request.collection)
+
+
+async def _load(session: Session, request: InCollection) -> Sheet:
+    names = await _names(session, request)
+    if not names:
+        raise Refusal("You have nothing saved there yet.", f"/{request.collection} {Set.example}")
+    if request.name is None and len(names) > 1:
+        raise Refusal(f"Say which: {listed(names, 10, 'or')}.", f"name:{names[0]}")
+    name = find_name(request.name or names[0], names, "You have nothing saved as")
+    return await session.journal.saved_sheets.one(session.caller.user, request.collection, name)
+
+
+async def _save(session: Session, request: InCollection, sheets: list[Sheet]) -> None:
+    check_room(request.collection, await _names(session, request), sheets)
+    await session.journal.saved_sheets.save(session.caller.user, request.collection, sheets)
+    await session.note()
+
+
+def _sheet_reply(session: Session, sheet: Sheet, *after: str) -> Reply:
+    rules = session.encounter.rules
+    lines = [
+        conversion_line(sheet, rulebook(rules)),
+        *sheet_lines(sheet, rulebook(rules)),
+        *after,
+    ]
+    told = one_page([*lines, *_join_again(session, [sheet])])
+    return Reply(private=[Card(told, "gm", portrait=sheet.portrait)])
+
+
+def _join_again(session: Session, sheets: list[Sheet]) -> list[str]:
+    here = {c.name for c in session.visible if c.owner == session.caller.user}
+    is_here = any(sheet.name in here for sheet in sheets)
+    return ["`/encounter join` again to bring changes to this table."] * is_here
+
+
+async def import_sheets(session: Session, request: Import) -> Reply | Later:
+    if not request.has_files_to_read:
+        # A form's id can't hold these marks.
+        name = request.name or ""
+        carried = (("name", name),) if re.fullmatch("[^:,]+", name) else ()
+        return ask_for_paste(request, "Paste stat blocks", carried)
+    readings = meant_by(request.name, request.readings) if request.name else request.readings
+    if request.collection == "character":
+        if readings[0].in_party and len(heroes(readings)) > 1:
+            return ask_which(session.caller, request)
+        require_name(readings[0])
+    readings, journal, caller = told_apart(readings), session.journal, session.caller
+    sheets, collection = [reading.sheet for reading in readings], request.collection
+    book, advice = rulebook(session.encounter.rules), _join_again(session, sheets)
+    await session.note()
+    if len(sheets) <= AT_ONCE:
+        replaced = await save_imported(journal.saved_sheets, caller.user, collection, sheets)
+        return Reply(private=[import_card(readings, replaced, advice, book)])
+    check_room(collection, await _names(session, request), sheets)
+
+    async def in_parts(_: Progress) -> Reply:
+        place = caller.place
+        replaced = await save_in_parts(journal.drafting, place, caller.user, collection, sheets)
+        card = await asyncio.to_thread(import_card, readings, replaced, advice, book)
+        return Reply(private=[card])
+
+    return in_parts
+
+
+async def set_fields(session: Session, request: Set) -> Reply:
+    if (request.field is None) != (request.value is None):
+        raise Refusal("field and value go together.", "field:natural_armour value:2")
+    typed = request.model_dump(exclude_none=True, exclude={"name", "field", "value"})
+    changes = [*typed.items(), *([(request.field, request.value)] if request.field else [])]
+    if not changes:
+        raise Refusal("Give at least one thing to set.", request.example)
+    names = await _names(session, request)
+    # A prefix is not enough here, or Dan could never be made beside Daniel.
+    if request.name and folded(request.name) not in map(folded, names):
+        is_foe = request.collection == "bestiary"
+        sheet = await ready_made_foe(session, request.name, exactly=True) if is_foe else None
+        sheet, old = sheet or blank_sheet(usable_name(request.name)), None
+    else:
+        sheet = await _load(session, request)
+        old = sheet.name
+    for field, value in changes:
+        sheet = with_field(sheet, field_named(field, list(SHEET_FIELDS)), str(value))
+    if old and sheet.name != old:
+        if sheet.name.casefold() in {name.casefold() for name in names if name != old}:
+            raise Refusal(f"You already have a sheet called {sheet.name}.")
+        await session.journal.saved_sheets.delete(session.caller.user, request.collection, [old])
+    await _save(session, request, [sheet])
+    unfinished = "hp" in sheet.from_parts and sheet.rolled_hp is None
+    return _sheet_reply(session, sheet, *["⚠️ Give `rolled_hp:` or `hp:` next."] * unfinished)
+
+
+async def set_weapon(session: Session, request: SetWeapon) -> Reply:
+    sheet = await _load(session, request)
+    if request.remove:
+        sheet = without_weapon(sheet, request.weapon)
+    else:
+        bonuses = request.attack_bonus, request.damage_bonus
+        sheet = with_weapon(sheet, request.weapon, request.damage, *bonuses, request.off_hand)
+    await _save(session, request, [sheet])
+    return _sheet_reply(session, sheet)
+
+
+async def show(session: Session, request: Show) -> Reply:
+    name = request.name if request.collection == "bestiary" else None
+    foe = await ready_made_foe(session, name, exactly=False) if name else None
+    return _sheet_reply(session, foe or await _load(session, request))
+
+
+async def list_sheets(session: Session, request: List) -> Reply:
+    names = await _names(session, request)
+    names = [name for name in names if folded(request.name or "") in folded(name)]
+    lines = [f"**{counted(len(names), 'saved sheet')}**", *map(escape, names)]
+    if request.collection == "bestiary":
+        lines.insert(0, f"**Starter foes:** {escape(', '.join(sheet.name for sheet in STARTERS))}")
+    return Reply(private=[Card(one_page(lines, "…and more: narrow it with `name:`."), "gm")])
+
+
+async def export(session: Session, request: Export) -> Later:
+    saved_sheets, user = session.journal.saved_sheets, session.caller.user
+    if request.name or not await _names(session, request):
+        stored = iter([await _load(session, request)])
+    else:
+        stored = await saved_sheets.load(user, request.collection)
+
+    return lambda _: long_job(partial(export_reply, request.collection, stored))
+
+
+async def delete(session: Session, request: Delete) -> Reply:
+    if request.name is None:
+        raise Refusal("Say which one to delete.", request.example)
+    sheet = await _load(session, request)
+    await session.journal.saved_sheets.delete(session.caller.user, request.collection, [sheet.name])
+    await session.note()
+    file = File("deleted.json", export_sheets([sheet]))
+    told = f"Deleted {bold(sheet.name)}. If that was a slip, import this file to have it back."
+    return Reply(private=[Card(told, "gm", files=(file,))])
+
+
+def _for_collection(base: type[InCollection], collection: SheetCollection) -> type[InCollection]:
+    noun = "character" if collection == "character" else "foe"
+    someone = "Vellum" if collection == "character" else "Bandit"
+    source: Source = "character" if collection == "character" else "foe"
+    means = "Only names with this in them" if base is List else f"The {noun}'s name"
+    name = Annotated[str | None, text(means, MAX_NAME), Suggest(source)]
+    described = (base.__doc__ or "").format(noun=noun, plural=f"{noun}s")
+    model = create_model(
+        f"{noun.title()}{base.__name__}", __base__=base, __doc__=described, name=(name, None)
+    )
+    model.collection, model.example = (
+        collection,
+        f"/{collection} {base.example}".replace("Vellum", someone),
+    )
+    model.command = f"{collection} {base.example.split()[0]}"
+    return model
+
+
+_COLLECTIONS: tuple[SheetCollection, ...] = ("character", "bestiary")
+_HANDLERS: dict[type[InCollection], Handler] = {
+    Import: import_sheets,
+    Set: set_fields,
+    SetWeapon: set_weapon,
+    Show: show,
+    List: list_sheets,
+    Export: export,
+    Delete: delete,
+}
+COMMANDS = tuple(
+    Command(_for_collection(request, collection), handler)
+    for collection in _COLLECTIONS
+    for request, handler in _HANDLERS.items()
+)

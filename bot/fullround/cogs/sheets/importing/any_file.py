@@ -1,0 +1,59 @@
+"""The one way from a file or a paste to its creatures."""
+
+import re
+from collections.abc import Callable
+
+from fullround.cogs.sheets.importing import herolab
+from fullround.cogs.sheets.importing import unsupported as unusable
+from fullround.cogs.sheets.importing.json_files import read_json
+from fullround.cogs.sheets.importing.monster_tables import find_table, read_table
+from fullround.cogs.sheets.importing.xml_files import parse_xml
+from fullround.cogs.sheets.importing.zip_files import ZIP_MARK, Archive
+from fullround.core.text_files import MAX_ATTACHMENT_BYTES, MAX_FILE_BYTES, check_size, decode_text
+from fullround_rules.readers.player_sheet import read_text
+from fullround_rules.readers.statblock import ParsedSheet
+
+Readings = tuple[ParsedSheet, ...]
+SoFar = Callable[[int], None] | None
+
+_OPENING = 100_000
+_OPENING_FENCE = re.compile(r"\s*+`{1,3}+(?:(?:json|xml|csv|tsv|te?xt|md|markdown)\b)?\s*+", re.I)
+
+
+def read_file(content: bytes, so_far: SoFar = None) -> Readings:
+    check_size(len(content), MAX_ATTACHMENT_BYTES)
+    if not content.startswith(ZIP_MARK):
+        if len(content) > MAX_FILE_BYTES and not _may_be_large(content):
+            check_size(len(content), MAX_FILE_BYTES)
+        return read_pasted(decode_text(content, MAX_ATTACHMENT_BYTES), so_far)
+    archive = Archive(content)
+    if herolab.INDEX in archive.names:
+        return herolab.read_portfolio(archive)
+    if len(archive.names) == 1 and archive.names[0].endswith(".json"):
+        return read_json(archive.text(archive.names[0]))
+    raise unusable.archive(archive.names)
+
+
+def _may_be_large(content: bytes) -> bool:
+    opening = unfenced(decode_text(content[:_OPENING]))
+    return opening.startswith(("<", "{", "[", "PCG")) or find_table(opening) is not None
+
+
+def read_pasted(text: str, so_far: SoFar = None) -> Readings:
+    bare = unfenced(text)
+    if re.match(r'\{\s*"|\[\s*\{', bare):
+        return read_json(bare)
+    unusable.check_text(bare)
+    if re.match(r"<\?xml|<(?:!DOCTYPE )?document\b", bare) and "<html" not in bare[:1000].lower():
+        return herolab.read_document(parse_xml(bare))
+    if table := find_table(bare):
+        return read_table(table, so_far)
+    check_size(len(text), MAX_FILE_BYTES)
+    return read_text(text, so_far)
+
+
+def unfenced(text: str) -> str:
+    """Without the code fence that a chat puts round it."""
+    if fence := _OPENING_FENCE.match(text):
+        return text[fence.end() :].rstrip().rstrip("`")
+    return text.lstrip("\n ")

@@ -1,0 +1,105 @@
+"""The limits on a sheet, whichever way it arrives."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import fields, is_dataclass
+
+from fullround.application.portraits import is_portrait
+from fullround.core.names import usable_name
+from fullround.storage.codec import sheet_size
+from fullround_rules.creatures.attack import AttackProfile
+from fullround_rules.creatures.powers import MAX_ACTIONS, MAX_SPECIAL_TEXT, MAX_SPECIALS, MAX_SPELLS
+from fullround_rules.creatures.sheet import Sheet
+from fullround_rules.dice.notation import parse
+from fullround_rules.errors import Refusal
+from fullround_rules.readers.action_text import read_action
+from fullround_rules.readers.damage_text import read_damage
+from fullround_rules.records import changed
+
+MAX_SHEET_BYTES = 100_000
+MAX_VALUE = 999_999
+MAX_TEXT = 500
+MAX_ITEMS = 100
+MAX_ROUTINES = 25
+MAX_ROUTINE_BLOWS = 60
+_MOST = {
+    "spells": MAX_SPELLS,
+    "specials": MAX_SPECIALS,
+    "text": MAX_SPECIAL_TEXT,
+    "actions": MAX_ACTIONS,
+}
+
+
+def usable(sheet: Sheet) -> Sheet:
+    """A sheet from a file, checked, and under a name that can be typed."""
+    return checked(changed(sheet, name=spoken_name(sheet.name)))
+
+
+def spoken_name(name: str) -> str:
+    """A book's `Giant, Hill` is `Hill Giant`, since a comma separates targets."""
+    parts = [part.strip() for part in name.split(",")]
+    plain = len(parts) == 2 and re.fullmatch(r"[A-Za-z' -]+", parts[1])
+    return " ".join(reversed(parts) if plain else parts)
+
+
+def checked(sheet: Sheet) -> Sheet:
+    sheet = changed(sheet, name=usable_name(sheet.name))
+    if fault := next(_faults(sheet), None):
+        raise Refusal(f"{sheet.name} can't be used: {fault}.")
+    return sheet
+
+
+def _faults(sheet: Sheet) -> Iterator[str]:
+    yield from _oversized(sheet, "the sheet")
+    if sheet_size(sheet) > MAX_SHEET_BYTES:
+        yield f"it is over {MAX_SHEET_BYTES // 1_000} KB, the limit for one sheet"
+    for name in ("hp", "hit_dice", "converted_hp"):
+        if (value := getattr(sheet, name)) is not None and value < 1:
+            yield f"{name} must be at least 1"
+    if (sheet.pool or 0) < 0 or sheet.regeneration < 0 or sheet.fast_healing < 0:
+        yield "its threshold, regeneration and fast healing can't be negative"
+    if len(sheet.routines) > MAX_ROUTINES:
+        yield f"it has more than {MAX_ROUTINES} attack routines"
+    for routine in (*sheet.routines, *((weapon.base,) for weapon in sheet.weapons)):
+        if not 1 <= sum(a.blows for a in routine) <= MAX_ROUTINE_BLOWS:
+            yield f"a routine must have 1 to {MAX_ROUTINE_BLOWS} attacks"
+        for attack in routine:
+            yield from _attack_faults(attack)
+    if sheet.portrait is not None and not is_portrait(sheet.portrait):
+        yield "its portrait is not an https address"
+    for action in sheet.actions:
+        read_action(action.name, action.does)
+    for special in sheet.specials:
+        for damage in filter(None, (special.damage, special.dice, special.recharge)):
+            read_damage(damage)
+    if any(bonus.dice or bonus.when or not bonus.vs for bonus in sheet.versus):
+        yield "each bonus in versus needs a kind of foe, and no dice or conditions"
+    for manoeuvre in sheet.a20_techniques:
+        if manoeuvre.damage:
+            read_damage(manoeuvre.damage)
+
+
+def _attack_faults(attack: AttackProfile) -> Iterator[str]:
+    if not (attack.name and attack.count >= 1):
+        yield "each attack needs a name and a count of at least 1"
+    if not (2 <= attack.threat <= 20 and 1 <= attack.multiplier <= 10):
+        yield f"{attack.name} has an impossible critical"
+    for dice in (attack.damage, *(extra.dice for extra in attack.extras)):
+        if dice is not None:
+            parse(dice)
+
+
+def _oversized(value: object, name: str) -> Iterator[str]:
+    if isinstance(value, int) and abs(value) > MAX_VALUE:
+        yield f"{name} is over {MAX_VALUE:,}"
+    elif isinstance(value, str):
+        if len(value) > (most := _MOST.get(name, MAX_TEXT)) or "\x00" in value:
+            yield f"{name} is not text of up to {most} characters"
+    elif isinstance(value, tuple):
+        if len(value) > (most := _MOST.get(name, MAX_ITEMS)):
+            yield f"{name} has more than {most} items"
+        for item in value:
+            yield from _oversized(item, name)
+    elif is_dataclass(value):
+        for field in fields(value):
+            yield from _oversized(getattr(value, field.name), field.name)

@@ -1,0 +1,79 @@
+"""Finding a sheet by name: the caller's own, one at the table, the library's, or a starter."""
+
+from fullround.core.names import find_name, folded, matching
+from fullround.core.session import Session
+from fullround.storage.models import SheetCollection
+from fullround_rules.creatures.sheet import Sheet
+from fullround_rules.readers.statblock import ParsedSheet
+from fullround_rules.records import changed
+from fullround_rules.starters import STARTERS
+
+_STARTERS = {sheet.name: sheet for sheet in STARTERS}
+_CANDIDATES = 25
+_STEM = 3
+
+
+async def library_names(session: Session, typed: str) -> list[str]:
+    """Those that fit; failing that, those that begin alike, for a slip or `adu red dra`."""
+    library, wanted = session.journal.library, folded(typed)
+    found = await library.search(wanted, _CANDIDATES)
+    # The longest start that anything has gives the closest names.
+    for length in (len(wanted) * 3 // 4, len(wanted) // 2, _STEM):
+        if not found and _STEM <= length < len(wanted):
+            found = await library.search(wanted[:length], 2 * _CANDIDATES)
+    return found
+
+
+async def _library_or_starter(session: Session, name: str, shared: list[str]) -> ParsedSheet:
+    found = await session.journal.library.load(folded(name)) if name in shared else None
+    return ParsedSheet(*found) if found else ParsedSheet(_STARTERS[name])
+
+
+def _at_the_table(session: Session, collection: SheetCollection) -> dict[str, Sheet]:
+    """A player's own characters, to update; or for the GM, foes to bring in more of."""
+    owner = session.caller.user if collection == "character" else None
+    present = [c for c in session.visible if c.owner == owner and session.owns(c)]
+    return {c.name if owner else c.sheet.name: c.sheet for c in present}
+
+
+def _matching(name: str, names: list[str], exactly: bool) -> list[str]:
+    found = matching(name, list(dict.fromkeys(names)))
+    return [each for each in found if not exactly or folded(each) == folded(name)]
+
+
+async def known_sheet(
+    session: Session, collection: SheetCollection, name: str, exactly: bool
+) -> tuple[ParsedSheet | None, list[str]]:
+    """The sheet, and the names that were tried. `exactly` is for a creature that may be new."""
+    saved_sheets, owner = session.journal.saved_sheets, session.caller.user
+    own = await saved_sheets.names(owner, collection)
+    here = {} if exactly and collection == "bestiary" else _at_the_table(session, collection)
+    wants_a_foe = collection == "bestiary" and not exactly
+    shared = await library_names(session, name) if wants_a_foe else []
+    names = list(dict.fromkeys([*own, *here, *shared, *(_STARTERS if wants_a_foe else ())]))
+    if not (found := _matching(name, names, exactly)):
+        return None, names
+    nearest = [n for n in found if n in own] or [n for n in found if n in here] or found
+    chosen = find_name(name, _one_spelling(nearest), "")
+    if chosen in own:
+        return ParsedSheet(await saved_sheets.one(owner, collection, chosen)), names
+    if chosen in here:
+        return ParsedSheet(changed(here[chosen], name=chosen)), names
+    return await _library_or_starter(session, chosen, shared), names
+
+
+async def ready_made_foe(session: Session, name: str, exactly: bool) -> Sheet | None:
+    """From the library or the starters, unless one of the caller's own is meant."""
+    own = await session.journal.saved_sheets.names(session.caller.user, "bestiary")
+    # A player can't look up what they are fighting.
+    shared = [] if session.gms and not session.is_gm else await library_names(session, name)
+    found = _matching(name, [*own, *shared, *_STARTERS], exactly)
+    if not found or set(found) & set(own):
+        return None
+    chosen = find_name(name, _one_spelling(found), "")
+    return (await _library_or_starter(session, chosen, shared)).sheet
+
+
+def _one_spelling(names: list[str]) -> list[str]:
+    """The library's `Dire wolf` and the starter `Dire Wolf` are no choice to put to a GM."""
+    return list({folded(name): name for name in reversed(names)}.values())[::-1]

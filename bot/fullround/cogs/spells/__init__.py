@@ -1,0 +1,1 @@
+"""Spells, special abilities and saved actions."""

@@ -1,0 +1,146 @@
+"""/cast and /use."""
+
+import re
+from typing import Annotated
+
+from fullround.application.redoing import record_for_amending
+from fullround.application.remembering import remember_power
+from fullround.cogs.attacks.commands import FullAttack, SingleAttack, Using, order_for
+from fullround.cogs.spells.cards import power_notes
+from fullround.cogs.spells.lookup import power_named, spell_named, strike_of
+from fullround.core.replies import answer
+from fullround.core.request import By, EnteredDice, Mod, Request, Say, Suggest, number, text
+from fullround.core.session import Command, Session
+from fullround.presentation.reply import Reply
+from fullround_rules.abilities.casting import CastOrder, announce, cast
+from fullround_rules.abilities.powers import METAMAGIC, Power
+from fullround_rules.combat.attack.options import read_options
+from fullround_rules.combat.attack.procedure import attack
+from fullround_rules.combat.events import Attacked, Checked, Damaged, Event, Used, Who
+from fullround_rules.combat.scene import Scene
+from fullround_rules.combat.state import Combatant
+from fullround_rules.errors import Refusal
+
+Target = Annotated[
+    str | None,
+    text("One name, several with commas, party or foes. Default: you, if it helps", 2_000),
+    Suggest("targets"),
+]
+Choice = Annotated[
+    str | None, text("The energy or condition, where it has a choice", 60), Suggest("choice")
+]
+
+
+class Cast(Request):
+    """Cast a spell or a spell-like ability"""
+
+    command = "cast"
+    example = "/cast spell:fireball target:Orc 1, Orc 2"
+
+    spell: Annotated[str, text("From your sheet, or any other by name", 100), Suggest("spell")]
+    target: Target = None
+    choice: Choice = None
+    using: Annotated[
+        str | None, text("empower, maximize, or an attack's options"), Suggest("using")
+    ] = None
+    caster_level: Annotated[int | None, number("Default: the sheet's, or your level", 1, 99)] = None
+    dc: Annotated[int | None, number("The save's DC. Default: the sheet's", 1, 999)] = None
+    mod: Mod = 0
+    by: By = None
+    say: Say = None
+    dice: EnteredDice = None
+
+
+class UseAbility(Request):
+    """Use a special ability, a class feature or a saved action"""
+
+    command = "use"
+    example = "/use ability:breath weapon target:party"
+
+    ability: Annotated[str, text("From your sheet", 100), Suggest("ability")]
+    target: Target = None
+    choice: Choice = None
+    using: Using = None
+    mod: Mod = 0
+    by: By = None
+    say: Say = None
+    dice: EnteredDice = None
+
+
+def _power(user: Combatant, request: Cast | UseAbility) -> Power:
+    if isinstance(request, Cast):
+        return spell_named(user, request.spell)
+    return power_named(user, request.ability)
+
+
+def perform(session: Session, scene: Scene, request: Cast | UseAbility) -> int:
+    """Returns the user's id."""
+    user = session.actor(request.by)
+    power = _power(user, request)
+    targets = session.combatants(request.target) if request.target else []
+    typed = [part.strip() for part in re.split("[,;]", (request.using or "").lower())]
+    metamagic = [METAMAGIC.get(part.removesuffix(" spell")) for part in typed]
+    options = ", ".join(part for part, meta in zip(typed, metamagic, strict=True) if not meta)
+    order = CastOrder(
+        user=user.id,
+        power=power,
+        targets=tuple(target.id for target in targets),
+        caster_level=request.caster_level if isinstance(request, Cast) else None,
+        dc=request.dc if isinstance(request, Cast) else None,
+        choice=request.choice and request.choice.lower(),
+        metamagic=tuple(dict.fromkeys([*power.metamagic, *filter(None, metamagic)])),
+        using=read_options(options),
+        mod=request.mod,
+    )
+    if power.ability.strikes:
+        _strike(session, scene, order, request, options)
+    elif power.kind == "action" and power.ability.dice:
+        announce(scene, order, ())
+        _roll(scene, user, power, request.mod)
+    else:
+        cast(scene, order)
+    remember_power(scene, order)
+    return user.id
+
+
+def _strike(
+    session: Session, scene: Scene, order: CastOrder, request: Cast | UseAbility, options: str
+) -> None:
+    user = scene[order.user]
+    if not request.target:
+        raise Refusal(
+            f"{order.power.name.capitalize()} needs a target.", f"{order.example} target:Ogre"
+        )
+    full, weapon, using = strike_of(order.power, user.sheet)
+    given = {"target": request.target, "weapon": weapon, "by": user.name, "mod": request.mod}
+    made = (FullAttack if full else SingleAttack).of(given | {"using": f"{using}, {options}"})
+    announce(scene, order, order.targets)
+    attack(scene, order_for(session, scene, made))
+
+
+def _roll(scene: Scene, user: Combatant, power: Power, mod: int) -> None:
+    shown: list[int] = []
+    total = scene.roll(power.ability.dice or "0", "saved roll", shown) + mod
+    scene.emit(Checked(Who.of(user), power.name, sum(shown), (), total, None, None, sides=0))
+
+
+def data_of(events: tuple[Event, ...]) -> dict[str, object]:
+    blows = (blow for event in events if isinstance(event, Attacked) for blow in event.blows)
+    harms = [
+        *(blow.harm for blow in blows),
+        *(e.harm for e in events if isinstance(e, Damaged) and e.source),
+    ]
+    automated = all(event.automated for event in events if isinstance(event, Used))
+    return {"damage": sum(harm.to_hp for harm in harms if harm), "automated": automated}
+
+
+async def use_power(session: Session, request: Cast | UseAbility) -> Reply:
+    scene, user = session.scene(request.dice), session.actor(request.by)
+    power = _power(user, request)
+    entry = await record_for_amending(session, scene, request, perform(session, scene, request))
+    reply = answer(session, entry, power_notes(power))
+    reply.data = data_of(entry.record.events)
+    return reply
+
+
+COMMANDS = (Command(Cast, use_power), Command(UseAbility, use_power))

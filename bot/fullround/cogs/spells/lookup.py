@@ -1,0 +1,79 @@
+"""Which spell, special ability or saved action someone means."""
+
+from fullround.cogs.attacks.weapons import chosen_routine
+from fullround.core.names import find_name, folded, matching, near
+from fullround_rules.abilities.catalogue import CATALOGUE, named
+from fullround_rules.abilities.costs import uses_left
+from fullround_rules.abilities.formulas import filled
+from fullround_rules.abilities.powers import METAMAGIC, Power, powers_of, spell_power
+from fullround_rules.combat.state import Combatant
+from fullround_rules.creatures.powers import KnownSpell
+from fullround_rules.creatures.sheet import Sheet
+from fullround_rules.errors import Refusal
+from fullround_rules.readers.action_text import EXAMPLE
+from fullround_rules.readers.statblock.core_spells import CORE_SPELLS
+from fullround_rules.records import changed
+
+SPELL_NAMES = tuple(dict.fromkeys([*CATALOGUE["spell"], *CORE_SPELLS]))
+
+
+def _with_a_use_left(user: Combatant, powers: list[Power], name: str) -> Power:
+    alike = [power for power in powers if power.name == name]
+    return next((power for power in alike if uses_left(user, power) != 0), alike[0])
+
+
+def spell_named(user: Combatant, typed: str) -> Power:
+    """A whole name comes first, then the sheet's own spells, then any other."""
+    words = folded(typed).split()
+    metamagic = tuple(METAMAGIC[word] for word in words[:-1] if word in METAMAGIC)
+    bare = (
+        " ".join(word for word in words if word not in METAMAGIC) if metamagic else " ".join(words)
+    )
+    bare = entry.id if (entry := named("spell", bare)) else bare
+    own = [power for power in powers_of(user.sheet) if power.kind == "spell"]
+    names = list(dict.fromkeys(power.name for power in own))
+    whole = " ".join((*metamagic, bare))
+    if whole in names:
+        return _with_a_use_left(user, own, whole)
+    # Prepared only as `empowered fireball`, it is still what `fireball` means.
+    prepared = [power.name for power in own if power.ability.id == bare and not metamagic]
+    if bare not in names and prepared:
+        return _with_a_use_left(user, own, prepared[0])
+    if bare in names or (bare not in SPELL_NAMES and matching(bare, names)):
+        power = _with_a_use_left(user, own, find_name(bare, names, ""))
+    elif matching(bare, SPELL_NAMES):
+        power = spell_power(KnownSpell(find_name(bare, SPELL_NAMES, "")))
+    else:
+        hint = near(bare, [*names, *SPELL_NAMES], 70)
+        raise Refusal(
+            f"I don't know the spell “{typed}”.{hint} Save one of your own with /action save.",
+            "/cast spell:fireball target:Orc 1, Orc 2 dc:15",
+        )
+    return changed(power, metamagic=tuple(dict.fromkeys(power.metamagic + metamagic)))
+
+
+def power_named(user: Combatant, typed: str) -> Power:
+    """For /use: a saved action or a special ability, or else a spell on the sheet."""
+    every = powers_of(user.sheet)
+    abilities = [power for power in every if power.kind != "spell"]
+    for powers in ([p for p in abilities if p.automated], abilities, every):
+        names = list(dict.fromkeys(power.name for power in powers))
+        exact = any(folded(power.name) == folded(typed) for power in every)
+        if matching(typed, names) and (not exact or folded(typed) in map(folded, names)):
+            return _with_a_use_left(user, powers, find_name(typed, names, ""))
+    hint = near(typed, [power.name for power in every]) or " /action list shows what there is."
+    raise Refusal(f"{user.name} has no ability called “{typed}”.{hint}", EXAMPLE)
+
+
+def strike_of(power: Power, sheet: Sheet) -> tuple[bool, str | None, str]:
+    """The attack that it comes down to: whether it is a full one, its weapon, and its options."""
+    text = filled(power.ability.strikes or "", power.ability.values.__getitem__)
+    before, _, using = f" {text}".partition(" using ")
+    full = before.strip().lower().startswith("full attack")
+    weapon = before.strip()[len("full attack") * full :].strip(" :,").removeprefix("with ") or None
+    if weapon == "unarmed":
+        named = (a.name for routine in sheet.routines for a in routine if "unarmed" in a.name)
+        weapon = next(named, None)
+    typed_whole = weapon is not None and "(" in weapon
+    full = full or (typed_whole and sum(a.blows for a in chosen_routine(sheet, weapon, True)) > 1)
+    return full, weapon, using

@@ -1,0 +1,135 @@
+"""The panel of spells, abilities and saved actions as it stands."""
+
+from dataclasses import replace
+
+from fullround.cogs.spells.cards import power_labels
+from fullround.cogs.turns.turn_card import hindrance
+from fullround.core.buttons import actors
+from fullround.core.session import Session
+from fullround.presentation import panels
+from fullround.presentation.control_ids import OPTION_KEY, key_of
+from fullround.presentation.controls import OnPanel, Panel
+from fullround.presentation.reply import MAX_CHOICES, Button, Card, Choice, Menu
+from fullround.presentation.secrecy import STEPS, coarse
+from fullround.presentation.text import bold, escape, shortened
+from fullround_rules.abilities.casting import is_harmless
+from fullround_rules.abilities.powers import Power, is_usable, powers_of
+from fullround_rules.combat.events import Who
+from fullround_rules.combat.state import Combatant
+
+
+def power_key(command: str, name: str) -> str:
+    return key_of(f"{command} {name}")
+
+
+def command_of(power: Power) -> str:
+    return "cast" if power.kind == "spell" else "use"
+
+
+def usable_powers(user: Combatant) -> dict[str, Power]:
+    """By key. A list that needs pages is in order of name, and a short one has the ready first."""
+    powers = [power for power in powers_of(user.sheet) if is_usable(power)]
+    found = {power_key(command_of(power), power.name): power for power in reversed(powers)}
+    ready = list(power_labels(user, powers))
+    if len(found) > MAX_CHOICES:
+        return dict(sorted(found.items(), key=lambda i: (i[1].kind == "spell", i[1].name)))
+    return dict(sorted(found.items(), key=lambda item: ready.index(item[1].name)))
+
+
+def choice_of(power: Power, panel: Panel) -> str | None:
+    choices = power.ability.choices
+    picked = (c for c in choices if key_of(c, OPTION_KEY) in panel.options)
+    return next(picked, power.usual_choice) or next(iter(choices), None)
+
+
+def power_card(session: Session, panel: Panel, user: Combatant) -> Card:
+    powers = usable_powers(user)
+    labels, power = power_labels(user, list(powers.values())), powers.get(panel.chosen)
+    title = bold(user.name)
+    listing = _power_menus(panel, powers, labels)
+    menus, buttons = listing[:1], list[Button]()
+    footer = "" if powers else "No spells or abilities on this sheet. /action save adds your own."
+    if power:
+        choice = choice_of(power, panel)
+        title += f" · {escape(', '.join(filter(None, (labels[power.name], choice))))}"
+        if len(power.ability.choices) > 1:
+            keyed = (Choice(c, key_of(c, OPTION_KEY), c == choice) for c in power.ability.choices)
+            menus.append(Menu("Which?", OnPanel("using", panel), tuple(keyed)[:MAX_CHOICES]))
+        aiming, buttons = _aiming(session, panel, user, power)
+        menus += aiming
+        verb = "casts" if power.kind == "spell" else "uses"
+        footer = f"Choosing a target {verb} it." if aiming else ""
+    menus[1:1] = listing[1:]
+    menus += panels.actor_menus(panel, [c for c in actors(session) if c.id != user.id])
+    basics = panels.freeing_buttons(panel, user, session.encounter)
+    basics += panels.waiting_buttons(panel, user, session.encounter)
+    # With four menus one row is left. A target on a button is also in a menu, so it gives way.
+    room = (5 if len(menus) >= 4 else 10) - len(basics)
+    lines = [title, hindrance(user, session.encounter)]
+    return panels.panel_card(lines, footer, menus, [*buttons[: max(1, room)], *basics])
+
+
+def _power_menus(panel: Panel, powers: dict[str, Power], labels: dict[str, str]) -> list[Menu]:
+    keys = list(powers)
+    pages = [keys[at : at + MAX_CHOICES] for at in range(0, len(keys), MAX_CHOICES)]
+    if not pages:
+        return []
+    page = keys.index(panel.chosen) // MAX_CHOICES if panel.chosen in powers else panel.page
+    shown = pages[page % len(pages)]
+    offered = tuple(Choice(labels[powers[key].name], key, key == panel.chosen) for key in shown)
+
+    def span(among: list[str]) -> str:
+        return " to ".join(shortened(powers[key].name, 30) for key in (among[0], among[-1]))
+
+    prompt = "Spell or ability…" if len(pages) == 1 else f"Choose: {span(shown)}"
+    menus = [Menu(prompt, OnPanel("what", panel), offered)]
+    if len(pages) > 1:
+        spans = tuple(Choice(span(each), str(n)) for n, each in enumerate(pages))
+        menus.append(Menu("More of the list…", OnPanel("list", panel), spans))
+    return menus
+
+
+def _aiming(
+    session: Session, panel: Panel, user: Combatant, power: Power
+) -> tuple[list[Menu], list[Button]]:
+    ability = power.ability
+
+    def button(label: str, value: str) -> Button:
+        return Button(label, OnPanel("at", replace(panel, page=0), value), primary=True)
+
+    steps = ability.on.get("use", ())
+    alone = button("Cast it" if power.kind == "spell" else "Use it", "none")
+    is_roll = power.kind == "action" and ability.dice and not ability.strikes
+    if is_roll or (ability.helpful and steps and all(step.on_self for step in steps)):
+        return [], [alone]
+    helps = is_harmless(ability, user)
+    present = [c for c in session.visible if c.life != "dead" and (helps or c.id != user.id)]
+    last = user.last_power.targets if user.last_power and not helps else ()
+
+    def health(c: Combatant) -> float:
+        """Or the order of two foes would tell more than their bars do."""
+        known = session.viewer.knows(Who.of(c), "hp")
+        return c.hp / c.max_hp if known else coarse(c.hp, c.max_hp) / STEPS
+
+    present.sort(
+        key=lambda c: (
+            (c.foe == user.foe) != helps,
+            health(c) if helps and ability.heals else c.down,
+            c.id != user.id and c.id not in last,
+        )
+    )
+    if not present:
+        return [], [alone]
+    several = ability.area or ability.shots or ability.targets != "1" or ability.strikes
+    prompt = "On whom? One or several…" if several else "On whom?"
+    menu = panels.target_menu(panel, prompt, present, MAX_CHOICES if several else 1)
+    buttons = panels.more_targets(panel, present)
+    likely = [c for c in present if (c.foe == user.foe) == helps and (helps or not c.down)]
+    if not power.automated:
+        buttons.append(alone)
+    elif ability.area and likely:
+        foes = likely[0].foe
+        buttons.append(button("All foes", "foes") if foes else button("The party", "party"))
+    else:
+        buttons += panels.target_buttons(panel, "🪄" if power.kind == "spell" else "⚡", likely)
+    return [menu], buttons

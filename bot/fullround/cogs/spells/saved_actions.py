@@ -1,0 +1,128 @@
+"""/action save, list and delete."""
+
+from typing import Annotated
+
+from fullround.cogs.attacks.weapons import chosen_routine
+from fullround.cogs.spells.cards import power_lines, power_list
+from fullround.cogs.spells.lookup import strike_of
+from fullround.core.names import find_name, folded
+from fullround.core.replies import answer
+from fullround.core.request import By, Request, Suggest, number, text
+from fullround.core.session import Command, Session
+from fullround.presentation.reply import Card, Reply
+from fullround.presentation.text import bold, escape, one_page
+from fullround.storage.models import SheetCollection
+from fullround_rules.abilities.powers import action_power, powers_of
+from fullround_rules.combat.attack.options import read_options
+from fullround_rules.combat.events import Edited, Who
+from fullround_rules.combat.state import Combatant
+from fullround_rules.creatures.powers import MAX_ACTIONS, Action
+from fullround_rules.creatures.sheet import MAX_NAME, Sheet
+from fullround_rules.errors import Refusal
+from fullround_rules.readers.action_text import EXAMPLE
+from fullround_rules.records import changed
+
+
+class SaveAction(Request):
+    """Save an action of your own, for /use"""
+
+    command = "action save"
+    example = EXAMPLE
+
+    name: Annotated[str, text("What to call it", MAX_NAME)]
+    does: Annotated[
+        str, text("3d6 fire, reflex 14 half · will 13 or dazed 1 round · heal 3d6 · 1d20+9")
+    ]
+    uses: Annotated[int | None, number("Uses a day. Default: no limit", 1, 999)] = None
+    by: By = None
+
+
+class ListActions(Request):
+    """See your actions, abilities and spells, with their uses left"""
+
+    command = "action list"
+    example = "/action list"
+    reads_only = True
+
+    name: Annotated[str | None, text("One of them, to read its text", 100), Suggest("power")] = None
+    by: By = None
+
+
+class DeleteAction(Request):
+    """Delete a saved action"""
+
+    command = "action delete"
+    example = "/action delete name:Wand"
+
+    name: Annotated[str, text("The action", MAX_NAME), Suggest("action")]
+    by: By = None
+
+
+def _check(action: Action, sheet: Sheet) -> None:
+    power = action_power(action)
+    if power.ability.strikes:
+        try:
+            full, weapon, using = strike_of(power, sheet)
+            chosen_routine(sheet, weapon, full)
+        except Refusal as refusal:
+            raise Refusal(
+                f"I can't read “{action.does}” as damage, a save, healing, a buff or a roll. "
+                f"As an attack: {refusal.reason}",
+                EXAMPLE,
+            ) from None
+        read_options(using)
+
+
+async def _with_actions(
+    session: Session, owner: Combatant, actions: tuple[Action, ...], news: str
+) -> Reply:
+    scene, user = session.scene(), session.caller.user
+    scene.put(changed(owner, sheet=changed(owner.sheet, actions=actions)))
+    scene.emit(Edited(Who.of(owner), "actions"))
+    # A GM who sets up a player's action does not write to that player's saved sheets.
+    if owner.owner in (None, user):
+        collection: SheetCollection = "bestiary" if owner.owner is None else "character"
+        saved = session.journal.saved_sheets
+        for sheet in await saved.load(user, collection, owner.sheet.name):
+            await saved.save(user, collection, [changed(sheet, actions=actions)])
+            news += " Your saved sheet has the change too."
+    return answer(session, await session.record(scene), [news])
+
+
+async def save(session: Session, request: SaveAction) -> Reply:
+    owner = session.actor(request.by)
+    action = Action(" ".join(request.name.split()), " ".join(request.does.split()), request.uses)
+    _check(action, owner.sheet)
+    others = tuple(old for old in owner.sheet.actions if folded(old.name) != folded(action.name))
+    if len(others) >= MAX_ACTIONS:
+        raise Refusal(f"{owner.name} has {MAX_ACTIONS} actions, the limit.", DeleteAction.example)
+    news = f"Saved {bold(action.name)}: {escape(action.does)}. `/use` it."
+    return await _with_actions(session, owner, (*others, action), news)
+
+
+async def list_actions(session: Session, request: ListActions) -> Reply:
+    owner = session.actor(request.by)
+    powers = powers_of(owner.sheet)
+    if not powers:
+        raise Refusal(f"{owner.name} has no actions, abilities or spells yet.", EXAMPLE)
+    if request.name:
+        name = find_name(request.name, (p.name for p in powers), f"{owner.name} has nothing called")
+        lines = power_lines(owner, next(power for power in powers if power.name == name))
+    else:
+        lines = [f"### {escape(owner.name)}", *power_list(owner)]
+    return Reply(private=[Card(one_page(lines), "gm")])
+
+
+async def delete(session: Session, request: DeleteAction) -> Reply:
+    owner = session.actor(request.by)
+    names = [action.name for action in owner.sheet.actions]
+    name = find_name(request.name, names, f"{owner.name} has no action called", request.example)
+    kept = tuple(action for action in owner.sheet.actions if action.name != name)
+    return await _with_actions(session, owner, kept, f"Deleted {bold(name)}.")
+
+
+COMMANDS = (
+    Command(SaveAction, save),
+    Command(ListActions, list_actions),
+    Command(DeleteAction, delete),
+)

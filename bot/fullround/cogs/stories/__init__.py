@@ -1,0 +1,1 @@
+"""Each round's recap, and the story of a whole fight."""

@@ -1,0 +1,158 @@
+"""The story of a round, and of a whole fight."""
+
+import logging
+from contextlib import suppress
+from typing import Annotated
+
+from fullround.cogs.stories import jobs as storytelling
+from fullround.cogs.stories.jobs import Teller, Told
+from fullround.cogs.stories.narration.recovery import recovery_lines
+from fullround.core.request import Request, flag, number
+from fullround.core.session import Command, Later, Progress, Session
+from fullround.presentation.reply import Card, Reply
+from fullround.presentation.text import one_page
+from fullround.storage.faults import Fault
+from fullround.storage.history import History
+from fullround.storage.models import Entry
+from fullround_rules.combat.events import FightEnded, RoundEnded, TurnBegan
+from fullround_rules.errors import NotAllowed, Refusal
+from fullround_rules.records import changed
+
+log = logging.getLogger(__name__)
+
+_UNTOLD = "⚠️ That is saved, but its story went wrong on my side. `/recap` tries again."
+_NO_RECORD = "I no longer have the whole record of {}."
+# Two, so that a turn card never waits behind /recap.
+_ASKED, _UNASKED = Teller(), Teller()
+
+
+class TellRecap(Request):
+    """Tell the story of a round, or of the whole fight"""
+
+    command = "recap"
+    example = "/recap round:2"
+    reads_only = True
+
+    round: Annotated[int | None, number("Default: the last finished round", 1)] = None
+    chronicle: Annotated[bool, flag("The whole fight, with its chart and a Markdown file")] = False
+
+
+def _voice(session: Session) -> str:
+    """`off` stops only what nobody asked for."""
+    voice = session.encounter.rules.voice
+    return "plain" if voice == "off" else voice
+
+
+async def _history(
+    session: Session, fight: int, first: int = 0, last: int | None = None
+) -> History:
+    """For after the command's own transaction. Nothing is held while the story is told."""
+    async with session.journal.reading(session.caller.place) as journal:
+        return await journal.history(fight, first, last)
+
+
+async def _close_rounds(session: Session, entry: Entry, ended: list[int]) -> list[Told] | None:
+    """Tells them, and stores their recaps with the entry. None if that no longer counts."""
+    first, job = ended[0], storytelling.new_recaps
+    for start in (first, 0):
+        history = await _history(session, entry.fight, start, ended[-1])
+        new = await _UNASKED.run(session.caller, job, history, _voice(session), first)
+        if new is not None:
+            break
+    # The command is saved. Recaps that are not are told again when they are needed.
+    with suppress(Fault):
+        async with session.journal.writing(session.caller.place) as journal:
+            # Read again, in case /undo or /forget has come meanwhile.
+            saved = await journal.entry(entry.number)
+            if not saved or saved.status != "live":
+                return None
+            recaps = tuple(told.recap for told in new or () if told.recap)
+            await journal.rewrite(changed(saved, record=changed(saved.record, recaps=recaps)))
+    return new or []
+
+
+async def _fight_story(session: Session, fight: int) -> list[Card]:
+    audience, voice = session.audience, session.encounter.rules.voice
+    recovery = recovery_lines(audience)
+    if voice != "off":
+        history, job = await _history(session, fight), storytelling.chronicle
+        if told := await _UNASKED.run(session.caller, job, history, voice, audience, recovery):
+            return [told.card]
+    return [Card(one_page(recovery), "story")] if recovery else []
+
+
+def with_recaps(session: Session, entry: Entry, reply: Reply) -> Reply | Later:
+    """Adds the rounds and any fight that an entry ended."""
+    events = entry.record.events
+    ended = [e.round for e in events if isinstance(e, RoundEnded | FightEnded)]
+
+    async def add_stories() -> None:
+        if (new := await _close_rounds(session, entry, ended)) is None:
+            return
+        if session.encounter.rules.voice != "off":
+            at = 0 if any(isinstance(event, TurnBegan) for event in events) else len(reply.public)
+            reply.public[at:at] = [told.card for told in new]
+        if any(isinstance(event, FightEnded) for event in events):
+            reply.public += await _fight_story(session, entry.fight)
+
+    async def after_the_commit(_: Progress) -> Reply:
+        """Within it, every other channel would wait to write."""
+        try:
+            await add_stories()
+        except Exception:
+            # The turn has passed, and a refusal would have the GM pass it again.
+            log.exception("Telling a story failed in channel %s", session.caller.channel)
+            reply.private.append(Card(_UNTOLD, "warning"))
+        return reply
+
+    return after_the_commit if ended else reply
+
+
+async def _chronicle(session: Session) -> Told:
+    history, job = await _history(session, session.encounter.fight), storytelling.chronicle
+    if told := await _ASKED.run(session.caller, job, history, _voice(session), session.audience):
+        return told
+    raise NotAllowed(_NO_RECORD.format("any round"))
+
+
+async def _last_finished(session: Session) -> int:
+    if session.encounter.round:
+        return session.encounter.round - 1
+    history = await _history(session, session.encounter.fight)
+    if last := await _ASKED.run(session.caller, storytelling.last_round, history):
+        return last
+    raise NotAllowed(_NO_RECORD.format("any round"))
+
+
+async def _round(session: Session, wanted: int) -> Told:
+    job = storytelling.last_recap
+    for first in (wanted, 0):
+        history = await _history(session, session.encounter.fight, first, wanted)
+        if told := await _ASKED.run(session.caller, job, history, _voice(session)):
+            return told
+    if wanted <= (last := await _last_finished(session)):
+        raise NotAllowed(_NO_RECORD.format(f"round {wanted}"))
+    raise Refusal(f"The last finished round is {last}.", f"/recap round:{last}")
+
+
+async def tell_recap(session: Session, request: TellRecap) -> Later:
+    encounter = session.encounter
+    if not encounter.fight:
+        raise Refusal("There has been no fight here to tell of.", "/encounter start")
+    if request.chronicle and request.round:
+        raise Refusal("A chronicle tells every round, so leave out round.", "/recap chronicle:true")
+    if encounter.round == 1:
+        raise Refusal("The first round is not over yet. Its story is told when it ends.", "/next")
+
+    async def tell(progress: Progress) -> Reply:
+        if request.chronicle:
+            await progress("Writing the chronicle…")
+            told = await _chronicle(session)
+        else:
+            told = await _round(session, request.round or await _last_finished(session))
+        return Reply([told.card], data={"story": told.story, "title": told.title})
+
+    return tell
+
+
+COMMANDS = (Command(TellRecap, tell_recap),)

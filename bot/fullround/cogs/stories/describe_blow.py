@@ -1,0 +1,36 @@
+"""A player's own description of a killing blow."""
+
+from fullround.cogs.stories.narration.table_words import killing_blow
+from fullround.core.session import Session
+from fullround.presentation.controls import DescribeBlow
+from fullround.presentation.reply import Card, Form, Question, Reply
+from fullround.presentation.text import bold, escape
+from fullround.storage.models import Entry
+from fullround_rules.combat.events import Narrated
+from fullround_rules.errors import NotAllowed, Refusal
+from fullround_rules.records import changed
+
+MAX_DESCRIPTION = 300
+
+
+async def describe_blow(session: Session, entry: Entry, text: str | None) -> Reply:
+    """With no text, opens the form. The words join the blow's entry, and are undone with it."""
+    blow = killing_blow(entry.record.events)
+    if entry.status != "live" or not (blow and entry.fight):
+        raise Refusal("That blow no longer counts.")
+    present = session.encounter.find(blow.killer.id)
+    if not (session.owns(present) if present else session.is_gm):
+        raise NotAllowed(f"Only {blow.killer.name}'s player or the GM can describe that blow.")
+    if not text:
+        label = f"How did it end? Up to {MAX_DESCRIPTION} characters"
+        hint = "The past tense reads best: It never saw the swing coming."
+        question = Question("text", label, hint, required=True, longest=MAX_DESCRIPTION)
+        form = Form("Describe the blow", DescribeBlow(entry.number), (question,))
+        return Reply(private=[Card("Tap the button again to open the form.")], form=form)
+    if len(text) > MAX_DESCRIPTION:
+        raise Refusal(f"That is too long: the limit is {MAX_DESCRIPTION} characters.")
+    kept = (e for e in entry.record.events if not (isinstance(e, Narrated) and e.kind == "blow"))
+    events = (*kept, Narrated("blow", text, session.caller.user, blow.killer))
+    await session.journal.rewrite(changed(entry, record=changed(entry.record, events=events)))
+    await session.note()
+    return Reply([Card(f"🖋️ {bold(blow.killer.name)}: {escape(text)}", "story")])

@@ -1,0 +1,1 @@
+"""Starting and ending a fight, passing the turn, and resting."""

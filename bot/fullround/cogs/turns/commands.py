@@ -1,0 +1,177 @@
+"""Starting and ending a fight, passing the turn, and resting afterwards."""
+
+from typing import Annotated
+
+from fullround.application.turn_start import with_turn
+from fullround.cogs.stories.commands import with_recaps
+from fullround.cogs.turns.rest import in_a_thread
+from fullround.core.replies import answer
+from fullround.core.request import EnteredDice, Request, Suggest, flag, number, text
+from fullround.core.session import Command, Later, Session
+from fullround.presentation.reply import Reply
+from fullround.storage.models import Entry
+from fullround_rules.combat import roster, turns
+from fullround_rules.combat.events import FightBegan, Narrated, TurnBegan
+from fullround_rules.combat.rest import rest
+from fullround_rules.combat.state import Combatant
+from fullround_rules.combat.timing import HOUR
+from fullround_rules.errors import NotAllowed, Refusal
+
+_FEW_AILMENTS = 2
+"""In a rest, each can call for a hundred saves."""
+
+Name = Annotated[str | None, text("Who. Default: you, or whoever is up"), Suggest("actor")]
+
+
+class Start(Request):
+    """Roll initiative and begin the fight"""
+
+    command = "encounter start"
+    example = "/encounter start"
+    gm_only = True
+
+    surprised: Annotated[
+        str | None,
+        text("Who sits out a surprise round: names, party or foes", 2_000),
+        Suggest("targets"),
+    ] = None
+    dice: Annotated[
+        str | None, text("Initiative d20s rolled at the table, in order of joining")
+    ] = None
+    scene: Annotated[
+        str | None, text("Where it is, for the recaps: the rope bridge. Up to 200 characters", 200)
+    ] = None
+
+
+class Next(Request):
+    """End the turn"""
+
+    command = "next"
+    example = "/next"
+
+    dice: EnteredDice = None
+
+
+class Delay(Request):
+    """Give up your turn for now. Use it again to step back in"""
+
+    command = "encounter delay"
+    example = "/encounter delay"
+
+    name: Name = None
+
+
+class Ready(Request):
+    """Ready an action. Use it again when the action is triggered"""
+
+    command = "encounter ready"
+    example = "/encounter ready trigger:the door opens"
+
+    trigger: Annotated[str, text("What you are waiting for", 100)] = ""
+    name: Name = None
+
+
+class End(Request):
+    """End the fight. Characters stay as they are, and foes leave"""
+
+    command = "encounter end"
+    example = "/encounter end"
+    gm_only = True
+
+    keep: Annotated[bool, flag("The foes stay too")] = False
+
+
+class Rest(Request):
+    """Let time pass between fights: thresholds recover and effects run out"""
+
+    command = "rest"
+    example = "/rest minutes:10"
+    gm_only = True
+
+    minutes: Annotated[int, number("Minutes of rest", 0, 99_999)] = 0
+    hours: Annotated[int, number("Hours of rest", 0)] = 0
+    dice: EnteredDice = None
+
+
+async def answer_with_turn(
+    session: Session, entry: Entry, private: list[str] | None = None
+) -> Reply | Later:
+    """A change that may have passed the turn: what it did, any round's recap, then who is up."""
+    events, reply = entry.record.events, answer(session, entry, private)
+    if any(isinstance(event, TurnBegan) for event in events):
+        reply.public = [await with_turn(session, card, entry.number) for card in reply.public]
+    return with_recaps(session, entry, reply)
+
+
+async def start(session: Session, request: Start) -> Reply | Later:
+    surprised = session.combatants(request.surprised) if request.surprised else []
+    scene = session.scene(request.dice)
+    turns.start_fight(scene, [combatant.id for combatant in surprised])
+    if request.scene:
+        began = next(n for n, event in enumerate(scene.events) if isinstance(event, FightBegan))
+        scene.events.insert(began + 1, Narrated("scene", request.scene, session.caller.user))
+    return await answer_with_turn(session, await session.record(scene))
+
+
+async def next_turn(session: Session, request: Next) -> Reply | Later:
+    acting = session.encounter.acting
+    if acting and not any(map(session.owns, acting)):
+        whose = next((c.name for c in acting if not c.unseen), "the GM")
+        raise NotAllowed(f"It is not your turn: {whose} is up.")
+    scene = session.scene(request.dice)
+    turns.next_turn(scene)
+    return await answer_with_turn(session, await session.record(scene))
+
+
+def _waiter(session: Session, name: str | None, waiting: list[Combatant]) -> Combatant:
+    """A player's waiting character comes first. The GM's default is always whoever is up."""
+    own = [c for c in waiting if c.owner == session.caller.user and not session.is_gm]
+    return own[0] if own and not name else session.actor(name)
+
+
+async def delay(session: Session, request: Delay) -> Reply | Later:
+    waiting = [c for c in session.visible if c.delaying]
+    scene = session.scene()
+    turns.delay(scene, _waiter(session, request.name, waiting).id)
+    return await answer_with_turn(session, await session.record(scene))
+
+
+async def ready(session: Session, request: Ready) -> Reply | Later:
+    waiting = [c for c in session.visible if c.readied_action is not None]
+    scene = session.scene()
+    waiter = _waiter(session, request.name, waiting)
+    turns.ready(scene, waiter.id, request.trigger)
+    secret = ["The players are not told the trigger."] if waiter.foe and request.trigger else None
+    return await answer_with_turn(session, await session.record(scene), secret)
+
+
+async def end(session: Session, request: End) -> Reply | Later:
+    foes = [] if request.keep else [c.id for c in session.encounter.combatants if c.foe]
+    scene = session.scene()
+    # With no fight running there may still be foes to clear away.
+    if scene.round or not foes:
+        turns.end_fight(scene)
+    roster.leave(scene, foes)
+    return await answer_with_turn(session, await session.record(scene))
+
+
+async def take_rest(session: Session, request: Rest) -> Reply | Later:
+    minutes = request.minutes + HOUR * request.hours
+    if not minutes:
+        raise Refusal("Say how long the rest is.", request.example)
+    scene = session.scene(request.dice)
+    ticking = (e for c in session.visible for e in c.effects if e.course or e.ability.on or e.dc)
+    if len([*ticking, *(c for c in session.visible if c.hp < 0)]) > _FEW_AILMENTS:
+        return in_a_thread(session, scene, lambda: rest(scene, minutes))
+    rest(scene, minutes)
+    return answer(session, await session.record(scene))
+
+
+COMMANDS = (
+    Command(Start, start),
+    Command(Next, next_turn),
+    Command(Delay, delay),
+    Command(Ready, ready),
+    Command(End, end),
+    Command(Rest, take_rest),
+)

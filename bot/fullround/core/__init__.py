@@ -1,0 +1,1 @@
+"""What every cog builds on: requests, sessions, permissions, names and worker processes."""

@@ -1,0 +1,26 @@
+"""The checks that every command passes, whether it was typed or tapped."""
+
+from fullround.core.request import Request
+from fullround.core.session import Command, Later, Session
+from fullround.presentation.reply import Reply
+from fullround_rules.errors import Refusal
+from fullround_rules.systems import settings_of
+
+
+def require_switch(session: Session, switch: str, what: str) -> None:
+    if not settings_of(session.encounter.rules)[switch]:
+        raise Refusal(
+            f"{what} needs the {switch} rules, which are off in this channel.",
+            f"/rules set {switch}:on",
+        )
+
+
+async def dispatch(session: Session, command: Command, request: Request) -> Reply | Later:
+    session.command = request.command
+    if not request.works_anywhere:
+        session.require_table(f"/{request.command}")
+    if request.gm_only:
+        session.require_gm(f"use /{request.command}")
+    if request.needs:
+        require_switch(session, request.needs, f"/{request.command}")
+    return await command.handler(session, request)

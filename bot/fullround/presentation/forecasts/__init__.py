@@ -1,1 +1,0 @@
-"""Odds and simulated fights, as cards and charts."""
