@@ -9,6 +9,8 @@ services:
       DATABASE_URL: postgresql://fullround@database/fullround
       PGPASSWORD: ${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD in .env}
       LOG_LEVEL: ${LOG_LEVEL:-INFO}
+      SHARD_COUNT: ${SHARD_COUNT:-}
+      SHARD_IDS: ${SHARD_IDS:-}
     volumes:
       - backups:/data
     depends_on:

@@ -9,7 +9,6 @@ from time import perf_counter
 from benchmarks.options import parser_for
 from benchmarks.rosters import PARTIES, roster
 from fullround.cogs.forecasts.jobs import play_out, seeded_die
-from fullround.core.workers import cores
 from fullround_rules.analysis.simulation import simulate
 from fullround_rules.combat.settings import Rules
 from fullround_rules.systems import plain

@@ -6,7 +6,7 @@ from typing import Literal, get_args, get_origin
 
 from pydantic.fields import FieldInfo
 
-from fullround.cogs.registry import AREAS, COMMANDS
+from fullround.cogs.registry import COGS, COMMANDS
 from fullround.core.request import Request
 
 PAGE = Path(__file__).parent.parent / "docs" / "commands.md"
@@ -59,11 +59,11 @@ def _settings() -> list[str]:
 def reference() -> str:
     lines = [_INTRODUCTION]
     earlier: list[type[Request]] = []
-    for area, commands in AREAS.items():
-        lines += ["", f"## {area}", ""]
-        for command in commands:
-            lines.append(_entry(command.request, earlier))
-            earlier.append(command.request)
+    for cog in COGS:
+        lines += ["", f"## {cog.name}", ""]
+        for request in cog.commands:
+            lines.append(_entry(request, earlier))
+            earlier.append(request)
     lines += ["", "## Common options", "", *_shared(earlier)]
     lines += ["", "## Settings of `/rules set`", "", *_settings(), ""]
     return "\n".join(lines)

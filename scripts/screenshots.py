@@ -20,7 +20,6 @@ from PIL import Image
 from playwright.async_api import BrowserType, Page
 
 from fullround.discord_ui.bot import Bot
-from fullround.discord_ui.slash_commands import areas
 from fullround.discord_ui.timeouts import Timeouts
 from fullround.storage.database import Database
 from fullround.table import Table
@@ -141,7 +140,7 @@ def save(png: bytes, path: Path) -> None:
 async def photograph(database: Database, folder: Path, wanted: Sequence[str]) -> None:
     dice = random.Random(SEED)
     table = Table(database, lambda sides: dice.randint(1, sides))
-    bot = Bot(table, areas, Timeouts(defer=60, progress=60, board=0, remember=0), shard_count=1)
+    bot = Bot(table, Timeouts(defer=60, progress=60, board=0, remember=0), shard_count=1)
     async with simcord.run(bot, settle_timeout=30) as env:
         env.backend.bot_user.name = "Fullround"
         guild = env.create_guild()

@@ -1,16 +1,20 @@
 """The `fullround` program. Each command imports what it needs, so that the others start quickly."""
 
 import asyncio
+import gc
 import io
 import sys
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from fullround.settings import read_settings
 from fullround_rules.errors import Refusal
+
+if TYPE_CHECKING:
+    from fullround.storage.database import Database
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 library = typer.Typer(help="The bestiary that every GM of this bot can use.", no_args_is_help=True)
@@ -50,13 +54,13 @@ async def _sample() -> None:
 @app.command()
 def serve() -> None:
     """Run the bot. The settings are in .env.example."""
-    from fullround.application.stalls import shorten_stalls
     from fullround.certificates import supply_missing_roots
 
     supply_missing_roots()
     from fullround.serve import serve as run
 
-    shorten_stalls()
+    # What has been imported lives for good, so no collection need look at it again.
+    gc.freeze()
     asyncio.run(run(read_settings()))
 
 
@@ -175,13 +179,9 @@ def forget(
 ) -> None:
     """Delete all of a server's data now, for good. Users' saved sheets are their own, and stay."""
     from fullround.cogs.privacy.retention import Retention
-    from fullround.storage.backups import stored_revision
-    from fullround.storage.database import Database
 
     async def run() -> int | None:
-        unopened = Database(database or read_settings().database)
-        await stored_revision(unopened.address)
-        async with unopened as opened:
+        async with await _existing(database) as opened:
             return await Retention(opened).forget_server(server)
 
     if (channels := asyncio.run(run())) is None:
@@ -190,6 +190,33 @@ def forget(
         print(
             f"Deleted the data of server {server}. Channels: {channels:,}. Backups still hold it."
         )
+
+
+@app.command("change-application")
+def change_application(database: DatabaseUrl = None) -> None:
+    """Hand the database to the next Discord application that starts with it. Stop the bot first."""
+    from fullround.cogs.privacy.retention import GRACE_DAYS
+    from fullround.storage.removals import Removals
+
+    async def run() -> None:
+        async with await _existing(database) as opened:
+            await Removals(opened).release()
+
+    asyncio.run(run())
+    print(
+        "The next application that starts with this database takes it over. A server that does "
+        f"not invite the new bot within {GRACE_DAYS} days loses its data."
+    )
+
+
+async def _existing(url: str | None) -> "Database":
+    """Opening a mistyped path would make a new database."""
+    from fullround.storage.backups import stored_revision
+    from fullround.storage.database import Database
+
+    database = Database(url or read_settings().database)
+    await stored_revision(database.address)
+    return database
 
 
 def main() -> None:

@@ -5,16 +5,14 @@ import logging
 import random
 import re
 import signal
-import sqlite3
+import sys
 
 import discord
 
-from fullround.application.stalls import collect_by_the_clock
 from fullround.discord_ui.bot import Bot
 from fullround.discord_ui.errors import UNSENT
 from fullround.discord_ui.logs import start_logging
 from fullround.discord_ui.permissions import invite_link, user_install_link
-from fullround.discord_ui.slash_commands import areas
 from fullround.discord_ui.timeouts import Timeouts
 from fullround.settings import Settings
 from fullround.storage.database import Database
@@ -29,10 +27,6 @@ _WHERE = (
     "in a file called .env, or in the environment."
 )
 _WRONG_TOKEN = f"Discord does not accept DISCORD_TOKEN. {_WHERE}"
-_SHARED_FILE = (
-    "SQLite before 3.51.3 can damage a file that several processes write, and this is %s. "
-    "With SHARD_IDS, use PostgreSQL or a newer SQLite."
-)
 _CLOSE_CODES = {
     4004: _WRONG_TOKEN,
     4010: "Discord does not accept SHARD_COUNT and SHARD_IDS as they are.",
@@ -46,16 +40,11 @@ async def serve(settings: Settings) -> None:
     stop = _stop_on_signals()
     dice = random.SystemRandom()
     async with Database(settings.database) as database:
-        shared = 0 < len(settings.shard_ids) < (settings.shard_count or 0)
-        if shared and database.address.file and sqlite3.sqlite_version_info < (3, 51, 3):
-            log.warning(_SHARED_FILE, sqlite3.sqlite_version)
         table = Table(database, lambda sides: dice.randint(1, sides))
-        async with Bot(table, areas, Timeouts(), settings.shard_count, settings.shard_ids) as bot:
+        async with Bot(table, Timeouts(), settings.shard_count, settings.shard_ids) as bot:
             running = asyncio.create_task(_run(bot, token))
             running.add_done_callback(lambda _: stop.set())
-            collecting = asyncio.create_task(collect_by_the_clock())
             await stop.wait()
-            collecting.cancel()
             log.info("Stopping, once what is in flight has finished")
             await bot.handler.close()
             if running.done():
@@ -88,8 +77,10 @@ async def _run(bot: Bot, token: str) -> None:
         assert bot.application_id is not None
         print(f"Signed in as {bot.user}. To add the bot to a server, open:")
         print(invite_link(bot.application_id))
-        print("To roll dice with it anywhere, add it to your own account:")
-        print(user_install_link(bot.application_id), flush=True)
+        if bot.has_user_install:
+            print("To roll dice with it anywhere, add it to your own account:")
+            print(user_install_link(bot.application_id))
+        sys.stdout.flush()
         await bot.connect()
     except discord.LoginFailure:
         raise Refusal(_WRONG_TOKEN) from None

@@ -1,6 +1,5 @@
 """The operator's settings, from the environment or a `.env` file. `.env.example` explains them."""
 
-import codecs
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -8,13 +7,12 @@ from pydantic import Field, SecretStr, ValidationError, ValidationInfo, field_va
 from pydantic_core import PydanticCustomError
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from fullround.core.text_files import detected
 from fullround_rules.errors import Refusal
 
 
 class Settings(BaseSettings):
-    model_config = SettingsConfigDict(
-        env_file=".env", env_file_encoding="utf-8-sig", env_ignore_empty=True, extra="ignore"
-    )
+    model_config = SettingsConfigDict(env_file=".env", env_ignore_empty=True, extra="ignore")
 
     discord_token: SecretStr | None = None
     database_url: Annotated[str | None, Field(repr=False)] = None
@@ -49,21 +47,11 @@ class Settings(BaseSettings):
         return self.database_url or str(data_folder() / "fullround.db")
 
 
-def _encoding_of(file: Path) -> str:
-    """PowerShell's `>` writes UTF-16, and older Windows editors write Windows-1252."""
-    content = file.read_bytes() if file.is_file() else b""
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    try:
-        content.decode()
-    except UnicodeDecodeError:
-        return "cp1252"
-    return "utf-8-sig"
-
-
 def read_settings() -> Settings:
+    file = Path(".env")
     try:
-        return Settings(_env_file_encoding=_encoding_of(Path(".env")))
+        content = file.read_bytes() if file.is_file() else b""
+        return Settings(_env_file_encoding=detected(content).original_encoding)
     except ValidationError as error:
         fault = error.errors()[0]
         raise Refusal(f"{str(fault['loc'][0]).upper()}: {fault['msg']}.") from None

@@ -5,7 +5,7 @@ from typing import get_args
 import pytest
 
 from fullround.presentation import controls as c
-from fullround.presentation.control_ids import decode, encode
+from fullround.presentation.controls import decode, encode
 
 PICKER = c.Picker(3, 1, "1290000000000000001")
 RELEASED = {

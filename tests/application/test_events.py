@@ -7,7 +7,7 @@ from typing import Literal, Union, get_args, get_origin, get_type_hints
 
 import pytest
 
-from fullround.cogs.log.commands import _told
+from fullround.cogs.log.record import _told
 from fullround.cogs.log.why_card import explain
 from fullround.cogs.stories.narration.chronicle import Chronicle
 from fullround.cogs.stories.narration.outcomes import PLACED

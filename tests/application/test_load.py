@@ -6,13 +6,13 @@ import threading
 from contextlib import suppress
 
 import pytest
+from fullround.application import stalls
 
 from benchmarks.worst_case_files import VIPER
-from fullround.application import stalls
 from fullround.cogs.forecasts import commands as forecasts
 from fullround.cogs.log import commands as overview
 from fullround.cogs.sheets import saving as saving_sheets
-from fullround.cogs.sheets.sheet_request import Pasting
+from fullround.cogs.sheets.sheet_request import SheetRequest
 from fullround.cogs.stories import jobs as storytelling
 from fullround.cogs.turns import commands as turns
 from fullround.core import name_lookup, size_limits
@@ -207,7 +207,7 @@ async def test_one_user_has_one_export_made_at_a_time(plain, monkeypatch):
 
 
 async def test_an_import_holds_up_forgetting_but_not_a_rest(plain, tmp_path, monkeypatch):
-    begun, go_on, read_files = asyncio.Event(), asyncio.Event(), Pasting.read_files
+    begun, go_on, read_files = asyncio.Event(), asyncio.Event(), SheetRequest.read_files
 
     async def held(*arguments):
         begun.set()
@@ -215,7 +215,7 @@ async def test_an_import_holds_up_forgetting_but_not_a_rest(plain, tmp_path, mon
         await read_files(*arguments)
 
     (file := tmp_path / "viper.txt").write_text(VIPER.format(number=""), "utf-8")
-    monkeypatch.setattr(Pasting, "read_files", held)
+    monkeypatch.setattr(SheetRequest, "read_files", held)
     asked = [asyncio.create_task(plain(f"@ana /bestiary import file:{file}"))]
     async with asyncio.timeout(10):
         await begun.wait()

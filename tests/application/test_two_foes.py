@@ -9,7 +9,7 @@ import pytest
 
 from fullround.cogs.registry import COMMANDS
 from fullround.core.request import Suggest
-from fullround.presentation.control_ids import encode
+from fullround.presentation.controls import encode
 from fullround.presentation.secrecy import SECRETS, Viewer
 from fullround.storage.database import Database
 from tests.support.game import Game

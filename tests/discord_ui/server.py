@@ -4,7 +4,6 @@ import random
 import time
 
 from fullround.discord_ui.bot import Bot
-from fullround.discord_ui.slash_commands import areas
 from fullround.discord_ui.timeouts import Timeouts
 from fullround.storage.models import Place
 from fullround.table import Table
@@ -18,7 +17,7 @@ BRAKKA = {"name": "Brakka", "ac": 18, "hp": 400, "hd": 5, "at": 20, "attacks": "
 def new_bot(database, timeouts=BRISK, clock=time.time):
     dice = random.Random(1)
     table = Table(database, lambda sides: dice.randint(1, sides), clock)
-    return Bot(table, areas, timeouts, shard_count=1)
+    return Bot(table, timeouts, shard_count=1)
 
 
 def text(message):

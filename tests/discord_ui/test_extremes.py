@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from fullround.presentation.control_ids import MAX_OPTIONS
+from fullround.cogs.sheets.exporting import export_sheets
+from fullround.presentation.panels import MAX_OPTIONS
 from fullround.presentation.reply import MAX_CARD
-from fullround.storage.codec import export_sheets
 from fullround_rules.combat.attack.options import OPTIONS
 from fullround_rules.combat.state import MAX_COMBATANTS
 from fullround_rules.creatures.powers import MAX_SPELLS, KnownSpell

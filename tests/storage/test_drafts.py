@@ -4,9 +4,9 @@ import asyncio
 import threading
 
 import pytest
+from fullround.application import pacing
 
 from fullround import table
-from fullround.application import pacing
 from fullround.storage import queries
 from fullround.storage.database import Database
 from fullround_rules.errors import Refusal

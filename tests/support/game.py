@@ -3,7 +3,7 @@
 import random
 from dataclasses import dataclass
 
-from fullround.presentation.control_ids import encode
+from fullround.presentation.controls import encode
 from fullround.presentation.reply import Reply
 from fullround.table import Table
 from fullround.terminal.output import Output

@@ -1,51 +1,34 @@
-"""Every slash command, by area."""
+"""Every cog, and their commands, buttons and suggestions by name."""
 
-from fullround.cogs.attacks import commands as attacks
-from fullround.cogs.corrections import amend as corrections
-from fullround.cogs.dice import check as checks
-from fullround.cogs.dice import roll as rolls
-from fullround.cogs.effects import commands as effects
-from fullround.cogs.effects import damage_and_healing as hit_points
-from fullround.cogs.encounter import edits, gm_seat, roster, summons
-from fullround.cogs.forecasts import commands as forecasts
-from fullround.cogs.help import cog as help
-from fullround.cogs.house_rules import commands as house_rules
-from fullround.cogs.house_rules import manoeuvres as a20_techniques
-from fullround.cogs.log import commands as overview
-from fullround.cogs.privacy import cog as forgetting
-from fullround.cogs.sheets import commands as saved_sheets
-from fullround.cogs.spells import commands as powers
-from fullround.cogs.spells import saved_actions as actions
-from fullround.cogs.stories import commands as recaps
-from fullround.cogs.turns import commands as turns
+from fullround.cogs.attacks.cog import COG as ATTACKS
+from fullround.cogs.corrections.cog import COG as CORRECTIONS
+from fullround.cogs.dice.cog import COG as DICE
+from fullround.cogs.effects.cog import COG as EFFECTS
+from fullround.cogs.encounter.cog import COG as ENCOUNTER
+from fullround.cogs.forecasts.cog import COG as FORECASTS
+from fullround.cogs.help.cog import COG as HELP
+from fullround.cogs.house_rules.cog import COG as HOUSE_RULES
+from fullround.cogs.log.cog import COG as LOG
+from fullround.cogs.privacy.cog import COG as PRIVACY
+from fullround.cogs.sheets.cog import COG as SHEETS
+from fullround.cogs.sheets.sheet_request import Paste
+from fullround.cogs.spells.cog import COG as SPELLS
+from fullround.cogs.stories.cog import COG as STORIES
+from fullround.cogs.turns.cog import COG as TURNS
 from fullround.core.session import Command
 
-AREAS: dict[str, tuple[Command, ...]] = {
-    "Dice": (*rolls.COMMANDS, *checks.COMMANDS),
-    "Combat": (
-        *attacks.COMMANDS,
-        *powers.COMMANDS,
-        *actions.COMMANDS,
-        *hit_points.COMMANDS,
-        *effects.COMMANDS,
-        *corrections.COMMANDS,
-    ),
-    "Encounter": (
-        *roster.COMMANDS,
-        *summons.COMMANDS,
-        *edits.COMMANDS,
-        *turns.COMMANDS,
-        *overview.COMMANDS,
-        *gm_seat.COMMANDS,
-    ),
-    "Sheets": saved_sheets.COMMANDS,
-    "Rules": (*house_rules.COMMANDS, *a20_techniques.COMMANDS),
-    "Stories": recaps.COMMANDS,
-    "Forecasts": forecasts.COMMANDS,
-    "Privacy": forgetting.COMMANDS,
-    "Help": help.COMMANDS,
+COGS = (
+    *(DICE, ATTACKS, SPELLS, EFFECTS, CORRECTIONS, ENCOUNTER, TURNS, LOG),
+    *(SHEETS, HOUSE_RULES, STORIES, FORECASTS, PRIVACY, HELP),
+)
+COMMANDS = {
+    request.command: Command(request, handler)
+    for cog in COGS
+    for request, handler in cog.commands.items()
 }
-COMMANDS = {command.request.command: command for area in AREAS.values() for command in area}
+BUTTONS = {control: handler for cog in COGS for control, handler in cog.buttons.items()}
+CONTROLS = {control.tag: control for control in BUTTONS} | {Paste.tag: Paste}
+SUGGESTIONS = {source: suggester for cog in COGS for source, suggester in cog.suggestions.items()}
 
 GROUPS = {
     "encounter": "Set up and run a fight",

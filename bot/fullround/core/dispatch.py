@@ -1,7 +1,7 @@
 """The checks that every command passes, whether it was typed or tapped."""
 
 from fullround.core.request import Request
-from fullround.core.session import Command, Later, Session
+from fullround.core.session import Later, Session
 from fullround.presentation.reply import Reply
 from fullround_rules.errors import Refusal
 from fullround_rules.systems import settings_of
@@ -15,7 +15,7 @@ def require_switch(session: Session, switch: str, what: str) -> None:
         )
 
 
-async def dispatch(session: Session, command: Command, request: Request) -> Reply | Later:
+async def dispatch(session: Session, request: Request) -> Reply | Later:
     session.command = request.command
     if not request.works_anywhere:
         session.require_table(f"/{request.command}")
@@ -23,4 +23,9 @@ async def dispatch(session: Session, command: Command, request: Request) -> Repl
         session.require_gm(f"use /{request.command}")
     if request.needs:
         require_switch(session, request.needs, f"/{request.command}")
-    return await command.handler(session, request)
+    return await session.services.commands[request.command].handler(session, request)
+
+
+async def run_command(session: Session, command: str, /, **options: object) -> Reply | Later:
+    """For a button, which comes down to a command and passes that command's checks."""
+    return await dispatch(session, session.services.commands[command].request.of(options))

@@ -1,16 +1,51 @@
-"""Standing up, total defence, delaying and escaping a grapple, from either panel."""
+"""What the attack and spell panels share: who acts, on whom, and the basic actions."""
 
 from collections.abc import Callable
 
-from fullround.core.buttons import closing, own, run, use_up
+from fullround.core.buttons import closing, once, present
+from fullround.core.dispatch import run_command
 from fullround.core.session import Later, Session
-from fullround.presentation.control_ids import STALE
-from fullround.presentation.controls import Panel
+from fullround.presentation.controls import STALE, key_of, number_in
+from fullround.presentation.panels import Panel
 from fullround.presentation.reply import Card, Reply
 from fullround_rules.combat.escaping import ESCAPE, is_holding
 from fullround_rules.combat.hindrances import against_acting
 from fullround_rules.combat.state import Combatant
 from fullround_rules.errors import NotAllowed, Refusal
+
+
+async def use_up(session: Session, panel: Panel) -> None:
+    await once(session, f"panel:{panel.card}")
+
+
+def new_card(session: Session) -> str:
+    return key_of(session.caller.interaction, 10)
+
+
+def chosen_targets(session: Session, ids: str) -> list[Combatant]:
+    return [present(session, number_in(each)) for each in ids.split(",")]
+
+
+def own(session: Session, combatant_id: int) -> Combatant:
+    return session.require_owner(present(session, combatant_id), "act for them")
+
+
+def actors(session: Session) -> list[Combatant]:
+    """Those whom the caller can act as, the likeliest first."""
+    waiting, now = {c.id for c in session.yet_to_attack}, session.encounter.now
+    mine = [c for c in session.visible if session.owns(c)]
+    user = session.caller.user
+
+    def order(c: Combatant) -> tuple[bool, ...]:
+        off_turn = now is None or c.position != now
+        return off_turn, c.down, c.id not in waiting, c.owner not in (None, user), bool(c.summoner)
+
+    return sorted([c for c in mine if c.life != "dead"] or mine, key=order)
+
+
+def first_actor(session: Session) -> Combatant:
+    session.require_table("That")
+    return next(iter(actors(session)), None) or session.actor(None)
 
 
 async def basic_action(
@@ -25,14 +60,14 @@ async def basic_action(
     if unable and action in ("stand", "defend") and not session.is_gm:
         raise NotAllowed(f"{name} can't act: {', '.join(unable)}.")
     if action == "stand":
-        reply = await run(session, "effect remove", target=name, name="prone")
+        reply = await run_command(session, "effect remove", target=name, name="prone")
     elif action == "defend":
-        reply = await run(session, "effect add", target=name, name="total defence", by=name)
+        reply = await run_command(session, "effect add", target=name, name="total defence", by=name)
     elif action == "escape":
-        reply = await run(session, "check", kind=ESCAPE, by=name)
+        reply = await run_command(session, "check", kind=ESCAPE, by=name)
     # One command both delays and steps back in, so an old button must not do the other.
     elif action == ("resume" if actor.delaying else "delay"):
-        reply = await run(session, "encounter delay", name=name)
+        reply = await run_command(session, "encounter delay", name=name)
     else:
         raise Refusal(STALE)
     return closing(reply, reopen(own(session, actor.id)) if quick else None)

@@ -2,9 +2,8 @@
 
 from fullround.presentation.reply import Card
 from fullround.presentation.text import counted
-from fullround.storage.anonymising import NO_NAME, NOBODY
 from fullround.storage.journal import Journal
-from fullround.storage.models import CommandRecord, Entry
+from fullround.storage.models import NO_NAME, NOBODY, CommandRecord, Entry
 from fullround_rules.records import changed
 
 

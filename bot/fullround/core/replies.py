@@ -2,10 +2,9 @@
 
 from dataclasses import replace
 
-from fullround.cogs.stories.narration.table_words import killing_blow
 from fullround.core.session import Session
-from fullround.presentation.cards import event_card
-from fullround.presentation.controls import DescribeBlow
+from fullround.presentation.cards import event_card, killing_blow
+from fullround.presentation.controls import DescribeBlow, Undo
 from fullround.presentation.event_lines import involves_unseen, tell
 from fullround.presentation.reply import Button, Card, Reply
 from fullround.presentation.text import escape, one_page
@@ -22,6 +21,11 @@ def entry_card(session: Session, entry: Entry) -> Card | None:
     if any(die.entered for die in record.dice):
         notes.append("Dice entered by hand")
     card = event_card(record.events, session.audience, entry.number, " · ".join(notes))
+    if card and session.caller.away:
+        # Away from a table there is no /undo.
+        return replace(
+            card, buttons=tuple(b for b in card.buttons if not isinstance(b.control, Undo))
+        )
     if card and entry.fight and killing_blow(record.events):
         describe = Button("Describe the blow", DescribeBlow(entry.number))
         return replace(card, buttons=(*card.buttons, describe))

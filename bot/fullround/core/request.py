@@ -1,20 +1,26 @@
 """What every command's options have in common. Each front end is generated from these models."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, InstanceOf, ValidationError, model_validator
 from pydantic.fields import FieldInfo
 from pydantic_core import ErrorDetails
 
 from fullround.core.names import near
+from fullround.presentation.controls import Control
 from fullround.storage.models import Place
 from fullround_rules.errors import Refusal
 
 MAX_NUMBER = 9_999
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+Progress = Callable[[str], Awaitable[None]]
+"""Tells the caller how slow work is going."""
+USERS_DATA = "data"
+"""The queue of imports, exports and /forget, which must not overlap."""
 
 Source = Literal[
     "combatant",
@@ -74,6 +80,7 @@ class Caller:
     """A command with the same id applies once."""
     parent: int | None = None
     """For a thread, its channel."""
+    in_private_thread: bool = False
     away: bool = False
     """The bot is here only as the caller's own app, so it can answer but can't keep a table."""
     manages_channel: bool = False
@@ -122,8 +129,8 @@ class Request(BaseModel):
     example: ClassVar[str]
     gm_only: ClassVar[bool] = False
     reads_only: ClassVar[bool] = False
-    takes_turns: ClassVar[bool] = False
-    """It may be a long job, so each user and channel has one at a time, as with files."""
+    queue: ClassVar[str | None] = None
+    """For slow commands: a user's requests with the same queue run one at a time."""
     works_anywhere: ClassVar[bool] = False
     """It needs no table, so a user's own app offers it outside the bot's servers."""
     needs: ClassVar[str | None] = None
@@ -146,16 +153,8 @@ class Request(BaseModel):
     def has_files_to_read(self) -> bool:
         return False
 
-    @property
-    def is_bulky(self) -> bool:
-        """Whether it may take long even at a small table."""
-        return self.has_files_to_read
-
-    async def read_files(self, so_far: Callable[[int], None]) -> None:
-        """Pasted or attached text, before the transaction. `so_far` is called from a thread."""
-
-    async def drop_files(self) -> None:
-        """Once it is answered."""
+    async def read_files(self, progress: Progress) -> None:
+        """Reads pasted or attached text, before the transaction."""
 
     @classmethod
     def of(cls, options: dict[str, object]) -> Self:
@@ -182,3 +181,15 @@ class Request(BaseModel):
             "bool_parsing": "on or off",
         }.get(kind, "a whole number" if kind.startswith("int") else "something else")
         return f"{name} must be {wanted}, not “{str(fault['input'])[:60]}”."
+
+
+class Press(Request):
+    """What came with a tap on a button, a choice from a menu, or a form."""
+
+    command = "press"
+    example = "/help"
+    works_anywhere = True
+
+    control: InstanceOf[Control]
+    value: str = ""
+    answers: dict[str, str] = Field(default_factory=dict)

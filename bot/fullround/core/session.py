@@ -1,25 +1,29 @@
-"""What a handler is given: its caller's permissions, names and journal, and dice for a scene."""
+"""What a handler is given: one caller in one channel, within a transaction."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from fullround.application.journal_writer import JournalWriter
 from fullround.core.name_lookup import NameLookup
-from fullround.core.request import Caller, Request
+from fullround.core.request import Caller, Progress, Request
+from fullround.core.size_limits import check_growth
 from fullround.presentation.reply import Reply
+from fullround.storage.database import Database
 from fullround.storage.journal import Journal
-from fullround.storage.models import Channel
+from fullround.storage.models import Channel, CommandRecord, Entry, EntryStatus, Redo
+from fullround_rules.combat.events import Narrated
 from fullround_rules.combat.scene import Scene
+from fullround_rules.combat.state import Encounter
 from fullround_rules.creatures.sheet import Sheet
 from fullround_rules.dice.source import Die, RolledDie, TableDice
 from fullround_rules.errors import NotAllowed
+from fullround_rules.records import changed
 from fullround_rules.systems import open_scene
 
-Progress = Callable[[str], Awaitable[None]]
-"""Tells the caller how slow work is going."""
 Later = Callable[[Progress], Awaitable[Reply]]
 """A handler returns one of these to finish after the commit, in transactions of its own."""
+Handler = Callable[["Session", Any], Awaitable[Reply | Later]]
 
 
 def then(outcome: Reply | Later, finish: Callable[[Reply], Reply]) -> Reply | Later:
@@ -33,7 +37,11 @@ def then(outcome: Reply | Later, finish: Callable[[Reply], Reply]) -> Reply | La
     return later
 
 
-Handler = Callable[["Session", Any], Awaitable[Reply | Later]]
+def finished(scene: Scene, user_name: str, command: str) -> tuple[Encounter, CommandRecord]:
+    assert isinstance(scene.dice, TableDice)
+    encounter, events = scene.finish()
+    dice = tuple(scene.dice.rolled)
+    return encounter, CommandRecord(user_name, command, events, dice, scene.dice.spare)
 
 
 @dataclass(frozen=True)
@@ -42,16 +50,97 @@ class Command:
     handler: Handler
 
 
-class Session(NameLookup, JournalWriter):
-    def __init__(self, caller: Caller, journal: Journal, channel: Channel, die: Die) -> None:
-        super().__init__(caller, journal, channel)
-        self.die = die
+@dataclass(frozen=True)
+class Services:
+    """What all sessions share."""
+
+    database: Database
+    die: Die
+    commands: Mapping[str, Command]
+
+
+class Session(NameLookup):
+    def __init__(
+        self, services: Services, caller: Caller, journal: Journal, channel: Channel
+    ) -> None:
+        super().__init__(caller, channel)
+        self.services = services
+        self.journal = journal
+        self.command = ""
+        self.interaction = caller.interaction
         self.guest: Sheet | None = None
         """Away from a table, the saved character that attacks."""
+
+    @classmethod
+    async def load(cls, services: Services, caller: Caller, journal: Journal) -> "Session":
+        channel = await journal.channel(caller.parent)
+        if caller.in_private_thread and not channel.stored and caller.user not in channel.gms:
+            # The parent's GMs may not be members, and then nobody could run a fight here.
+            channel = changed(channel, gms=())
+        return cls(services, caller, journal, channel)
+
+    @asynccontextmanager
+    async def reopened(self) -> AsyncIterator["Session"]:
+        """For a `Later`: this command's session, in a new transaction."""
+        async with self.services.database.writing(self.caller.place) as journal:
+            session = await self.load(self.services, self.caller, journal)
+            session.command, session.interaction = self.command, self.interaction
+            yield session
 
     def scene(self, dice: str | None = None, kept: tuple[RolledDie, ...] = ()) -> Scene:
         if dice and not (self.is_gm or self.encounter.rules.manual_dice):
             raise NotAllowed(
                 "The GM has switched off dice entered by hand. Leave out the dice option."
             )
-        return open_scene(self.encounter, TableDice(self.die, dice or "", kept), self.is_gm)
+        return open_scene(
+            self.encounter, TableDice(self.services.die, dice or "", kept), self.is_gm
+        )
+
+    def finish(self, scene: Scene) -> tuple[Encounter, CommandRecord]:
+        return finished(scene, self.caller.name, self.command)
+
+    async def record(self, scene: Scene) -> Entry:
+        return await self.push(*self.finish(scene))
+
+    async def record_for_amending(self, scene: Scene, request: Request, actor: int) -> Entry:
+        """With the request's options, so that /amend can run it again."""
+        options, caller = request.model_dump(exclude_defaults=True, exclude={"dice"}), self.caller
+        # Kept only as an event, so that there is one copy for /forget to find.
+        if line := options.pop("say", None):
+            scene.emit(Narrated("say", line, caller.user, scene.who(actor)))
+        if acting := self.encounter.find(actor):
+            options["by"] = acting.name
+        redo = Redo(
+            options, self.channel.depth, caller.user, caller.name, self.is_gm, request.command
+        )
+        encounter, record = self.finish(scene)
+        return await self.push(encounter, changed(record, redo=redo))
+
+    async def push(self, encounter: Encounter, record: CommandRecord) -> Entry:
+        """A change that undo can take back."""
+        check_growth(self.encounter, encounter)
+        number, depth = self.channel.last_entry + 1, self.channel.depth + 1
+        after = changed(self.channel, encounter=encounter, depth=depth, top_entry=number)
+        return await self.append(after, record, "live")
+
+    async def note(self, text: str = "") -> Entry:
+        """A line for the log, which also stops a repeated interaction applying twice."""
+        return await self.append(
+            self.channel, CommandRecord(self.caller.name, self.command, note=text)
+        )
+
+    async def append(
+        self, after: Channel, record: CommandRecord, status: EntryStatus = "note"
+    ) -> Entry:
+        before, number = self.channel, self.channel.last_entry + 1
+        if after.encounter.next_id < before.encounter.next_id:
+            # Cards and menus hold ids, so one that an undo frees must not go to someone else.
+            kept = changed(after.encounter, next_id=before.encounter.next_id)
+            after = changed(after, encounter=kept)
+            if after.depth < before.depth:
+                await self.journal.replace_state(after.depth, kept)
+        fight = after.encounter.fight if before.encounter.round or after.encounter.round else 0
+        entry = Entry(number, self.caller.user, status, fight, before.encounter.round, record)
+        self.channel = changed(after, gms=self.gms, last_entry=number, stored=True)
+        await self.journal.append(before, self.channel, entry, self.interaction)
+        return entry

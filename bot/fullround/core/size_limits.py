@@ -1,20 +1,34 @@
-"""The limit on a channel's bytes. Each change saves them all, so they decide what it costs."""
+"""Limits on what users bring into a channel, since each change saves all of it.
 
-from fullround.storage.codec import state_size
+What play adds is bounded by the rules' own limits, so a channel that is full can still be played.
+"""
+
+from fullround.storage.codec import sheet_size
 from fullround_rules.combat.state import Encounter
 from fullround_rules.errors import NotAllowed
 
-MAX_STATE_BYTES = 1_000_000
-_ORDINARY_GROWTH = 5_000
-"""By which one command may grow a channel that an earlier version let past the limit."""
+MAX_SHEETS_BYTES = 1_000_000
+MAX_OWN_MODIFIERS = 5_000
+
+
+def _sheets_size(encounter: Encounter) -> int:
+    return sum(map(sheet_size, {c.sheet for c in encounter.combatants}))
+
+
+def _own_modifiers(encounter: Encounter) -> int:
+    return sum(len(effect.modifiers or ()) for c in encounter.combatants for effect in c.effects)
 
 
 def check_growth(before: Encounter, after: Encounter) -> None:
-    if (size := state_size(after)) <= MAX_STATE_BYTES:
-        return
-    was = state_size(before)
-    if was <= MAX_STATE_BYTES or size > was + _ORDINARY_GROWTH:
+    known = {id(c.sheet) for c in before.combatants}
+    has_new_sheets = any(id(c.sheet) not in known for c in after.combatants)
+    if has_new_sheets and _sheets_size(after) > max(MAX_SHEETS_BYTES, _sheets_size(before)):
         raise NotAllowed(
-            f"That would take this channel's sheets and effects past {MAX_STATE_BYTES // 1_000:,} "
-            "KB, the limit. Remove some combatants or effects first."
+            f"That would take this channel's sheets past {MAX_SHEETS_BYTES // 1_000:,} KB, "
+            "the limit. Remove some combatants first."
+        )
+    if _own_modifiers(after) > max(MAX_OWN_MODIFIERS, _own_modifiers(before)):
+        raise NotAllowed(
+            f"That would take this channel past {MAX_OWN_MODIFIERS:,} modifiers of your own, "
+            "the limit. Remove some effects first."
         )

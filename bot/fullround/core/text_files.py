@@ -1,7 +1,9 @@
 """The text of an attached or named file, however it was saved."""
 
-import codecs
+import csv
 import re
+
+from bs4.dammit import UnicodeDammit
 
 from fullround_rules.errors import Refusal
 
@@ -10,6 +12,10 @@ MAX_FILE_BYTES = 2 * 2**20
 MAX_ATTACHMENT_BYTES = 100 * 2**20
 """Of a portfolio with its pictures, or a spreadsheet."""
 
+TITLE_ROWS = 20
+"""A spreadsheet's heading is looked for in this many rows."""
+
+_LONGEST_HEADING = 2_000
 _SAVE_AS_TEXT = "Copy the text out of it and paste that, or save it as a .txt file."
 _MAY_BE_LARGE = ("por", "xml", "csv", "tsv", "json", "zip", "xlsx")
 _BY_SUFFIX = {"pdf": "a PDF", "png": "a picture", "jpg": "a picture", "docx": "a Word file"}
@@ -24,18 +30,9 @@ _NOT_TEXT = {
     b"\x1f\x8b": "a compressed file",
     b"{\\rtf": "a rich text file",
 }
-# UTF-32 comes first, because its little-endian mark starts with that of UTF-16.
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1b-\x1f]")
 _COLOUR_CODE = re.compile("\x1b\\[[0-9;]{0,20}m")
 _NEWLINE = re.compile("\r{1,2}\n|[\r\x0b\x0c\x85\u2028\u2029]")
-_STRAY_BYTE = re.compile("[\udc80-\udcff]")
-_WINDOWS = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(128, 256)}
 
 
 def check_size(size: int, most: int) -> None:
@@ -59,27 +56,29 @@ def check_attachment(name: str, size: int) -> None:
 
 
 def decode_text(content: bytes, most: int = MAX_FILE_BYTES) -> str:
-    """Decode UTF-8, UTF-16 or Windows-1252, and end every line with a line feed."""
+    """With every line ended by a line feed."""
     for signature, kind in _NOT_TEXT.items():
         if content.startswith(signature):
             raise Refusal(f"That is {kind}, not plain text. {_SAVE_AS_TEXT}")
     check_size(len(content), most)
-    text = _COLOUR_CODE.sub("", decoded(content)).rstrip("\x00\x1a")
+    text = _COLOUR_CODE.sub("", detected(content).unicode_markup or "").rstrip("\x00\x1a")
     if len(_CONTROL.findall(text, 0, 10_000)) * 100 > min(len(text), 10_000):
         raise Refusal(f"That file is not plain text. {_SAVE_AS_TEXT}")
     text = _CONTROL.sub("", text).replace("\ufeff", "")
     return _NEWLINE.sub("\n", text)
 
 
-def decoded(content: bytes) -> str:
-    for mark, encoding in _MARKS.items():
-        if content.startswith(mark):
-            return content.decode(encoding, "replace")
-    # Without a mark, UTF-16 shows as a zero in every other byte of mostly Latin text.
-    sample = content[:4096]
-    even, odd = sample[::2].count(0), sample[1::2].count(0)
-    if max(even, odd) * 4 > len(sample) > min(even, odd) * 20:
-        return content.decode("utf-16-be" if even > odd else "utf-16-le", "replace")
-    # Byte by byte, because a file pasted together from two sources can hold both encodings.
-    text = content.decode("utf-8", "surrogateescape")
-    return _STRAY_BYTE.sub(lambda stray: _WINDOWS[ord(stray[0])], text)
+def detected(content: bytes) -> UnicodeDammit:
+    """Goes by a byte order mark, and without one tries UTF-8 and then Windows-1252.
+
+    A statistical detector takes some UTF-8 stat blocks for Windows-1252, and loses minus signs.
+    """
+    return UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
+
+
+def separator_of(heading: str) -> str:
+    """Of a spreadsheet, by its heading row. Other rows are prose, full of commas and semicolons."""
+    try:
+        return csv.Sniffer().sniff(heading[:_LONGEST_HEADING], ",;\t|").delimiter
+    except csv.Error:
+        return ","

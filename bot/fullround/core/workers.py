@@ -1,82 +1,124 @@
-"""Other processes for heavy work, so that the event loop never waits for it."""
+"""Slow work runs in worker processes, so that no table waits for another's.
+
+A job has a process to itself. Processes start when they are needed, and end when they are idle.
+"""
 
 import asyncio
 import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import AsyncIterator, Callable
+from collections.abc import Awaitable, Callable
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import asynccontextmanager
-from functools import partial
-from typing import ParamSpec, TypeVar
-from weakref import WeakValueDictionary
+from contextlib import nullcontext, suppress
+from ctypes import c_int
+from typing import TypeVar
 
-P = ParamSpec("P")
+from fullround_rules.errors import NotAllowed
+
 T = TypeVar("T")
+Counted = Callable[[int], Awaitable[None]]
+
+MAX_WORKERS = 4
+IDLE_SECONDS = 60.0
+BRIEF_SECONDS = 0.25
+"""A job up to this long runs on the event loop, since starting a process would take longer."""
+LONG_SECONDS = 3.0
+"""Longer jobs leave one worker free for the rest."""
+_POLL_SECONDS = 0.5
+_KILLED = "I was stopped while working on that, perhaps for lack of memory. Try again."
+
+_count = c_int()
+"""In a worker, memory that is shared with the bot."""
+
+
+def report_count(done: int) -> None:
+    """For a job to say how far it has got."""
+    _count.value = done
+
+
+class _Worker:
+    def __init__(self) -> None:
+        # A fork would copy the database's threads and locks in whatever state they were in.
+        context = multiprocessing.get_context("spawn")
+        self._count = context.RawValue(c_int)
+        self.process = ProcessPoolExecutor(1, context, _begin_as_worker, (self._count,))
+
+    async def run(self, job: Callable[[], T], counted: Counted | None) -> T:
+        self._count.value = 0
+        result = asyncio.get_running_loop().run_in_executor(self.process, job)
+        while counted and not (await asyncio.wait([result], timeout=_POLL_SECONDS))[0]:
+            await counted(self._count.value)
+        return await result
 
 
 class Workers:
-    """Processes start when first needed, and end with the program."""
-
-    def __init__(self, size: int) -> None:
-        self.size = size
-        self._pool: ProcessPoolExecutor | None = None
-
-    async def run(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        """`job` must be a module's function that is safe to repeat."""
-        try:
-            return await self._submit(partial(job, *args, **kwargs))
-        except BrokenProcessPool:
-            # A worker that was killed, as when memory is short, takes its pool with it.
-            return await self._submit(partial(job, *args, **kwargs))
-
-    async def _submit(self, job: Callable[[], T]) -> T:
-        if self._pool is None:
-            # A fork would copy the database's threads and locks in whatever state they were in.
-            context = multiprocessing.get_context("spawn")
-            self._pool = ProcessPoolExecutor(self.size, context, begin_as_worker)
-        pool = self._pool
-        try:
-            return await asyncio.get_running_loop().run_in_executor(pool, job)
-        except BrokenProcessPool:
-            if self._pool is pool:
-                self._pool = None
-            raise
-
-
-class Turns:
-    """One job at a time for each user and each channel, so that neither can fill a pool."""
-
     def __init__(self) -> None:
-        self._queues: WeakValueDictionary[tuple[str, int], asyncio.Lock] = WeakValueDictionary()
+        self._idle: dict[_Worker, asyncio.TimerHandle] = {}
+        self._free = asyncio.Semaphore(MAX_WORKERS)
+        self._free_for_long_jobs = asyncio.Semaphore(MAX_WORKERS - 1)
 
-    @asynccontextmanager
-    async def of(self, user: int, channel: int) -> AsyncIterator[None]:
-        async with (
-            self._queues.setdefault(("user", user), asyncio.Lock()),
-            self._queues.setdefault(("channel", channel), asyncio.Lock()),
-        ):
-            yield
+    async def run(
+        self, job: Callable[[], T], seconds: float = 1.0, counted: Counted | None = None
+    ) -> T:
+        """`job` must pickle and be safe to repeat, and `seconds` is a rough guess at its length.
+
+        Call this outside a transaction.
+        """
+        if seconds <= BRIEF_SECONDS:
+            return job()
+        long_slot = self._free_for_long_jobs if seconds > LONG_SECONDS else nullcontext()
+        async with long_slot, self._free:
+            # Twice, since a worker may have been killed while it was idle.
+            for _ in range(2):
+                with suppress(BrokenProcessPool):
+                    return await self._run_in_a_worker(job, counted)
+        raise NotAllowed(_KILLED)
+
+    async def _run_in_a_worker(self, job: Callable[[], T], counted: Counted | None) -> T:
+        worker, reusable = self._take(), True
+        try:
+            return await worker.run(job, counted)
+        except (BrokenProcessPool, asyncio.CancelledError):
+            reusable = False
+            raise
+        finally:
+            if reusable:
+                self._idle[worker] = asyncio.get_running_loop().call_later(
+                    IDLE_SECONDS, self._retire, worker
+                )
+            else:
+                self._retire(worker)
+
+    def _take(self) -> _Worker:
+        if not self._idle:
+            return _Worker()
+        # The worker that was used last, so that a trickle of jobs lets the others end.
+        worker, retirement = self._idle.popitem()
+        retirement.cancel()
+        return worker
+
+    def _retire(self, worker: _Worker) -> None:
+        self._idle.pop(worker, None)
+        worker.process.shutdown(wait=False)
 
 
-def cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+workers = Workers()
 
 
-def begin_as_worker() -> None:
-    # Ctrl-C reaches the whole process group, and it is the program's to answer.
+def _begin_as_worker(count: c_int) -> None:
+    global _count
+    _count = count
+    # Ctrl-C reaches the whole process group, and the bot answers it.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):
-        os.nice(5)
-    threading.Thread(target=_end_with_the_program, daemon=True).start()
+        os.nice(10)
+    threading.Thread(target=_end_with_the_bot, daemon=True).start()
 
 
-def _end_with_the_program() -> None:
-    """A program that is killed has no chance to stop its workers."""
-    if program := multiprocessing.parent_process():
-        program.join()
+def _end_with_the_bot() -> None:
+    """A bot that is killed has no chance to stop its workers."""
+    if bot := multiprocessing.parent_process():
+        bot.join()
         os._exit(0)

@@ -13,7 +13,7 @@ import discord
 from discord.utils import snowflake_time
 
 from fullround.discord_ui.background_tasks import BackgroundTasks
-from fullround.discord_ui.closed_channels import Refusals, is_refusal
+from fullround.discord_ui.closed_channels import ClosedChannels, is_closed
 from fullround.discord_ui.errors import CHANNEL_GONE, MESSAGE_GONE, TOO_OLD_TO_EDIT, UNSENT, code_of
 from fullround.discord_ui.messages import edited_message, new_message
 from fullround.discord_ui.timeouts import Timeouts
@@ -48,14 +48,14 @@ class Boards:
         table: Table,
         background: BackgroundTasks,
         timeouts: Timeouts,
-        refusals: Refusals,
+        closed_channels: ClosedChannels,
         busy: Callable[[], bool],
     ) -> None:
         self._client = client
         self._table = table
         self._background = background
         self._timeouts = timeouts
-        self._refusals = refusals
+        self._closed_channels = closed_channels
         self._busy = busy
         self._due: dict[Place, bool] = {}
         """Boards that are behind, and whether each is to be posted afresh."""
@@ -71,7 +71,7 @@ class Boards:
     def refresh(self, place: Place, repost: bool, now: datetime, if_refused: Refused) -> None:
         """After a command. `if_refused` tells its caller that the board could not be posted."""
         self._now = now
-        if self._refusals.recent(place):
+        if self._closed_channels.recent(place):
             return
         given_up = self._deletions.pop(place, 0) >= MAX_DELETIONS
         # It holds its whole interaction. With a long queue, the next command tells them instead.
@@ -127,8 +127,8 @@ class Boards:
             log.warning("Could not update the board in channel %s: %s", place.channel, error)
             if code_of(error) == CHANNEL_GONE:
                 await self._forget(place)
-            elif is_refusal(error):
-                self._refusals.note(place)
+            elif is_closed(error):
+                self._closed_channels.note(place)
                 if tell := self._if_refused.get(place):
                     await tell()
 
@@ -152,7 +152,7 @@ class Boards:
                 self._shown[place] = _Shown(old.id, hash(board.card), board.round, edited.pinned)
                 return
         new = await channel.send(**new_message(board.card))
-        self._refusals.clear(place)
+        self._closed_channels.clear(place)
         self._shown[place] = _Shown(new.id, hash(board.card), board.round, pinned=False)
         if old and buried:
             with suppress(*UNSENT):

@@ -1,7 +1,8 @@
 """The discord.py client: it loads the cogs, and routes each event to the handler."""
 
+import asyncio
 import logging
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 
 import discord
 from discord import app_commands
@@ -13,12 +14,14 @@ from fullround.discord_ui.errors import UNSENT
 from fullround.discord_ui.forms import submission_in
 from fullround.discord_ui.interaction_handler import InteractionHandler
 from fullround.discord_ui.removals import Removals
+from fullround.discord_ui.slash_commands import discord_cogs
 from fullround.discord_ui.timeouts import Timeouts
 from fullround.storage.models import Place
 from fullround.table import Table
 
 log = logging.getLogger(__name__)
 
+_HOUR = 3_600
 _OUT_OF_DATE = "That command has changed. Restart Discord to load the new one, and try again."
 
 
@@ -26,7 +29,6 @@ class Bot(commands.AutoShardedBot):
     def __init__(
         self,
         table: Table,
-        make_cogs: Callable[[InteractionHandler], Iterable[commands.Cog]],
         timeouts: Timeouts,
         shard_count: int | None = None,
         shard_ids: Sequence[int] = (),
@@ -40,39 +42,62 @@ class Bot(commands.AutoShardedBot):
             # The least allowed. Without it, a board could wait an hour for leave to edit.
             max_ratelimit_timeout=30,
             allowed_mentions=discord.AllowedMentions.none(),
-            allowed_contexts=app_commands.AppCommandContext(
-                guild=True, dm_channel=True, private_channel=True
-            ),
-            allowed_installs=app_commands.AppInstallationType(guild=True, user=True),
             shard_count=shard_count,
             shard_ids=list(shard_ids) or None,  # type: ignore[arg-type]
         )
         self.handler = InteractionHandler(self, table, timeouts)
         self.removals = Removals(self, table.retention)
-        self._make_cogs = make_cogs
+        self._retention, self._timeouts = table.retention, timeouts
+        self._retrying_sync: asyncio.Task[None] | None = None
+
+    @property
+    def has_user_install(self) -> bool:
+        """A new application has none, and Discord then refuses commands that are offered for it."""
+        return bool(self.application and self.application.user_integration_config is not None)
 
     async def setup_hook(self) -> None:
+        assert self.application_id is not None
+        await self._retention.claim(self.application_id)
+        anywhere = self.has_user_install
+        self.tree.allowed_installs = app_commands.AppInstallationType(guild=True, user=anywhere)
+        self.tree.allowed_contexts = app_commands.AppCommandContext(
+            guild=True, dm_channel=True, private_channel=anywhere
+        )
         self.add_dynamic_items(Tap, Pick)
         self.tree.error(self._command_failed)
-        for cog in (*self._make_cogs(self.handler), self.removals):
+        for cog in (*discord_cogs(self.handler), self.removals):
             await self.add_cog(cog)
             # discord.py's cogs can't hold these themselves.
             for menu in getattr(cog, "message_menus", ()):
                 self.tree.add_command(menu)
         self.handler.reminders.start()
-        # Commands are global, so of several processes only the one with shard 0 sends them.
-        if self.application_id:
-            try:
-                self.handler.command_ids.update(
-                    await sync_if_changed(self.tree, self.application_id)
-                    if 0 in (self.shard_ids or [0])
-                    else await command_ids(self.tree)
-                )
-            except (*UNSENT, app_commands.AppCommandError) as error:
-                log.error("Discord keeps its old list of commands for now: %s", error)
+        if not await self._sync(self.application_id):
+            self._retrying_sync = asyncio.create_task(self._retry_sync(self.application_id))
+
+    async def _sync(self, application: int) -> bool:
+        """Commands are global, so of several processes only the one with shard 0 sends them."""
+        try:
+            self.handler.command_ids.update(
+                await sync_if_changed(self.tree, application)
+                if 0 in (self.shard_ids or [0])
+                else await command_ids(self.tree)
+            )
+        except (*UNSENT, app_commands.AppCommandError) as error:
+            log.error("Discord keeps its old list of commands, and I will try again: %s", error)
+            return False
+        return True
+
+    async def _retry_sync(self, application: int) -> None:
+        pause = self._timeouts.sync
+        await asyncio.sleep(pause)
+        while not await self._sync(application):
+            pause = min(2 * pause, _HOUR)
+            await asyncio.sleep(pause)
 
     async def close(self) -> None:
         self.handler.reminders.stop()
+        if self._retrying_sync:
+            self._retrying_sync.cancel()
         await super().close()
 
     async def _command_failed(

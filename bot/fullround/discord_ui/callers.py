@@ -18,9 +18,12 @@ class RemoteFile(NamedTuple):
 
 
 def is_away(interaction: discord.Interaction) -> bool:
-    """Whether it came through the user's own app, from somewhere that the bot is not."""
-    installed = interaction.is_guild_integration() or interaction.context.dm_channel
-    return interaction.is_user_integration() and not installed
+    """Whether it came through a user's own app, from somewhere that the bot is not."""
+    if interaction.is_guild_integration() or interaction.context.dm_channel:
+        return False
+    # A bystander who taps that user's card is not the app's owner.
+    outside = interaction.client.get_guild(interaction.guild_id or 0) is None
+    return outside or interaction.is_user_integration()
 
 
 def place_of(interaction: discord.Interaction) -> Place:
@@ -29,12 +32,14 @@ def place_of(interaction: discord.Interaction) -> Place:
 
 def caller_of(interaction: discord.Interaction) -> Caller:
     user, channel = interaction.user, interaction.channel
+    thread = channel if isinstance(channel, discord.Thread) else None
     return Caller(
         user.id,
         user.display_name,
         *place_of(interaction),
         interaction=str(interaction.id),
-        parent=channel.parent_id if isinstance(channel, discord.Thread) else None,
+        parent=thread.parent_id if thread else None,
+        in_private_thread=bool(thread and thread.is_private()),
         away=is_away(interaction),
         manages_channel=interaction.permissions.manage_channels,
         manages_server=interaction.permissions.manage_guild,

@@ -1,17 +1,19 @@
 """Channels where Discord refuses a post, though the bot's permissions look right."""
 
-from time import monotonic
-
 import discord
+from cachetools import LRUCache, TTLCache
 
+from fullround.discord_ui.errors import code_of
 from fullround.storage.models import Place
 
 _REMEMBERED = 5_000
+_CLOSED = (50001, 50007, 50013, 50278)
+"""No access, no permission, or a user who takes no direct messages from the bot."""
 
 
-def is_refusal(error: Exception) -> bool:
-    """For want of access or a permission. AutoMod's refusals concern one message only."""
-    return isinstance(error, discord.Forbidden) and error.code in (50001, 50013)
+def is_closed(error: Exception) -> bool:
+    """AutoMod's refusals do not count, since they concern one message only."""
+    return code_of(error) in _CLOSED
 
 
 def how_to_mend(channel: object) -> str:
@@ -19,6 +21,8 @@ def how_to_mend(channel: object) -> str:
         cure = "Mention me in this thread, which adds me to it"
     elif isinstance(channel, discord.VoiceChannel | discord.StageChannel):
         cure = "Give me the Connect permission in this voice channel"
+    elif isinstance(channel, discord.DMChannel):
+        cure = "Share a server with me, and allow direct messages from its members"
     else:
         cure = "Give me View Channel and Send Messages here, or add me to this thread"
     return (
@@ -27,29 +31,27 @@ def how_to_mend(channel: object) -> str:
     )
 
 
-class Refusals:
+class ClosedChannels:
     """Remembered for a while, because Discord bans an address that is refused too often."""
 
     def __init__(self, seconds: float) -> None:
-        self._seconds = seconds
-        self._when: dict[Place, float] = {}
-        self._told: set[Place] = set()
+        self._recent: TTLCache[Place, None] = TTLCache(_REMEMBERED, seconds)
+        self._told: LRUCache[Place, bool] = LRUCache(_REMEMBERED)
 
     def recent(self, place: Place) -> bool:
-        return place in self._when and monotonic() - self._when[place] < self._seconds
+        return place in self._recent
 
     def note(self, place: Place) -> None:
-        self._when[place] = monotonic()
-        if len(self._when) > _REMEMBERED:
-            self.clear(next(iter(self._when)))
+        self._recent[place] = None
+        self._told.setdefault(place, False)
 
     def clear(self, place: Place) -> None:
-        self._when.pop(place, None)
-        self._told.discard(place)
+        self._recent.pop(place, None)
+        self._told.pop(place, None)
 
     def is_news(self, place: Place) -> bool:
         """True once for each channel, until a post there has worked."""
-        news = place in self._when and place not in self._told
+        news = self._told.get(place) is False
         if news:
-            self._told.add(place)
+            self._told[place] = True
         return news

@@ -4,7 +4,6 @@ import logging
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-import discord
 from discord import app_commands
 
 log = logging.getLogger(__name__)
@@ -45,14 +44,6 @@ async def sync_if_changed(tree: app_commands.CommandTree[Any], application: int)
     known = await tree.client.http.get_global_commands(application)
     if _shapes(wanted) == _shapes(known):
         return {command["name"]: int(command["id"]) for command in known}
-    try:
-        sent = await tree.sync()
-    except discord.HTTPException as error:
-        if error.status != 400 or not tree.allowed_installs.user:
-            raise
-        log.warning("Discord refused commands for user installs, so they are left out: %s", error)
-        tree.allowed_installs = app_commands.AppInstallationType(guild=True)
-        tree.allowed_contexts = app_commands.AppCommandContext(guild=True, dm_channel=True)
-        return await sync_if_changed(tree, application)
+    sent = await tree.sync()
     log.info("Sent Discord %d commands", len(wanted))
     return _ids(sent)

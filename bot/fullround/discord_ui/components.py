@@ -8,7 +8,7 @@ import discord
 from discord import ui
 
 from fullround.discord_ui import limits
-from fullround.presentation.control_ids import encode
+from fullround.presentation.controls import encode
 from fullround.presentation.reply import Button, Card, Choice, Menu
 from fullround.presentation.text import shortened
 
@@ -59,6 +59,8 @@ def _select(menu: Menu) -> ui.Item[ui.View]:
         options=options_of(menu.choices),
         min_values=menu.least,
         max_values=menu.most,
+        # Discord refuses a menu that is required and yet may be left empty.
+        required=menu.least > 0,
     )
 
 

@@ -8,7 +8,7 @@ from discord import ui
 from fullround.discord_ui import limits
 from fullround.discord_ui.callers import RemoteFile
 from fullround.discord_ui.components import options_of
-from fullround.presentation.control_ids import encode
+from fullround.presentation.controls import encode
 from fullround.presentation.reply import Form, Question
 from fullround.presentation.text import shortened
 

@@ -2,14 +2,13 @@
 
 import asyncio
 import logging
-from collections import OrderedDict
 from collections.abc import Awaitable, Callable, Mapping
 from time import monotonic
 
 import discord
+from cachetools import FIFOCache
 
-from fullround.core.request import Source
-from fullround.core.session import Progress
+from fullround.core.request import Progress, Source
 from fullround.discord_ui.background_tasks import BackgroundTasks
 from fullround.discord_ui.boards import Boards
 from fullround.discord_ui.callers import (
@@ -20,7 +19,7 @@ from fullround.discord_ui.callers import (
     option_value,
     place_of,
 )
-from fullround.discord_ui.closed_channels import Refusals, how_to_mend
+from fullround.discord_ui.closed_channels import ClosedChannels, how_to_mend
 from fullround.discord_ui.permissions import missing_to_post
 from fullround.discord_ui.rate_limit import BURST, PER_SECOND, Throttle
 from fullround.discord_ui.reminders import Reminders
@@ -58,13 +57,15 @@ class InteractionHandler:
         self._timeouts = timeouts
         self._background = BackgroundTasks()
         self._sent = SentMessages(client, table, self._background, timeouts, self._swamped)
-        self._refusals = Refusals(timeouts.refused)
-        self.boards = Boards(client, table, self._background, timeouts, self._refusals, self._busy)
+        self._closed_channels = ClosedChannels(timeouts.refused)
+        self.boards = Boards(
+            client, table, self._background, timeouts, self._closed_channels, self._busy
+        )
         self._senders: set[Sender] = set()
         self.reminders = Reminders(client, table, self._background, timeouts)
         self.command_ids: dict[str, int] = {}
         self._throttle = Throttle()
-        self._seen: OrderedDict[int, None] = OrderedDict()
+        self._seen: FIFOCache[int, None] = FIFOCache(_REMEMBERED_INTERACTIONS)
         self._warned: set[Place] = set()
         self._closed = False
 
@@ -122,7 +123,7 @@ class InteractionHandler:
         return len(self._senders) >= _SWAMPED
 
     def _sender(self, interaction: discord.Interaction) -> Sender:
-        return Sender(interaction, self._timeouts, self._refusals, self.command_ids)
+        return Sender(interaction, self._timeouts, self._closed_channels, self.command_ids)
 
     async def _serve(self, interaction: discord.Interaction, ask: Ask) -> None:
         if self._is_repeat(interaction):
@@ -146,12 +147,10 @@ class InteractionHandler:
                 self._senders.remove(sender)
 
     def _is_repeat(self, interaction: discord.Interaction) -> bool:
-        """The journal stops a repeat applying. This stops it racing the first one to answer."""
+        """The journal stops a repeat from applying, and this stops it from answering first."""
         if interaction.id in self._seen:
             return True
         self._seen[interaction.id] = None
-        if len(self._seen) > _REMEMBERED_INTERACTIONS:
-            self._seen.popitem(last=False)
         return False
 
     async def _deliver(
@@ -162,15 +161,15 @@ class InteractionHandler:
             await sender.send(reply)
             return
         if reply.board == "repost":
-            self._refusals.clear(place)
-        if not self._refusals.recent(place):
+            self._closed_channels.clear(place)
+        if not self._closed_channels.recent(place):
             self._sent.revise(place, reply.revisions)
         messages = await sender.send(reply)
         if reply.entry is not None and messages:
             self._sent.remember(place, reply.entry, messages)
 
         async def tell_if_refused() -> None:
-            if self._refusals.is_news(place):
+            if self._closed_channels.is_news(place):
                 advice = Refusal(how_to_mend(interaction.channel), "/encounter show repost:true")
                 await sender.whisper(refusal_card(advice))
 

@@ -9,6 +9,8 @@ NEEDED = discord.Permissions(
     embed_links=True,
     attach_files=True,
     pin_messages=True,
+    # Discord may ask for this too before it pins a message.
+    read_message_history=True,
 )
 
 
@@ -33,3 +35,7 @@ def missing_to_post(interaction: discord.Interaction) -> list[str]:
         wanted["Send Messages"] = held.send_messages
     wanted["Embed Links"] = held.embed_links
     return [name for name, granted in wanted.items() if not granted]
+
+
+def may_attach(interaction: discord.Interaction) -> bool:
+    return interaction.guild_id is None or interaction.app_permissions.attach_files

@@ -10,12 +10,12 @@ from typing import Any, Literal
 import discord
 
 from fullround.discord_ui.callers import is_away, place_of
-from fullround.discord_ui.closed_channels import Refusals, is_refusal
+from fullround.discord_ui.closed_channels import ClosedChannels, is_closed
 from fullround.discord_ui.command_mentions import with_mentions
 from fullround.discord_ui.errors import ALREADY_ACKNOWLEDGED, EXPIRED, UNSENT, code_of
 from fullround.discord_ui.forms import modal_of
 from fullround.discord_ui.messages import edited_message, new_message, plain_text
-from fullround.discord_ui.permissions import missing_to_post
+from fullround.discord_ui.permissions import may_attach, missing_to_post
 from fullround.discord_ui.timeouts import Timeouts
 from fullround.presentation.reply import Card, Form, Reply
 from fullround.presentation.text import listed
@@ -26,8 +26,16 @@ Stage = Literal["new", "thinking", "updating", "answered", "expired"]
 """`thinking` shows a private placeholder. `updating` holds the private message that was tapped."""
 
 
+_NO_ATTACHING = "Its files are left out: I need the Attach Files permission here."
+_UPLOAD_FAILED = "Its files did not reach Discord. Try again."
+
+
 def _noted(card: Card, note: str) -> Card:
     return replace(card, footer=" · ".join(filter(None, (card.footer, note))))
+
+
+def _without_files(card: Card, why: str) -> Card:
+    return _noted(replace(card, files=()), why)
 
 
 class Sender:
@@ -35,10 +43,10 @@ class Sender:
         self,
         interaction: discord.Interaction,
         timeouts: Timeouts,
-        refusals: Refusals,
+        closed_channels: ClosedChannels,
         command_ids: Mapping[str, int],
     ) -> None:
-        self._refusals = refusals
+        self._closed_channels = closed_channels
         self._command_ids = command_ids
         self._interaction = interaction
         self._timeouts = timeouts
@@ -95,9 +103,12 @@ class Sender:
         """Returns the ids of the public messages."""
         if reply.form and await self._open(reply.form):
             return ()
+        if self._stage == "new" and any(card.files for card in (*reply.private, *reply.public)):
+            # An upload on a slow line would outlast the first response's three seconds.
+            await self._defer()
         for index, card in enumerate(reply.private):
             in_place = reply.replaces and not index and self._from_private_message
-            if not await self.whisper(card, in_place):
+            if not (await self.whisper(card, in_place) or await self._whisper_text_of(card)):
                 saved = " It was saved: see `/encounter log`." * (reply.entry is not None)
                 await self.whisper(Card(f"⚠️ Discord would not take my answer.{saved}", plain=True))
         sent = [await self._announce(card, bool(reply.private)) for card in reply.public]
@@ -143,8 +154,15 @@ class Sender:
         self._stage = "answered"
         return True
 
+    async def _whisper_text_of(self, card: Card) -> bool:
+        """After a card has failed, in case its files were the cause."""
+        note = _UPLOAD_FAILED if may_attach(self._interaction) else _NO_ATTACHING
+        return bool(card.files) and await self.whisper(_without_files(card, note))
+
     async def _announce(self, card: Card, has_private_part: bool) -> int | None:
         card = self._within_upload_limit(card)
+        if card.files and not may_attach(self._interaction):
+            card = _without_files(card, _NO_ATTACHING)
         # Anyone can read the options behind a public message that came from the interaction.
         if has_private_part and any(True for _ in self._interaction.namespace):
             routes = [self._through_channel, self._as_follow_up_if_shut_out]
@@ -162,7 +180,9 @@ class Sender:
 
     async def _as_follow_up_if_shut_out(self, card: Card) -> int | None:
         """A follow-up is not the command's own reply, and is the only way to reach such a table."""
-        shut_out = is_away(self._interaction) or self._refusals.recent(place_of(self._interaction))
+        shut_out = is_away(self._interaction) or self._closed_channels.recent(
+            place_of(self._interaction)
+        )
         if self._stage != "answered" or not shut_out:
             return None
         return await self._through_interaction(card)
@@ -196,7 +216,11 @@ class Sender:
     async def _through_channel(self, card: Card) -> int | None:
         interaction = self._interaction
         place = place_of(interaction)
-        if is_away(interaction) or missing_to_post(interaction) or self._refusals.recent(place):
+        if (
+            is_away(interaction)
+            or missing_to_post(interaction)
+            or self._closed_channels.recent(place)
+        ):
             return None
         if self._stage == "expired":
             card = _noted(card, "Discord may say that the command failed, but it counted.")
@@ -205,16 +229,16 @@ class Sender:
             message = await channel.send(**new_message(card))
         except UNSENT as error:
             log.warning("Could not post in channel %s: %s", channel.id, error)
-            if is_refusal(error):
-                self._refusals.note(place)
+            if is_closed(error):
+                self._closed_channels.note(place)
             return None
-        self._refusals.clear(place)
+        self._closed_channels.clear(place)
         return message.id
 
     def _within_upload_limit(self, card: Card) -> Card:
         if sum(len(file.content) for file in card.files) <= self._interaction.filesize_limit:
             return card
-        return _noted(replace(card, files=()), "The file was too large for Discord.")
+        return _without_files(card, "The file was too large for Discord.")
 
     def _failed(self, error: Exception) -> None:
         # Not the error's own text: a network error's may hold the interaction's token.

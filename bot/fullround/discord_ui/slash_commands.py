@@ -1,17 +1,18 @@
-"""One cog for each area of the registry. A command added there appears in Discord by itself."""
+"""Turns each cog into a discord.py Cog, with slash commands made from its request models."""
 
 from collections.abc import Callable, Coroutine, Iterable
 from inspect import Parameter, Signature
-from types import new_class
-from typing import Any
+from types import NoneType, UnionType, new_class
+from typing import Any, Union, get_args, get_origin
 
 import discord
 from discord import app_commands
+from discord.app_commands import Range
 from discord.ext import commands
+from pydantic.fields import FieldInfo
 
-from fullround.cogs.options import parameter
-from fullround.cogs.registry import AREAS, GROUPS
-from fullround.core.request import Request, Source, suggested_from
+from fullround.cogs.registry import COGS, GROUPS
+from fullround.core.request import Request, Source, Upload, User, suggested_from
 from fullround.discord_ui import limits
 from fullround.discord_ui.interaction_handler import InteractionHandler
 from fullround.discord_ui.message_menus import MENUS, message_menu
@@ -28,22 +29,22 @@ def _cog(
     top: Iterable[SlashCommand | app_commands.Group],
     menus: Iterable[app_commands.ContextMenu],
 ) -> commands.Cog:
-    """discord.py takes a cog's name and commands from its class, so each area has its own."""
+    """discord.py takes a cog's name and commands from its class, so each cog has its own."""
     body = {f"{command.name}_command": command for command in top} | {"message_menus": list(menus)}
     kind = new_class(name, (commands.Cog,), exec_body=lambda namespace: namespace.update(body))
     cog: commands.Cog = kind()
     return cog
 
 
-def areas(handler: InteractionHandler) -> list[commands.Cog]:
-    """A group that several areas add to belongs to the first of them."""
+def discord_cogs(handler: InteractionHandler) -> list[commands.Cog]:
+    """A group that several cogs add to belongs to the first of them."""
     groups: dict[str, app_commands.Group] = {}
     found = []
-    for name, members in AREAS.items():
+    for cog in COGS:
         top: list[SlashCommand | app_commands.Group] = []
-        for member in members:
-            command = _slash_command(handler, member.request)
-            group = member.request.command.rpartition(" ")[0]
+        for request in cog.commands:
+            command = _slash_command(handler, request)
+            group = request.command.rpartition(" ")[0]
             if not group:
                 top.append(command)
                 continue
@@ -51,8 +52,8 @@ def areas(handler: InteractionHandler) -> list[commands.Cog]:
                 groups[group] = app_commands.Group(name=group, description=GROUPS[group])
                 top.append(groups[group])
             groups[group].add_command(command)
-        names = (member.request.command for member in members)
-        found.append(_cog(name, top, (message_menu(handler, n) for n in names if n in MENUS)))
+        names = (request.command for request in cog.commands)
+        found.append(_cog(cog.name, top, (message_menu(handler, n) for n in names if n in MENUS)))
     return found
 
 
@@ -69,7 +70,7 @@ def _slash_command(handler: InteractionHandler, request: type[Request]) -> Slash
 
     callback: Any = Method.callback
     fields = request.model_fields
-    parameters = [parameter(name, field) for name, field in fields.items()]
+    parameters = [_parameter(name, field) for name, field in fields.items()]
     leading = (Parameter(name, Parameter.POSITIONAL_ONLY) for name in ("self", "interaction"))
     callback.__signature__ = Signature([*leading, *parameters])
     descriptions = {name: _described(field.description) for name, field in fields.items()}
@@ -95,3 +96,28 @@ def _completer(handler: InteractionHandler, source: Source) -> Completer:
         ]
 
     return complete
+
+
+def _parameter(name: str, field: FieldInfo) -> Parameter:
+    """An option left out arrives as None, so that the model's own default applies."""
+    default = Parameter.empty if field.is_required() else None
+    return Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=_annotation(field))
+
+
+def _bound(field: FieldInfo, name: str) -> Any:
+    return next((getattr(mark, name) for mark in field.metadata if hasattr(mark, name)), None)
+
+
+def _annotation(field: FieldInfo) -> object:
+    kind: Any = field.annotation
+    if get_origin(kind) in (Union, UnionType):
+        (kind,) = (member for member in get_args(kind) if member is not NoneType)
+    ranged: Any = Range
+    if kind is str:
+        most = min(_bound(field, "max_length") or limits.OPTION_TEXT, limits.OPTION_TEXT)
+        return ranged[str, _bound(field, "min_length"), most]
+    if kind in (int, float):
+        bounds = _bound(field, "ge"), _bound(field, "le")
+        return kind if bounds == (None, None) else ranged[kind, *bounds]
+    # discord.py reads bool, and Literal as choices, by itself.
+    return {Upload: discord.Attachment, User: discord.User}.get(kind, kind)

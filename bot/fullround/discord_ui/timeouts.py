@@ -17,6 +17,8 @@ class Timeouts:
     """Between looks for turns that have stalled."""
     refused: float = 60.0
     """Before posting is tried again in a channel where Discord refused it."""
+    sync: float = 60.0
+    """Before the commands are sent again after a failure. It doubles each time, up to an hour."""
     shutdown: float = 8.0
     """For work in flight to finish. Docker kills a container after 10."""
 

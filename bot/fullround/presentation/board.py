@@ -1,10 +1,18 @@
 """The state of the fight: the pinned board, and the GM's fuller view of it."""
 
+from collections.abc import Sequence
+
 from fullround.presentation import controls
-from fullround.presentation.buttons import ADD_FOE, JOIN, adjust_menus, start_button
-from fullround.presentation.cards import ATTACK, POWERS, next_button
+from fullround.presentation.buttons import ADD_FOE, ATTACK, JOIN, POWERS, next_button, start_button
 from fullround.presentation.event_lines import TURN_MARK, vitals_phrase
-from fullround.presentation.reply import Button, Card, Tone
+from fullround.presentation.reply import (
+    MAX_CHOICES,
+    Button,
+    Card,
+    Choice,
+    Menu,
+    Tone,
+)
 from fullround.presentation.secrecy import Viewer, bar, guard_word, health_word
 from fullround.presentation.systems import presenters
 from fullround.presentation.text import escape, length_of, listed, pages, shortened
@@ -13,6 +21,9 @@ from fullround_rules.combat.effects import rounds_left
 from fullround_rules.combat.events import Vitals, Who
 from fullround_rules.combat.state import Combatant
 from fullround_rules.systems import rulebook
+
+_ADJUST_MENUS = 4
+
 
 _PAGE = 3_000
 _BESIDE_BARS = 14
@@ -102,6 +113,18 @@ def _block(c: Combatant, viewer: Viewer, acting: bool) -> str:
     return "\n".join(lines)
 
 
+def _adjust_menus(combatants: Sequence[Combatant]) -> tuple[Menu, ...]:
+    choices = [Choice(c.name, str(c.id)) for c in sorted(combatants, key=lambda c: not c.foe)]
+    return tuple(
+        Menu(
+            "Change someone else…" if at else "Change HP, guard or conditions…",
+            controls.ChooseToAdjust(at),
+            tuple(choices[at : at + MAX_CHOICES]),
+        )
+        for at in range(0, min(len(choices), MAX_CHOICES * _ADJUST_MENUS), MAX_CHOICES)
+    )
+
+
 def board_card(viewer: Viewer, page: int | None = None, private: bool = False) -> Card:
     """With no `page`, the one that holds whoever is up."""
     encounter = viewer.encounter
@@ -136,6 +159,6 @@ def board_card(viewer: Viewer, page: int | None = None, private: bool = False) -
     notes += filter(None, (each.board_note() for each in presenters(encounter.rules) if shown))
     body = texts[page] or "Nobody is here yet. Use `/encounter add` or `/encounter join`."
     on_page = [c for c in shown if blocks[c.id] in body]
-    menus = adjust_menus(on_page) if viewer.gm else ()
+    menus = _adjust_menus(on_page) if viewer.gm else ()
     tone: Tone = "gm" if viewer.gm else "turn"
     return Card(f"{title}\n{body}", tone, " · ".join(notes), tuple(buttons), menus)

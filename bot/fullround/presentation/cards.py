@@ -2,16 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from fullround.presentation import controls
-from fullround.presentation.buttons import JOIN, start_button
+from fullround.presentation.buttons import JOIN, next_button, start_button
 from fullround.presentation.event_lines import tell
 from fullround.presentation.reply import Button, Card, Tone
 from fullround.presentation.secrecy import Viewer
 from fullround.presentation.systems import presenters
 from fullround.presentation.text import code, escape, one_page, shortened
 from fullround_rules.combat import events as ev
-from fullround_rules.combat.state import Encounter
+from fullround_rules.combat.events import Event, Who
+from fullround_rules.combat.state import ON_THEIR_FEET
 from fullround_rules.errors import Refusal
 from fullround_rules.systems.a20.state import TechniqueUsed
 
@@ -25,13 +27,6 @@ _EXPLAINED = (
     TechniqueUsed,
 )
 _RIDER_MANEUVERS = ("grab", "trip")
-
-ATTACK = Button("Attack", controls.OpenPicker())
-POWERS = Button("Cast or use", controls.OpenPowers())
-
-
-def next_button(encounter: Encounter) -> Button:
-    return Button("Next turn", controls.NextTurn.of(encounter), primary=True)
 
 
 def rider_checks(events: Sequence[ev.Event]) -> list[tuple[str, ev.Who, ev.Who]]:
@@ -50,6 +45,40 @@ def rider_checks(events: Sequence[ev.Event]) -> list[tuple[str, ev.Who, ev.Who]]
                     found["fortitude", blow.target.id] = ("fortitude", blow.target, event.attacker)
     dead = [e.who.id for e in events if isinstance(e, ev.Status) and e.after.state == "dead"]
     return [check for (_, target), check in found.items() if target not in dead][:2]
+
+
+class KillingBlow(NamedTuple):
+    killer: Who
+    fallen: Who
+
+    @property
+    def key(self) -> str:
+        return f"blow {self.fallen.id} {self.killer.id}"
+
+
+def killing_blow(events: Sequence[Event]) -> KillingBlow | None:
+    """A player's attack or spell that put down a foe whom the table can see."""
+    doers = (
+        e.attacker if isinstance(e, ev.Attacked) else e.who if isinstance(e, ev.Used) else e.source
+        for e in events
+        if isinstance(e, ev.Attacked | ev.Used | ev.Damaged)
+    )
+    killer = next(doers, None)
+    turn_passed = any(isinstance(event, ev.TurnBegan) for event in events)
+    if turn_passed or killer is None or not killer.player or killer.unseen:
+        return None
+    harmed = any(isinstance(event, ev.Attacked | ev.Damaged) for event in events)
+    for status in (event for event in events if isinstance(event, ev.Status)):
+        fell = status.before.state in ON_THEIR_FEET and status.after.state not in ON_THEIR_FEET
+        # One who is only put to sleep has had no blow.
+        if (
+            fell
+            and (harmed or status.after.state == "dead")
+            and status.who.foe
+            and not status.who.unseen
+        ):
+            return KillingBlow(killer, status.who)
+    return None
 
 
 def event_card(events: Sequence[ev.Event], viewer: Viewer, entry: int, footer: str) -> Card | None:

@@ -1,24 +1,96 @@
-"""What each button, menu and form stands for. It comes back in a `Press`, and holds no secret."""
+"""What a button, menu or form stands for. The controls that only one cog uses are in that cog.
 
-from dataclasses import dataclass
-from typing import Literal, Self
+A control's id is its tag and its fields, so it works after a restart, and must hold no secret.
+"""
+
+import re
+from base64 import urlsafe_b64encode
+from collections.abc import Mapping
+from dataclasses import astuple, fields
+from hashlib import sha256
+from typing import ClassVar, Literal, Self, get_args, get_origin
 
 from fullround_rules.combat.state import Encounter
+from fullround_rules.errors import Refusal
+from fullround_rules.records import record
+
+STALE = "That card is out of date."
 
 
-@dataclass(frozen=True)
-class Why:
+@record
+class Control:
+    """Fields are numbers, flags and text. Only the last field may hold a full stop."""
+
+    tag: ClassVar[str]
+    """Posted cards hold it. If the fields change their meaning, change the tag too."""
+
+
+def encode(control: Control) -> str:
+    values = [str(int(value) if isinstance(value, bool) else value) for value in astuple(control)]
+    return f"{control.tag}:{'.'.join(values)}" if values else control.tag
+
+
+def decode(text: str, kinds: Mapping[str, type[Control]]) -> Control:
+    """`kinds` are by tag."""
+    tag, colon, rest = text.partition(":")
+    if tag not in kinds:
+        raise Refusal(STALE)
+    types = [field.type for field in fields(kinds[tag])]
+    values = rest.split(".", len(types) - 1) if colon else []
+    if len(values) != len(types):
+        raise Refusal(STALE)
+    return kinds[tag](*map(_field_value, types, values))
+
+
+def _field_value(kind: object, text: str) -> object:
+    if get_origin(kind) is Literal and text not in get_args(kind):
+        raise Refusal(STALE)
+    return number_in(text) if kind is int else text == "1" if kind is bool else text
+
+
+def number_in(text: str) -> int:
+    """From an id or a menu's choice. Nine digits fit any of the database's columns."""
+    if not re.fullmatch(r"[0-9]{1,9}", text):
+        raise Refusal(STALE)
+    return int(text)
+
+
+def key_of(name: str, length: int = 6) -> str:
+    """Stands for a name that is too long for an id."""
+    return urlsafe_b64encode(sha256(name.encode()).digest()).decode()[:length]
+
+
+@record
+class Why(Control):
+    tag = "why"
     entry: int
 
 
-@dataclass(frozen=True)
-class Undo:
+@record
+class Undo(Control):
+    tag = "undo"
     entry: int
 
 
-@dataclass(frozen=True)
-class NextTurn:
-    """Names one turn, so that a second tap or an old card cannot end the next one."""
+@record
+class Rider(Control):
+    tag = "rider"
+    entry: int
+    index: int
+    """Among the entry's `rider_checks`."""
+
+
+@record
+class DescribeBlow(Control):
+    """Both the button and the form that it opens."""
+
+    tag = "blow"
+    entry: int
+
+
+@record
+class OnTurn(Control):
+    """Names one turn, so that a second tap or an old card cannot act in the next one."""
 
     fight: int
     round: int
@@ -30,187 +102,47 @@ class NextTurn:
         return cls(encounter.fight, encounter.round, acting)
 
 
-@dataclass(frozen=True)
-class GmView:
-    pass
+class NextTurn(OnTurn):
+    tag = "next"
 
 
-@dataclass(frozen=True)
-class Page:
+class OpenAttacks(Control):
+    tag = "attack"
+
+
+class OpenPowers(Control):
+    tag = "powers"
+
+
+class ShowBoard(Control):
+    tag = "board"
+
+
+class GmView(Control):
+    tag = "gm"
+
+
+@record
+class Page(Control):
+    tag = "page"
     index: int
 
 
-@dataclass(frozen=True)
-class SecretRoll:
-    entry: int
-
-
-@dataclass(frozen=True)
-class Preset:
-    name: str
-
-
-@dataclass(frozen=True)
-class Help:
-    pass
-
-
-@dataclass(frozen=True)
-class Paste:
-    """The command that opened a form, and the options that it was given."""
-
-    command: str
-    options: tuple[tuple[str, str], ...] = ()
-
-
-@dataclass(frozen=True)
-class PickCharacter:
-    """One of the party that a file held."""
-
-    card: str
-
-
-@dataclass(frozen=True)
-class Rider:
-    entry: int
-    index: int
-    """Among the entry's `rider_checks`."""
-
-
-@dataclass(frozen=True)
-class DescribeBlow:
-    """Both the button and the form that it opens."""
-
-    entry: int
-
-
-@dataclass(frozen=True)
-class OpenPicker:
-    pass
-
-
-@dataclass(frozen=True)
-class Picker:
-    """What an attack picker was showing. Only cards from before `Panel` hold these."""
-
-    attacker: int
-    way: int
-    card: str
-    """Unique, so that one card makes one attack."""
-
-
-@dataclass(frozen=True)
-class PickTarget:
-    picker: Picker
+@record
+class ChooseToAdjust(Control):
+    tag = "whom"
     first: int = 0
-    """Where this menu starts among the targets. A card's menus must have different ids."""
+    """Where this menu starts among the combatants. A card's menus must have different ids."""
 
 
-@dataclass(frozen=True)
-class PickWay:
-    picker: Picker
+@record
+class SetUp(Control):
+    tag = "setup"
+    step: Literal["join", "saved", "paste", "numbers", "foe"]
 
 
-@dataclass(frozen=True)
-class PickAttacker:
-    picker: Picker
-
-
-@dataclass(frozen=True)
-class Again:
-    """Those whose turn it is repeat their last attacks."""
-
-    turn: NextTurn
-
-
-@dataclass(frozen=True)
-class OpenPowers:
-    pass
-
-
-@dataclass(frozen=True)
-class ShowBoard:
-    pass
-
-
-@dataclass(frozen=True)
-class Panel:
-    """What a private panel is set to. Things are named by `key_of`, never by their place."""
-
-    kind: Literal["attack", "power"]
-    card: str
-    """Unique, so that one panel acts once."""
-    actor: int
-    chosen: str = ""
-    """The way to attack, or the spell or ability."""
-    options: tuple[str, ...] = ()
-    """An attack's options, or a spell's choice."""
-    page: int = 0
-    """Of the targets; or until a spell is chosen, of the spells."""
-    together: bool = False
-    """The rest of the group attacks too."""
-
-
-PanelPart = Literal["what", "using", "by", "at", "page", "list", "all", "do"]
-
-
-@dataclass(frozen=True)
-class OnPanel:
-    """A panel's menu, or with the value that a menu would give, one of its buttons."""
-
-    part: PanelPart
-    panel: Panel
-    value: str = ""
-
-
-SetUpStep = Literal["join", "saved", "paste", "numbers", "foe"]
-
-
-@dataclass(frozen=True)
-class SetUp:
-    step: SetUpStep
-
-
-@dataclass(frozen=True)
-class StartFight:
+@record
+class StartFight(Control):
+    tag = "start"
     after: int
     """The number of the fight before, so that an old card starts no later one."""
-
-
-@dataclass(frozen=True)
-class ChooseToAdjust:
-    first: int = 0
-    """Where this menu starts among the combatants."""
-
-
-@dataclass(frozen=True)
-class Adjust:
-    combatant: int
-
-
-Control = (
-    Why
-    | Undo
-    | NextTurn
-    | GmView
-    | Page
-    | SecretRoll
-    | Preset
-    | Help
-    | Paste
-    | PickCharacter
-    | Rider
-    | DescribeBlow
-    | OpenPicker
-    | PickTarget
-    | PickWay
-    | PickAttacker
-    | Again
-    | OpenPowers
-    | ShowBoard
-    | OnPanel
-    | SetUp
-    | StartFight
-    | ChooseToAdjust
-    | Adjust
-)

@@ -1,17 +1,17 @@
 """Each event as a line or two, for one viewer."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from fullround.presentation.attack_lines import attack_lines, damage_phrase, named
 from fullround.presentation.check_lines import check_line
-from fullround.presentation.group_attacks import by_attacker
 from fullround.presentation.secrecy import Viewer, bar, guard_word, health_word
 from fullround.presentation.systems import presenters
 from fullround.presentation.systems.presenter import Line
 from fullround.presentation.systems.wounds import wound_line
 from fullround.presentation.text import counted, escape, length_of, listed, shortened
 from fullround_rules.combat import events as ev
-from fullround_rules.combat.events import Event, Vitals, Who
+from fullround_rules.combat.events import Attacked, Event, Status, Vitals, Who
 from fullround_rules.combat.state import ON_THEIR_FEET
 from fullround_rules.records import changed
 
@@ -47,7 +47,7 @@ def involves_unseen(events: Sequence[Event], audience: Viewer) -> bool:
 
 
 def tell(events: Sequence[Event], viewer: Viewer) -> list[str]:
-    if len(attacks := by_attacker(events)) > 1:
+    if len(attacks := _by_attacker(events)) > 1:
         told = filter(None, (tell(attack, viewer) for attack in attacks))
         return [line for lines in told for line in ("", *lines)][1:]
     shown = [event for event in events if (who := event.subject) is None or viewer.sees(who)]
@@ -318,3 +318,20 @@ LINES: dict[type[Event], Line] = {
     **{kind: line for presenter in presenters() for kind, line in presenter.lines.items()},
 }
 """Every event must be here."""
+
+
+def _by_attacker(events: Sequence[Event]) -> list[Sequence[Event]]:
+    """Each attack with what followed from it. Only the last status of each target is kept."""
+    starts: dict[int, int] = {}
+    for at, event in enumerate(events):
+        if isinstance(event, Attacked):
+            starts.setdefault(event.attacker.id, at)
+    if len(starts) < 2:
+        return [events]
+    cuts = [0, *list(starts.values())[1:], len(events)]
+    parts = [
+        [event for event in events[start:end] if not isinstance(event, Status)]
+        for start, end in pairwise(cuts)
+    ]
+    statuses = {event.who.id: event for event in events if isinstance(event, Status)}
+    return [*parts, list(statuses.values())]

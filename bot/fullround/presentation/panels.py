@@ -2,18 +2,61 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Literal, Self
 
-from fullround.presentation.controls import OnPanel, Panel
+from fullround.presentation.controls import Control, key_of
 from fullround.presentation.reply import MAX_CHOICES, MAX_ROWS, Button, Card, Choice, Menu
 from fullround.presentation.secrecy import health_word
-from fullround.presentation.text import shortened
+from fullround.presentation.text import escape, listed, shortened
 from fullround_rules.combat.escaping import is_grappled, is_holding
 from fullround_rules.combat.events import Vitals
+from fullround_rules.combat.hindrances import against_acting, against_attacking, against_full_attack
 from fullround_rules.combat.state import Combatant, Encounter
+from fullround_rules.records import record
 
 _IN_A_ROW = 5
 _QUICK_TARGETS = 3
 _TARGET_LABEL = 24
+OPTION_KEY = 4
+MAX_OPTIONS = 10
+"""As many keys as fit in a panel's id."""
+
+PanelPart = Literal["what", "using", "by", "at", "page", "list", "all", "do"]
+
+
+@record
+class Panel(Control):
+    """A panel's whole setting. Things are named by `key_of`, never by their place in a list."""
+
+    card: str
+    """Unique, so that one panel acts once."""
+    actor: int
+    chosen: str = ""
+    """The way to attack, or the spell or ability."""
+    options: str = ""
+    """The joined keys of an attack's options, or of a spell's choice."""
+    page: int = 0
+    """Of the targets; or until a spell is chosen, of the spells."""
+    together: bool = False
+    """The rest of the group attacks too."""
+    part: PanelPart = "what"
+    value: str = ""
+
+    def on(self, part: PanelPart, value: str = "") -> Self:
+        """One of the panel's menus; or with the value that a menu would give, a button."""
+        return replace(self, part=part, value=value)
+
+    @property
+    def ticked(self) -> list[str]:
+        return option_keys(self.options)
+
+
+def option_key(option: object) -> str:
+    return key_of(str(option), OPTION_KEY)
+
+
+def option_keys(joined: str) -> list[str]:
+    return [joined[at : at + OPTION_KEY] for at in range(0, len(joined), OPTION_KEY)]
 
 
 def panel_card(
@@ -36,19 +79,19 @@ def _on_page(panel: Panel, targets: Sequence[Combatant]) -> tuple[Sequence[Comba
 def target_menu(panel: Panel, prompt: str, targets: Sequence[Combatant], most: int) -> Menu:
     shown, _ = _on_page(panel, targets)
     choices = tuple(Choice(f"{c.name} · {health_word(Vitals.of(c))}", str(c.id)) for c in shown)
-    return Menu(prompt, OnPanel("at", panel), choices, most=max(1, min(most, len(choices))))
+    return Menu(prompt, panel.on("at"), choices, most=max(1, min(most, len(choices))))
 
 
 def more_targets(panel: Panel, targets: Sequence[Combatant]) -> list[Button]:
     if len(targets) <= MAX_CHOICES:
         return []
-    return [Button("More targets", OnPanel("page", panel, str(_on_page(panel, targets)[1])))]
+    return [Button("More targets", panel.on("page", str(_on_page(panel, targets)[1])))]
 
 
 def target_buttons(panel: Panel, mark: str, likely: Sequence[Combatant]) -> list[Button]:
     """One touch each, where a menu takes two or three."""
     return [
-        Button(f"{mark} {_short_name(c.name)}", OnPanel("at", panel, str(c.id)), primary=True)
+        Button(f"{mark} {_short_name(c.name)}", panel.on("at", str(c.id)), primary=True)
         for c in likely[:_QUICK_TARGETS]
     ]
 
@@ -62,11 +105,11 @@ def _short_name(name: str) -> str:
 
 def actor_menus(panel: Panel, actors: Sequence[Combatant]) -> list[Menu]:
     choices = tuple(Choice(c.name, str(c.id)) for c in actors[:MAX_CHOICES])
-    return [Menu("Act as someone else…", OnPanel("by", panel), choices)] if choices else []
+    return [Menu("Act as someone else…", panel.on("by"), choices)] if choices else []
 
 
 def _do(panel: Panel, label: str, action: str) -> Button:
-    return Button(label, OnPanel("do", replace(panel, page=0), action))
+    return Button(label, replace(panel, page=0).on("do", action))
 
 
 def freeing_buttons(panel: Panel, c: Combatant, encounter: Encounter) -> list[Button]:
@@ -86,3 +129,14 @@ def waiting_buttons(panel: Panel, c: Combatant, encounter: Encounter) -> list[Bu
         return []
     defence = [_do(panel, "Total defence", "defend")] * c.can_attack
     return [*defence, _do(panel, "Delay", "delay")]
+
+
+def hindrance(c: Combatant, encounter: Encounter) -> str | None:
+    for causes, words in (
+        (against_acting, "🚫 **Can't act:**"),
+        (against_attacking, "🚫 **Can't attack:**"),
+        (against_full_attack, "⚠️ **No full attack:**"),
+    ):
+        if found := causes(c, encounter):
+            return f"{words} {escape(listed(found, 4))}"
+    return None

@@ -92,7 +92,7 @@ class Question:
 
 @dataclass(frozen=True)
 class Form:
-    """Its answers come back in a `Press`. With no questions, it asks for a stat block or a file."""
+    """With no questions, a form asks for a stat block or a file."""
 
     title: str
     control: Control

@@ -1,97 +1,178 @@
-"""Taking a user out of stored JSON, and leaving what happened at the table."""
+"""Taking a user out of a channel's stored JSON, and leaving what happened at the table.
 
-from collections.abc import Callable
-from time import monotonic
-from typing import NamedTuple
+The work takes many short transactions, so that other tables never wait for the whole job. Its
+order makes it safe to cut short and run again.
+"""
 
-from fullround.storage import queries
-from fullround.storage.codec import DAMAGE, may_hold, packed, unpacked
-from fullround.storage.connection import Statements
-from fullround.storage.models import Place
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from typing import Any
 
-NOBODY, NO_NAME = 0, "Someone"
-ROWS_AT_ONCE = 50
-_SECONDS_AT_ONCE = 0.01
+from sqlalchemy import delete, select, update
 
+from fullround.storage.codec import DAMAGE, Document, Kind, packed, unpacked
+from fullround.storage.database import Database
+from fullround.storage.deletion import ERASED
+from fullround.storage.models import NO_NAME, NOBODY, Place
+from fullround.storage.schema import channels, entries, in_place, members, states
 
-class Scrubbed(NamedTuple):
-    """The last entry and the last state that are done."""
-
-    entry: int = 0
-    depth: int = -1
-
-
-async def scrub_some(
-    connection: Statements, place: Place, user: int, done: Scrubbed
-) -> Scrubbed | None:
-    """None once it has reached the end.
-
-    States go from the bottom up, so that an undo between two calls brings nothing back.
-    """
-    key, deadline = place._asdict() | {"most": ROWS_AT_ONCE}, monotonic() + _SECONDS_AT_ONCE
-    while rows := await connection.read(queries.DEEDS_AFTER, key | {"number": done.entry}):
-        for number, author, old in rows:
-            if (body := _or_blank(anonymous, old, user, author == user)) is not None:
-                row = {"number": number, "user_id": NOBODY if author == user else author}
-                await connection.write(queries.SET_DEED, key | row | {"body": body})
-            done = Scrubbed(number, done.depth)
-            if monotonic() > deadline:
-                return done
-    while rows := await connection.read(queries.STATES_ABOVE, key | {"depth": done.depth}):
-        for depth, old in rows:
-            # Never once the top one is done, since its cached copy must go in the same commit.
-            if depth != rows[0][0] and monotonic() > deadline:
-                return done
-            if (body := _or_blank(disowned, old, user)) is not None:
-                await connection.write(queries.SET_STATE, key | {"depth": depth, "body": body})
-            done = Scrubbed(done.entry, depth)
-    return None
+ROWS_AT_ONCE = 20
+_PERSONAL_FIELDS = ("epithet", "portrait")
+_BLANKS = {"epithet": None, "portrait": None, "readied_action": "", "trigger": ""}
+"""The keys under which a user's words are copied into states and into other users' entries."""
 
 
-def _or_blank(scrub: Callable[..., bytes | None], *arguments: object) -> bytes | None:
-    """A damaged row can't be searched for a user, so it is emptied."""
+class Anonymiser:
+    def __init__(self, database: Database, place: Place, user: int) -> None:
+        self._database = database
+        self._place = place
+        self._user = user
+        self._combatants: set[int] = set()
+        """Ids of the combatants that the user brought."""
+        self._words: set[tuple[str, str]] = set()
+        """Each with the key that it is stored under."""
+
+    async def run(self) -> None:
+        await self._gather_words()
+        await self._scrub_states()
+        await self._scrub_entries()
+        await self._leave_channel()
+
+    async def _gather_words(self) -> None:
+        page = select(entries).where(in_place(entries, self._place)).order_by(entries.c.number)
+        page, after = page.limit(ROWS_AT_ONCE), 0
+        while True:
+            async with self._database.snapshot() as connection:
+                rows = (await connection.execute(page.where(entries.c.number > after))).all()
+            if not rows:
+                return
+            for row in rows:
+                with suppress(*DAMAGE):
+                    for tag, event in unpacked("entry", row.body)["events"]:
+                        self._note_words(tag, event, row.user_id == self._user)
+            after = rows[-1].number
+
+    def _note_words(self, tag: str, event: Document, theirs: bool) -> None:
+        if theirs and tag == "joined":
+            self._combatants.add(event["who"]["id"])
+        elif theirs and tag == "waited" and event["how"] == "readied":
+            self._words |= {
+                (key, event.get("trigger", "")) for key in ("trigger", "readied_action")
+            }
+        elif theirs and tag == "edited" and event["field"] in _PERSONAL_FIELDS:
+            self._words.add((event["field"], " ".join(event.get("value", "").strip("<>").split())))
+        for standing in event.get("standings", ()):
+            epithet = standing.get("look", {}).get("epithet")
+            if epithet and standing["who"]["id"] in self._combatants:
+                self._words.add(("epithet", epithet))
+
+    async def _scrub_states(self) -> None:
+        """From the bottom of the stack up, so that an undo meanwhile brings nothing back."""
+        here, after = in_place(states, self._place), -1
+        page = select(states).where(here).order_by(states.c.depth).limit(ROWS_AT_ONCE)
+        while True:
+            async with self._database.transaction(self._place) as connection:
+                rows = (await connection.execute(page.where(states.c.depth > after))).all()
+                for row in rows:
+                    if (body := _rewritten("state", row.body, self._disown)) is not None:
+                        this = update(states).where(here, states.c.depth == row.depth)
+                        await connection.execute(this, {"body": body})
+            if len(rows) < ROWS_AT_ONCE:
+                return
+            after = rows[-1].depth
+
+    async def _scrub_entries(self) -> None:
+        """Newest first, so that the entry which brought a word is the last to lose it."""
+        here = in_place(entries, self._place)
+        page = first_page = (
+            select(entries).where(here).order_by(entries.c.number.desc()).limit(ROWS_AT_ONCE)
+        )
+        while True:
+            async with self._database.transaction(self._place) as connection:
+                rows = (await connection.execute(page)).all()
+                for row in rows:
+                    theirs = row.user_id == self._user
+                    body = _rewritten("entry", row.body, partial(self._anonymise, theirs))
+                    if body is not None or theirs:
+                        this = update(entries).where(here, entries.c.number == row.number)
+                        author = NOBODY if theirs else row.user_id
+                        values = {"body": row.body if body is None else body, "user_id": author}
+                        await connection.execute(this, values)
+            if len(rows) < ROWS_AT_ONCE:
+                return
+            page = first_page.where(entries.c.number < rows[-1].number)
+
+    async def _leave_channel(self) -> None:
+        here = in_place(channels, self._place)
+        async with self._database.transaction(self._place) as connection:
+            gms = (await connection.scalar(select(channels.c.gms).where(here)) or "").split()
+            others = " ".join(gm for gm in gms if int(gm) != self._user)
+            await connection.execute(update(channels).where(here), {"gms": others})
+            await connection.execute(
+                delete(members).where(
+                    in_place(members, self._place), members.c.user_id == self._user
+                )
+            )
+            connection.info[ERASED] = True
+
+    def _disown(self, state: Document) -> None:
+        """The GM takes over the user's characters."""
+        for combatant in state["combatants"]:
+            if combatant.get("owner") == self._user:
+                combatant["owner"] = None
+                self._combatants.add(combatant["id"])
+            if combatant["id"] in self._combatants:
+                sheet = state["sheets"]["sheets"][combatant["sheet"]]
+                self._words |= {(key, sheet[key]) for key in _PERSONAL_FIELDS if sheet.get(key)}
+        self._blank_words(state)
+
+    def _anonymise(self, theirs: bool, entry: Document) -> None:
+        """For the user's own entry, or one that amends or quotes them."""
+        record, names = entry["record"], set()
+        if theirs:
+            names.add(record["user_name"])
+            record.update(user_name=NO_NAME, note="", secret="", secret_for=None)
+        if (redo := record.get("redo")) and redo["author"] == self._user:
+            names.add(redo["author_name"])
+            redo.update(author=NOBODY, author_name=NO_NAME)
+        for tag, event in entry["events"]:
+            if tag == "narrated" and event["author"] == self._user:
+                event.update(text="", author=NOBODY)
+            elif theirs and tag == "edited" and event["field"] in _PERSONAL_FIELDS:
+                event["value"] = ""
+        # Someone who attacks with no character has a stand-in, which bears the user's own name.
+        for part in _objects(entry["events"]) if names else ():
+            if part.get("id", 0) < 0 and part.get("name") in names:
+                part["name"] = NO_NAME
+        self._blank_words(entry["events"])
+        if record.get("recaps") and any(key == "epithet" for key, _ in self._words):
+            # A recap may have the epithet in a sentence. It is told afresh when it is next needed.
+            record["recaps"] = []
+
+    def _blank_words(self, document: object) -> None:
+        for part in _objects(document) if self._words else ():
+            for key in _BLANKS.keys() & part.keys():
+                if (key, part[key]) in self._words:
+                    part[key] = _BLANKS[key]
+
+
+def _rewritten(kind: Kind, body: bytes, scrub: Callable[[Document], None]) -> bytes | None:
+    """None if nothing changed. A damaged row can't be searched for a user, so it is emptied."""
     try:
-        return scrub(*arguments)
+        document = unpacked(kind, body)
+        before = packed(document)
+        scrub(document)
     except DAMAGE:
         return b""
+    return after if (after := packed(document)) != before else None
 
 
-def disowned(body: bytes, user: int) -> bytes | None:
-    """An encounter with the GM running that user's characters. None if they have none."""
-    document = unpacked("state", body)
-    theirs = [combatant for combatant in document["combatants"] if combatant.get("owner") == user]
-    for combatant in theirs:
-        combatant["owner"] = None
-    return packed(document) if theirs else None
-
-
-def anonymous(body: bytes, user: int, theirs: bool) -> bytes | None:
-    """A record of theirs, or one that amends or quotes them, without them. None for any other."""
-    document = unpacked("entry", body)
-    record, names = document["record"], set()
-    if theirs:
-        names.add(record["user_name"])
-        record["user_name"] = NO_NAME
-        record.update(note="", secret="", secret_for=None)
-    if (redo := record.get("redo")) and redo["author"] == user:
-        names.add(redo["author_name"])
-        redo.update(author=NOBODY, author_name=NO_NAME)
-    words = [e for tag, e in document["events"] if tag == "narrated" and e["author"] == user]
-    for event in words:
-        event.update(text="", author=NOBODY)
-    if not (names or words):
-        return None
-    if may_hold(body, b'"id":-'):
-        _rename_guests(document["events"], names)
-    return packed(document)
-
-
-def _rename_guests(value: object, names: set[str]) -> None:
-    """Someone who attacks with no character has a stand-in, which bears their own name."""
+def _objects(value: object) -> Iterator[dict[str, Any]]:
+    """Every JSON object within a value."""
     if isinstance(value, dict):
-        if value.get("id", 0) < 0 and value.get("name") in names:
-            value["name"] = NO_NAME
+        yield value
         value = list(value.values())
     if isinstance(value, list):
         for item in value:
-            _rename_guests(item, names)
+            yield from _objects(item)

@@ -7,14 +7,14 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from sqlalchemy import MetaData, Table, insert, select
+from sqlalchemy import MetaData, Table, delete, insert, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from fullround.storage.address import Address, file_address
 from fullround.storage.engines import PATIENCE, begin_snapshot, begin_upkeep, connected
 from fullround.storage.faults import explained
 from fullround.storage.revisions import revision_of, upgrade
-from fullround.storage.schema import metadata
+from fullround.storage.schema import application, metadata
 from fullround_rules.errors import Refusal
 
 _ROWS_AT_ONCE = 500
@@ -74,7 +74,10 @@ async def copy(source: Address, target: Address) -> dict[str, int]:
         await begin_upkeep(writing)
         found = await writing.run_sync(revision_of, target)
         for table in await _tables(writing) if found else ():
-            if (await writing.execute(select(table).limit(1))).first():
+            if table.name == application.name:
+                # A bot that was only started there has stored nothing that matters.
+                await writing.execute(delete(table))
+            elif (await writing.execute(select(table).limit(1))).first():
                 raise Refusal(f"The database ({target}) already holds data, so I left it alone.")
         if found and found != revision:
             raise Refusal(f"The database ({target}) was set up by another version. Use a new one.")

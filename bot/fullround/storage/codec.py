@@ -3,13 +3,11 @@
 Every field is written, so a default can change. A key that this version does not know is refused.
 """
 
-import json
 import logging
-import weakref
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache, partial, wraps
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from pydantic import AliasGenerator, ConfigDict, TypeAdapter, ValidationError, with_config
 from pydantic_core import from_json, to_json
@@ -77,7 +75,6 @@ def _adapter(kind: Any) -> TypeAdapter[Any]:
 
 def _dump(value: object, exclude: Any = None) -> Document:
     adapter = _adapter(type(value))
-    # Even an empty filter is looked up for every field.
     dumped: Document = adapter.dump_python(
         (value,), by_alias=True, exclude=exclude and {0: exclude}
     )[0]
@@ -114,55 +111,31 @@ def _known(table: dict[str, T], name: str) -> T:
 # States
 
 
-_ENCODED: dict[int, tuple[bytes, object]] = {}
-"""By the `id` of a combatant or a sheet, with the weak reference that removes it."""
-
-
-def _keep(value: Combatant | Sheet, document: Document) -> bytes:
-    key, encoded = id(value), to_json(document)
-    _ENCODED[key] = encoded, weakref.ref(value, partial(_ENCODED.pop, key))
-    return encoded
-
-
-def _encoded(value: Combatant | Sheet) -> bytes:
-    """A command changes few of them, and encoding all 100 would be most of its time."""
-    if kept := _ENCODED.get(id(value)):
-        return kept[0]
-    if isinstance(value, Sheet):
-        return _keep(value, _dump(value))
-    systems = {key: _dump(state) for key, state in value.systems.items()}
-    return _keep(value, _dump(value, {"sheet", "systems"}) | {"systems": systems})
-
-
 def sheet_size(sheet: Sheet) -> int:
-    return len(_encoded(sheet))
-
-
-def state_size(encounter: Encounter) -> int:
-    """Of its combatants and their sheets, before compression."""
-    sheets = {_encoded(c.sheet) for c in encounter.combatants}
-    return sum(map(len, sheets)) + sum(len(_encoded(c)) for c in encounter.combatants)
+    """In bytes, before compression."""
+    return len(to_json(_dump(sheet)))
 
 
 def encode_encounter(encounter: Encounter) -> bytes:
     """A sheet is written once, however many combatants share it."""
-    sheets: dict[bytes, int] = {}
+    sheets: dict[Sheet, int] = {}
     combatants = [
-        b'{"sheet":%d,%s' % (sheets.setdefault(_encoded(c.sheet), len(sheets)), _encoded(c)[1:])
+        _dump(c, {"sheet", "systems"})
+        | {
+            "sheet": sheets.setdefault(c.sheet, len(sheets)),
+            "systems": {key: _dump(state) for key, state in c.systems.items()},
+        }
         for c in encounter.combatants
     ]
     rest = _dump(encounter, {"combatants": True, "rules": {"settings"}})
     rest["rules"]["settings"] = {each.system: _dump(each) for each in encounter.rules.settings}
-    stored = b'{"format":%d,"sheets":[%s]}' % (FORMATS["sheets"], b",".join(sheets))
-    parts = FORMATS["state"], to_json(rest), b",".join(combatants), stored
-    return zlib.compress(b'{"format":%d,"encounter":%s,"combatants":[%s],"sheets":%s}' % parts, 1)
+    parts = {"encounter": rest, "combatants": combatants, "sheets": sheets_document(sheets)}
+    return packed({"format": FORMATS["state"], **parts})
 
 
 @_checked
 def decode_encounter(body: bytes) -> Encounter:
-    as_stored = from_json(zlib.decompress(body))
-    current = as_stored["format"] == FORMATS["state"]
-    document = upgraded("state", as_stored)
+    document = unpacked("state", body)
     sheets, rest = sheets_in(document["sheets"]), document["encounter"]
     states = {key: s.state_type for key, s in SYSTEMS.items() if s.state_type}
     settings = {key: s.settings_type for key, s in SYSTEMS.items() if s.settings_type}
@@ -171,12 +144,6 @@ def decode_encounter(body: bytes) -> Encounter:
         systems = {key: _load(_known(states, key), own) for key, own in stored["systems"].items()}
         sheet = sheets[stored.pop("sheet")]
         combatants.append(_load(Combatant, stored | {"sheet": sheet, "systems": systems}))
-    if current and document["sheets"]["format"] == FORMATS["sheets"]:
-        # The next change writes most of them back as they are.
-        for sheet, stored in zip(sheets, document["sheets"]["sheets"], strict=True):
-            _keep(sheet, stored)
-        for combatant, stored in zip(combatants, document["combatants"], strict=True):
-            _keep(combatant, stored)
     rules = rest["rules"]
     for key in rules["systems"]:
         _known(SYSTEMS, key)
@@ -206,24 +173,15 @@ def decode_record(body: bytes) -> CommandRecord:
     return _load(CommandRecord, document["record"] | {"events": events})
 
 
-def may_hold(body: bytes, text: bytes) -> bool:
-    """False only if an entry's JSON certainly lacks this, which is far quicker than decoding it."""
-    try:
-        document = zlib.decompress(body)
-    except zlib.error:
-        return True
-    return text in document or not document.startswith(b'{"format":%d,' % FORMATS["entry"])
-
-
 # Sheets
 
 
-def _sheets_document(sheets: list[Sheet]) -> Document:
+def sheets_document(sheets: Iterable[Sheet]) -> Document:
     return {"format": FORMATS["sheets"], "sheets": list(map(_dump, sheets))}
 
 
 def encode_sheet(sheet: Sheet) -> bytes:
-    return packed(_sheets_document([sheet]))
+    return packed(sheets_document([sheet]))
 
 
 @_checked
@@ -231,21 +189,17 @@ def decode_sheet(body: bytes) -> Sheet:
     return sheets_in(from_json(zlib.decompress(body)))[0]
 
 
-def export_sheets(sheets: list[Sheet]) -> bytes:
-    """One sheet is laid out for editing. Several take a line each, to keep the file small."""
-    if len(sheets) == 1:
-        return json.dumps(_sheets_document(sheets), ensure_ascii=False, indent=1).encode()
-    return export_lines(list(map(export_line, sheets)))
+class StoredSheet(NamedTuple):
+    name: str
+    body: bytes
 
-
-def export_line(sheet: Sheet) -> bytes:
-    return to_json(_dump(sheet))
-
-
-def export_lines(lines: list[bytes]) -> bytes:
-    # One join, which lets other threads run while it copies.
-    parted = [part for line in lines for part in (b",\n", line)][1:]
-    return b"".join([b'{"format": %d, "sheets": [\n' % FORMATS["sheets"], *parted, b"\n]}"])
+    def decoded(self) -> Sheet:
+        try:
+            return decode_sheet(self.body)
+        except Damaged:
+            raise Damaged(
+                f"My copy of {self.name} is damaged. Import it again to replace it."
+            ) from None
 
 
 def sheets_in(document: Document) -> list[Sheet]:

@@ -1,46 +1,42 @@
 """An open database, and its transactions."""
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
-from typing import Self, TypeVar
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from typing import Self
 from weakref import WeakValueDictionary
 
+from sqlalchemy.exc import DBAPIError
+from sqlalchemy.ext.asyncio import AsyncConnection
+
 from fullround.storage.address import locate
-from fullround.storage.cache import StateCache
-from fullround.storage.connection import Connection, Query, Row, Values, begun
-from fullround.storage.drafts import Draft, Overtaken
-from fullround.storage.engines import PATIENCE, pooled_engine
-from fullround.storage.journal import Journal, Work
+from fullround.storage.deletion import ERASED
+from fullround.storage.engines import PATIENCE, SILENCE, begun, pooled_engine
+from fullround.storage.faults import BUSY, Fault, as_faults
+from fullround.storage.journal import Journal, state_cache
+from fullround.storage.locks import file_lock, lock
 from fullround.storage.migrations import migrate
 from fullround.storage.models import Place
-from fullround.storage.writers import ChannelLocks, GroupCommit
-from fullround_rules.errors import Refusal
-
-T = TypeVar("T")
 
 _READERS = 3
 _POSTGRES_WRITERS = 5
-_DRAFTS = 3
-"""Tries, after which the work is done under the lock, where nothing can overtake it."""
-_DRAFT_THREADS = 2
+_CHECKPOINT_WAIT_MS = 100
 
 
 class Database:
-    """One writer at a time in each channel, and readers that never wait for it."""
+    """One writer at a time in each channel, and readers that never wait for a writer."""
 
     def __init__(self, url: str, patience: float = PATIENCE) -> None:
         self.address = locate(url)
         self._patience = patience
-        self._readers = pooled_engine(self.address, _READERS, patience)
-        self._writers = (
-            GroupCommit(pooled_engine(self.address, 1, patience))
-            if self.address.file
-            else ChannelLocks(pooled_engine(self.address, _POSTGRES_WRITERS, patience))
-        )
-        self._cache = StateCache()
-        self._draft_queues: WeakValueDictionary[Place, asyncio.Lock] = WeakValueDictionary()
-        self._draft_threads = asyncio.Semaphore(_DRAFT_THREADS)
+        writers = 1 if self.address.file else _POSTGRES_WRITERS
+        self._readers = pooled_engine(self.address, _READERS, patience, read_only=True)
+        self._writers = pooled_engine(self.address, writers, patience, read_only=False)
+        # A semaphore serves commands in order of arrival, which the pool alone does not.
+        self._free_writers = asyncio.Semaphore(writers)
+        self._file_lock = file_lock(self.address, patience)
+        self._channel_locks: WeakValueDictionary[Place, asyncio.Lock] = WeakValueDictionary()
+        self._states = state_cache()
 
     async def __aenter__(self) -> Self:
         await migrate(self.address, self._patience)
@@ -48,67 +44,67 @@ class Database:
 
     async def __aexit__(self, *_: object) -> None:
         """Waits for the writes in flight."""
-        # A crowded channel's command visits the writer before it becomes a draft.
-        await self._writers.close()
-        for queue in list(self._draft_queues.values()):
-            async with queue:
+        for channel_lock in list(self._channel_locks.values()):
+            async with channel_lock:
                 pass
-        await self._writers.close()
+        await self._writers.dispose()
         await self._readers.dispose()
 
     @asynccontextmanager
     async def writing(self, place: Place) -> AsyncIterator[Journal]:
-        """Commits on the way out, or on an error rolls back."""
-        async with self._writers.transaction(place) as connection:
-            yield Journal(connection, place, self._cache, self)
+        async with self.transaction(place) as connection:
+            yield Journal(connection, place, self._states)
 
     @asynccontextmanager
     async def reading(self, place: Place) -> AsyncIterator[Journal]:
+        async with self.snapshot() as connection:
+            yield Journal(connection, place, self._states)
+
+    @asynccontextmanager
+    async def snapshot(self) -> AsyncIterator[AsyncConnection]:
         """Sees the database as of one moment."""
-        async with self._snapshot() as connection:
-            yield Journal(connection, place, self._cache, self)
+        with as_faults():
+            async with begun(self._readers, "BEGIN", self._patience) as connection:
+                yield connection
 
-    async def drafting(self, place: Place, work: Work[T]) -> T:
-        """As `writing`, for long work, which runs in a thread while other channels write.
+    @asynccontextmanager
+    async def transaction(self, place: Place) -> AsyncIterator[AsyncConnection]:
+        """Holds the channel's lock. Commits on the way out, or on an error rolls back."""
+        with as_faults():
+            async with (
+                self._turn_to_write(place),
+                self._file_lock,
+                begun(self._writers, "BEGIN IMMEDIATE", self._patience) as connection,
+            ):
+                await lock(connection, place.channel)
+                yield connection
+                with as_faults(committing=True):
+                    await connection.commit()
+                if connection.info.pop(ERASED, False):
+                    await self._drop_copies(connection)
 
-        It is run again if what it read has changed meanwhile, so it must do nothing but use the
-        journal. A channel's drafts are made in the order that they came.
-        """
-        async with self._draft_queues.setdefault(place, asyncio.Lock()):
-            for _ in range(_DRAFTS):
-                with suppress(Overtaken):
-                    return await self._draft(place, work)
-            async with self.writing(place) as journal:
-                return await work(journal)
+    @asynccontextmanager
+    async def _turn_to_write(self, place: Place) -> AsyncIterator[None]:
+        # The channel's lock comes first, so that one busy channel can't hold every connection.
+        channel_lock = self._channel_locks.setdefault(place, asyncio.Lock())
+        async with AsyncExitStack() as held:
+            try:
+                async with asyncio.timeout(SILENCE):
+                    await held.enter_async_context(channel_lock)
+                    await held.enter_async_context(self._free_writers)
+            except TimeoutError:
+                raise Fault(BUSY) from None
+            yield
 
-    async def _draft(self, place: Place, work: Work[T]) -> T:
-        # The shared cache is not safe to use from a thread.
-        draft, cache = Draft(lambda: self.transaction(place), self._snapshot), StateCache()
-        if cached := self._cache.get(place):
-            cache.put(place, cached)
-        journal = Journal(draft, place, cache, self)
-        try:
-            async with self._draft_threads:
-                outcome = await asyncio.to_thread(lambda: asyncio.run(work(journal)))
-        except Refusal:
-            await draft.check()
-            raise
-        finally:
-            draft.closed = True
-        await draft.commit()
-        if cached := cache.get(place):
-            self._cache.put(place, cached)
-        else:
-            self._cache.drop(place)
-        return outcome
-
-    def _snapshot(self) -> AbstractAsyncContextManager[Connection]:
-        return begun(self._readers, lambda each: each.begin_reading())
-
-    def transaction(self, place: Place) -> AbstractAsyncContextManager[Connection]:
-        """As `writing`, for work that is outside any journal."""
-        return self._writers.transaction(place)
-
-    async def read(self, query: Query, values: Values) -> Sequence[Row]:
-        async with self._snapshot() as connection:
-            return await connection.read(query, values)
+    async def _drop_copies(self, connection: AsyncConnection) -> None:
+        """Deleted data lingers in the cache, and in SQLite's write-ahead log."""
+        self._states.clear()
+        if not self.address.file:
+            return
+        # The command is saved, so a failure here must not reach its caller.
+        with suppress(DBAPIError):
+            await connection.exec_driver_sql(f"PRAGMA busy_timeout={_CHECKPOINT_WAIT_MS}")
+            result = await connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+            # A backup that is reading blocks the checkpoint, and the next commit tries again.
+            connection.info[ERASED] = bool(result.scalar())
+            await connection.exec_driver_sql(f"PRAGMA busy_timeout={self._patience * 1000:.0f}")

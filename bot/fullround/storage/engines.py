@@ -1,11 +1,13 @@
 """SQLAlchemy engines, set up so that a commit is durable and a transaction begins when asked."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Any
 
-from sqlalchemy import NullPool, event
-from sqlalchemy.exc import DBAPIError, DisconnectionError
+from sqlalchemy import NullPool, event, func, select
+from sqlalchemy.engine import ExceptionContext
+from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from fullround.storage.address import Address
@@ -14,8 +16,10 @@ from fullround_rules.errors import Refusal
 
 PATIENCE = 5.0
 """Seconds to wait for a lock or a connection."""
-_SILENCE = 30
-"""Seconds after which a silent server, or a silent process that holds a lock, is given up on."""
+SILENCE = 30
+"""Seconds to wait for a silent server, a silent holder of a lock, or a turn to write."""
+_PROMPT = 1.0
+"""Seconds within which a PostgreSQL connection that still works gives its first answer."""
 _LIFETIME = 120
 """Seconds for which a connection is reused. Routers drop older idle ones without a word."""
 _PRAGMAS = (
@@ -43,38 +47,61 @@ def _engine(address: Address, **options: Any) -> AsyncEngine:
     return engine
 
 
-def pooled_engine(address: Address, connections: int, patience: float) -> AsyncEngine:
-    """For commands. A `Connection` ends its own transactions, so the pool resets nothing."""
-    arguments: dict[str, object] = {"timeout": patience}
-    if address.file:
-        arguments["check_same_thread"] = False
-    else:
-        arguments["command_timeout"] = _SILENCE
-        arguments["server_settings"] = {
-            "application_name": "fullround",
-            "lock_timeout": f"{patience * 1000:.0f}",
-            "idle_in_transaction_session_timeout": f"{_SILENCE}s",
-        }
-    engine = _engine(
-        address,
-        connect_args=arguments,
-        pool_size=connections,
-        max_overflow=0,
-        pool_timeout=_SILENCE,
-        pool_recycle=-1 if address.file else _LIFETIME,
-        pool_reset_on_return=None,
-    )
+def pooled_engine(address: Address, size: int, patience: float, read_only: bool) -> AsyncEngine:
+    options: dict[str, Any] = {"connect_args": {"timeout": patience}}
     if not address.file:
-        event.listen(engine.sync_engine, "checkout", _replace_if_closed)
+        options["connect_args"] |= {
+            "command_timeout": SILENCE,
+            "server_settings": {"application_name": "fullround"},
+        }
+        options |= {
+            "pool_recycle": _LIFETIME,
+            # Each of a writer's statements must see what the lock's last holder committed.
+            "isolation_level": "REPEATABLE READ" if read_only else "READ COMMITTED",
+            "execution_options": {"postgresql_readonly": True} if read_only else {},
+        }
+    engine = _engine(address, pool_size=size, max_overflow=0, pool_timeout=SILENCE, **options)
+    event.listen(engine.sync_engine, "handle_error", _discard_after_a_fault)
+    if not address.file:
         # A polite close would wait for a server that may no longer be heard.
         event.listen(engine.sync_engine, "close", lambda old, _: old.driver_connection.terminate())
     return engine
 
 
-def _replace_if_closed(connection: Any, *_: object) -> None:
-    # Not `pool_pre_ping`, which costs every transaction three more round trips.
-    if connection.driver_connection.is_closed():
-        raise DisconnectionError
+def _discard_after_a_fault(context: ExceptionContext) -> None:
+    """Nothing more of the transaction can then run, and a file that was read-only is reopened."""
+    if not context.is_disconnect and cause_of(context.original_exception):
+        context.is_disconnect, context.invalidate_pool_on_disconnect = True, False
+
+
+@asynccontextmanager
+async def begun(
+    engine: AsyncEngine, sqlite_begin: str, patience: float
+) -> AsyncIterator[AsyncConnection]:
+    """A connection in a transaction, which is rolled back unless it is committed."""
+    if engine.dialect.name == "sqlite":
+        async with engine.connect() as connection:
+            await connection.exec_driver_sql(sqlite_begin)
+            yield connection
+        return
+    # Set for each transaction, since PgBouncer refuses these as start-up parameters.
+    timeouts = select(
+        func.set_config("lock_timeout", f"{patience * 1000:.0f}", True),
+        func.set_config("idle_in_transaction_session_timeout", f"{SILENCE}s", True),
+    )
+    async with engine.connect() as connection:
+        try:
+            await asyncio.wait_for(connection.execute(timeouts), _PROMPT)
+        except (TimeoutError, DBAPIError):
+            # The connection died while it was idle, and most likely the rest of the pool too.
+            await connection.invalidate()
+            await engine.dispose()
+        else:
+            yield connection
+            return
+    async with engine.connect() as connection:
+        await connection.execute(timeouts)
+        yield connection
 
 
 @asynccontextmanager

@@ -1,15 +1,22 @@
 """Trouble with the database, in words that are true for whoever meets it."""
 
+import errno
+import logging
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import filelock
 from sqlalchemy import exc
 
 from fullround_rules.errors import NotAllowed, Refusal
 
+log = logging.getLogger(__name__)
+
 LOCKED = "is locked by another program"
 UNREACHABLE = "can't be reached"
+BUSY = "is too busy"
+_FORBIDDEN = "can't be opened: check the permissions of the file and its folder"
 _FULL = "is on a disk that is full"
 _READ_ONLY = "is read-only"
 _DAMAGED = "is damaged"
@@ -23,8 +30,9 @@ _SQLITE = {
     sqlite3.SQLITE_CORRUPT: _DAMAGED,
     sqlite3.SQLITE_IOERR: _FAILING,
     sqlite3.SQLITE_NOTADB: "is not a SQLite file",
-    sqlite3.SQLITE_CANTOPEN: "can't be opened: check the permissions of the file and its folder",
+    sqlite3.SQLITE_CANTOPEN: _FORBIDDEN,
 }
+_SYSTEM = {errno.EACCES: _FORBIDDEN, errno.EROFS: _READ_ONLY, errno.ENOSPC: _FULL}
 # By SQLSTATE, or by its first characters.
 _POSTGRES = {
     "08": UNREACHABLE,
@@ -61,15 +69,31 @@ class Fault(NotAllowed):
 def cause_of(error: BaseException) -> str | None:
     """None for an error that is a bug rather than a fault."""
     if isinstance(error, exc.DBAPIError) and error.orig:
-        return UNREACHABLE if error.connection_invalidated else cause_of(error.orig)
+        return cause_of(error.orig) or (UNREACHABLE if error.connection_invalidated else None)
     if isinstance(error, sqlite3.Error):
         return _SQLITE.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
     if isinstance(error, exc.TimeoutError):
-        return "is too busy"
+        return BUSY
+    if isinstance(error, filelock.Timeout):
+        return LOCKED
     if isinstance(error, OSError):
-        return UNREACHABLE
+        return _SYSTEM.get(error.errno or 0, UNREACHABLE)
     state = getattr(error, "sqlstate", None) or ""
     return next((cause for code, cause in _POSTGRES.items() if state.startswith(code)), None)
+
+
+@contextmanager
+def as_faults(committing: bool = False) -> Iterator[None]:
+    """For users. The detail goes to the log."""
+    try:
+        yield
+    except Exception as error:
+        cause = cause_of(error)
+        if cause is None:
+            raise
+        detail = error.orig if isinstance(error, exc.DBAPIError) else error
+        log.error("The database %s: %r", cause, detail)
+        raise Fault(cause, committing) from error
 
 
 @contextmanager

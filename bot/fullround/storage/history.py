@@ -1,11 +1,13 @@
-"""Entries as they are stored, which can be handed to another thread or process to decode."""
+"""Entries as they are stored, which are decoded only when reached, and in any process."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from fullround.storage import codec
-from fullround.storage.anonymising import NO_NAME
-from fullround.storage.connection import Row
-from fullround.storage.models import CommandRecord, Entry
+from fullround.storage.models import NO_NAME, CommandRecord, Entry, EntryStatus
 from fullround_rules.records import record
 
+_BYTES_TOLD_A_SECOND = 200_000
 _DAMAGED = CommandRecord(NO_NAME, "", note="⚠️ The record of this command is damaged.")
 
 
@@ -13,18 +15,29 @@ def numbers_in(text: str) -> tuple[int, ...]:
     return tuple(map(int, text.split()))
 
 
-def body_of(row: Row) -> bytes:
-    body: bytes = row[5]
-    return body
+class StoredEntry(NamedTuple):
+    number: int
+    user_id: int
+    status: EntryStatus
+    fight: int
+    round: int
+    body: bytes
+    messages: str
+
+    def decoded(self) -> Entry:
+        try:
+            decoded = codec.decode_record(self.body)
+        except codec.Damaged:
+            decoded = _DAMAGED
+        messages = numbers_in(self.messages)
+        return Entry(
+            self.number, self.user_id, self.status, self.fight, self.round, decoded, messages
+        )
 
 
-def entry_of(row: Row) -> Entry:
-    number, user, status, fight, round_number, body, messages = row
-    try:
-        decoded = codec.decode_record(body)
-    except codec.Damaged:
-        decoded = _DAMAGED
-    return Entry(number, user, status, fight, round_number, decoded, numbers_in(messages))
+def seconds_to_tell(entries: Iterable[StoredEntry]) -> float:
+    """An estimate, for decoding them and putting them into words."""
+    return sum(len(entry.body) for entry in entries) / _BYTES_TOLD_A_SECOND
 
 
 @record
@@ -34,13 +47,5 @@ class History:
     fight: int
     first: int
     last: int | None
-    rows: tuple[Row, ...]
-
-    @property
-    def size(self) -> int:
-        """In stored bytes."""
-        return sum(len(body_of(row)) for row in self.rows)
-
-    def entries(self) -> list[Entry]:
-        """Oldest first."""
-        return list(map(entry_of, sorted(self.rows, key=lambda row: row[0])))
+    entries: tuple[StoredEntry, ...]
+    """Oldest first."""

@@ -8,6 +8,9 @@ from fullround_rules.combat.state import Encounter
 from fullround_rules.dice.source import RolledDie
 from fullround_rules.records import record
 
+NOBODY, NO_NAME = 0, "Someone"
+"""In place of a user who has been forgotten."""
+
 EntryStatus = Literal["live", "undone", "amended", "note"]
 """A note changed nothing that undo could take back."""
 SheetCollection = Literal["character", "bestiary"]
@@ -18,6 +21,10 @@ class Place(NamedTuple):
 
     guild: int
     channel: int
+
+
+NO_CHANNEL = Place(0, 0)
+"""For work that belongs to no table, such as the library's."""
 
 
 @record

@@ -1,51 +1,64 @@
 """Servers that have removed the bot, and deleted channels, until their data is deleted too."""
 
-from sqlalchemy import bindparam, delete, select, union
+from sqlalchemy import delete, insert, select, union
 
-from fullround.storage.connection import Query
 from fullround.storage.database import Database
 from fullround.storage.deletion import erase_channel, erase_oldest, erase_server, tables_with
-from fullround.storage.models import Place
-from fullround.storage.queries import insertion
-from fullround.storage.schema import channels, removals
+from fullround.storage.models import NO_CHANNEL, Place
+from fullround.storage.schema import application, channels, in_place, removals
 
 WHOLE_SERVER = 0
 """In place of a channel."""
-
-_SERVERS = Query(union(*(select(table.c.guild) for table in tables_with("guild"))))
-_CHANNELS = Query(select(channels.c.channel).where(channels.c.guild == bindparam("guild")))
-_ALL = Query(select(*removals.c["guild", "channel", "since"]))
-_here = (removals.c.guild == bindparam("guild")) & (removals.c.channel == bindparam("channel"))
-_ONE = Query(select(removals.c.since).where(_here))
-_ADD = insertion(removals)
-_DROP = Query(delete(removals).where(_here))
 
 
 class Removals:
     def __init__(self, database: Database) -> None:
         self._database = database
 
+    async def claim(self, application_id: int) -> int:
+        """The application that the database serves, which is this one if it had none."""
+        async with self._database.transaction(NO_CHANNEL) as connection:
+            if (known := await connection.scalar(select(application.c.id))) is not None:
+                return int(known)
+            await connection.execute(insert(application), {"id": application_id})
+            # Another application may have noted these, so their grace periods start again.
+            await connection.execute(delete(removals).where(removals.c.channel == WHOLE_SERVER))
+        return application_id
+
+    async def release(self) -> None:
+        """Lets any application claim the database."""
+        async with self._database.transaction(NO_CHANNEL) as connection:
+            await connection.execute(delete(application))
+
     async def servers(self) -> set[int]:
-        """Those of which anything is stored."""
-        return {guild for (guild,) in await self._database.read(_SERVERS, {})}
+        """Every server of which anything is stored."""
+        statement = union(*(select(table.c.guild) for table in tables_with("guild")))
+        async with self._database.snapshot() as connection:
+            return set(await connection.scalars(statement))
 
     async def channels(self, guild: int) -> list[int]:
-        return [channel for (channel,) in await self._database.read(_CHANNELS, {"guild": guild})]
+        statement = select(channels.c.channel).where(channels.c.guild == guild)
+        async with self._database.snapshot() as connection:
+            return list(await connection.scalars(statement))
 
     async def noted(self) -> dict[Place, int]:
-        """Each with its time, in seconds since 1970."""
-        rows = await self._database.read(_ALL, {})
-        return {Place(guild, channel): since for guild, channel, since in rows}
+        """Each removal with its time, in seconds since 1970."""
+        async with self._database.snapshot() as connection:
+            rows = await connection.execute(select(removals))
+        return {Place(row.guild, row.channel): row.since for row in rows}
 
-    async def note(self, place: Place, now: int) -> None:
-        """A second notice does not put the deletion off."""
+    async def note(self, place: Place, now: int) -> bool:
+        """False for a second notice, which does not put the deletion off."""
         async with self._database.transaction(place) as connection:
-            if not await connection.read(_ONE, place._asdict()):
-                await connection.write(_ADD, place._asdict() | {"since": now})
+            known = await connection.execute(select(removals).where(in_place(removals, place)))
+            if known.first():
+                return False
+            await connection.execute(insert(removals), place._asdict() | {"since": now})
+        return True
 
     async def cancel(self, place: Place) -> None:
         async with self._database.transaction(place) as connection:
-            await connection.write(_DROP, place._asdict())
+            await connection.execute(delete(removals).where(in_place(removals, place)))
 
     async def erase(self, place: Place) -> None:
         """A little at a time, so that other tables never wait for the whole job."""

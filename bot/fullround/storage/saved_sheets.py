@@ -1,92 +1,72 @@
 """Each user's saved characters and foes, which follow them from server to server."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-from sqlalchemy import bindparam, delete, select
+from sqlalchemy import ColumnElement, delete, insert, select
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from fullround.storage import codec
-from fullround.storage.connection import Query, Statements
+from fullround.storage.locks import lock
 from fullround.storage.models import SheetCollection
-from fullround.storage.queries import insertion
 from fullround.storage.schema import sheets
 from fullround_rules.creatures.sheet import Sheet
 
-_owned = sheets.c.owner == bindparam("owner")
-_in_collection = _owned & (sheets.c.shelf == bindparam("shelf"))
-_named = _in_collection & (sheets.c.folded_name == bindparam("folded_name"))
-
-_NAMES = Query(select(sheets.c.name).where(_in_collection))
-_ALL = Query(select(sheets.c.name, sheets.c.body).where(_in_collection))
-_ONE = Query(select(sheets.c.name, sheets.c.body).where(_named))
-_ADD = insertion(sheets)
-_DELETE = Query(delete(sheets).where(_named))
-_FIRST_FEW = Query(
-    select(sheets.c.folded_name).where(_owned).order_by(sheets.c.folded_name).limit(200)
-)
-_DELETE_UP_TO = Query(delete(sheets).where(_owned, sheets.c.folded_name <= bindparam("last")))
-
-
-def _key(owner: int, collection: SheetCollection, name: str = "") -> dict[str, object]:
-    return {"owner": owner, "shelf": collection, "folded_name": name.casefold()}
-
-
-def _decoded(name: str, body: bytes) -> Sheet:
-    try:
-        return codec.decode_sheet(body)
-    except codec.Damaged:
-        raise codec.Damaged(
-            f"My copy of {name} is damaged. Import it again to replace it."
-        ) from None
+DELETED_AT_ONCE = 200
 
 
 class SavedSheets:
-    def __init__(self, connection: Statements) -> None:
+    def __init__(self, connection: AsyncConnection) -> None:
         self._connection = connection
 
-    async def _of(self, owner: int) -> Statements:
-        # A user can edit one sheet from two channels at once. Channels lock on positive keys.
-        await self._connection.lock(~owner)
-        return self._connection
+    async def _locked(self, owner: int, collection: SheetCollection) -> ColumnElement[bool]:
+        """Takes the owner's lock, since a user can edit one sheet from two channels at once."""
+        await lock(self._connection, ~owner)
+        return (sheets.c.owner == owner) & (sheets.c.shelf == collection)
 
     async def names(self, owner: int, collection: SheetCollection) -> list[str]:
-        connection = await self._of(owner)
-        rows = await connection.read(_NAMES, _key(owner, collection))
-        return sorted((name for (name,) in rows), key=str.casefold)
+        statement = select(sheets.c.name).where(await self._locked(owner, collection))
+        return sorted(await self._connection.scalars(statement), key=str.casefold)
+
+    async def stored(
+        self, owner: int, collection: SheetCollection, names: Sequence[str] | None = None
+    ) -> list[codec.StoredSheet]:
+        """The sheets with these names, or all of them, in order of name."""
+        statement = select(sheets.c.name, sheets.c.body).where(
+            await self._locked(owner, collection)
+        )
+        rows = await self._connection.execute(
+            statement if names is None else statement.where(_named(names))
+        )
+        return sorted((codec.StoredSheet(*row) for row in rows), key=lambda s: s.name.casefold())
+
+    async def find(self, owner: int, collection: SheetCollection, name: str) -> Sheet | None:
+        found = await self.stored(owner, collection, [name])
+        return found[0].decoded() if found else None
 
     async def one(self, owner: int, collection: SheetCollection, name: str) -> Sheet:
-        """It must be among `names`."""
-        (sheet,) = await self.load(owner, collection, name)
-        return sheet
-
-    async def load(
-        self, owner: int, collection: SheetCollection, name: str | None = None
-    ) -> Iterator[Sheet]:
-        """Any of that name, or all. Each is decoded when reached, even after the transaction."""
-        connection = await self._of(owner)
-        rows = await connection.read(
-            _ALL if name is None else _ONE, _key(owner, collection, name or "")
-        )
-        return (_decoded(*row) for row in sorted(rows, key=lambda row: row[0].casefold()))
+        """The name must be among `names`."""
+        (found,) = await self.stored(owner, collection, [name])
+        return found.decoded()
 
     async def save(self, owner: int, collection: SheetCollection, saved: Sequence[Sheet]) -> None:
         """A sheet replaces any of the same name."""
-        connection = await self._of(owner)
-        for sheet in saved:
-            key = _key(owner, collection, sheet.name)
-            await connection.write(_DELETE, key)
-            await connection.write(
-                _ADD, key | {"name": sheet.name, "body": codec.encode_sheet(sheet)}
-            )
+        await self.delete(owner, collection, [sheet.name for sheet in saved])
+        rows = [
+            {"folded_name": s.name.casefold(), "name": s.name, "body": codec.encode_sheet(s)}
+            for s in saved
+        ]
+        await self._connection.execute(insert(sheets).values(owner=owner, shelf=collection), rows)
 
     async def delete(self, owner: int, collection: SheetCollection, names: Sequence[str]) -> None:
-        connection = await self._of(owner)
-        for name in names:
-            await connection.write(_DELETE, _key(owner, collection, name))
+        theirs = await self._locked(owner, collection)
+        await self._connection.execute(delete(sheets).where(theirs, _named(names)))
 
-    async def delete_some(self, owner: int) -> bool:
-        """Of any collection. False once none is left."""
-        connection = await self._of(owner)
-        rows = await connection.read(_FIRST_FEW, {"owner": owner})
-        if rows:
-            await connection.write(_DELETE_UP_TO, {"owner": owner, "last": rows[-1][0]})
-        return bool(rows)
+    async def delete_some(self, owner: int, collection: SheetCollection) -> bool:
+        """False once none is left."""
+        names = (await self.names(owner, collection))[:DELETED_AT_ONCE]
+        await self.delete(owner, collection, names)
+        return bool(names)
+
+
+def _named(names: Sequence[str]) -> ColumnElement[bool]:
+    return sheets.c.folded_name.in_([name.casefold() for name in names])

@@ -6,6 +6,7 @@ Call a server's id `guild` and a channel's `channel`: that is how their rows are
 from sqlalchemy import (
     BigInteger,
     Column,
+    ColumnElement,
     Index,
     Integer,
     LargeBinary,
@@ -15,7 +16,9 @@ from sqlalchemy import (
     Text,
 )
 
-REVISION = "0006"
+from fullround.storage.models import Place
+
+REVISION = "0007"
 """The last migration."""
 
 metadata = MetaData()
@@ -37,7 +40,6 @@ channels = Table(
     Column("last_entry", Integer, nullable=False),
     Column("depth", Integer, nullable=False),
     Column("board", BigInteger),
-    Column("stamp", BigInteger, nullable=False),
 )
 
 entries = Table(
@@ -116,3 +118,13 @@ library_words = Table(
     Column("key", LargeBinary, primary_key=True),
     Column("name", Text, nullable=False),
 )
+
+
+# The Discord application that the database serves. It has one row, or none before the first start.
+application = Table(
+    "application", metadata, Column("id", BigInteger, primary_key=True, autoincrement=False)
+)
+
+
+def in_place(table: Table, place: Place) -> ColumnElement[bool]:
+    return (table.c.guild == place.guild) & (table.c.channel == place.channel)

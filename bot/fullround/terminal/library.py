@@ -1,5 +1,6 @@
 """`fullround library`: the operator's bestiary."""
 
+import asyncio
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -7,18 +8,17 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 
 from fullround.cogs.sheets.importing.library_files import Loaded, load_file, with_distinct_names
-from fullround.core.workers import Workers, cores
 from fullround.presentation.text import counted
 from fullround.storage.database import Database
 from fullround.storage.library import LibraryEntry
-from fullround.storage.models import Place
+from fullround.storage.models import NO_CHANNEL
 from fullround.terminal.read import file_content
 from fullround_rules.errors import Refusal
 
-_NO_CHANNEL = Place(0, 0)
 # Few enough that a running bot's commands never wait long for the database.
 _SAVED_AT_ONCE = 200
-_MAX_WORKERS = 8
+_PAUSE = 0.02
+"""Seconds between saves, in which a running bot can take the lock."""
 _LINE_EVERY = 1_000
 
 
@@ -41,12 +41,9 @@ async def import_files(url: str, paths: Sequence[Path]) -> None:
     """Every file is read before anything is saved, so a refusal changes nothing."""
     console = Console(stderr=True)
     columns = (TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn())
-    workers = Workers(min(cores(), _MAX_WORKERS))
     async with Database(url) as database:
         with Progress(*columns, console=console, disable=not console.is_terminal) as bars:
-            files = [
-                await _load(path, workers, _Steps(bars, f"Reading {path.name}")) for path in paths
-            ]
+            files = [await _load(path, _Steps(bars, f"Reading {path.name}")) for path in paths]
             entries = with_distinct_names([entry for file in files for entry in file.entries])
             before = len(await _names(database))
             await _save(database, entries, _Steps(bars, "Saving"))
@@ -67,22 +64,23 @@ def _printable(text: str) -> str:
     return "".join(filter(str.isprintable, text))
 
 
-async def _load(path: Path, workers: Workers, steps: _Steps) -> Loaded:
+async def _load(path: Path, steps: _Steps) -> Loaded:
     try:
-        return await load_file(file_content(path), workers, steps)
+        return await load_file(file_content(path), steps)
     except Refusal as refusal:
         raise Refusal(_printable(f"{path}: {refusal.reason} Nothing was imported.")) from None
 
 
 async def _save(database: Database, entries: list[LibraryEntry], steps: _Steps) -> None:
     for start in range(0, len(entries), _SAVED_AT_ONCE):
-        async with database.writing(_NO_CHANNEL) as journal:
+        async with database.writing(NO_CHANNEL) as journal:
             await journal.library.save(entries[start : start + _SAVED_AT_ONCE])
         steps(min(start + _SAVED_AT_ONCE, len(entries)), len(entries))
+        await asyncio.sleep(_PAUSE)
 
 
 async def _names(database: Database) -> list[str]:
-    async with database.reading(_NO_CHANNEL) as journal:
+    async with database.reading(NO_CHANNEL) as journal:
         return await journal.library.names()
 
 
@@ -95,7 +93,7 @@ async def list_names(url: str) -> None:
 
 
 async def clear(url: str) -> None:
-    async with Database(url) as database, database.writing(_NO_CHANNEL) as journal:
+    async with Database(url) as database, database.writing(NO_CHANNEL) as journal:
         held = len(await journal.library.names())
         await journal.library.clear()
     print(f"Removed {counted(held, 'creature')}. Saved sheets and fights are untouched.")

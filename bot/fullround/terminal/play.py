@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from fullround.core.request import Caller
-from fullround.core.text_files import decoded
+from fullround.core.text_files import detected
 from fullround.presentation.reply import Reply
 from fullround.storage.database import Database
 from fullround.storage.models import Place
@@ -57,11 +57,9 @@ class Player:
 
 
 def piped_lines(stream: BinaryIO) -> Iterator[str]:
-    """Each line as soon as it arrives, so that another program can answer what it reads."""
-    for line in stream:
-        # A zero byte means UTF-16, whose lines do not end on a single byte.
-        whole = line + stream.read() if b"\0" in line[:4] else line
-        yield from re.split("[\r\n]", decoded(whole))
+    """From a pipe, each line as it arrives, so that another program can answer what it reads."""
+    for part in [stream.read()] if stream.seekable() else stream:
+        yield from re.split("[\r\n]", detected(part).unicode_markup or "")
 
 
 @asynccontextmanager

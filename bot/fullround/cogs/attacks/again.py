@@ -1,33 +1,37 @@
-"""What Again would do: each last attack, as far as it can still be made."""
+"""Again: whoever is up repeats their last attack, as far as it can still be made."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from itertools import islice
 
 from fullround.cogs.attacks.choices import fitting, last_options, last_way, within_limits
+from fullround.cogs.attacks.planned import (
+    MAX_TOGETHER,
+    PlannedAttack,
+    attack_alone,
+    attack_together,
+)
 from fullround.cogs.attacks.weapons import routine_name
+from fullround.core.buttons import require_turn
+from fullround.core.request import Press
+from fullround.core.session import Later, Session
+from fullround.presentation.controls import STALE, OnTurn
+from fullround.presentation.reply import Button, Reply
 from fullround.presentation.text import listed, shortened, signed
 from fullround_rules.combat.state import Combatant, Encounter
+from fullround_rules.errors import Refusal
 
-MAX_TOGETHER = 20
-"""Attackers in one change: about as many as one card can tell."""
 _LABEL = 80
 
 
-@dataclass(frozen=True)
-class Repeat:
-    attacker: Combatant
-    command: str
-    options: dict[str, str]
-    targets: list[Combatant]
-    weapon: str
+class Again(OnTurn):
+    tag = "again"
 
 
-def repeats_of(up: Iterable[Combatant], encounter: Encounter) -> list[Repeat]:
+def _repeats_of(up: Iterable[Combatant], encounter: Encounter) -> list[PlannedAttack]:
     return list(islice(filter(None, (_repeat_of(c, encounter) for c in up)), MAX_TOGETHER))
 
 
-def _repeat_of(c: Combatant, encounter: Encounter) -> Repeat | None:
+def _repeat_of(c: Combatant, encounter: Encounter) -> PlannedAttack | None:
     if c.last_attack is None or not c.can_attack or c.attacked_round == encounter.round:
         return None
     found = map(encounter.find, c.last_attack.targets)
@@ -39,11 +43,16 @@ def _repeat_of(c: Combatant, encounter: Encounter) -> Repeat | None:
     options = dict(c.last_attack.options) | {"weapon": way.weapon, "using": using}
     given = {name: value for name, value in options.items() if value}
     kept = targets if way == last else targets[:1]
-    return Repeat(c, way.command, given, kept, routine_name(way.routine))
+    return PlannedAttack(c, way.command, given, kept, routine_name(way.routine))
 
 
-def again_label(repeats: list[Repeat]) -> str:
-    """It names all that will be rolled, and the target survives any shortening."""
+def again_button(up: Iterable[Combatant], encounter: Encounter) -> Button | None:
+    repeats = _repeats_of(up, encounter)
+    return Button(_label(repeats), Again.of(encounter), primary=True) if repeats else None
+
+
+def _label(repeats: list[PlannedAttack]) -> str:
+    """The label names all that will be rolled, and the target survives any shortening."""
     names = dict.fromkeys(target.name for repeat in repeats for target in repeat.targets)
     whom, first = f" → {shortened(listed(list(names), 3), 34)}", repeats[0]
     if len(repeats) > 1:
@@ -59,3 +68,22 @@ def again_label(repeats: list[Repeat]) -> str:
         f"at the {options['aim']}" if "aim" in options else None,
     ]
     return shortened(f"Again: {', '.join(filter(None, parts))}", _LABEL - len(whom)) + whom
+
+
+async def again(session: Session, turn: Again, _: Press) -> Reply | Later:
+    await require_turn(session, turn)
+    encounter = session.encounter
+    up = [c for c in encounter.acting if not c.unseen]
+    if not up:
+        raise Refusal(STALE)
+    mine = [c for c in up if session.owns(c)] or [session.require_owner(up[0], "act for them")]
+    repeats = _repeats_of(mine, encounter)
+    if len(repeats) > 1:
+        return await attack_together(session, repeats, share_out=False)
+    if repeats:
+        return await attack_alone(session, repeats[0])
+    if any(c.attacked_round == encounter.round for c in mine):
+        raise Refusal("That attack has been made this turn. For another, tap Attack.")
+    if not any(c.can_attack for c in mine):
+        raise Refusal(f"{mine[0].name} can no longer attack.")
+    raise Refusal("That target or weapon is gone. Tap Attack to choose another.")

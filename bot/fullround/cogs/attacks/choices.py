@@ -4,13 +4,17 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from fullround.cogs.attacks.weapons import chosen_routine, routine_name, routines_by_name
+from fullround.core.request import Request
 from fullround_rules.abilities.catalogue import with_included
 from fullround_rules.combat.attack.options import OPTIONS, Option, is_traded, read_options
+from fullround_rules.combat.attack.orders import AttackOrder
 from fullround_rules.combat.hindrances import against_full_attack
-from fullround_rules.combat.state import Combatant, Encounter
+from fullround_rules.combat.scene import Scene
+from fullround_rules.combat.state import Combatant, Declared, Encounter
 from fullround_rules.creatures.attack import Routine
 from fullround_rules.creatures.sheet import Sheet
 from fullround_rules.errors import Refusal
+from fullround_rules.records import changed
 
 _CIRCUMSTANCES = read_options(
     "flank, charge, into melee, flat-footed, fighting defensively, cover, concealment, "
@@ -18,6 +22,16 @@ _CIRCUMSTANCES = read_options(
 )
 _LIKELY_FEATS = ("power attack", "rapid shot", "deadly aim", "point-blank shot")
 """Offered to a character that was typed in with no list of feats."""
+
+
+_KEPT = {"weapon", "mod", "extra", "aim"}
+
+
+_ONE_OFF = (
+    *("charge", "spirited charge", "set against charge", "target moving", "coup de grace"),
+    *("true strike", "will save", "flat-footed", "invisible"),
+)
+"""True of one moment, and so never repeated unasked."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +58,19 @@ def sheet_ways(sheet: Sheet) -> list[Way]:
     names += [way.weapon for way in full if len(way.routine) == 1]
     single = [Way(n, False, chosen_routine(sheet, n, False)) for n in dict.fromkeys(names)]
     return full + single
+
+
+def remember_attack(scene: Scene, order: AttackOrder, request: Request) -> None:
+    """An attack of opportunity, or one on a bare AC, leaves the usual attack as it was."""
+    attacker = scene[order.attacker]
+    if min(order.attacker, *order.targets) < 0 or attacker.position != scene.now:
+        return
+    options = {k: str(v) for k, v in request.model_dump(include=_KEPT).items() if v}
+    lasting = (o for o in order.using if o.name not in _ONE_OFF and not OPTIONS[o.name].adds_up)
+    if using := ", ".join(map(str, lasting)):
+        options["using"] = using
+    declared = Declared(request.command, order.targets, tuple(options.items()))
+    scene.put(changed(attacker, last_attack=declared))
 
 
 def last_way(c: Combatant) -> Way | None:

@@ -3,17 +3,16 @@
 import re
 from typing import Annotated
 
-from fullround.application.guests import bring_character
-from fullround.application.redoing import record_for_amending
-from fullround.application.remembering import remember_attack
-from fullround.cogs.attacks.weapons import chosen_routine, read_hits
+from fullround.cogs.attacks.choices import remember_attack
+from fullround.cogs.attacks.weapons import chosen_routine, read_hits, routines_by_name
+from fullround.core.autocomplete import Typing
 from fullround.core.dispatch import require_switch
 from fullround.core.names import find_name, matching
 from fullround.core.replies import answer
 from fullround.core.request import By, EnteredDice, Mod, Request, Say, Suggest, flag, number, text
-from fullround.core.session import Command, Session
+from fullround.core.session import Session
 from fullround.presentation.reply import Reply
-from fullround.presentation.text import escape
+from fullround.presentation.text import escape, listed
 from fullround_rules.combat.attack.options import read_options
 from fullround_rules.combat.attack.orders import AttackOrder
 from fullround_rules.combat.attack.procedure import attack
@@ -106,6 +105,21 @@ def bare_ac(target: str) -> int | None:
 
 def _either_side(part: str) -> str:
     return re.sub(r"^(?:the|left|right) +", "", part.lower())
+
+
+async def bring_character(session: Session, request: AnyAttack) -> None:
+    """Away from a table, an attack on a bare AC is made by the caller's saved character."""
+    by, weapon = request.by, request.weapon
+    typed_whole = weapon and "(" in weapon
+    if not session.caller.away or (typed_whole and not by):
+        return
+    saved, user = session.journal.saved_sheets, session.caller.user
+    names = await saved.names(user, "character")
+    if len(names) > 1 and not by:
+        raise Refusal(f"Say who attacks: {listed(names, 10, 'or')}.", f"by:{names[0]}")
+    if names or by:
+        name = find_name(by or names[0], names, "You have no saved character called")
+        session.guest = await saved.one(user, "character", name)
 
 
 def order_for(
@@ -202,10 +216,16 @@ async def make_attack(session: Session, request: AnyAttack) -> Reply:
     friendly = all(t > 0 and scene[t].foe == attacker.foe for t in order.targets)
     if friendly and session.is_gm and not request.by and attacker.owner not in (None, caller.user):
         slip = [f"⚠️ That was {escape(attacker.name)}, who is up. If not, `/undo` and give `by:`."]
-    entry = await record_for_amending(session, scene, request, order.attacker)
+    entry = await session.record_for_amending(scene, request, order.attacker)
     reply = answer(session, entry, slip)
     reply.data = {"damage": hp_dealt(entry.record.events)}
     return reply
 
 
-COMMANDS = tuple(Command(kind, make_attack) for kind in (FullAttack, SingleAttack, CalledShot))
+async def suggest_weapons(session: Session, typing: Typing) -> list[str]:
+    sheet = session.actor(typing.given("by")).sheet
+    return [*routines_by_name(sheet), *(a.name for routine in sheet.routines for a in routine)]
+
+
+async def suggest_called_parts(session: Session, _: Typing) -> list[str]:
+    return list(called_shot_penalties(session.encounter.rules))

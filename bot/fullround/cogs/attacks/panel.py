@@ -5,24 +5,23 @@ from dataclasses import replace
 
 from fullround.cogs.attacks import choices
 from fullround.cogs.attacks.choices import Way
-from fullround.cogs.turns.turn_card import hindrance
-from fullround.core.buttons import actors
+from fullround.core.panels import actors
 from fullround.core.session import Session
 from fullround.presentation import panels
-from fullround.presentation.control_ids import MAX_OPTIONS, OPTION_KEY, key_of
-from fullround.presentation.controls import OnPanel, Panel
+from fullround.presentation.controls import key_of
+from fullround.presentation.panels import MAX_OPTIONS, Panel, hindrance, option_key
 from fullround.presentation.reply import MAX_CHOICES, Button, Card, Choice, Menu
 from fullround.presentation.text import bold, escape, shortened
 from fullround_rules.combat.attack.options import Option
 from fullround_rules.combat.state import Combatant
 
 
-def option_key(option: Option) -> str:
-    return key_of(str(option), OPTION_KEY)
+class AttackPanel(Panel):
+    tag = "weapon"
 
 
 def with_attack(panel: Panel, way: Way, options: Sequence[Option]) -> Panel:
-    keys = tuple(map(option_key, options[:MAX_OPTIONS]))
+    keys = "".join(map(option_key, options[:MAX_OPTIONS]))
     return replace(panel, chosen=key_of(way.label), options=keys)
 
 
@@ -54,7 +53,7 @@ def attack_card(
         buttons += panels.more_targets(panel, targets)
     if len(group) > 1:
         label = "One at a time" if panel.together else f"All {len(group)} together"
-        buttons.append(Button(label, OnPanel("all", panel, "no" if panel.together else "yes")))
+        buttons.append(Button(label, panel.on("all", "no" if panel.together else "yes")))
     buttons += panels.freeing_buttons(panel, attacker, session.encounter)
     menus += panels.actor_menus(panel, others)
     likely = [c for c in targets if c.foe != attacker.foe and not c.down][: 5 - len(buttons)]
@@ -89,17 +88,17 @@ def _way_menu(panel: Panel, attacker: Combatant, way: Way, edition: str) -> Menu
                 label = ", ".join([each.label, *map(str, usual)])
                 keys = "".join(map(option_key, usual))
                 offered.append(Choice(label, f"{key_of(each.label)}.{keys}"))
-    return Menu("Change the attack…", OnPanel("what", panel), tuple(offered))
+    return Menu("Change the attack…", panel.on("what"), tuple(offered))
 
 
 def _option_menu(panel: Panel, attacker: Combatant, way: Way, edition: str) -> Menu:
     suited = [o for o in choices.options_of(attacker, edition) if choices.suits_weapon(o, way)]
-    kept = sorted(suited, key=lambda option: option_key(option) not in panel.options)[:MAX_CHOICES]
+    kept = sorted(suited, key=lambda option: option_key(option) not in panel.ticked)[:MAX_CHOICES]
     offered = tuple(
-        Choice(str(option), option_key(option), option_key(option) in panel.options)
+        Choice(str(option), option_key(option), option_key(option) in panel.ticked)
         for option in suited
         if option in kept
     )
     hint = ", ".join(choice.label for choice in offered[:2])
     most = min(len(offered), MAX_OPTIONS)
-    return Menu(f"Options: {hint}…", OnPanel("using", panel), offered, least=0, most=most)
+    return Menu(f"Options: {hint}…", panel.on("using"), offered, least=0, most=most)

@@ -1,12 +1,17 @@
-"""/check."""
+"""/check, and the button that rolls for an attack's rider."""
 
 from typing import Annotated
 
 from fullround.cogs.dice.roll import Secret, in_secret
+from fullround.core.autocomplete import Typing
+from fullround.core.buttons import entry_of_card, once, present
+from fullround.core.dispatch import run_command
 from fullround.core.names import find_name, matching, near
 from fullround.core.replies import answer
-from fullround.core.request import EnteredDice, Mod, Request, Suggest, number, text
-from fullround.core.session import Command, Session
+from fullround.core.request import EnteredDice, Mod, Press, Request, Suggest, number, text
+from fullround.core.session import Later, Session
+from fullround.presentation.cards import rider_checks
+from fullround.presentation.controls import STALE, Rider
 from fullround.presentation.event_lines import tell
 from fullround.presentation.reply import Reply
 from fullround.presentation.text import one_page
@@ -114,4 +119,20 @@ async def check(session: Session, request: Check) -> Reply:
     return reply
 
 
-COMMANDS = (Command(Check, check),)
+async def roll_rider(session: Session, button: Rider, _: Press) -> Reply | Later:
+    entry = await entry_of_card(session, button.entry)
+    if entry.status != "live":
+        raise Refusal(f"That attack has been {entry.status}.")
+    checks = rider_checks(entry.record.events)
+    if button.index >= len(checks):
+        raise Refusal(STALE)
+    kind, roller, other = checks[button.index]
+    await once(session, f"rider:{button.entry}:{button.index}")
+    target = None if kind == "fortitude" else present(session, other.id).name
+    by = present(session, roller.id).name
+    return await run_command(session, "check", kind=kind, by=by, target=target)
+
+
+async def suggest_checks(session: Session, _: Typing) -> list[str]:
+    own = check_names(*(c.sheet for c in session.visible if session.owns(c)))
+    return [*SAVES, *MANEUVERS[:3], ESCAPE, *own, *MANEUVERS]

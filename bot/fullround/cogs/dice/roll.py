@@ -6,10 +6,11 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator
 
 from fullround.cogs.dice.cards import tell_rolls
+from fullround.core.buttons import entry_of_card
 from fullround.core.names import matching
-from fullround.core.request import Request, flag, text
-from fullround.core.session import Command, Session
-from fullround.presentation import controls
+from fullround.core.request import Press, Request, flag, text
+from fullround.core.session import Session
+from fullround.presentation.controls import STALE, Control
 from fullround.presentation.reply import Button, Card, Reply
 from fullround.presentation.text import bold, escape
 from fullround.storage.models import CommandRecord
@@ -19,6 +20,7 @@ from fullround_rules.combat.skill_checks import check_names, check_terms
 from fullround_rules.dice.notation import parse_rolls
 from fullround_rules.dice.rolling import roll_all
 from fullround_rules.errors import Refusal
+from fullround_rules.records import record
 
 
 def _secrecy(value: object) -> object:
@@ -52,6 +54,12 @@ class ShortRoll(Roll):
     command = "r"
 
 
+@record
+class SecretRoll(Control):
+    tag = "secret"
+    entry: int
+
+
 def _named_roll(session: Session, typed: str) -> str:
     """The dice for a skill or a saved roll of the caller's. Anything else is left as it is."""
     try:
@@ -75,16 +83,16 @@ async def in_secret(session: Session, secret: Literal["me", "gm"], told: str) ->
         raise Refusal("This channel has no GM to show it to.", "/roll dice:1d20 secret:me")
     name, for_gm = session.caller.name, secret == "gm"
     news = f"🤫 {bold(name)} rolled in secret{', for the GM' if for_gm else ''}."
-    record = CommandRecord(name, session.command, note=news, secret=told, secret_for=secret)
-    entry = await session.append(session.channel, record)
-    buttons = (Button("Show the GM", controls.SecretRoll(entry.number)),) if for_gm else ()
+    note = CommandRecord(name, session.command, note=news, secret=told, secret_for=secret)
+    entry = await session.append(session.channel, note)
+    buttons = (Button("Show the GM", SecretRoll(entry.number)),) if for_gm else ()
     blind = for_gm and not session.is_gm
     own = Card("Rolled. Only the GM can see the result." if blind else told)
     return Reply(public=[Card(news, buttons=buttons)], private=[own])
 
 
 async def roll(session: Session, request: Roll) -> Reply:
-    results = roll_all(parse_rolls(_named_roll(session, request.dice)), session.die)
+    results = roll_all(parse_rolls(_named_roll(session, request.dice)), session.services.die)
     name, told = session.caller.name, tell_rolls(results, escape)
     if request.secret:
         reply = await in_secret(session, request.secret, told)
@@ -95,4 +103,9 @@ async def roll(session: Session, request: Roll) -> Reply:
     return reply
 
 
-COMMANDS = (Command(Roll, roll), Command(ShortRoll, roll))
+async def show_secret_roll(session: Session, button: SecretRoll, _: Press) -> Reply:
+    session.require_gm("see that roll")
+    note = (await entry_of_card(session, button.entry)).record
+    if note.secret_for != "gm":
+        raise Refusal(STALE)
+    return Reply(private=[Card(f"{note.note}\n{note.secret}", "gm")])

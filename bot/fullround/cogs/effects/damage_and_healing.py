@@ -6,7 +6,7 @@ from typing import Annotated
 from fullround.core.names import find_name
 from fullround.core.replies import answer
 from fullround.core.request import By, EnteredDice, Request, Suggest, Targets, flag, text
-from fullround.core.session import Command, Session
+from fullround.core.session import Session
 from fullround.presentation.reply import Reply
 from fullround.presentation.text import listed
 from fullround_rules.abilities.typed import deal_damage
@@ -111,6 +111,3 @@ async def heal(session: Session, request: Heal) -> Reply:
             f"There is no negative level to remove from {listed([t.name for t in targets])}."
         )
     return answer(session, await session.record(scene))
-
-
-COMMANDS = (Command(Damage, damage), Command(Heal, heal))

@@ -1,6 +1,6 @@
 """The GM's form for one combatant's HP, guard and conditions. It is one change, with one undo."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import replace
 
 from fullround.cogs.encounter.edits import COMBATANT_FIELDS
@@ -8,12 +8,18 @@ from fullround.cogs.sheets.fields import whole
 from fullround.cogs.turns.commands import answer_with_turn
 from fullround.core.buttons import closing, present
 from fullround.core.dispatch import require_switch
+from fullround.core.request import Press
 from fullround.core.session import Later, Session, then
 from fullround.presentation.board import board_card
-from fullround.presentation.buttons import CONDITIONS, adjust_form
 from fullround.presentation.cards import refusal_card
-from fullround.presentation.control_ids import STALE, key_of
-from fullround.presentation.reply import Choice, Reply
+from fullround.presentation.controls import STALE, ChooseToAdjust, Control, key_of, number_in
+from fullround.presentation.reply import (
+    MAX_CHOICES,
+    Choice,
+    Form,
+    Question,
+    Reply,
+)
 from fullround_rules.abilities.effect import condition
 from fullround_rules.abilities.interpreter import finish_effects
 from fullround_rules.combat.effects import add_effect
@@ -22,6 +28,34 @@ from fullround_rules.combat.scene import Scene
 from fullround_rules.combat.state import Combatant
 from fullround_rules.creatures.sheet import MAX_HP
 from fullround_rules.errors import Refusal
+from fullround_rules.records import record
+
+CONDITIONS = (
+    *("blinded", "confused", "cowering", "dazed", "dazzled", "deafened", "entangled"),
+    *("exhausted", "fascinated", "fatigued", "flat-footed", "frightened", "grappled"),
+    *("helpless", "invisible", "nauseated", "panicked", "paralysed", "petrified", "pinned"),
+    *("prone", "shaken", "sickened", "staggered", "stunned"),
+)
+
+
+@record
+class Adjust(Control):
+    tag = "adjust"
+    combatant: int
+
+
+def _form(c: Combatant, ending: Sequence[Choice]) -> Form:
+    """Its fields start empty, so that one left alone can't undo what happened meanwhile."""
+    how = "12 sets it, -5 takes away, +5 adds"
+    questions = [Question("hp", f"HP: now {c.hp} of {c.max_hp}", how, longest=7)]
+    if c.guard:
+        questions.append(Question("guard", "Guard: now {} of {}".format(*c.guard), how, longest=7))
+    conditions = tuple(Choice(name, name) for name in CONDITIONS)
+    questions.append(Question("add", "Add conditions", choices=conditions))
+    questions.append(Question("rounds", "For how many rounds", "Until removed", longest=4))
+    if ending:
+        questions.append(Question("end", "End effects", choices=tuple(ending[:MAX_CHOICES])))
+    return Form(c.name, Adjust(c.id), tuple(questions))
 
 
 def _target(session: Session, combatant_id: int) -> Combatant:
@@ -30,12 +64,12 @@ def _target(session: Session, combatant_id: int) -> Combatant:
     return present(session, combatant_id)
 
 
-def open_form(session: Session, combatant_id: int) -> Reply:
-    target = _target(session, combatant_id)
+async def open_form(session: Session, menu: ChooseToAdjust, press: Press) -> Reply:
+    target = _target(session, number_in(press.value))
     names = dict.fromkeys(effect.name for effect in target.effects if not effect.ability.hidden)
     example = f"/encounter edit target:{target.name} field:hp value:12"
     advice = refusal_card(Refusal("The form did not open. Choose again, or type it.", example))
-    return Reply(private=[advice], form=adjust_form(target, [Choice(n, key_of(n)) for n in names]))
+    return Reply(private=[advice], form=_form(target, [Choice(n, key_of(n)) for n in names]))
 
 
 def _number(typed: str, what: str, least: int) -> int:
@@ -57,10 +91,10 @@ def _set(scene: Scene, target_id: int, field: str, total: int) -> None:
     scene.emit(Edited(Who.of(edited), field, str(total)))
 
 
-async def adjust(session: Session, combatant_id: int, answers: Mapping[str, str]) -> Reply | Later:
-    target, scene = _target(session, combatant_id), session.scene()
+async def adjust(session: Session, form: Adjust, press: Press) -> Reply | Later:
+    target, scene = _target(session, form.combatant), session.scene()
     hp, guard, adding, rounds, ending = (
-        answers.get(name, "").strip() for name in ("hp", "guard", "add", "rounds", "end")
+        press.answers.get(name, "").strip() for name in ("hp", "guard", "add", "rounds", "end")
     )
     if not (hp or guard or adding or ending):
         raise Refusal("No HP, guard or condition was given, so nothing was changed.")

@@ -1,10 +1,11 @@
 """Changing a combatant's numbers, and showing them to the players."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Annotated, Literal
 
 from fullround.cogs.encounter.numbering import free_name
 from fullround.cogs.sheets.fields import (
+    CHOICES,
     SHEET_FIELDS,
     field_named,
     leaves_ac_alone,
@@ -13,11 +14,12 @@ from fullround.cogs.sheets.fields import (
     with_max_hp,
 )
 from fullround.cogs.turns.commands import answer_with_turn
+from fullround.core.autocomplete import Typing
 from fullround.core.dispatch import require_switch
 from fullround.core.names import folded, usable_name
 from fullround.core.replies import answer
 from fullround.core.request import Request, Suggest, Targets, flag, text
-from fullround.core.session import Command, Later, Session
+from fullround.core.session import Later, Session
 from fullround.presentation.board import status_line
 from fullround.presentation.reply import Reply
 from fullround.presentation.secrecy import SECRETS
@@ -241,4 +243,6 @@ async def reveal(session: Session, request: Reveal) -> Reply:
     return answer(session, await session.record(scene), hidden)
 
 
-COMMANDS = (Command(Edit, edit), Command(Reveal, reveal))
+async def suggest_values(session: Session, typing: Typing) -> Sequence[str]:
+    choices = CHOICES | {"state": ("dead", "stable", "dying"), "side": ("foe", "ally")}
+    return choices.get(typing.given("field") or "", ())

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fullround.cogs.house_rules.cards import new_gm_line
 from fullround.core.request import Request, User, flag
-from fullround.core.session import Command, Session
+from fullround.core.session import Session
 from fullround.presentation.reply import Card, Reply
 from fullround.presentation.text import bold, listed, mention
 from fullround_rules.errors import NotAllowed, Refusal
@@ -56,6 +56,3 @@ async def gm(session: Session, request: Gm) -> Reply:
         raise Refusal("That would change nothing.", "/encounter gm")
     await session.note("\n".join(news))
     return Reply(public=[Card("\n".join(news))])
-
-
-COMMANDS = (Command(Gm, gm),)

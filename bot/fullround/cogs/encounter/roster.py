@@ -5,7 +5,6 @@ from typing import Annotated
 
 from pydantic import BeforeValidator
 
-from fullround.application.sheet_updates import updated
 from fullround.cogs.encounter.numbering import free_name, numbered
 from fullround.cogs.house_rules.cards import (
     choice_card,
@@ -18,9 +17,10 @@ from fullround.cogs.sheets.cards import conversion_line, reading_lines
 from fullround.cogs.sheets.character_choice import ask_which
 from fullround.cogs.sheets.fields import hit_dice, read_threshold, with_field, with_max_hp
 from fullround.cogs.sheets.lookup import known_sheet
+from fullround.cogs.sheets.saving import updated
 from fullround.cogs.sheets.sheet_request import (
     Attached,
-    Pasting,
+    SheetRequest,
     Statblock,
     ask_for_paste,
     companions,
@@ -32,7 +32,7 @@ from fullround.cogs.turns.commands import answer_with_turn
 from fullround.core.names import near, usable_name
 from fullround.core.replies import answer
 from fullround.core.request import Request, Suggest, flag, number, text
-from fullround.core.session import Command, Later, Session, then
+from fullround.core.session import Later, Session, then
 from fullround.presentation.event_lines import tell
 from fullround.presentation.reply import Reply
 from fullround.presentation.text import escape, listed
@@ -48,7 +48,6 @@ from fullround_rules.errors import Refusal
 from fullround_rules.readers.statblock import ParsedSheet
 from fullround_rules.records import changed
 
-_A_FEW = 20
 _NUMBERS = ("ac", "hd", "hp", "bab", "init", "saves", "attacks", "dr", "threshold")
 
 Ac = Annotated[int | None, number("Armour class", -99, 999)]
@@ -67,7 +66,7 @@ Saves = Annotated[str | None, text("Fortitude, Reflex and Will, as +5/+2/+1")]
 Dr = Annotated[str | None, text("Damage reduction, such as 5/magic")]
 
 
-class Join(Pasting):
+class Join(SheetRequest):
     """Join with your character: a saved one, a stat block, or a few numbers"""
 
     command = "encounter join"
@@ -90,7 +89,7 @@ class Join(Pasting):
     dr: Dr = None
 
 
-class Add(Pasting):
+class Add(SheetRequest):
     """Add a foe: a saved one, a stat block, or a few numbers. Alone, it opens a form"""
 
     command = "encounter add"
@@ -113,10 +112,6 @@ class Add(Pasting):
     ally: Annotated[bool, flag("On the party's side")] = False
     unseen: Annotated[bool, flag("Hidden from players until you reveal it")] = False
     group: Annotated[bool, flag("They share one initiative and act as a block")] = False
-
-    @property
-    def is_bulky(self) -> bool:
-        return self.has_files_to_read or self.count > _A_FEW
 
 
 class Remove(Request):
@@ -189,8 +184,7 @@ def _ask_for_statblock(request: Add | Join, title: str) -> Reply:
     """A form can carry only the few options that fit in its id."""
     if any(getattr(request, field) is not None for field in _NUMBERS):
         raise Refusal("Those numbers need a name, or a stat block to go with.", request.example)
-    carried = request.model_dump(exclude_defaults=True)
-    return ask_for_paste(request, title, tuple((k, str(v)) for k, v in carried.items()))
+    return ask_for_paste(request, title, request.model_dump(exclude_defaults=True))
 
 
 async def add(session: Session, request: Add) -> Reply:
@@ -275,6 +269,3 @@ async def remove(session: Session, request: Remove) -> Reply | Later:
     scene = session.scene()
     roster.leave(scene, [combatant.id for combatant in leaving])
     return await answer_with_turn(session, await session.record(scene))
-
-
-COMMANDS = (Command(Add, add), Command(Join, join), Command(Remove, remove))

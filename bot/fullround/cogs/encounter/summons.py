@@ -4,11 +4,11 @@ from typing import Annotated
 
 from fullround.cogs.encounter.numbering import numbered
 from fullround.cogs.encounter.roster import saved_sheet
-from fullround.cogs.sheets.sheet_request import Attached, Pasting, Statblock
+from fullround.cogs.sheets.sheet_request import Attached, SheetRequest, Statblock
 from fullround.core.names import usable_name
 from fullround.core.replies import answer
 from fullround.core.request import By, Suggest, number, text
-from fullround.core.session import Command, Session
+from fullround.core.session import Session
 from fullround.presentation.reply import Reply
 from fullround.presentation.text import counted, escape
 from fullround_rules.abilities.use import number_of
@@ -20,7 +20,7 @@ from fullround_rules.records import changed
 MAX_SUMMONED = 20
 
 
-class Summon(Pasting):
+class Summon(SheetRequest):
     """Summon creatures that act on your turn and leave on time"""
 
     command = "encounter summon"
@@ -59,6 +59,3 @@ async def summon(session: Session, request: Summon) -> Reply:
         )
     advice = f"Here for {counted(rounds, 'round')}. Act as {escape(names[0])} with `by:`."
     return answer(session, await session.record(scene), [advice])
-
-
-COMMANDS = (Command(Summon, summon),)

@@ -4,13 +4,12 @@ Samples use dice of their own with fixed seeds: the table's dice are left alone,
 question gets the same answer.
 """
 
-import asyncio
 from collections.abc import Awaitable, Callable
 from functools import partial
 from random import Random
 
 from fullround.cogs.forecasts.simulation_card import BALANCED, HERE, PLAIN, Simulated
-from fullround.core.workers import Workers, cores
+from fullround.core.workers import workers
 from fullround_rules.analysis.forecast import Curves, Figures, curves, figures
 from fullround_rules.analysis.simulation import Results, simulate, under
 from fullround_rules.combat.attack.orders import AttackOrder
@@ -25,10 +24,6 @@ SIMULATION_WORK = 120_000_000
 _BATCH_WORK = 250_000
 _TRIAL_FIGHTS = 10
 
-# Two pools, so that no simulation stands between a player and their odds.
-_ANSWERS = Workers(2)
-_FIGHTS = Workers(min(4, cores()))
-
 
 def seeded_die(seed: int) -> Die:
     fraction = Random(seed).random
@@ -39,7 +34,7 @@ async def work_out_odds(
     encounter: Encounter, order: AttackOrder, blind: bool, ac: int | None
 ) -> tuple[Figures, Curves, bytes]:
     """With `blind`, the curves and their chart owe nothing to the targets. `ac` is marked on it."""
-    return await _ANSWERS.run(_odds, encounter, order, blind, ac)
+    return await workers.run(partial(_odds, encounter, order, blind, ac))
 
 
 def _odds(
@@ -66,32 +61,24 @@ async def play_out(
     """`played` hears how many fights are done, and how many there will be, under each rules."""
     tables = _compared(encounter)
     # A few fights show how heavy this roster is, and so how many fit the cap and one batch.
-    trials = await asyncio.gather(
-        *(_FIGHTS.run(_batch, table, 0, min(fights, _TRIAL_FIGHTS)) for table in tables.values())
-    )
-    results = dict(zip(tables, trials, strict=True))
-    weights = [trial.work // trial.fights + 1 for trial in trials]
+    results = {
+        name: await workers.run(partial(_batch, table, 0, min(fights, _TRIAL_FIGHTS)))
+        for name, table in tables.items()
+    }
+    weights = [trial.work // trial.fights + 1 for trial in results.values()]
     planned = min(fights, max(_TRIAL_FIGHTS, SIMULATION_WORK // sum(weights)))
     size = max(1, _BATCH_WORK // max(weights))
-    batches = iter(
-        sorted(
-            (first, name, min(size, planned - first))
-            for name, trial in results.items()
-            for first in range(trial.fights, planned, size)
-        )
+    batches = sorted(
+        (first, name, min(size, planned - first))
+        for name, trial in results.items()
+        for first in range(trial.fights, planned, size)
     )
-
-    async def keep_one_worker_busy() -> None:
-        # One batch at a time, so that simulations in other channels take turns with this one.
-        for first, name, count in batches:
-            if sum(r.work for r in results.values()) > 2 * SIMULATION_WORK:
-                return
-            results[name].add(await _FIGHTS.run(_batch, tables[name], first, count))
-            await played(min(r.fights for r in results.values()), planned)
-
-    async with asyncio.TaskGroup() as group:
-        for _ in range(_FIGHTS.size):
-            group.create_task(keep_one_worker_busy())
+    # Short batches, one at a time, so that a simulation never keeps a worker from other tables.
+    for first, name, count in batches:
+        if sum(r.work for r in results.values()) > 2 * SIMULATION_WORK:
+            break
+        results[name].add(await workers.run(partial(_batch, tables[name], first, count)))
+        await played(min(r.fights for r in results.values()), planned)
     return Simulated(encounter, fights, results)
 
 
@@ -100,7 +87,7 @@ def _batch(encounter: Encounter, seed: int, fights: int) -> Results:
 
 
 async def draw_simulation(simulated: Simulated) -> bytes:
-    return await _ANSWERS.run(_simulation_chart, simulated)
+    return await workers.run(partial(_simulation_chart, simulated))
 
 
 def _simulation_chart(simulated: Simulated) -> bytes:

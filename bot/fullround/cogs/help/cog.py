@@ -1,13 +1,17 @@
 """/help."""
 
+from dataclasses import replace
 from importlib.resources import files
 from typing import Annotated
 
+from fullround.core.autocomplete import always
+from fullround.core.cog import Cog
+from fullround.core.dispatch import run_command
 from fullround.core.names import find
-from fullround.core.request import Request, Suggest, text
-from fullround.core.session import Command, Session
-from fullround.presentation import controls
+from fullround.core.request import Press, Request, Suggest, text
+from fullround.core.session import Later, Session, then
 from fullround.presentation.buttons import ADD_FOE, JOIN
+from fullround.presentation.controls import Control
 from fullround.presentation.reply import Card, Choice, Menu, Reply
 
 TOPICS = {
@@ -40,6 +44,10 @@ class Help(Request):
     topic: Annotated[str, text("Default: a first fight"), Suggest("topic")] = "start"
 
 
+class MoreHelp(Control):
+    tag = "help"
+
+
 async def show_help(session: Session, request: Help) -> Reply:
     named = {topic.replace("_", " "): topic for topic in TOPICS}
     topic = find(
@@ -52,10 +60,15 @@ async def show_help(session: Session, request: Help) -> Reply:
         f"### {TOPICS[topic]}\n{page.strip()}",
         footer=_BLANK_CARDS * first,
         buttons=(ADD_FOE, JOIN) if first and not session.caller.away else (),
-        menus=(Menu("More help…", controls.Help(), others),),
+        menus=(Menu("More help…", MoreHelp(), others),),
         plain=True,
     )
     return Reply(private=[card])
 
 
-COMMANDS = (Command(Help, show_help),)
+async def more_help(session: Session, menu: MoreHelp, press: Press) -> Reply | Later:
+    reply = await run_command(session, "help", topic=press.value or None)
+    return then(reply, lambda done: replace(done, replaces=True))
+
+
+COG = Cog("Help", {Help: show_help}, {MoreHelp: more_help}, {"topic": always(TOPICS)})

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from fullround.presentation import controls
+from fullround.presentation.controls import Control
 from fullround.presentation.reply import Button, Card
 from fullround.presentation.systems import presenters
 from fullround.presentation.text import bold, listed
 from fullround_rules.combat.rulebook import Rulebook
 from fullround_rules.combat.settings import Rules
 from fullround_rules.creatures.sheet import Sheet
+from fullround_rules.records import record
 from fullround_rules.systems import SYSTEMS, settings_of
 from fullround_rules.systems.presets import Preset, preset_of
 
@@ -20,7 +21,6 @@ PRESET_NAMES: dict[Preset, str] = {
     "plain": "Plain d20",
     "all-four": "All four",
 }
-"""Posted buttons hold these, so none may change."""
 _FEELS: dict[Preset, str] = {
     "balanced": "Wear down a guard, then wound. Full HP, and fights close to the book's.",
     "cinematic": "The same, with HP cut to about two Hit Dice. Short and deadly.",
@@ -30,13 +30,20 @@ _FEELS: dict[Preset, str] = {
 }
 
 
+@record
+class ChoosePreset(Control):
+    tag = "preset"
+    preset: Preset
+
+
 def setting(value: object) -> str:
     return ("on" if value else "off") if isinstance(value, bool) else str(value)
 
 
 def preset_button(preset: Preset, label: str = "{}") -> Button:
-    name = PRESET_NAMES[preset]
-    return Button(label.format(name), controls.Preset(name), primary=preset == "balanced")
+    return Button(
+        label.format(PRESET_NAMES[preset]), ChoosePreset(preset), primary=preset == "balanced"
+    )
 
 
 def game_line(rules: Rules) -> str:

@@ -5,7 +5,7 @@ import io
 import re
 import unicodedata
 
-from fullround.core.text_files import decode_text
+from fullround.core.text_files import TITLE_ROWS, decode_text, separator_of
 from fullround_rules.errors import Refusal
 from fullround_rules.systems.wounds.chart_editing import heading_row, read_chart
 from fullround_rules.systems.wounds.state import Chart
@@ -30,8 +30,9 @@ def chart_from_csv(content: bytes, name: str | None) -> Chart:
     text = unicodedata.normalize("NFKC", decode_text(content))
     # Neither Excel's `sep=;` line nor a chat's code fence is a row of the sheet.
     text = re.sub(r'\A"?sep=."?\n|^```.*\n?', "", text, flags=re.MULTILINE)
-    tables = [_cells(text, delimiter) for delimiter in ",;\t|"]
-    return read_chart(next((t for t in tables if heading_row(t, name)), tables[0]), name)
+    lines = text.split("\n")[:TITLE_ROWS]
+    heading = next((n for n in lines if heading_row(_cells(n, separator_of(n)), name)), "")
+    return read_chart(_cells(text, separator_of(heading)), name)
 
 
 def _cells(text: str, delimiter: str) -> list[list[str]]:

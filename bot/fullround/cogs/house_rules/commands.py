@@ -5,12 +5,13 @@ from typing import Annotated, Any, Literal, get_type_hints
 
 from pydantic import create_model
 
-from fullround.cogs.house_rules.cards import rules_card, setting, with_new_gm
+from fullround.cogs.house_rules.cards import ChoosePreset, rules_card, setting, with_new_gm
 from fullround.cogs.house_rules.chart_csv import chart_csv, chart_from_csv
 from fullround.cogs.sheets.cards import conversion_line
+from fullround.core.dispatch import run_command
 from fullround.core.replies import answer
-from fullround.core.request import Caller, Request, Upload, flag, number
-from fullround.core.session import Command, Session
+from fullround.core.request import Caller, Press, Request, Upload, flag, number
+from fullround.core.session import Later, Session
 from fullround.presentation.reply import File, Reply
 from fullround.presentation.systems.wounds import chart_card
 from fullround.presentation.text import escape, listed
@@ -20,7 +21,7 @@ from fullround_rules.combat.settings import Rules
 from fullround_rules.errors import NotAllowed, Refusal
 from fullround_rules.records import changed
 from fullround_rules.systems import SYSTEMS, rulebook, setting_fields, with_settings
-from fullround_rules.systems.presets import Preset, with_preset
+from fullround_rules.systems.presets import Preset, preset_of, with_preset
 from fullround_rules.systems.wounds.chart_editing import notes_only
 from fullround_rules.systems.wounds.charts import BUILT_IN, chart_in_force
 from fullround_rules.systems.wounds.state import WoundSettings
@@ -78,10 +79,6 @@ class ShowChart(Request):
     file: Annotated[Upload | None, flag("GM: an edited CSV, to use in this channel")] = None
     reset: Annotated[bool, flag("GM: go back to the built-in chart")] = False
 
-    @property
-    def is_bulky(self) -> bool:
-        return self.file is not None
-
 
 async def show(session: Session, _: ShowRules) -> Reply:
     return Reply(private=[rules_card(session.encounter.rules, presets=session.is_gm)])
@@ -123,6 +120,13 @@ async def set_rules(session: Session, request: _SetRules) -> Reply:
     return reply
 
 
+async def choose_preset(session: Session, button: ChoosePreset, _: Press) -> Reply | Later:
+    rules = session.encounter.rules
+    if rules.chosen and preset_of(rules) == button.preset:
+        raise Refusal("Those are already the rules here.")
+    return await run_command(session, "rules set", preset=button.preset)
+
+
 def _require_server_manager(caller: Caller) -> None:
     if not caller.guild:
         raise NotAllowed("This chat is in no server, so leave out the server option.")
@@ -155,6 +159,3 @@ async def chart(session: Session, request: ShowChart) -> Reply:
     return await _apply(
         session, rules.with_system_settings(WoundSettings(charts)), [f"the {new.name} chart"], notes
     )
-
-
-COMMANDS = (Command(ShowRules, show), Command(SetRules, set_rules), Command(ShowChart, chart))

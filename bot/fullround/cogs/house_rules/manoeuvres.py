@@ -2,10 +2,11 @@
 
 from typing import Annotated
 
+from fullround.core.autocomplete import Typing
 from fullround.core.names import find, folded
 from fullround.core.replies import answer
 from fullround.core.request import By, EnteredDice, Request, Suggest, flag, number, text
-from fullround.core.session import Command, Session
+from fullround.core.session import Session
 from fullround.presentation.reply import Reply
 from fullround.presentation.text import bold, escape
 from fullround_rules.combat.state import Combatant
@@ -103,4 +104,5 @@ async def use(session: Session, request: Use) -> Reply:
     return answer(session, await session.record(scene))
 
 
-COMMANDS = (Command(Learn, learn), Command(Ready, ready), Command(Use, use))
+async def suggest_known(session: Session, typing: Typing) -> list[str]:
+    return [each.name for each in session.actor(typing.given("by")).sheet.a20_techniques]

@@ -3,17 +3,17 @@
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
-from fullround.core.request import Request, flag
-from fullround.core.session import Command, Later, Progress, Session
+from fullround.core.cog import Cog
+from fullround.core.request import USERS_DATA, Progress, Request, flag
+from fullround.core.session import Later, Session
 from fullround.presentation.reply import Card, Reply
 from fullround.presentation.text import bold, counted
-from fullround.storage.anonymising import Scrubbed
+from fullround.storage.anonymising import Anonymiser
+from fullround.storage.database import Database
 from fullround.storage.faults import Fault
-from fullround.storage.journal import Journal
-from fullround.storage.models import Place
+from fullround.storage.models import Place, SheetCollection
 from fullround_rules.errors import NotAllowed
 
 log = logging.getLogger(__name__)
@@ -24,10 +24,11 @@ _CHANNEL = (
 )
 _ME = (
     "This deletes your {characters} and {foes}, "
-    "and takes your name, your `/roll`s and your words in recaps out of the log of {channels}. "
+    "and takes your name, your `/roll`s, your words in recaps and your readied actions' triggers "
+    "out of the log of {channels}. "
     "You stop being a GM anywhere, so a channel that has no other can be claimed by anyone. "
-    "A character of yours at a table passes to its GM, with its name, epithet and portrait, "
-    "and what it did stays in the story. "
+    "A character of yours at a table passes to its GM, without its epithet and portrait. "
+    "Its name and what it did stay in the story. "
     "`/character export` and `/bestiary export` give you your sheets first."
 )
 
@@ -37,8 +38,9 @@ class Forget(Request):
 
     command = "forget"
     example = "/forget what:me"
+    works_anywhere = True
     # An import that is under way would go on saving sheets afterwards.
-    works_anywhere = takes_turns = True
+    queue = USERS_DATA
 
     what: Annotated[
         Literal["me", "channel"], flag("Your own data in every server, or this channel's")
@@ -97,9 +99,7 @@ async def _forget_channel(session: Session, request: Forget) -> Reply | Later:
         reply = None
         with _in_steps("this channel's record"):
             while reply is None:
-                async with session.journal.writing(caller.place) as journal:
-                    now = Session(caller, journal, session.channel, session.die)
-                    now.command = session.command
+                async with session.reopened() as now:
                     reply = await _clear(now)
         return reply
 
@@ -112,30 +112,24 @@ async def _forget_channel(session: Session, request: Forget) -> Reply | Later:
     return go_on
 
 
-async def _forget_sheets(journal: Journal, place: Place, user: int) -> None:
-    more = True
-    while more:
-        async with journal.writing(place) as step:
-            more = await step.saved_sheets.delete_some(user)
+async def _forget_sheets(database: Database, place: Place, user: int) -> None:
+    for collection in get_args(SheetCollection):
+        more = True
+        while more:
+            async with database.writing(place) as journal:
+                more = await journal.saved_sheets.delete_some(user, collection)
 
 
-async def _forget_step(
-    place: Place, user: int, after: Scrubbed, journal: Journal
-) -> Scrubbed | None:
+async def _forget_in(database: Database, place: Place, user: int) -> None:
     if place.guild:
-        return await journal.forget(user, after)
-    # Direct messages are theirs alone.
-    if await journal.erase_oldest():
-        return after
-    await journal.clear()
-    return None
-
-
-async def _forget_in(journal: Journal, place: Place, user: int) -> None:
-    after: Scrubbed | None = Scrubbed()
-    while after is not None:
-        # As a draft, since one entry can be megabytes.
-        after = await journal.drafting(place, partial(_forget_step, place, user, after))
+        await Anonymiser(database, place, user).run()
+        return
+    # Direct messages are the user's alone.
+    while True:
+        async with database.writing(place) as journal:
+            if not await journal.erase_oldest():
+                await journal.clear()
+                return
 
 
 async def _forget_user(session: Session, request: Forget) -> Reply | Later:
@@ -155,9 +149,9 @@ async def _forget_user(session: Session, request: Forget) -> Reply | Later:
     async def forget_everywhere(progress: Progress) -> Reply:
         await progress("Deleting…")
         with _in_steps("your data"):
-            await _forget_sheets(journal, session.caller.place, user)
+            await _forget_sheets(session.services.database, session.caller.place, user)
             for place in places:
-                await _forget_in(journal, place, user)
+                await _forget_in(session.services.database, place, user)
         return Reply(private=[Card("🗑️ Done. I have forgotten you and your saved sheets.")])
 
     return forget_everywhere
@@ -167,4 +161,4 @@ async def forget(session: Session, request: Forget) -> Reply | Later:
     return await (_forget_user if request.what == "me" else _forget_channel)(session, request)
 
 
-COMMANDS = (Command(Forget, forget),)
+COG = Cog("Privacy", commands={Forget: forget})

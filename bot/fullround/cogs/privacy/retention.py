@@ -5,8 +5,10 @@ import time
 from collections.abc import Callable
 
 from fullround.storage.database import Database
+from fullround.storage.migrations import delete_old_backups
 from fullround.storage.models import Place
 from fullround.storage.removals import WHOLE_SERVER, Removals
+from fullround_rules.errors import Refusal
 
 log = logging.getLogger(__name__)
 
@@ -17,18 +19,33 @@ _LAST_LOCAL_SERVER = 1
 
 class Retention:
     def __init__(self, database: Database, clock: Callable[[], float] = time.time) -> None:
+        self._address = database.address
         self._removals = Removals(database)
         self._clock = clock
 
+    async def claim(self, application: int) -> None:
+        """Another application is in none of this one's servers, and would delete all their data."""
+        if (known := await self._removals.claim(application)) != application:
+            raise Refusal(
+                f"The database ({self._address}) belongs to the Discord application {known}, and "
+                f"DISCORD_TOKEN is for {application}. Give this bot a database of its own in "
+                "DATABASE_URL. To move these tables to the new application on purpose, run "
+                "`fullround change-application` and start again."
+            )
+
+    async def _note(self, place: Place, news: str) -> None:
+        if await self._removals.note(place, int(self._clock())):
+            log.warning("%s, so its data will be deleted in %d days", news, GRACE_DAYS)
+
     async def server_left(self, guild: int) -> None:
-        await self._removals.note(Place(guild, WHOLE_SERVER), int(self._clock()))
+        await self._note(Place(guild, WHOLE_SERVER), f"Server {guild} has removed the bot")
 
     async def server_joined(self, guild: int) -> None:
         await self._removals.cancel(Place(guild, WHOLE_SERVER))
 
     async def channel_deleted(self, place: Place) -> None:
         if place.channel in await self._removals.channels(place.guild):
-            await self._removals.note(place, int(self._clock()))
+            await self._note(place, f"Channel {place.channel} of server {place.guild} is gone")
 
     async def channels_kept(self, guild: int) -> list[Place]:
         """Those that are not yet known to be deleted."""
@@ -41,6 +58,7 @@ class Retention:
 
         `is_member` gives None for a server that this process can't speak for just now.
         """
+        delete_old_backups(self._address, self._clock())
         noted = await self._removals.noted()
         for guild in await self._removals.servers():
             member = is_member(guild) if guild > _LAST_LOCAL_SERVER else None

@@ -1,23 +1,20 @@
 """/character and /bestiary: the same seven commands over two collections of saved sheets."""
 
-import asyncio
-import re
 from functools import partial
 from typing import Annotated, ClassVar
 
 from pydantic import create_model
 
-from fullround.application.pacing import long_job
 from fullround.cogs.sheets.cards import conversion_line, sheet_lines
 from fullround.cogs.sheets.character_choice import ask_which
-from fullround.cogs.sheets.exporting import export_reply
+from fullround.cogs.sheets.exporting import export_reply, export_sheets
 from fullround.cogs.sheets.fields import SHEET_FIELDS, field_named, with_field
 from fullround.cogs.sheets.importing.report import import_card
 from fullround.cogs.sheets.lookup import ready_made_foe
 from fullround.cogs.sheets.saving import AT_ONCE, check_room, save_imported, save_in_parts
 from fullround.cogs.sheets.sheet_request import (
     Attached,
-    Pasting,
+    SheetRequest,
     Statblock,
     ask_for_paste,
     heroes,
@@ -27,17 +24,28 @@ from fullround.cogs.sheets.sheet_request import (
 )
 from fullround.cogs.sheets.weapons import with_weapon, without_weapon
 from fullround.core.names import find_name, folded, usable_name
-from fullround.core.request import Request, Source, Suggest, flag, number, text
-from fullround.core.session import Command, Handler, Later, Progress, Session
+from fullround.core.request import (
+    USERS_DATA,
+    Progress,
+    Request,
+    Source,
+    Suggest,
+    flag,
+    number,
+    text,
+)
+from fullround.core.session import Handler, Later, Session
+from fullround.core.workers import workers
 from fullround.presentation.reply import Card, File, Reply
 from fullround.presentation.text import bold, counted, escape, listed, one_page
-from fullround.storage.codec import export_sheets
 from fullround.storage.models import SheetCollection
 from fullround_rules.creatures.parts import blank_sheet
 from fullround_rules.creatures.sheet import MAX_HP, MAX_NAME, Sheet, Size
 from fullround_rules.errors import Refusal
 from fullround_rules.starters import STARTERS
 from fullround_rules.systems import rulebook
+
+_EXPORTED_A_SECOND = 1_000
 
 Score = Annotated[int | None, number("The ability score", 0, 999)]
 Bonus = Annotated[int | None, number("Its bonus to AC", -99, 999)]
@@ -48,13 +56,8 @@ class InCollection(Request):
     works_anywhere = True
     name: str | None = None
 
-    @property
-    def is_bulky(self) -> bool:
-        """A name is looked for among thousands."""
-        return True
 
-
-class Import(InCollection, Pasting):
+class Import(InCollection, SheetRequest):
     """Save {plural} from stat blocks or a file. Alone, it opens a form"""
 
     example = "import file:(stat blocks, or a Hero Lab or Myth-Weavers file)"
@@ -119,7 +122,8 @@ class Export(InCollection):
     """Get a saved {noun}, or all of them, as a file that import reads back"""
 
     example = "export"
-    reads_only = takes_turns = True
+    reads_only = True
+    queue = USERS_DATA
 
 
 class Delete(InCollection):
@@ -167,9 +171,9 @@ def _join_again(session: Session, sheets: list[Sheet]) -> list[str]:
 
 async def import_sheets(session: Session, request: Import) -> Reply | Later:
     if not request.has_files_to_read:
-        # A form's id can't hold these marks.
+        # In a form's id, a comma separates options.
         name = request.name or ""
-        carried = (("name", name),) if re.fullmatch("[^:,]+", name) else ()
+        carried = {"name": name} if name and "," not in name else {}
         return ask_for_paste(request, "Paste stat blocks", carried)
     readings = meant_by(request.name, request.readings) if request.name else request.readings
     if request.collection == "character":
@@ -186,10 +190,8 @@ async def import_sheets(session: Session, request: Import) -> Reply | Later:
     check_room(collection, await _names(session, request), sheets)
 
     async def in_parts(_: Progress) -> Reply:
-        place = caller.place
-        replaced = await save_in_parts(journal.drafting, place, caller.user, collection, sheets)
-        card = await asyncio.to_thread(import_card, readings, replaced, advice, book)
-        return Reply(private=[card])
+        replaced = await save_in_parts(session, collection, sheets)
+        return Reply(private=[import_card(readings, replaced, advice, book)])
 
     return in_parts
 
@@ -248,13 +250,13 @@ async def list_sheets(session: Session, request: List) -> Reply:
 
 
 async def export(session: Session, request: Export) -> Later:
-    saved_sheets, user = session.journal.saved_sheets, session.caller.user
-    if request.name or not await _names(session, request):
-        stored = iter([await _load(session, request)])
-    else:
-        stored = await saved_sheets.load(user, request.collection)
-
-    return lambda _: long_job(partial(export_reply, request.collection, stored))
+    one = request.name or not await _names(session, request)
+    names = [(await _load(session, request)).name] if one else None
+    stored = await session.journal.saved_sheets.stored(
+        session.caller.user, request.collection, names
+    )
+    job = partial(export_reply, request.collection, stored)
+    return lambda _: workers.run(job, len(stored) / _EXPORTED_A_SECOND)
 
 
 async def delete(session: Session, request: Delete) -> Reply:
@@ -296,8 +298,8 @@ _HANDLERS: dict[type[InCollection], Handler] = {
     Export: export,
     Delete: delete,
 }
-COMMANDS = tuple(
-    Command(_for_collection(request, collection), handler)
+COMMANDS: dict[type[Request], Handler] = {
+    _for_collection(request, collection): handler
     for collection in _COLLECTIONS
     for request, handler in _HANDLERS.items()
-)
+}

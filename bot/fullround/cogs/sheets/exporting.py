@@ -3,32 +3,32 @@
 import io
 import re
 import zipfile
-from collections.abc import Iterable, Iterator
-from itertools import chain
+from collections.abc import Iterable, Iterator, Sequence
+
+from pydantic_core import to_json
 
 from fullround.cogs.sheets.importing.json_files import MAX_BRACKETS
 from fullround.cogs.sheets.importing.zip_files import MAX_UNPACKED_BYTES
 from fullround.presentation.reply import Card, File, Reply
 from fullround.presentation.text import counted
-from fullround.storage.codec import export_line, export_lines, export_sheets
+from fullround.storage.codec import StoredSheet, sheets_document
 from fullround_rules.creatures.sheet import Sheet
 
 # Under the smallest limit that Discord puts on an upload.
 MAX_PLAIN_BYTES = 8 * 2**20
-_WRAPPING = len(export_lines([]))
 
 
-def export_reply(collection: str, sheets: Iterator[Sheet]) -> Reply:
-    """Slow, and blocking. Each sheet is let go once it is written, or they would all go at once."""
-    first = next(sheets)
-    lines = list(map(export_line, chain([first], sheets)))
-    if len(lines) == 1:
-        stem = re.sub(r"[^A-Za-z0-9]+", "-", first.name).strip("-")
-        files = _files(stem or collection, [export_sheets([first])])
-    else:
-        files = _files(collection, list(map(export_lines, _parts(lines))))
+def export_sheets(sheets: Sequence[Sheet]) -> bytes:
+    """One sheet is laid out for editing, and several are kept small."""
+    return to_json(sheets_document(sheets), indent=1 if len(sheets) == 1 else None)
+
+
+def export_reply(collection: str, stored: Sequence[StoredSheet]) -> Reply:
+    sheets = [each.decoded() for each in stored]
+    stem = re.sub(r"[^A-Za-z0-9]+", "-", sheets[0].name).strip("-") if len(sheets) == 1 else ""
+    files = _files(stem or collection, list(map(export_sheets, _parts(sheets))))
     which = "this file" if len(files) == 1 else "each of these files"
-    told = f"{counted(len(lines), 'sheet')}. `/{collection} import` reads {which} back."
+    told = f"{counted(len(sheets), 'sheet')}. `/{collection} import` reads {which} back."
     return Reply(private=[Card(told, "gm", files=(file,)) for file in files])
 
 
@@ -39,17 +39,18 @@ def _files(stem: str, parts: list[bytes]) -> list[File]:
     return [File(f"{n}.zip", _zipped(n, part)) for n, part in zip(names, parts, strict=True)]
 
 
-def _parts(lines: Iterable[bytes]) -> Iterator[list[bytes]]:
-    """Each within the limits of an import."""
-    part: list[bytes] = []
-    size = brackets = _WRAPPING
-    for line in lines:
-        own = line.count(b"{") + line.count(b"[")
-        size, brackets = size + len(line) + 2, brackets + own
-        if part and (size > MAX_UNPACKED_BYTES or brackets > MAX_BRACKETS):
+def _parts(sheets: Iterable[Sheet]) -> Iterator[list[Sheet]]:
+    """Each part is within the limits of an import."""
+    part: list[Sheet] = []
+    size = brackets = 0
+    for sheet in sheets:
+        text = to_json(sheets_document([sheet]))
+        own = text.count(b"{") + text.count(b"[")
+        if part and (size + len(text) > MAX_UNPACKED_BYTES or brackets + own > MAX_BRACKETS):
             yield part
-            part, size, brackets = [], _WRAPPING + len(line) + 2, _WRAPPING + own
-        part.append(line)
+            part, size, brackets = [], 0, 0
+        part.append(sheet)
+        size, brackets = size + len(text), brackets + own
     yield part
 
 

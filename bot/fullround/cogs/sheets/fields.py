@@ -5,9 +5,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, get_args
 
-from fullround.application.portraits import read_portrait
-from fullround.cogs.sheets.limits import checked
-from fullround.core.names import find_name, matching, usable_name
+from fullround.cogs.sheets.limits import MAX_ADDRESS, checked, is_portrait
+from fullround.core.names import find_name, usable_name
 from fullround.core.request import MAX_NUMBER
 from fullround_rules.combat.settings import Rules
 from fullround_rules.creatures.modifier import Modifier
@@ -205,6 +204,20 @@ def _pronouns(typed: str) -> str | None:
     return typed.lower().replace(" ", "")
 
 
+def _portrait(typed: str) -> str | None:
+    if typed.lower() == "none":
+        return None
+    # Angle brackets are how Discord's users stop a link from unfolding.
+    address = typed.removeprefix("<").removesuffix(">")
+    if not is_portrait(address):
+        raise Refusal(
+            f"A portrait is a picture's https address, with no spaces and at most {MAX_ADDRESS} "
+            "characters, or none.",
+            "field:portrait value:https://example.com/pip.png",
+        )
+    return address
+
+
 def _epithet(typed: str) -> str | None:
     if len(typed) > MAX_EPITHET:
         raise Refusal(f"An epithet has at most {MAX_EPITHET} characters.", "value:the old soldier")
@@ -226,7 +239,7 @@ SHEET_FIELDS: dict[str, Setter] = {
     "dr": _plain("dr", _or_none(parse_dr)),
     "name": _plain("name", usable_name),
     "pronouns": _plain("pronouns", _pronouns),
-    "portrait": _plain("portrait", read_portrait),
+    "portrait": _plain("portrait", _portrait),
     "size": _plain("size", _choice("size")),
     "body": _plain("body", _choice("body")),
     "type": _plain("creature_type", _choice("type")),
@@ -253,8 +266,6 @@ SHEET_FIELDS: dict[str, Setter] = {
     "specials": _plain("specials", parse_specials),
     "epithet": _plain("epithet", _epithet),
 }
-_WHOLE_NAME_FIRST = ("alignment", "sr", "skills", "spells", "specials", "epithet", "portrait")
-"""An abbreviation that fits another field too means that one, so that typed lines keep working."""
 
 
 _AC_PARTS = ("armour", "shield", "natural_armour", "deflection", "dodge", "other_ac", "max_dex")
@@ -267,8 +278,6 @@ def leaves_ac_alone(sheet: Sheet, field: str) -> bool:
 def field_named(typed: str, names: list[str]) -> str:
     key = re.sub(r"[ -]", "_", typed.lower())
     key = ALIASES.get(key, key)
-    older = [name for name in names if name not in _WHOLE_NAME_FIRST]
-    names = older if key not in names and matching(key, older) else names
     return find_name(key, names, "There is no field called", "field:ac value:18")
 
 

@@ -1,15 +1,14 @@
 """The limits on a sheet, whichever way it arrives."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import fields, is_dataclass
 
-from fullround.application.portraits import is_portrait
 from fullround.core.names import usable_name
 from fullround.storage.codec import sheet_size
 from fullround_rules.creatures.attack import AttackProfile
 from fullround_rules.creatures.powers import MAX_ACTIONS, MAX_SPECIAL_TEXT, MAX_SPECIALS, MAX_SPELLS
-from fullround_rules.creatures.sheet import Sheet
+from fullround_rules.creatures.sheet import MAX_NAME, Sheet
 from fullround_rules.dice.notation import parse
 from fullround_rules.errors import Refusal
 from fullround_rules.readers.action_text import read_action
@@ -30,6 +29,16 @@ _MOST = {
 }
 
 
+MAX_ADDRESS = 500
+
+
+# Strict, because Discord refuses a whole card for one address that it can't read.
+_ADDRESS = re.compile(
+    r"https://(?:[A-Za-z0-9](?:[A-Za-z0-9-]{0,61}[A-Za-z0-9])?\.)+[A-Za-z]{2,24}(?::[1-9][0-9]{0,3})?"
+    r"(?:[/?](?:[A-Za-z0-9._~:/?#@!$&'()*+,;=-]|%[0-9A-Fa-f]{2})*)?"
+)
+
+
 def usable(sheet: Sheet) -> Sheet:
     """A sheet from a file, checked, and under a name that can be typed."""
     return checked(changed(sheet, name=spoken_name(sheet.name)))
@@ -40,6 +49,11 @@ def spoken_name(name: str) -> str:
     parts = [part.strip() for part in name.split(",")]
     plain = len(parts) == 2 and re.fullmatch(r"[A-Za-z' -]+", parts[1])
     return " ".join(reversed(parts) if plain else parts)
+
+
+def is_portrait(address: str) -> bool:
+    """Discord fetches the picture, and the bot never does."""
+    return len(address) <= MAX_ADDRESS and bool(_ADDRESS.fullmatch(address))
 
 
 def checked(sheet: Sheet) -> Sheet:
@@ -103,3 +117,18 @@ def _oversized(value: object, name: str) -> Iterator[str]:
     elif is_dataclass(value):
         for field in fields(value):
             yield from _oversized(getattr(value, field.name), field.name)
+
+
+def numbered_repeats(names: Sequence[str], fold: Callable[[str], str]) -> list[str]:
+    given = set(map(fold, names))
+    counts: dict[str, int] = {}
+    distinct = []
+    for name in names:
+        stem, key = name[: MAX_NAME - 8], fold(name)
+        while key in counts and fold(name) in given:
+            counts[key] += 1
+            name = f"{stem} ({counts[key]})"
+        counts.setdefault(key, 1)
+        given.add(fold(name))
+        distinct.append(name)
+    return distinct

@@ -1,5 +1,7 @@
 """Finding a sheet by name: the caller's own, one at the table, the library's, or a starter."""
 
+from fullround.cogs.attacks.weapons import routines_by_name
+from fullround.core.autocomplete import Typing
 from fullround.core.names import find_name, folded, matching
 from fullround.core.session import Session
 from fullround.storage.models import SheetCollection
@@ -11,6 +13,8 @@ from fullround_rules.starters import STARTERS
 _STARTERS = {sheet.name: sheet for sheet in STARTERS}
 _CANDIDATES = 25
 _STEM = 3
+_MOST_SHEETS = 10
+"""Whose weapons are offered before a name is given."""
 
 
 async def library_names(session: Session, typed: str) -> list[str]:
@@ -77,3 +81,20 @@ async def ready_made_foe(session: Session, name: str, exactly: bool) -> Sheet | 
 def _one_spelling(names: list[str]) -> list[str]:
     """The library's `Dire wolf` and the starter `Dire Wolf` are no choice to put to a GM."""
     return list({folded(name): name for name in reversed(names)}.values())[::-1]
+
+
+async def suggest_characters(session: Session, _: Typing) -> list[str]:
+    return await session.journal.saved_sheets.names(session.caller.user, "character")
+
+
+async def suggest_foes(session: Session, typing: Typing) -> list[str]:
+    here = [c.sheet.name for c in session.visible if c.owner is None and session.is_gm]
+    saved = await session.journal.saved_sheets.names(session.caller.user, "bestiary")
+    return [*here, *saved, *_STARTERS, *await library_names(session, typing.text)]
+
+
+async def suggest_saved_weapons(session: Session, typing: Typing) -> list[str]:
+    saved, user, name = session.journal.saved_sheets, session.caller.user, typing.given("name")
+    stored = await saved.stored(user, "character", [name] if name else None)
+    stored += await saved.stored(user, "bestiary", [name]) if name else []
+    return [weapon for each in stored[:_MOST_SHEETS] for weapon in routines_by_name(each.decoded())]

@@ -1,22 +1,29 @@
 """Saving imported sheets. Thousands take several transactions, so that other tables can write."""
 
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from functools import partial
 
-from fullround.application.sheet_updates import updated
+from fullround.core.session import Session
 from fullround.storage.codec import Damaged
 from fullround.storage.faults import Fault
-from fullround.storage.journal import Journal, Work
-from fullround.storage.models import Place, SheetCollection
+from fullround.storage.models import SheetCollection
 from fullround.storage.saved_sheets import SavedSheets
 from fullround_rules.creatures.sheet import Sheet
 from fullround_rules.errors import NotAllowed, Refusal
+from fullround_rules.records import changed
 
 MAX_SAVED: dict[SheetCollection, int] = {"character": 200, "bestiary": 5_000}
 AT_ONCE = 25
 
-Drafting = Callable[[Place, Work[list[str]]], Awaitable[list[str]]]
+
+# No file from elsewhere holds these.
+_SET_AT_THE_TABLE = ("actions", "a20_techniques", "pronouns", "epithet", "portrait")
+
+
+def updated(old: Sheet, new: Sheet) -> Sheet:
+    """The newer sheet, with what only the older one can have."""
+    kept = {field: getattr(old, field) for field in _SET_AT_THE_TABLE if not getattr(new, field)}
+    return changed(new, **kept)
 
 
 def check_room(collection: SheetCollection, saved: Iterable[str], more: Sequence[Sheet]) -> None:
@@ -28,35 +35,30 @@ def check_room(collection: SheetCollection, saved: Iterable[str], more: Sequence
 async def save_imported(
     saved: SavedSheets, user: int, collection: SheetCollection, sheets: Sequence[Sheet]
 ) -> list[str]:
-    """Returns the names of those that replaced an earlier one."""
-    names = await saved.names(user, collection)
-    check_room(collection, names, sheets)
-    before, replaced, new = set(map(str.casefold, names)), [], []
+    """Returns the names of the sheets that replaced an earlier one."""
+    check_room(collection, await saved.names(user, collection), sheets)
+    stored = await saved.stored(user, collection, [sheet.name for sheet in sheets])
+    earlier, replaced, new = {each.name.casefold(): each for each in stored}, [], []
     for sheet in sheets:
-        if sheet.name.casefold() in before:
+        if old := earlier.get(sheet.name.casefold()):
             replaced.append(sheet.name)
             with suppress(Damaged):
-                sheet = updated(await saved.one(user, collection, sheet.name), sheet)
+                sheet = updated(old.decoded(), sheet)
         new.append(sheet)
-    # All at the end, since a draft is slow to read what it has written.
     await saved.save(user, collection, new)
     return replaced
 
 
 async def save_in_parts(
-    drafting: Drafting,
-    place: Place,
-    user: int,
-    collection: SheetCollection,
-    sheets: Sequence[Sheet],
+    session: Session, collection: SheetCollection, sheets: Sequence[Sheet]
 ) -> list[str]:
-    async def save(part: Sequence[Sheet], journal: Journal) -> list[str]:
-        return await save_imported(journal.saved_sheets, user, collection, part)
-
-    replaced = []
+    """After the command's own transaction."""
+    caller, replaced = session.caller, []
     for done in range(0, len(sheets), AT_ONCE):
         try:
-            replaced += await drafting(place, partial(save, sheets[done : done + AT_ONCE]))
+            async with session.services.database.writing(caller.place) as journal:
+                part = sheets[done : done + AT_ONCE]
+                replaced += await save_imported(journal.saved_sheets, caller.user, collection, part)
         except Refusal as refusal:
             cause = (
                 f"My database {refusal.cause}." if isinstance(refusal, Fault) else refusal.reason

@@ -1,26 +1,24 @@
 """Requests that bring sheets as a pasted text or an attached file."""
 
-import asyncio
-from collections.abc import Callable, Sequence
-from time import perf_counter
+from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Annotated, Self
 
-from fullround.application.importing.apart import is_large, read_apart
-from fullround.application.pacing import long_job
-from fullround.cogs.sheets.importing.any_file import read_file, read_pasted
-from fullround.cogs.sheets.limits import spoken_name, usable
+from fullround.cogs.sheets.importing.any_file import (
+    read_usable,
+    seconds_to_read,
+)
+from fullround.cogs.sheets.limits import numbered_repeats
 from fullround.core.names import find, matching, usable_name
-from fullround.core.request import Request, Upload, flag, text
+from fullround.core.request import Progress, Request, Upload, flag, text
+from fullround.core.session import Command
 from fullround.core.text_files import MAX_FILE_BYTES
-from fullround.presentation import controls
+from fullround.core.workers import workers
+from fullround.presentation.controls import STALE, Control
 from fullround.presentation.reply import Card, Form, Reply
-from fullround_rules.creatures.sheet import MAX_NAME
 from fullround_rules.errors import Refusal
 from fullround_rules.readers.statblock import ParsedSheet
-from fullround_rules.records import changed
-
-_SLICE = 0.01
-"""Seconds of freeing sheets, after which it rests for as long."""
+from fullround_rules.records import changed, record
 
 Statblock = Annotated[str | None, text("A pasted Pathfinder 1e or 3.5 stat block", MAX_FILE_BYTES)]
 Attached = Annotated[
@@ -28,7 +26,7 @@ Attached = Annotated[
 ]
 
 
-class Pasting(Request):
+class SheetRequest(Request):
     """Subclasses declare `statblock` and `file` themselves, to choose their place in the list."""
 
     _readings: tuple[ParsedSheet, ...] = ()
@@ -41,27 +39,17 @@ class Pasting(Request):
     def has_files_to_read(self) -> bool:
         return bool(self._readings) or any(self._pasted)
 
-    async def read_files(self, so_far: Callable[[int], None]) -> None:
+    async def read_files(self, progress: Progress) -> None:
         pasted, file = self._pasted
-        large = file is not None and is_large(file.content)
+        if not (pasted or file):
+            return
 
-        def read() -> tuple[ParsedSheet, ...]:
-            readings = read_pasted(pasted, so_far) if pasted else ()
-            if file:
-                readings += (read_apart if large else read_file)(file.content, so_far)
-            return tuple(map(_usable, readings))
+        async def counted(read: int) -> None:
+            await progress(f"Reading… {read:,} creatures so far" if read else "Reading…")
 
-        self._readings = await (long_job(read) if large else asyncio.to_thread(read))
-
-    async def drop_files(self) -> None:
-        """One by one, since freeing thousands of sheets at once would stall every channel."""
-        left, self._readings = list(self._readings), ()
-        began = perf_counter()
-        while left:
-            left.pop()
-            if (worked := perf_counter() - began) > _SLICE:
-                await asyncio.sleep(min(worked, 5 * _SLICE))
-                began = perf_counter()
+        content = file.content if file else None
+        job = partial(read_usable, pasted, content)
+        self._readings = await workers.run(job, seconds_to_read(pasted, content), counted)
 
     @property
     def readings(self) -> tuple[ParsedSheet, ...]:
@@ -74,30 +62,10 @@ class Pasting(Request):
         return narrowed
 
 
-def _usable(reading: ParsedSheet) -> ParsedSheet:
-    master = reading.master and spoken_name(reading.master)
-    return changed(reading, sheet=usable(reading.sheet), master=master)
-
-
 def told_apart(readings: Sequence[ParsedSheet]) -> list[ParsedSheet]:
     """Two creatures of one name in a file are both kept."""
     names = numbered_repeats([reading.sheet.name for reading in readings], str.casefold)
     return [renamed(reading, name) for reading, name in zip(readings, names, strict=True)]
-
-
-def numbered_repeats(names: Sequence[str], fold: Callable[[str], str]) -> list[str]:
-    given = set(map(fold, names))
-    counts: dict[str, int] = {}
-    distinct = []
-    for name in names:
-        stem, key = name[: MAX_NAME - 8], fold(name)
-        while key in counts and fold(name) in given:
-            counts[key] += 1
-            name = f"{stem} ({counts[key]})"
-        counts.setdefault(key, 1)
-        given.add(fold(name))
-        distinct.append(name)
-    return distinct
 
 
 def renamed(reading: ParsedSheet, name: str) -> ParsedSheet:
@@ -136,8 +104,33 @@ def require_name(reading: ParsedSheet) -> None:
         )
 
 
-def ask_for_paste(request: Request, title: str, carried: tuple[tuple[str, str], ...] = ()) -> Reply:
+@record
+class Paste(Control):
+    """A form for a stat block, with the command that opened it."""
+
+    tag = "paste"
+    command: str
+    options: str = ""
+    """Such as `count=2,at=10`."""
+
+
+def ask_for_paste(request: Request, title: str, carried: Mapping[str, object]) -> Reply:
     """A form in Discord. Elsewhere it is a refusal that says what is missing."""
     advice = f"Give a stat block or a file, or a name with its numbers.\nTry `{request.example}`"
-    form = Form(title, controls.Paste(request.command, carried))
+    options = ",".join(f"{name}={value}" for name, value in carried.items())
+    form = Form(title, Paste(request.command, options))
     return Reply(private=[Card(advice, "warning")], ok=False, form=form)
+
+
+def pasted_request(
+    form: Paste, commands: Mapping[str, Command], text: str | None, file: Upload | None
+) -> Request:
+    """The command that opened the form, with what was put in it."""
+    command = commands.get(form.command)
+    pairs = [pair.partition("=") for pair in form.options.split(",") if pair]
+    if not (command and issubclass(command.request, SheetRequest) and all(p[1] for p in pairs)):
+        raise Refusal(STALE)
+    if not (text or file):
+        raise Refusal("The form was empty. Paste a stat block, or attach a file.")
+    options: dict[str, object] = {name: value for name, _, value in pairs}
+    return command.request.of(options | {"statblock": text or None, "file": file})

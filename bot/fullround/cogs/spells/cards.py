@@ -1,5 +1,6 @@
 """Spells, special abilities and saved actions, as their owner reads them."""
 
+import re
 from collections.abc import Iterator
 
 from fullround.presentation.text import bold, escape, shortened
@@ -9,6 +10,8 @@ from fullround_rules.combat.state import Combatant
 from fullround_rules.creatures.sheet import Sheet
 
 _HEADINGS = {"action": "Your own", "special": "Abilities", "spell": "Spells"}
+LABEL_NOTES = re.compile(r" \((?:(?:ready in [0-9]+ rd|[0-9]+ left|announced)(?:, )?)+\)$")
+"""What `power_labels` adds to a name."""
 
 
 def uses_by_name(combatant: Combatant) -> dict[str, int]:

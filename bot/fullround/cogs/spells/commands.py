@@ -3,14 +3,12 @@
 import re
 from typing import Annotated
 
-from fullround.application.redoing import record_for_amending
-from fullround.application.remembering import remember_power
 from fullround.cogs.attacks.commands import FullAttack, SingleAttack, Using, order_for
 from fullround.cogs.spells.cards import power_notes
 from fullround.cogs.spells.lookup import power_named, spell_named, strike_of
 from fullround.core.replies import answer
 from fullround.core.request import By, EnteredDice, Mod, Request, Say, Suggest, number, text
-from fullround.core.session import Command, Session
+from fullround.core.session import Session
 from fullround.presentation.reply import Reply
 from fullround_rules.abilities.casting import CastOrder, announce, cast
 from fullround_rules.abilities.powers import METAMAGIC, Power
@@ -18,8 +16,9 @@ from fullround_rules.combat.attack.options import read_options
 from fullround_rules.combat.attack.procedure import attack
 from fullround_rules.combat.events import Attacked, Checked, Damaged, Event, Used, Who
 from fullround_rules.combat.scene import Scene
-from fullround_rules.combat.state import Combatant
+from fullround_rules.combat.state import Combatant, Declared
 from fullround_rules.errors import Refusal
+from fullround_rules.records import changed
 
 Target = Annotated[
     str | None,
@@ -73,6 +72,14 @@ def _power(user: Combatant, request: Cast | UseAbility) -> Power:
     return power_named(user, request.ability)
 
 
+def _remember_power(scene: Scene, order: CastOrder) -> None:
+    """So that the panel opens on it next time."""
+    options = {"name": order.power.name, "choice": order.choice or ""}
+    command = "cast" if order.power.kind == "spell" else "use"
+    declared = Declared(command, order.targets, tuple(options.items()))
+    scene.put(changed(scene[order.user], last_power=declared))
+
+
 def perform(session: Session, scene: Scene, request: Cast | UseAbility) -> int:
     """Returns the user's id."""
     user = session.actor(request.by)
@@ -99,7 +106,7 @@ def perform(session: Session, scene: Scene, request: Cast | UseAbility) -> int:
         _roll(scene, user, power, request.mod)
     else:
         cast(scene, order)
-    remember_power(scene, order)
+    _remember_power(scene, order)
     return user.id
 
 
@@ -137,10 +144,7 @@ def data_of(events: tuple[Event, ...]) -> dict[str, object]:
 async def use_power(session: Session, request: Cast | UseAbility) -> Reply:
     scene, user = session.scene(request.dice), session.actor(request.by)
     power = _power(user, request)
-    entry = await record_for_amending(session, scene, request, perform(session, scene, request))
+    entry = await session.record_for_amending(scene, request, perform(session, scene, request))
     reply = answer(session, entry, power_notes(power))
     reply.data = data_of(entry.record.events)
     return reply
-
-
-COMMANDS = (Command(Cast, use_power), Command(UseAbility, use_power))

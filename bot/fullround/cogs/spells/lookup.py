@@ -1,11 +1,16 @@
 """Which spell, special ability or saved action someone means."""
 
+from collections.abc import Sequence
+
 from fullround.cogs.attacks.weapons import chosen_routine
+from fullround.cogs.spells.cards import LABEL_NOTES, power_labels
+from fullround.core.autocomplete import Suggester, Typing
 from fullround.core.names import find_name, folded, matching, near
+from fullround.core.session import Session
 from fullround_rules.abilities.catalogue import CATALOGUE, named
 from fullround_rules.abilities.costs import uses_left
 from fullround_rules.abilities.formulas import filled
-from fullround_rules.abilities.powers import METAMAGIC, Power, powers_of, spell_power
+from fullround_rules.abilities.powers import METAMAGIC, Power, is_usable, powers_of, spell_power
 from fullround_rules.combat.state import Combatant
 from fullround_rules.creatures.powers import KnownSpell
 from fullround_rules.creatures.sheet import Sheet
@@ -22,8 +27,15 @@ def _with_a_use_left(user: Combatant, powers: list[Power], name: str) -> Power:
     return next((power for power in alike if uses_left(user, power) != 0), alike[0])
 
 
+def unlabelled(user: Combatant, typed: str) -> str:
+    """A client can send a suggestion's label, “fireball (2 left)”, in place of its value."""
+    is_a_name = any(power.name == typed for power in powers_of(user.sheet))
+    return typed if is_a_name else LABEL_NOTES.sub("", typed)
+
+
 def spell_named(user: Combatant, typed: str) -> Power:
     """A whole name comes first, then the sheet's own spells, then any other."""
+    typed = unlabelled(user, typed)
     words = folded(typed).split()
     metamagic = tuple(METAMAGIC[word] for word in words[:-1] if word in METAMAGIC)
     bare = (
@@ -54,7 +66,7 @@ def spell_named(user: Combatant, typed: str) -> Power:
 
 def power_named(user: Combatant, typed: str) -> Power:
     """For /use: a saved action or a special ability, or else a spell on the sheet."""
-    every = powers_of(user.sheet)
+    every, typed = powers_of(user.sheet), unlabelled(user, typed)
     abilities = [power for power in every if power.kind != "spell"]
     for powers in ([p for p in abilities if p.automated], abilities, every):
         names = list(dict.fromkeys(power.name for power in powers))
@@ -77,3 +89,21 @@ def strike_of(power: Power, sheet: Sheet) -> tuple[bool, str | None, str]:
     typed_whole = weapon is not None and "(" in weapon
     full = full or (typed_whole and sum(a.blows for a in chosen_routine(sheet, weapon, True)) > 1)
     return full, weapon, using
+
+
+def suggest_powers(*kinds: str, other_names: Sequence[str] = ()) -> Suggester:
+    async def suggester(session: Session, typing: Typing) -> dict[str, str]:
+        user = session.actor(typing.given("by"))
+        powers = [power for power in powers_of(user.sheet) if power.kind in kinds]
+        labels = power_labels(user, powers)
+        usable = {power.name for power in powers if is_usable(power)}
+        labels = dict(sorted(labels.items(), key=lambda item: item[0] not in usable))
+        return labels | {name: name for name in other_names if name not in labels}
+
+    return suggester
+
+
+async def suggest_choices(session: Session, typing: Typing) -> Sequence[str]:
+    user, spell = session.actor(typing.given("by")), typing.given("spell")
+    power = spell_named(user, spell) if spell else power_named(user, typing.given("ability") or "")
+    return power.ability.choices

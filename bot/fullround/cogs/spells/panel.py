@@ -3,12 +3,11 @@
 from dataclasses import replace
 
 from fullround.cogs.spells.cards import power_labels
-from fullround.cogs.turns.turn_card import hindrance
-from fullround.core.buttons import actors
+from fullround.core.panels import actors
 from fullround.core.session import Session
 from fullround.presentation import panels
-from fullround.presentation.control_ids import OPTION_KEY, key_of
-from fullround.presentation.controls import OnPanel, Panel
+from fullround.presentation.controls import key_of
+from fullround.presentation.panels import Panel, hindrance, option_key
 from fullround.presentation.reply import MAX_CHOICES, Button, Card, Choice, Menu
 from fullround.presentation.secrecy import STEPS, coarse
 from fullround.presentation.text import bold, escape, shortened
@@ -16,6 +15,10 @@ from fullround_rules.abilities.casting import is_harmless
 from fullround_rules.abilities.powers import Power, is_usable, powers_of
 from fullround_rules.combat.events import Who
 from fullround_rules.combat.state import Combatant
+
+
+class PowerPanel(Panel):
+    tag = "power"
 
 
 def power_key(command: str, name: str) -> str:
@@ -38,7 +41,7 @@ def usable_powers(user: Combatant) -> dict[str, Power]:
 
 def choice_of(power: Power, panel: Panel) -> str | None:
     choices = power.ability.choices
-    picked = (c for c in choices if key_of(c, OPTION_KEY) in panel.options)
+    picked = (c for c in choices if option_key(c) == panel.options)
     return next(picked, power.usual_choice) or next(iter(choices), None)
 
 
@@ -53,8 +56,8 @@ def power_card(session: Session, panel: Panel, user: Combatant) -> Card:
         choice = choice_of(power, panel)
         title += f" · {escape(', '.join(filter(None, (labels[power.name], choice))))}"
         if len(power.ability.choices) > 1:
-            keyed = (Choice(c, key_of(c, OPTION_KEY), c == choice) for c in power.ability.choices)
-            menus.append(Menu("Which?", OnPanel("using", panel), tuple(keyed)[:MAX_CHOICES]))
+            keyed = (Choice(c, option_key(c), c == choice) for c in power.ability.choices)
+            menus.append(Menu("Which?", panel.on("using"), tuple(keyed)[:MAX_CHOICES]))
         aiming, buttons = _aiming(session, panel, user, power)
         menus += aiming
         verb = "casts" if power.kind == "spell" else "uses"
@@ -82,10 +85,10 @@ def _power_menus(panel: Panel, powers: dict[str, Power], labels: dict[str, str])
         return " to ".join(shortened(powers[key].name, 30) for key in (among[0], among[-1]))
 
     prompt = "Spell or ability…" if len(pages) == 1 else f"Choose: {span(shown)}"
-    menus = [Menu(prompt, OnPanel("what", panel), offered)]
+    menus = [Menu(prompt, panel.on("what"), offered)]
     if len(pages) > 1:
         spans = tuple(Choice(span(each), str(n)) for n, each in enumerate(pages))
-        menus.append(Menu("More of the list…", OnPanel("list", panel), spans))
+        menus.append(Menu("More of the list…", panel.on("list"), spans))
     return menus
 
 
@@ -95,7 +98,7 @@ def _aiming(
     ability = power.ability
 
     def button(label: str, value: str) -> Button:
-        return Button(label, OnPanel("at", replace(panel, page=0), value), primary=True)
+        return Button(label, replace(panel, page=0).on("at", value), primary=True)
 
     steps = ability.on.get("use", ())
     alone = button("Cast it" if power.kind == "spell" else "Use it", "none")

@@ -3,12 +3,21 @@
 from dataclasses import replace
 
 from fullround.cogs.spells.cards import uses_by_name
-from fullround.cogs.spells.panel import choice_of, command_of, power_card, power_key, usable_powers
-from fullround.core.buttons import chosen_targets, closing, first_actor, new_card, own, run, use_up
-from fullround.core.panels import basic_action
+from fullround.cogs.spells.panel import (
+    PowerPanel,
+    choice_of,
+    command_of,
+    power_card,
+    power_key,
+    usable_powers,
+)
+from fullround.core.buttons import closing
+from fullround.core.dispatch import run_command
+from fullround.core.panels import basic_action, chosen_targets, first_actor, new_card, own, use_up
+from fullround.core.request import Press
 from fullround.core.session import Later, Session
-from fullround.presentation.control_ids import OPTION_KEY, STALE, key_of, number
-from fullround.presentation.controls import Panel, PanelPart
+from fullround.presentation.controls import STALE, OpenPowers, number_in
+from fullround.presentation.panels import OPTION_KEY, Panel, option_key
 from fullround.presentation.reply import Card, Reply
 from fullround_rules.combat.state import Combatant
 from fullround_rules.errors import Refusal
@@ -16,37 +25,38 @@ from fullround_rules.errors import Refusal
 
 def _fresh_card(session: Session, user: Combatant) -> Card:
     """Set to what it used last while that has a use left, or to the only thing that it has."""
-    panel, powers = Panel("power", new_card(session), user.id), usable_powers(user)
+    panel, powers = PowerPanel(new_card(session), user.id), usable_powers(user)
     if len(powers) == 1:
         panel = replace(panel, chosen=next(iter(powers)))
     if last := user.last_power:
         name, choice = (dict(last.options)[option] for option in ("name", "choice"))
         key = power_key(last.command, name)
         if key in powers and uses_by_name(user).get(name) != 0:
-            panel = replace(panel, chosen=key, options=(key_of(choice, OPTION_KEY),))
+            panel = replace(panel, chosen=key, options=option_key(choice))
     return power_card(session, panel, user)
 
 
-def open_panel(session: Session) -> Reply:
+async def open_panel(session: Session, control: OpenPowers, _: Press) -> Reply:
     return Reply(private=[_fresh_card(session, first_actor(session))])
 
 
-async def act(session: Session, part: PanelPart, panel: Panel, value: str) -> Reply | Later:
+async def on_panel(session: Session, panel: Panel, press: Press) -> Reply | Later:
+    part, value = panel.part, panel.value or press.value
     if part == "by":
-        return Reply(private=[_fresh_card(session, own(session, number(value)))], replaces=True)
+        return Reply(private=[_fresh_card(session, own(session, number_in(value)))], replaces=True)
     if part == "do":
         return await basic_action(session, panel, value, lambda c: _fresh_card(session, c))
     user = own(session, panel.actor)
     if part == "at":
         return await _use(session, panel, user, value)
     if part == "what":
-        panel = replace(panel, chosen=value[:6], options=(), page=0)
+        panel = replace(panel, chosen=value[:6], options="", page=0)
     elif part == "using":
-        panel = replace(panel, options=(value[:OPTION_KEY],))
+        panel = replace(panel, options=value[:OPTION_KEY])
     elif part == "list":
-        panel = replace(panel, chosen="", options=(), page=number(value))
+        panel = replace(panel, chosen="", options="", page=number_in(value))
     elif part == "page":
-        panel = replace(panel, page=number(value))
+        panel = replace(panel, page=number_in(value))
     return Reply(private=[power_card(session, panel, user)], replaces=True)
 
 
@@ -64,4 +74,4 @@ async def _use(session: Session, panel: Panel, user: Combatant, whom: str) -> Re
         "target": target,
         "choice": choice_of(power, panel),
     }
-    return closing(await run(session, command, by=user.name, **options))
+    return closing(await run_command(session, command, by=user.name, **options))

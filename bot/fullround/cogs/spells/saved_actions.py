@@ -4,11 +4,11 @@ from typing import Annotated
 
 from fullround.cogs.attacks.weapons import chosen_routine
 from fullround.cogs.spells.cards import power_lines, power_list
-from fullround.cogs.spells.lookup import strike_of
+from fullround.cogs.spells.lookup import strike_of, unlabelled
 from fullround.core.names import find_name, folded
 from fullround.core.replies import answer
 from fullround.core.request import By, Request, Suggest, number, text
-from fullround.core.session import Command, Session
+from fullround.core.session import Session
 from fullround.presentation.reply import Card, Reply
 from fullround.presentation.text import bold, escape, one_page
 from fullround.storage.models import SheetCollection
@@ -54,7 +54,7 @@ class DeleteAction(Request):
     command = "action delete"
     example = "/action delete name:Wand"
 
-    name: Annotated[str, text("The action", MAX_NAME), Suggest("action")]
+    name: Annotated[str, text("The action", 100), Suggest("action")]
     by: By = None
 
 
@@ -83,7 +83,7 @@ async def _with_actions(
     if owner.owner in (None, user):
         collection: SheetCollection = "bestiary" if owner.owner is None else "character"
         saved = session.journal.saved_sheets
-        for sheet in await saved.load(user, collection, owner.sheet.name):
+        if sheet := await saved.find(user, collection, owner.sheet.name):
             await saved.save(user, collection, [changed(sheet, actions=actions)])
             news += " Your saved sheet has the change too."
     return answer(session, await session.record(scene), [news])
@@ -106,7 +106,11 @@ async def list_actions(session: Session, request: ListActions) -> Reply:
     if not powers:
         raise Refusal(f"{owner.name} has no actions, abilities or spells yet.", EXAMPLE)
     if request.name:
-        name = find_name(request.name, (p.name for p in powers), f"{owner.name} has nothing called")
+        name = find_name(
+            unlabelled(owner, request.name),
+            (p.name for p in powers),
+            f"{owner.name} has nothing called",
+        )
         lines = power_lines(owner, next(power for power in powers if power.name == name))
     else:
         lines = [f"### {escape(owner.name)}", *power_list(owner)]
@@ -116,13 +120,11 @@ async def list_actions(session: Session, request: ListActions) -> Reply:
 async def delete(session: Session, request: DeleteAction) -> Reply:
     owner = session.actor(request.by)
     names = [action.name for action in owner.sheet.actions]
-    name = find_name(request.name, names, f"{owner.name} has no action called", request.example)
+    name = find_name(
+        unlabelled(owner, request.name),
+        names,
+        f"{owner.name} has no action called",
+        request.example,
+    )
     kept = tuple(action for action in owner.sheet.actions if action.name != name)
     return await _with_actions(session, owner, kept, f"Deleted {bold(name)}.")
-
-
-COMMANDS = (
-    Command(SaveAction, save),
-    Command(ListActions, list_actions),
-    Command(DeleteAction, delete),
-)

@@ -1,18 +1,21 @@
 """The story of a round, and of a whole fight."""
 
 import logging
+from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Annotated
 
-from fullround.cogs.stories import jobs as storytelling
-from fullround.cogs.stories.jobs import Teller, Told
+from fullround.cogs.stories import jobs
+from fullround.cogs.stories.jobs import Told
 from fullround.cogs.stories.narration.recovery import recovery_lines
-from fullround.core.request import Request, flag, number
-from fullround.core.session import Command, Later, Progress, Session
+from fullround.core.request import Progress, Request, flag, number
+from fullround.core.session import Later, Session
+from fullround.core.workers import workers
 from fullround.presentation.reply import Card, Reply
 from fullround.presentation.text import one_page
 from fullround.storage.faults import Fault
-from fullround.storage.history import History
+from fullround.storage.history import History, seconds_to_tell
 from fullround.storage.models import Entry
 from fullround_rules.combat.events import FightEnded, RoundEnded, TurnBegan
 from fullround_rules.errors import NotAllowed, Refusal
@@ -21,9 +24,8 @@ from fullround_rules.records import changed
 log = logging.getLogger(__name__)
 
 _UNTOLD = "⚠️ That is saved, but its story went wrong on my side. `/recap` tries again."
+_SECONDS_TO_DRAW = 1.0
 _NO_RECORD = "I no longer have the whole record of {}."
-# Two, so that a turn card never waits behind /recap.
-_ASKED, _UNASKED = Teller(), Teller()
 
 
 class TellRecap(Request):
@@ -32,6 +34,7 @@ class TellRecap(Request):
     command = "recap"
     example = "/recap round:2"
     reads_only = True
+    queue = "stories"
 
     round: Annotated[int | None, number("Default: the last finished round", 1)] = None
     chronicle: Annotated[bool, flag("The whole fight, with its chart and a Markdown file")] = False
@@ -47,21 +50,22 @@ async def _history(
     session: Session, fight: int, first: int = 0, last: int | None = None
 ) -> History:
     """For after the command's own transaction. Nothing is held while the story is told."""
-    async with session.journal.reading(session.caller.place) as journal:
+    async with session.services.database.reading(session.caller.place) as journal:
         return await journal.history(fight, first, last)
 
 
 async def _close_rounds(session: Session, entry: Entry, ended: list[int]) -> list[Told] | None:
     """Tells them, and stores their recaps with the entry. None if that no longer counts."""
-    first, job = ended[0], storytelling.new_recaps
+    first = ended[0]
     for start in (first, 0):
         history = await _history(session, entry.fight, start, ended[-1])
-        new = await _UNASKED.run(session.caller, job, history, _voice(session), first)
+        job = partial(jobs.new_recaps, history, _voice(session), first)
+        new = await workers.run(job, seconds_to_tell(history.entries))
         if new is not None:
             break
     # The command is saved. Recaps that are not are told again when they are needed.
     with suppress(Fault):
-        async with session.journal.writing(session.caller.place) as journal:
+        async with session.services.database.writing(session.caller.place) as journal:
             # Read again, in case /undo or /forget has come meanwhile.
             saved = await journal.entry(entry.number)
             if not saved or saved.status != "live":
@@ -71,13 +75,16 @@ async def _close_rounds(session: Session, entry: Entry, ended: list[int]) -> lis
     return new or []
 
 
+async def _chronicle(session: Session, fight: int, recovery: Sequence[str] = ()) -> Told | None:
+    history = await _history(session, fight)
+    job = partial(jobs.chronicle, history, _voice(session), session.audience, recovery)
+    return await workers.run(job, _SECONDS_TO_DRAW + seconds_to_tell(history.entries))
+
+
 async def _fight_story(session: Session, fight: int) -> list[Card]:
-    audience, voice = session.audience, session.encounter.rules.voice
-    recovery = recovery_lines(audience)
-    if voice != "off":
-        history, job = await _history(session, fight), storytelling.chronicle
-        if told := await _UNASKED.run(session.caller, job, history, voice, audience, recovery):
-            return [told.card]
+    voice, recovery = session.encounter.rules.voice, recovery_lines(session.audience)
+    if voice != "off" and (told := await _chronicle(session, fight, recovery)):
+        return [told.card]
     return [Card(one_page(recovery), "story")] if recovery else []
 
 
@@ -96,7 +103,6 @@ def with_recaps(session: Session, entry: Entry, reply: Reply) -> Reply | Later:
             reply.public += await _fight_story(session, entry.fight)
 
     async def after_the_commit(_: Progress) -> Reply:
-        """Within it, every other channel would wait to write."""
         try:
             await add_stories()
         except Exception:
@@ -108,27 +114,22 @@ def with_recaps(session: Session, entry: Entry, reply: Reply) -> Reply | Later:
     return after_the_commit if ended else reply
 
 
-async def _chronicle(session: Session) -> Told:
-    history, job = await _history(session, session.encounter.fight), storytelling.chronicle
-    if told := await _ASKED.run(session.caller, job, history, _voice(session), session.audience):
-        return told
-    raise NotAllowed(_NO_RECORD.format("any round"))
-
-
 async def _last_finished(session: Session) -> int:
     if session.encounter.round:
         return session.encounter.round - 1
     history = await _history(session, session.encounter.fight)
-    if last := await _ASKED.run(session.caller, storytelling.last_round, history):
+    if last := await workers.run(
+        partial(jobs.last_round, history), seconds_to_tell(history.entries)
+    ):
         return last
     raise NotAllowed(_NO_RECORD.format("any round"))
 
 
 async def _round(session: Session, wanted: int) -> Told:
-    job = storytelling.last_recap
     for first in (wanted, 0):
         history = await _history(session, session.encounter.fight, first, wanted)
-        if told := await _ASKED.run(session.caller, job, history, _voice(session)):
+        job = partial(jobs.last_recap, history, _voice(session))
+        if told := await workers.run(job, seconds_to_tell(history.entries)):
             return told
     if wanted <= (last := await _last_finished(session)):
         raise NotAllowed(_NO_RECORD.format(f"round {wanted}"))
@@ -147,12 +148,10 @@ async def tell_recap(session: Session, request: TellRecap) -> Later:
     async def tell(progress: Progress) -> Reply:
         if request.chronicle:
             await progress("Writing the chronicle…")
-            told = await _chronicle(session)
+            if not (told := await _chronicle(session, encounter.fight)):
+                raise NotAllowed(_NO_RECORD.format("any round"))
         else:
             told = await _round(session, request.round or await _last_finished(session))
         return Reply([told.card], data={"story": told.story, "title": told.title})
 
     return tell
-
-
-COMMANDS = (Command(TellRecap, tell_recap),)

@@ -1,11 +1,12 @@
 """A player's own description of a killing blow."""
 
-from fullround.cogs.stories.narration.table_words import killing_blow
+from fullround.core.buttons import entry_of_card
+from fullround.core.request import Press
 from fullround.core.session import Session
+from fullround.presentation.cards import killing_blow
 from fullround.presentation.controls import DescribeBlow
 from fullround.presentation.reply import Card, Form, Question, Reply
 from fullround.presentation.text import bold, escape
-from fullround.storage.models import Entry
 from fullround_rules.combat.events import Narrated
 from fullround_rules.errors import NotAllowed, Refusal
 from fullround_rules.records import changed
@@ -13,8 +14,9 @@ from fullround_rules.records import changed
 MAX_DESCRIPTION = 300
 
 
-async def describe_blow(session: Session, entry: Entry, text: str | None) -> Reply:
+async def describe_blow(session: Session, control: DescribeBlow, press: Press) -> Reply:
     """With no text, opens the form. The words join the blow's entry, and are undone with it."""
+    entry, text = await entry_of_card(session, control.entry), press.value
     blow = killing_blow(entry.record.events)
     if entry.status != "live" or not (blow and entry.fight):
         raise Refusal("That blow no longer counts.")

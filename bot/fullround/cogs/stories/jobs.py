@@ -1,26 +1,15 @@
-"""A fight's stored history, told as recaps and chronicles away from the event loop."""
+"""A fight's stored history, told as recaps and chronicles. A worker may run these."""
 
-import asyncio
-from collections.abc import Callable, Sequence
-from typing import Concatenate, ParamSpec, TypeVar
+from collections.abc import Sequence
 
 from fullround.cogs.stories.narration.chronicle import Chronicle, fought
 from fullround.cogs.stories.narration.recap import recap_card, recaps_of, text_of
 from fullround.cogs.stories.narration.rounds import Round, rounds_in
-from fullround.core.request import Caller
-from fullround.core.workers import Turns, Workers
 from fullround.presentation.reply import Card
 from fullround.presentation.secrecy import Viewer
 from fullround.recap_records import Recap, StoryMemory
 from fullround.storage.history import History
 from fullround_rules.records import record
-
-P = ParamSpec("P")
-T = TypeVar("T")
-
-LONG_HISTORY = 200_000
-"""Stored bytes. More decode into so many objects that just freeing them stalls every thread."""
-_WORKERS = Workers(2)
 
 
 @record
@@ -32,30 +21,9 @@ class Told:
     """A round's, to store."""
 
 
-class Teller:
-    """Its long stories take turns, and never wait for another teller's turns."""
-
-    def __init__(self) -> None:
-        self._turns = Turns()
-
-    async def run(
-        self,
-        caller: Caller,
-        job: Callable[Concatenate[History, P], T],
-        history: History,
-        *args: P.args,
-        **kwargs: P.kwargs,
-    ) -> T:
-        """Runs one of the jobs below. Use it outside a transaction."""
-        if history.size <= LONG_HISTORY:
-            return await asyncio.to_thread(job, history, *args, **kwargs)
-        async with self._turns.of(caller.user, caller.channel):
-            return await _WORKERS.run(job, history, *args, **kwargs)
-
-
 def _read(history: History) -> tuple[list[Round], dict[int, Recap]]:
     """Its rounds, and the recaps stored with them and with the round before."""
-    records = [entry.record for entry in history.entries()]
+    records = [entry.decoded().record for entry in history.entries]
     rounds = rounds_in(each.events for each in records)
     stored = {recap.round: recap for each in records for recap in each.recaps}
     return [r for r in rounds if history.first <= r.number <= (history.last or r.number)], stored

@@ -1,24 +1,21 @@
-"""Starting and ending a fight, passing the turn, and resting afterwards."""
+"""Starting and ending a fight, and passing the turn."""
 
 from typing import Annotated
 
-from fullround.application.turn_start import with_turn
 from fullround.cogs.stories.commands import with_recaps
-from fullround.cogs.turns.rest import in_a_thread
+from fullround.cogs.turns.turn_card import with_turn
+from fullround.core.buttons import require_turn
+from fullround.core.dispatch import run_command
 from fullround.core.replies import answer
-from fullround.core.request import EnteredDice, Request, Suggest, flag, number, text
-from fullround.core.session import Command, Later, Session
+from fullround.core.request import EnteredDice, Press, Request, Suggest, flag, text
+from fullround.core.session import Later, Session
+from fullround.presentation.controls import NextTurn, StartFight
 from fullround.presentation.reply import Reply
 from fullround.storage.models import Entry
 from fullround_rules.combat import roster, turns
 from fullround_rules.combat.events import FightBegan, Narrated, TurnBegan
-from fullround_rules.combat.rest import rest
 from fullround_rules.combat.state import Combatant
-from fullround_rules.combat.timing import HOUR
 from fullround_rules.errors import NotAllowed, Refusal
-
-_FEW_AILMENTS = 2
-"""In a rest, each can call for a hundred saves."""
 
 Name = Annotated[str | None, text("Who. Default: you, or whoever is up"), Suggest("actor")]
 
@@ -79,18 +76,6 @@ class End(Request):
     gm_only = True
 
     keep: Annotated[bool, flag("The foes stay too")] = False
-
-
-class Rest(Request):
-    """Let time pass between fights: thresholds recover and effects run out"""
-
-    command = "rest"
-    example = "/rest minutes:10"
-    gm_only = True
-
-    minutes: Annotated[int, number("Minutes of rest", 0, 99_999)] = 0
-    hours: Annotated[int, number("Hours of rest", 0)] = 0
-    dice: EnteredDice = None
 
 
 async def answer_with_turn(
@@ -155,23 +140,12 @@ async def end(session: Session, request: End) -> Reply | Later:
     return await answer_with_turn(session, await session.record(scene))
 
 
-async def take_rest(session: Session, request: Rest) -> Reply | Later:
-    minutes = request.minutes + HOUR * request.hours
-    if not minutes:
-        raise Refusal("Say how long the rest is.", request.example)
-    scene = session.scene(request.dice)
-    ticking = (e for c in session.visible for e in c.effects if e.course or e.ability.on or e.dc)
-    if len([*ticking, *(c for c in session.visible if c.hp < 0)]) > _FEW_AILMENTS:
-        return in_a_thread(session, scene, lambda: rest(scene, minutes))
-    rest(scene, minutes)
-    return answer(session, await session.record(scene))
+async def start_from_card(session: Session, button: StartFight, _: Press) -> Reply | Later:
+    if session.encounter.fight != button.after:
+        raise Refusal("That fight has already been started.")
+    return await run_command(session, "encounter start")
 
 
-COMMANDS = (
-    Command(Start, start),
-    Command(Next, next_turn),
-    Command(Delay, delay),
-    Command(Ready, ready),
-    Command(End, end),
-    Command(Rest, take_rest),
-)
+async def next_from_card(session: Session, button: NextTurn, _: Press) -> Reply | Later:
+    await require_turn(session, button)
+    return await run_command(session, "next")

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from fullround.application.turn_start import with_turn
+from fullround.cogs.turns.turn_card import with_turn
 from fullround.core.session import Session
 from fullround.presentation.reply import Card
 from fullround.presentation.text import bold, counted, listed

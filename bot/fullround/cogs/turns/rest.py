@@ -1,38 +1,75 @@
-"""A change that takes too long to work out while other channels wait to write."""
+"""/rest."""
 
 import asyncio
-from collections.abc import Callable
+from functools import partial
+from random import Random
+from typing import Annotated
 
-from fullround.application.pacing import long_job
 from fullround.core.replies import answer
-from fullround.core.session import Later, Progress, Session
-from fullround.core.workers import Turns
+from fullround.core.request import EnteredDice, Progress, Request, number
+from fullround.core.session import Later, Session, finished
+from fullround.core.workers import BRIEF_SECONDS, workers
 from fullround.presentation.reply import Reply
-from fullround.storage.journal import Journal
-from fullround_rules.combat.scene import Scene
-from fullround_rules.errors import NotAllowed
+from fullround.storage.models import CommandRecord
+from fullround_rules.combat.rest import rest
+from fullround_rules.combat.state import Encounter
+from fullround_rules.combat.timing import HOUR
+from fullround_rules.dice.source import TableDice
+from fullround_rules.errors import NotAllowed, Refusal
+from fullround_rules.systems import open_scene
 
-_TURNS = Turns()
+_SECONDS_AN_AILMENT = 0.1
+"""In a rest, one poison or disease can call for a hundred saves."""
 
 
-def in_a_thread(session: Session, scene: Scene, change: Callable[[], None]) -> Later:
-    """`change` works on the scene, which is saved only if the channel is still as it was."""
-    caller = session.caller
+class Rest(Request):
+    """Let time pass between fights: thresholds recover and effects run out"""
 
-    async def save(journal: Journal) -> Reply:
-        channel, repeat = await journal.channel_and_repeat(caller.parent, session.interaction)
-        if repeat:
-            return Reply(repeat=True)
-        if channel.encounter != session.encounter or journal.damaged:
-            raise NotAllowed("The table changed while I worked that out. Run it again.")
-        now = Session(caller, journal, channel, session.die)
-        now.command, now.interaction = session.command, session.interaction
-        return answer(now, await now.record(scene))
+    command = "rest"
+    example = "/rest minutes:10"
+    gm_only = True
+
+    minutes: Annotated[int, number("Minutes of rest", 0, 99_999)] = 0
+    hours: Annotated[int, number("Hours of rest", 0)] = 0
+    dice: EnteredDice = None
+
+
+async def take_rest(session: Session, request: Rest) -> Reply | Later:
+    minutes = request.minutes + HOUR * request.hours
+    if not minutes:
+        raise Refusal("Say how long the rest is.", request.example)
+    ticking = (e for c in session.visible for e in c.effects if e.course or e.ability.on or e.dc)
+    seconds = _SECONDS_AN_AILMENT * len([*ticking, *(c for c in session.visible if c.hp < 0)])
+    if seconds <= BRIEF_SECONDS:
+        scene = session.scene(request.dice)
+        rest(scene, minutes)
+        return answer(session, await session.record(scene))
+    # The table's die can't go to another process, so it rolls the seed of one that can.
+    seed = session.services.die(2**63)
+    job = partial(
+        _rested, session.encounter, minutes, request.dice or "", seed, session.caller.name
+    )
 
     async def later(progress: Progress) -> Reply:
         await progress("Working it out…")
-        async with _TURNS.of(caller.user, caller.channel):
-            await long_job(change)
-        return await asyncio.shield(session.journal.drafting(caller.place, save))
+        return await asyncio.shield(_save(session, *await workers.run(job, seconds)))
 
     return later
+
+
+def _rested(
+    encounter: Encounter, minutes: int, entered: str, seed: int, user_name: str
+) -> tuple[Encounter, CommandRecord]:
+    scene = open_scene(encounter, TableDice(partial(Random(seed).randint, 1), entered), True)
+    rest(scene, minutes)
+    return finished(scene, user_name, Rest.command)
+
+
+async def _save(session: Session, rested: Encounter, record: CommandRecord) -> Reply:
+    """Optimistic concurrency: the channel was not locked while the rest was worked out."""
+    async with session.reopened() as now:
+        if await now.journal.has_applied(now.interaction):
+            return Reply(repeat=True)
+        if now.encounter != session.encounter or now.journal.damaged:
+            raise NotAllowed("The table changed while I worked that out. Run it again.")
+        return answer(now, await now.push(rested, record))

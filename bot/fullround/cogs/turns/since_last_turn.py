@@ -2,11 +2,38 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import accumulate, compress
 
+from fullround.core.session import Session
 from fullround.presentation.secrecy import Viewer
 from fullround.presentation.text import escape, listed
 from fullround_rules.combat import events as ev
+from fullround_rules.combat.events import Event, FightBegan, TurnBegan
 from fullround_rules.combat.state import ON_THEIR_FEET, Combatant
+
+_LOOK_BACK = 80
+"""The most entries that one tap may cost."""
+_MOST_BYTES = 80_000
+
+
+async def events_since_last_turn(session: Session, c: Combatant, told: int | None) -> list[Event]:
+    """Oldest first."""
+    stored, this_round = await session.journal.latest(_LOOK_BACK), session.encounter.round
+    sizes = accumulate(len(each.body) for each in stored)
+    recent = compress(stored, (size <= _MOST_BYTES for size in sizes))
+    found: list[Event] = []
+    turn: list[Event] = []
+    for entry in (each.decoded() for each in recent if each.status == "live"):
+        for event in reversed(entry.record.events):
+            if isinstance(event, FightBegan):
+                return (found + turn)[::-1]
+            if isinstance(event, TurnBegan):
+                if event.round < this_round and any(who.id == c.id for who in event.acting):
+                    return found[::-1]
+                found, turn = found + turn, []
+            elif entry.number != told:
+                turn.append(event)
+    return (found + turn)[::-1]
 
 
 def news_for(c: Combatant, events: Sequence[ev.Event], viewer: Viewer) -> list[str]:

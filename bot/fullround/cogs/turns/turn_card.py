@@ -3,24 +3,43 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from fullround.cogs.turns.since_last_turn import news_for
+from fullround.cogs.attacks.again import again_button
+from fullround.cogs.turns.since_last_turn import events_since_last_turn, news_for
+from fullround.core.session import Session
 from fullround.presentation import controls
 from fullround.presentation.board import afflictions_of, bars
-from fullround.presentation.cards import ATTACK, POWERS
+from fullround.presentation.buttons import ATTACK, POWERS
 from fullround.presentation.event_lines import TURN_MARK
+from fullround.presentation.panels import hindrance
 from fullround.presentation.reply import MAX_CARD, Button, Card
 from fullround.presentation.secrecy import Viewer, health_word
 from fullround.presentation.text import escape, listed, pages, shortened
 from fullround_rules.combat.events import Event, Vitals, Who
-from fullround_rules.combat.hindrances import against_acting, against_attacking, against_full_attack
-from fullround_rules.combat.state import Combatant, Encounter
+from fullround_rules.combat.hindrances import against_acting
+from fullround_rules.combat.state import Combatant
 
 _MEMBERS = 6
 _DETAILS = 2_000
 
 
-def turn_card(
-    card: Card, viewer: Viewer, up: Sequence[Combatant], missed: Sequence[Event], again: str | None
+async def with_turn(session: Session, card: Card, entry: int | None) -> Card:
+    """`entry` began the turn, and the card has told it. A reminder has none."""
+    encounter = session.encounter
+    users = {u for c in encounter.acting for u in (session.gms if c.owner is None else (c.owner,))}
+    seen = [c for c in encounter.acting if not c.unseen]
+    up = [c for c in seen if not c.down] or seen
+    own = [c for c in up if c.summoner is None]
+    missed = await events_since_last_turn(session, own[0], entry) if len(own) == 1 else []
+    card = _turn_card(card, session.audience, up, missed, again_button(up, encounter))
+    return replace(card, pings=tuple(sorted(users - {session.caller.user})))
+
+
+def _turn_card(
+    card: Card,
+    viewer: Viewer,
+    up: Sequence[Combatant],
+    missed: Sequence[Event],
+    again: Button | None,
 ) -> Card:
     """`card` tells the change that began the turn. `up` leaves out the unseen."""
     encounter = viewer.encounter
@@ -38,7 +57,7 @@ def turn_card(
 
     turn = controls.NextTurn.of(encounter)
     idle = bool(up) and all(against_acting(c, encounter) for c in up)
-    buttons = [Button(again, controls.Again(turn), primary=True)] if again else []
+    buttons = [again] if again else []
     if not up or any(c.can_attack for c in up):
         buttons.append(replace(ATTACK, primary=not again))
     buttons += [] if idle else [POWERS]
@@ -51,17 +70,6 @@ def turn_card(
         portrait=(lead or up[0]).sheet.portrait if up else None,
         portrait_of=(lead or up[0]).name if up else "",
     )
-
-
-def hindrance(c: Combatant, encounter: Encounter) -> str | None:
-    for causes, words in (
-        (against_acting, "🚫 **Can't act:**"),
-        (against_attacking, "🚫 **Can't attack:**"),
-        (against_full_attack, "⚠️ **No full attack:**"),
-    ):
-        if found := causes(c, encounter):
-            return f"{words} {escape(listed(found, 4))}"
-    return None
 
 
 def _conditions(c: Combatant, viewer: Viewer, most: int) -> str:

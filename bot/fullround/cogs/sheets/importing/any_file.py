@@ -3,21 +3,42 @@
 import re
 from collections.abc import Callable
 
-from fullround.cogs.sheets.importing import herolab
-from fullround.cogs.sheets.importing import unsupported as unusable
+from fullround.cogs.sheets.importing import herolab, unsupported
 from fullround.cogs.sheets.importing.json_files import read_json
 from fullround.cogs.sheets.importing.monster_tables import find_table, read_table
 from fullround.cogs.sheets.importing.xml_files import parse_xml
 from fullround.cogs.sheets.importing.zip_files import ZIP_MARK, Archive
+from fullround.cogs.sheets.limits import spoken_name, usable
 from fullround.core.text_files import MAX_ATTACHMENT_BYTES, MAX_FILE_BYTES, check_size, decode_text
+from fullround.core.workers import report_count
 from fullround_rules.readers.player_sheet import read_text
 from fullround_rules.readers.statblock import ParsedSheet
+from fullround_rules.records import changed
 
 Readings = tuple[ParsedSheet, ...]
 SoFar = Callable[[int], None] | None
 
+_BYTES_READ_A_SECOND = 200_000
 _OPENING = 100_000
 _OPENING_FENCE = re.compile(r"\s*+`{1,3}+(?:(?:json|xml|csv|tsv|te?xt|md|markdown)\b)?\s*+", re.I)
+
+
+def read_usable(pasted: str | None, content: bytes | None) -> Readings:
+    """For a command, with each sheet checked against the limits. A worker may run this."""
+    readings = read_pasted(pasted, report_count) if pasted else ()
+    readings += () if content is None else read_file(content, report_count)
+    return tuple(
+        changed(each, sheet=usable(each.sheet), master=each.master and spoken_name(each.master))
+        for each in readings
+    )
+
+
+def seconds_to_read(pasted: str | None, content: bytes | None) -> float:
+    """An estimate. A zip file counts by what it unpacks to."""
+    content = content or b""
+    check_size(len(content), MAX_ATTACHMENT_BYTES)
+    size = Archive(content).unpacked_size if content.startswith(ZIP_MARK) else len(content)
+    return (len(pasted or "") + size) / _BYTES_READ_A_SECOND
 
 
 def read_file(content: bytes, so_far: SoFar = None) -> Readings:
@@ -31,7 +52,7 @@ def read_file(content: bytes, so_far: SoFar = None) -> Readings:
         return herolab.read_portfolio(archive)
     if len(archive.names) == 1 and archive.names[0].endswith(".json"):
         return read_json(archive.text(archive.names[0]))
-    raise unusable.archive(archive.names)
+    raise unsupported.archive(archive.names)
 
 
 def _may_be_large(content: bytes) -> bool:
@@ -43,7 +64,7 @@ def read_pasted(text: str, so_far: SoFar = None) -> Readings:
     bare = unfenced(text)
     if re.match(r'\{\s*"|\[\s*\{', bare):
         return read_json(bare)
-    unusable.check_text(bare)
+    unsupported.check_text(bare)
     if re.match(r"<\?xml|<(?:!DOCTYPE )?document\b", bare) and "<html" not in bare[:1000].lower():
         return herolab.read_document(parse_xml(bare))
     if table := find_table(bare):

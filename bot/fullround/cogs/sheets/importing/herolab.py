@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from fullround.cogs.sheets.importing import unsupported as unusable
+from fullround.cogs.sheets.importing import unsupported
 from fullround.cogs.sheets.importing.xml_files import parse_xml
 from fullround.cogs.sheets.importing.zip_files import Archive
 from fullround_rules.errors import Refusal
@@ -32,7 +32,7 @@ def read_document(root: Element) -> tuple[ParsedSheet, ...]:
     if root.get("signature") == "Hero Lab Portfolio":
         _check_game(root)
         return _read(_heroes(root))
-    raise unusable.xml(root)
+    raise unsupported.xml(root)
 
 
 def read_portfolio(archive: Archive) -> tuple[ParsedSheet, ...]:

@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from fullround.cogs.sheets.importing import unsupported as unusable
+from fullround.cogs.sheets.importing import unsupported
 from fullround.cogs.sheets.importing.zip_files import MAX_UNPACKED_BYTES
 from fullround.core.text_files import check_size
 from fullround.storage.codec import sheets_in
@@ -24,12 +24,12 @@ def read_json(text: str) -> tuple[ParsedSheet, ...]:
     if isinstance(document, list) and document:
         document = document[0] if len(document) == 1 else {}
     if not isinstance(document, dict):
-        raise unusable.json({})
+        raise unsupported.json({})
     if sheet := _mythweavers_sheet(document):
         return (read_mythweavers(sheet),)
     if "sheets" in document or "format" in document:
         return _exported(document)
-    raise unusable.json(document)
+    raise unsupported.json(document)
 
 
 def _parsed(text: str) -> Any:

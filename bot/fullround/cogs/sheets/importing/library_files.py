@@ -2,16 +2,16 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from fullround.cogs.sheets.importing.any_file import read_file, unfenced
 from fullround.cogs.sheets.importing.monster_tables import Row, find_table, read_row, rows_of
 from fullround.cogs.sheets.importing.zip_files import ZIP_MARK
-from fullround.cogs.sheets.limits import usable
-from fullround.cogs.sheets.sheet_request import numbered_repeats
+from fullround.cogs.sheets.limits import numbered_repeats, usable
 from fullround.core.names import folded
 from fullround.core.text_files import MAX_ATTACHMENT_BYTES, decode_text
-from fullround.core.workers import Workers, cores
+from fullround.core.workers import workers
 from fullround.storage.codec import decode_sheet, encode_sheet
 from fullround.storage.library import LibraryEntry
 from fullround_rules.errors import Refusal
@@ -30,7 +30,7 @@ class Loaded(NamedTuple):
     """What all of its entries lack."""
 
 
-async def load_file(content: bytes, workers: Workers, done: Callable[[int, int], None]) -> Loaded:
+async def load_file(content: bytes, done: Callable[[int, int], None]) -> Loaded:
     """`done` is told how many rows have been read, and how many there are."""
     is_text = not content.startswith(ZIP_MARK)
     table = find_table(unfenced(decode_text(content, MAX_ATTACHMENT_BYTES))) if is_text else None
@@ -39,15 +39,12 @@ async def load_file(content: bytes, workers: Workers, done: Callable[[int, int],
         skipped = [n.removeprefix(SKIPPED) for n in readings[0].unread if n.startswith(SKIPPED)]
         return Loaded([_entry(reading) for reading in readings], skipped)
     rows, warning = rows_of(table, MAX_LIBRARY_ROWS), missing_columns(table.columns)
-    finished = 0
+    # Starting a process takes longer than a few batches do.
+    finished, seconds = 0, 0 if len(rows) <= 3 * _BATCH else 1
 
     async def read(batch: list[Row]) -> Loaded:
         nonlocal finished
-        # Starting a process takes longer than a few batches do.
-        is_small = len(rows) <= 3 * _BATCH or cores() == 1
-        part = (
-            read_rows(batch, warning) if is_small else await workers.run(read_rows, batch, warning)
-        )
+        part = await workers.run(partial(read_rows, batch, warning), seconds)
         finished += len(batch)
         done(finished, len(rows))
         return part

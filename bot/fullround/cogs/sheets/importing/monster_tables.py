@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from fullround.cogs.sheets.limits import usable
-from fullround.core.text_files import MAX_FILE_BYTES
+from fullround.core.text_files import MAX_FILE_BYTES, TITLE_ROWS, separator_of
 from fullround_rules.errors import Refusal
 from fullround_rules.readers.builders import monster_rows
 from fullround_rules.readers.statblock.reading import SKIPPED, ParsedSheet, with_notes
@@ -16,7 +16,6 @@ from fullround_rules.records import changed
 MAX_ROWS = 5_000
 # Attack lines are the slowest text to read, and 5,000 real rows hold about half of this.
 _MAX_ATTACK_TEXT = 1_000_000
-_TITLE_ROWS = 20
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 
 # One edition has a column with each monster's whole web page.
@@ -49,15 +48,19 @@ def _cells(text: str, delimiter: str) -> Iterator[list[str]]:
 
 
 def find_table(text: str) -> MonsterTable | None:
-    for delimiter in ",\t;|":
-        for number, cells in enumerate(islice(_cells(text[:50_000], delimiter), _TITLE_ROWS), 1):
-            columns = monster_rows.columns_of(cells)
-            needed = monster_rows.needed_columns(columns)
-            if not needed:
-                return MonsterTable(text, delimiter, number, len(cells), columns)
-            # A player's sheet has rows of labels too, but not so many in one.
-            if len(needed) == 1 and len(columns) > 12:
-                raise Refusal(f"That table needs a column headed {needed[0]}.")
+    opening = text[:50_000]
+    for line in opening.split("\n")[:TITLE_ROWS]:
+        delimiter = separator_of(line)
+        cells = next(_cells(line, delimiter), [])
+        columns = monster_rows.columns_of(cells)
+        needed = monster_rows.needed_columns(columns)
+        if not needed:
+            # Counted in rows, since a title's cell may hold several lines.
+            above = sum(1 for _ in _cells(opening[: opening.index(line)], delimiter))
+            return MonsterTable(text, delimiter, above + 1, len(cells), columns)
+        # A player's sheet has rows of labels too, but not so many in one.
+        if len(needed) == 1 and len(columns) > 12:
+            raise Refusal(f"That table needs a column headed {needed[0]}.")
     return None
 
 

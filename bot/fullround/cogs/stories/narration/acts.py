@@ -7,7 +7,8 @@ from fullround.cogs.stories.narration.arms import Arm, nature_of, weapon_arm
 from fullround.cogs.stories.narration.moments import DISABLING, WHOLE, Act, Condition, Outcome
 from fullround.cogs.stories.narration.outcomes import outcomes_of
 from fullround.cogs.stories.narration.rounds import HIDDEN, Command, Round
-from fullround.cogs.stories.narration.table_words import killing_blow, lines_spoken
+from fullround.cogs.stories.narration.table_words import lines_spoken
+from fullround.presentation.cards import killing_blow
 from fullround_rules.combat import events as ev
 from fullround_rules.combat.events import Who
 from fullround_rules.records import changed

@@ -1,7 +1,6 @@
 """Health and guard over the rounds, as a picture for a phone and in words for a screen reader."""
 
 import io
-import threading
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -20,8 +19,6 @@ MOST_ROWS = 8
 _MOST_ALT = 1_024
 _PAPER, _INK, _FAINT, _TRACK = "#232428", "#f2f3f5", "#b5bac1", "#313338"
 _HEALTH, _GUARD = "#f0765e", "#6cc4ff"
-_DRAWING = threading.Lock()
-"""matplotlib's fonts are shared, and not safe to use from two threads."""
 
 
 @record
@@ -105,10 +102,9 @@ def alt_text(rows: Sequence[Trace], last_round: int) -> str:
 
 
 def chart_file(rows: Sequence[Trace], last_round: int) -> File:
-    """Slow, and blocking: run it in a thread."""
+    """Run it in a worker, which gives back the memory that matplotlib takes."""
     shown = _chosen(rows)
-    with _DRAWING:
-        picture = _draw(shown, last_round, len(rows) - len(shown))
+    picture = _draw(shown, last_round, len(rows) - len(shown))
     return File("fight.png", picture, alt_text(shown, last_round))
 
 

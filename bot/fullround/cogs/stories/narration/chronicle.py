@@ -71,7 +71,7 @@ class Chronicle:
         return File(f"fight-{self.fight}.md", ("\n\n".join(parts) + "\n").encode())
 
     def card(self, viewer: Viewer, recovery: Sequence[str] = ()) -> Card:
-        """Slow, and blocking: keep it off the event loop."""
+        """It draws a chart, so run it in a worker."""
         story = shortened(self.story, MAX_CARD - _ROOM_FOR_HONOURS)
         lines = [f"📜 **The story of the fight · {self.title}**", story]
         if self.honours:

@@ -2,15 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from fullround.cogs.stories.narration.lexicon import lexicon
 from fullround.cogs.stories.narration.names import given_pronouns
 from fullround.cogs.stories.narration.retelling import retold
+from fullround.presentation.cards import killing_blow
 from fullround.presentation.text import escape
 from fullround_rules.combat import events as ev
 from fullround_rules.combat.events import Event, Who
-from fullround_rules.combat.state import ON_THEIR_FEET
 
 _PREPOSITION = re.compile(
     r"(in|on|at|under|beneath|below|above|atop|aboard|among|amid|inside|outside|within|before"
@@ -25,40 +24,6 @@ _PAST = re.compile(
 _PRESENT = re.compile(r"\b(is|are|has|does|goes)\b")
 _ACCOUNT = re.compile(r"(i|it|its|he|his|she|her|they|the|my) ", re.IGNORECASE)
 _MOST_WORDS_IN_A_PLACE = 10
-
-
-class KillingBlow(NamedTuple):
-    killer: Who
-    fallen: Who
-
-    @property
-    def key(self) -> str:
-        return f"blow {self.fallen.id} {self.killer.id}"
-
-
-def killing_blow(events: Sequence[Event]) -> KillingBlow | None:
-    """A player's attack or spell that put down a foe whom the table can see."""
-    doers = (
-        e.attacker if isinstance(e, ev.Attacked) else e.who if isinstance(e, ev.Used) else e.source
-        for e in events
-        if isinstance(e, ev.Attacked | ev.Used | ev.Damaged)
-    )
-    killer = next(doers, None)
-    turn_passed = any(isinstance(event, ev.TurnBegan) for event in events)
-    if turn_passed or killer is None or not killer.player or killer.unseen:
-        return None
-    harmed = any(isinstance(event, ev.Attacked | ev.Damaged) for event in events)
-    for status in (event for event in events if isinstance(event, ev.Status)):
-        fell = status.before.state in ON_THEIR_FEET and status.after.state not in ON_THEIR_FEET
-        # One who is only put to sleep has had no blow.
-        if (
-            fell
-            and (harmed or status.after.state == "dead")
-            and status.who.foe
-            and not status.who.unseen
-        ):
-            return KillingBlow(killer, status.who)
-    return None
 
 
 def lines_spoken(commands: Sequence[Sequence[Event]]) -> Iterator[tuple[int, str, ev.Narrated]]:

@@ -1,17 +1,39 @@
-"""A group's attacks as one change, with one card and one undo."""
+"""Attacks that a tap has planned: one alone, or a group's as one change with one undo."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
-from fullround.cogs.attacks.again import MAX_TOGETHER, Repeat
 from fullround.cogs.attacks.commands import FullAttack, SingleAttack, hp_dealt, perform
+from fullround.core.dispatch import run_command
 from fullround.core.replies import answer
-from fullround.core.session import Session
+from fullround.core.session import Later, Session
 from fullround.presentation.reply import Reply
 from fullround.presentation.text import counted
+from fullround_rules.combat.state import Combatant
 from fullround_rules.errors import Refusal
 
+MAX_TOGETHER = 20
+"""Attackers in one change: about as many as one card can tell."""
 
-async def attack_together(session: Session, attacks: Sequence[Repeat], share_out: bool) -> Reply:
+
+@dataclass(frozen=True)
+class PlannedAttack:
+    attacker: Combatant
+    command: str
+    options: dict[str, str]
+    targets: list[Combatant]
+    weapon: str
+
+
+async def attack_alone(session: Session, attack: PlannedAttack) -> Reply | Later:
+    names = ", ".join(target.name for target in attack.targets)
+    options = attack.options | {"by": attack.attacker.name, "target": names}
+    return await run_command(session, attack.command, **options)
+
+
+async def attack_together(
+    session: Session, attacks: Sequence[PlannedAttack], share_out: bool
+) -> Reply:
     """Each is checked as its own command. With `share_out`, they take a target each in turn.
 
     Nobody attacks a target that has dropped, so some may be left with their attack unmade.

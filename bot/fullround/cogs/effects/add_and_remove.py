@@ -7,7 +7,7 @@ from fullround.cogs.effects.lookup import effect_from
 from fullround.core.names import find_name, matching
 from fullround.core.replies import answer
 from fullround.core.request import By, EnteredDice, Request, Suggest, Targets, number, text
-from fullround.core.session import Command, Session
+from fullround.core.session import Session
 from fullround.presentation.reply import Reply
 from fullround_rules.abilities.effect import standard_spelling
 from fullround_rules.abilities.interpreter import finish_effects, run
@@ -112,6 +112,3 @@ async def remove(session: Session, request: RemoveEffect) -> Reply:
     for target in targets:
         finish_effects(scene, target.id, lambda effect: effect.name in ending)
     return answer(session, await session.record(scene))
-
-
-COMMANDS = (Command(AddEffect, add), Command(RemoveEffect, remove))

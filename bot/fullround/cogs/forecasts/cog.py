@@ -7,9 +7,9 @@ from fullround.cogs.attacks.commands import FullAttack, order_for
 from fullround.cogs.forecasts.jobs import MAX_FIGHTS, draw_simulation, play_out, work_out_odds
 from fullround.cogs.forecasts.odds_card import Question, may_see_figures, odds_card
 from fullround.cogs.forecasts.simulation_card import BALANCED, PLAIN, Simulated, simulation_card
-from fullround.core.request import Request, number
-from fullround.core.session import Command, Later, Progress, Session
-from fullround.core.workers import Turns
+from fullround.core.cog import Cog
+from fullround.core.request import Progress, Request, number
+from fullround.core.session import Later, Session
 from fullround.presentation.reply import Reply
 from fullround_rules.analysis.odds import check_size
 from fullround_rules.analysis.simulation import check_roster
@@ -17,7 +17,6 @@ from fullround_rules.combat.attack.procedure import declare, lay_out
 from fullround_rules.combat.events import Waived, Who
 from fullround_rules.records import changed
 
-_ODDS_TURNS, _SIMULATION_TURNS = Turns(), Turns()
 _SECONDS_BETWEEN_REPORTS = 2.0
 
 
@@ -27,6 +26,7 @@ class Odds(FullAttack):
     command = "odds"
     example = "/odds target:21 weapon:greatsword +12/+7 (2d6+7/19-20)"
     reads_only = True
+    queue = "odds"
 
 
 class Simulate(Request):
@@ -35,6 +35,7 @@ class Simulate(Request):
     command = "simulate"
     example = "/simulate fights:1000"
     gm_only = True
+    queue = "simulations"
     reads_only = True
 
     fights: Annotated[int, number("How many fights. Default: 1,000", 1, MAX_FIGHTS)] = 1_000
@@ -61,8 +62,7 @@ async def odds(session: Session, request: Odds) -> Later:
 
     async def later(progress: Progress) -> Reply:
         await progress("Working out the odds…")
-        async with _ODDS_TURNS.of(session.caller.user, session.caller.channel):
-            figures, curves, chart = await work_out_odds(encounter, order, blind, ac)
+        figures, curves, chart = await work_out_odds(encounter, order, blind, ac)
         card = odds_card(viewer, question, curves, None if blind else figures, chart)
         found = figures.odds
         # Rounded, because the last digits of a sum of floats are noise.
@@ -86,8 +86,7 @@ async def simulate(session: Session, request: Simulate) -> Later:
                 reported = monotonic()
                 await progress(f"Played {done:,} of {planned:,} fights…")
 
-        async with _SIMULATION_TURNS.of(session.caller.user, session.caller.channel):
-            simulated = await play_out(encounter, request.fights, played)
+        simulated = await play_out(encounter, request.fights, played)
         card = simulation_card(simulated, await draw_simulation(simulated))
         return Reply(private=[card], data=_data(simulated))
 
@@ -113,4 +112,4 @@ def _data(simulated: Simulated) -> dict[str, object]:
     }
 
 
-COMMANDS = (Command(Odds, odds), Command(Simulate, simulate))
+COG = Cog("Forecasts", commands={Odds: odds, Simulate: simulate})

@@ -1,0 +1,10 @@
+"""The commands, buttons and suggestions of undoing and amending."""
+
+from fullround.cogs.corrections.amend import Amend, amend
+from fullround.cogs.corrections.undo import Undo, undo, undo_from_card
+from fullround.core.cog import Cog
+from fullround.presentation import controls
+
+COG = Cog(
+    "Corrections", commands={Undo: undo, Amend: amend}, buttons={controls.Undo: undo_from_card}
+)

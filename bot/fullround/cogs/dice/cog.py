@@ -1,0 +1,13 @@
+"""The commands, buttons and suggestions of free rolls and checks."""
+
+from fullround.cogs.dice.check import Check, check, roll_rider, suggest_checks
+from fullround.cogs.dice.roll import Roll, SecretRoll, ShortRoll, roll, show_secret_roll
+from fullround.core.cog import Cog
+from fullround.presentation.controls import Rider
+
+COG = Cog(
+    "Dice",
+    commands={Roll: roll, ShortRoll: roll, Check: check},
+    buttons={SecretRoll: show_secret_roll, Rider: roll_rider},
+    suggestions={"check": suggest_checks},
+)

@@ -1,0 +1,44 @@
+"""The commands, buttons and suggestions of the roster."""
+
+from fullround.cogs.encounter import (
+    adjust_form,
+    edits,
+    gm_seat,
+    join_buttons,
+    roster,
+    show,
+    suggestions,
+    summons,
+)
+from fullround.core.autocomplete import always
+from fullround.core.cog import Cog
+from fullround.presentation import controls
+
+COG = Cog(
+    "Encounter",
+    commands={
+        roster.Add: roster.add,
+        roster.Join: roster.join,
+        roster.Remove: roster.remove,
+        summons.Summon: summons.summon,
+        edits.Edit: edits.edit,
+        edits.Reveal: edits.reveal,
+        show.Show: show.show,
+        gm_seat.Gm: gm_seat.gm,
+    },
+    buttons={
+        controls.SetUp: join_buttons.set_up,
+        controls.ShowBoard: show.show_board,
+        controls.GmView: show.show_gm_view,
+        controls.Page: show.turn_page,
+        controls.ChooseToAdjust: adjust_form.open_form,
+        adjust_form.Adjust: adjust_form.adjust,
+    },
+    suggestions={
+        "combatant": suggestions.combatants,
+        "actor": suggestions.actors,
+        "targets": suggestions.targets,
+        "field": always(edits.FIELDS),
+        "value": edits.suggest_values,
+    },
+)

@@ -1,0 +1,20 @@
+"""The commands, buttons and suggestions of saved sheets."""
+
+from fullround.cogs.sheets.character_choice import PickCharacter, pick_character
+from fullround.cogs.sheets.commands import COMMANDS
+from fullround.cogs.sheets.fields import SHEET_FIELDS
+from fullround.cogs.sheets.lookup import suggest_characters, suggest_foes, suggest_saved_weapons
+from fullround.core.autocomplete import always
+from fullround.core.cog import Cog
+
+COG = Cog(
+    "Sheets",
+    commands=COMMANDS,
+    buttons={PickCharacter: pick_character},
+    suggestions={
+        "character": suggest_characters,
+        "foe": suggest_foes,
+        "saved weapon": suggest_saved_weapons,
+        "sheet field": always(SHEET_FIELDS),
+    },
+)

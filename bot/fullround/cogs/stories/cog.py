@@ -1,0 +1,8 @@
+"""The commands and buttons of stories."""
+
+from fullround.cogs.stories.commands import TellRecap, tell_recap
+from fullround.cogs.stories.describe_blow import describe_blow
+from fullround.core.cog import Cog
+from fullround.presentation.controls import DescribeBlow
+
+COG = Cog("Stories", commands={TellRecap: tell_recap}, buttons={DescribeBlow: describe_blow})

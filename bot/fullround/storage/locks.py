@@ -1,0 +1,28 @@
+"""The locks that order the writes of several processes."""
+
+from contextlib import AbstractAsyncContextManager, nullcontext
+
+from filelock import AsyncFileLock
+from sqlalchemy import BigInteger, func, literal, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from fullround.storage.address import Address
+
+
+def file_lock(address: Address, patience: float) -> AbstractAsyncContextManager[object]:
+    """Held for each write, since SQLite before 3.51.3 can damage a file that two processes
+    write and checkpoint at the same moment."""
+    if not address.file:
+        return nullcontext()
+    path = f"{address.file.resolve()}-lock"
+    return AsyncFileLock(path, patience, mode=0o660, poll_interval=0.005, run_in_executor=False)
+
+
+async def lock(connection: AsyncConnection, key: int) -> None:
+    """Until the transaction ends. SQLite needs none, since its one writer has the whole file.
+
+    A channel's key is its id, a user's or a server's is its id inverted, and 0 is the operator's.
+    """
+    read_only = connection.sync_engine.get_execution_options().get("postgresql_readonly")
+    if connection.dialect.name == "postgresql" and not read_only:
+        await connection.execute(select(func.pg_advisory_xact_lock(literal(key, BigInteger))))
