@@ -1,9 +1,9 @@
 """A dozen creatures of this project's own making, so that a first fight needs no paste."""
 
-from fullround_rules.creatures.attack import Routine
-from fullround_rules.creatures.sheet import Abilities, Armour, Sheet
+from fullround_rules.model.creatures.attack import Routine
+from fullround_rules.model.creatures.sheet import Abilities, Armour, Sheet
+from fullround_rules.model.syntax.defences import parse_dr, parse_resistances
 from fullround_rules.readers.attack_line import read_printed
-from fullround_rules.readers.defences import parse_dr, parse_resistances
 
 
 def _attacks(line: str) -> tuple[Routine, ...]:

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from fullround_rules.abilities.features import Held
 from fullround_rules.analysis.exact import ExactAttack
 from fullround_rules.analysis.odds import check_size, sampled_odds
-from fullround_rules.combat.attack.orders import AttackOrder
-from fullround_rules.combat.state import Combatant, Encounter
-from fullround_rules.creatures.sheet import Sheet
 from fullround_rules.dice.branching import Budget, OutOfReach
 from fullround_rules.dice.source import Die
+from fullround_rules.engine.attack.orders import AttackOrder
+from fullround_rules.model.abilities.features import Held
+from fullround_rules.model.creatures.sheet import Sheet
+from fullround_rules.model.state import Combatant, Encounter
 from fullround_rules.records import changed, record
 from fullround_rules.systems import rulebook
 from fullround_rules.systems.threshold import Guard

@@ -13,15 +13,15 @@ from fullround_rules.analysis.tally import (
     DamageChances,
     Tallies,
 )
-from fullround_rules.combat.attack.action import AttackAction, PendingBlow
-from fullround_rules.combat.attack.blows import concealment, packets_of
-from fullround_rules.combat.damage import Packet, soak
-from fullround_rules.combat.events import DamageRoll, Harm
-from fullround_rules.combat.health import inflict
-from fullround_rules.combat.state import Combatant
 from fullround_rules.dice.branching import Budget
 from fullround_rules.dice.distribution import Distribution, distribution, summed
 from fullround_rules.dice.notation import parse
+from fullround_rules.engine.attack.action import AttackAction, PendingBlow
+from fullround_rules.engine.attack.blows import concealment, packets_of
+from fullround_rules.engine.health.damage import Packet, soak
+from fullround_rules.engine.health.hit_points import inflict
+from fullround_rules.model.events import DamageRoll, Harm
+from fullround_rules.model.state import Combatant
 
 _SOAK_STEPS = 50
 _INFLICT_STEPS = 250

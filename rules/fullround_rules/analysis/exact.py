@@ -15,13 +15,13 @@ from fullround_rules.analysis.tally import (
     DamageChances,
     Tallies,
 )
-from fullround_rules.combat.attack.action import AttackAction, PlannedAttack, Roll
-from fullround_rules.combat.attack.follow_ups import has_follow_ups
-from fullround_rules.combat.attack.orders import AttackOrder
-from fullround_rules.combat.attack.procedure import declare, lay_out, unrolled
-from fullround_rules.combat.health import inflict
-from fullround_rules.combat.state import Encounter
 from fullround_rules.dice.branching import Branches, Budget, OutOfReach
+from fullround_rules.engine.attack.action import AttackAction, PlannedAttack, Roll
+from fullround_rules.engine.attack.on_hit import has_follow_ups
+from fullround_rules.engine.attack.orders import AttackOrder
+from fullround_rules.engine.attack.procedure import declare, lay_out, unrolled
+from fullround_rules.engine.health.hit_points import inflict
+from fullround_rules.model.state import Encounter
 from fullround_rules.systems import open_scene
 
 

@@ -8,13 +8,13 @@ from fullround_rules.analysis.sampling import sample
 from fullround_rules.analysis.tally import (
     Tallies,
 )
-from fullround_rules.combat.attack.orders import AttackOrder
-from fullround_rules.combat.state import Encounter
 from fullround_rules.dice.branching import Budget, OutOfReach
 from fullround_rules.dice.distribution import Distribution, gathered, mean
 from fullround_rules.dice.notation import parse
 from fullround_rules.dice.source import Die
+from fullround_rules.engine.attack.orders import AttackOrder
 from fullround_rules.errors import Refusal
+from fullround_rules.model.state import Encounter
 from fullround_rules.records import record
 
 EXACT_STEPS = 15_000_000

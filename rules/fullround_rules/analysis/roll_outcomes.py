@@ -11,7 +11,9 @@ from fullround_rules.analysis.tally import (
     Counts,
     Tallies,
 )
-from fullround_rules.combat.attack.action import (
+from fullround_rules.dice.branching import Branches
+from fullround_rules.dice.distribution import gathered
+from fullround_rules.engine.attack.action import (
     AttackAction,
     DefenceKey,
     Distinction,
@@ -19,10 +21,8 @@ from fullround_rules.combat.attack.action import (
     Roll,
     RollResolution,
 )
-from fullround_rules.combat.attack.rolls import attack_die, conclude, find_defences, take_blows
-from fullround_rules.combat.events import Defence, total_of
-from fullround_rules.dice.branching import Branches
-from fullround_rules.dice.distribution import gathered
+from fullround_rules.engine.attack.rolls import attack_die, conclude, find_defences, take_blows
+from fullround_rules.model.events import Defence, total_of
 
 Defences = dict[DefenceKey, Defence]
 CountChances = dict[Counts, float]

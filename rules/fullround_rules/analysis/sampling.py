@@ -8,12 +8,12 @@ from fullround_rules.analysis.tally import (
     Counts,
     Tally,
 )
-from fullround_rules.combat.attack.orders import AttackOrder
-from fullround_rules.combat.attack.procedure import attack
-from fullround_rules.combat.events import Attacked, Damaged
-from fullround_rules.combat.scene import Scene
-from fullround_rules.combat.state import Encounter
 from fullround_rules.dice.source import Die
+from fullround_rules.engine.attack.orders import AttackOrder
+from fullround_rules.engine.attack.procedure import attack
+from fullround_rules.engine.scene import Scene
+from fullround_rules.model.events import Attacked, Damaged
+from fullround_rules.model.state import Encounter
 from fullround_rules.records import changed
 from fullround_rules.systems import open_scene
 

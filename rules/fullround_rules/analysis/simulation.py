@@ -4,18 +4,18 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from fullround_rules.analysis.casting_tactics import Rated, rated_powers
 from fullround_rules.analysis.odds import check_size
-from fullround_rules.analysis.power_tactics import Rated, rated_powers
 from fullround_rules.analysis.sampling import BLOW_WORK, CountedDice
 from fullround_rules.analysis.tactics import Melee
-from fullround_rules.combat.attack.orders import AttackOrder
-from fullround_rules.combat.events import Attacked, Used
-from fullround_rules.combat.roster import change_rules
-from fullround_rules.combat.settings import Rules
-from fullround_rules.combat.state import Encounter
-from fullround_rules.combat.turns import next_turn, start_fight
 from fullround_rules.dice.source import Die
+from fullround_rules.engine.attack.orders import AttackOrder
+from fullround_rules.engine.encounter.roster import change_rules
+from fullround_rules.engine.encounter.turns import next_turn, start_fight
 from fullround_rules.errors import Refusal
+from fullround_rules.model.events import Attacked, Used
+from fullround_rules.model.settings import Rules
+from fullround_rules.model.state import Encounter
 from fullround_rules.systems import open_scene, rulebook
 
 MAX_ROUNDS = 50

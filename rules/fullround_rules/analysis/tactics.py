@@ -1,17 +1,17 @@
 """How simulated combatants fight: simply, and the same way under any rules."""
 
-from fullround_rules.abilities.casting import cast
-from fullround_rules.abilities.effect import Effect
-from fullround_rules.analysis.power_tactics import Rated, power_orders
-from fullround_rules.combat.attack.options import Option
-from fullround_rules.combat.attack.orders import AttackOrder
-from fullround_rules.combat.attack.procedure import attack
-from fullround_rules.combat.attack.readiness import usable
-from fullround_rules.combat.effects import end_effects
-from fullround_rules.combat.scene import Scene
-from fullround_rules.combat.state import Combatant
+from fullround_rules.analysis.casting_tactics import Rated, power_orders
 from fullround_rules.dice.source import Die
+from fullround_rules.engine.attack.options import Option
+from fullround_rules.engine.attack.orders import AttackOrder
+from fullround_rules.engine.attack.procedure import attack
+from fullround_rules.engine.attack.usable_weapons import usable
+from fullround_rules.engine.casting.procedure import cast
+from fullround_rules.engine.effects import end_effects
+from fullround_rules.engine.scene import Scene
 from fullround_rules.errors import Refusal
+from fullround_rules.model.abilities.effect import Effect
+from fullround_rules.model.state import Combatant
 
 
 class Melee:

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from fullround_rules.combat.events import Outcome
 from fullround_rules.dice.branching import Budget
 from fullround_rules.dice.distribution import DUST, MANY_VALUES
+from fullround_rules.model.events import Outcome
 
 
 class Counts(NamedTuple):

@@ -5,17 +5,17 @@ from dataclasses import Field, fields
 from functools import lru_cache
 from typing import Any
 
-from fullround_rules.combat.rulebook import Rulebook
-from fullround_rules.combat.scene import Scene
-from fullround_rules.combat.settings import Rules, SystemSettings
-from fullround_rules.combat.state import Encounter
-from fullround_rules.combat.system import System
 from fullround_rules.dice.source import Dice
+from fullround_rules.engine.attack.system_stages import System
+from fullround_rules.engine.rulebook import Rulebook
+from fullround_rules.engine.scene import Scene
+from fullround_rules.model.settings import Rules, SystemSettings
+from fullround_rules.model.state import Encounter
 from fullround_rules.records import changed
-from fullround_rules.systems.a20.defence import A20
+from fullround_rules.systems.a20.system import A20
 from fullround_rules.systems.single_roll import SingleRoll
 from fullround_rules.systems.threshold import Threshold
-from fullround_rules.systems.wounds.criticals import Wounds
+from fullround_rules.systems.wounds.system import Wounds
 
 SYSTEMS: dict[str, type[System]] = {}
 

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from fullround_rules.combat.settings import Rules
+from fullround_rules.model.settings import Rules
 from fullround_rules.systems import SYSTEMS, with_settings
 
 Preset = Literal["plain", "single-roll", "cinematic", "balanced", "all-four"]

@@ -3,7 +3,9 @@
 from dataclasses import replace
 from itertools import zip_longest
 
-from fullround_rules.combat.attack.action import (
+from fullround_rules.dice.notation import parse
+from fullround_rules.dice.rolling import lowest
+from fullround_rules.engine.attack.action import (
     AttackAction,
     PendingBlow,
     PlannedAttack,
@@ -12,15 +14,13 @@ from fullround_rules.combat.attack.action import (
     Slot,
     Threat,
 )
-from fullround_rules.combat.attack.plans import CORE_ITERATIVES, attacks_by_bab
-from fullround_rules.combat.events import Term, total_of
-from fullround_rules.combat.modifiers import gather, total
-from fullround_rules.combat.settings import SystemSettings, setting
-from fullround_rules.combat.situation import Situation
-from fullround_rules.combat.system import System
-from fullround_rules.creatures.attack import AttackProfile
-from fullround_rules.dice.notation import parse
-from fullround_rules.dice.rolling import lowest
+from fullround_rules.engine.attack.planning import CORE_ITERATIVES, attacks_by_bab
+from fullround_rules.engine.attack.system_stages import System
+from fullround_rules.engine.stats.situation import Situation
+from fullround_rules.engine.stats.stacking import gather, total
+from fullround_rules.model.creatures.attack import AttackProfile
+from fullround_rules.model.events import Term, total_of
+from fullround_rules.model.settings import SystemSettings, setting
 from fullround_rules.records import record
 
 STEP = 5

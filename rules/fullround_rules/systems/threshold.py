@@ -2,13 +2,13 @@
 
 from typing import Literal
 
-from fullround_rules.combat.attack.action import PendingBlow, RollResolution
-from fullround_rules.combat.rulebook import Cause
-from fullround_rules.combat.scene import Scene
-from fullround_rules.combat.settings import Rules, SystemSettings, setting
-from fullround_rules.combat.state import Combatant, SystemState
-from fullround_rules.combat.system import System
-from fullround_rules.creatures.sheet import Sheet
+from fullround_rules.engine.attack.action import PendingBlow, RollResolution
+from fullround_rules.engine.attack.system_stages import System
+from fullround_rules.engine.rulebook import Cause
+from fullround_rules.engine.scene import Scene
+from fullround_rules.model.creatures.sheet import Sheet
+from fullround_rules.model.settings import Rules, SystemSettings, setting
+from fullround_rules.model.state import Combatant, SystemState
 from fullround_rules.records import changed, record
 
 MINUTES_TO_REFILL = 10

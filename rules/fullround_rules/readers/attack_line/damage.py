@@ -2,11 +2,11 @@
 
 import re
 
-from fullround_rules.creatures.attack import PHYSICAL, AttackProfile, Damage
-from fullround_rules.creatures.weapons import GRIP_WORDS, TRAIT_WORDS, with_property
 from fullround_rules.errors import Refusal
+from fullround_rules.model.creatures.attack import PHYSICAL, AttackProfile, Damage
+from fullround_rules.model.creatures.weapons import GRIP_WORDS, TRAIT_WORDS, with_property
+from fullround_rules.model.syntax.defences import ENERGY_WORDS
 from fullround_rules.readers.attack_line import limits
-from fullround_rules.readers.defences import ENERGY_WORDS
 from fullround_rules.records import changed
 
 _FLAGS = re.IGNORECASE | re.ASCII

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from fullround_rules.creatures.attack import AttackProfile
 from fullround_rules.errors import Refusal
+from fullround_rules.model.creatures.attack import AttackProfile
 
 MAX_LINE = 2000
 MAX_ROUTINES = 20

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from fullround_rules.creatures.weapons import GRIP_WORDS, TRAIT_WORDS
+from fullround_rules.model.creatures.weapons import GRIP_WORDS, TRAIT_WORDS
 
 _PROPERTIES = (
     *TRAIT_WORDS,

@@ -1,5 +1,5 @@
 """Players' own text: forum profiles, Markdown sheets, and blocks typed from memory."""
 
-from fullround_rules.readers.player_sheet.reading import read_text
+from fullround_rules.readers.player_sheet.parser import read_text
 
 __all__ = ["read_text"]

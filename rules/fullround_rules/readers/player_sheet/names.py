@@ -2,8 +2,8 @@
 
 import re
 
-from fullround_rules.creatures.sheet import MAX_NAME
-from fullround_rules.readers.statblock.heading import KIND, tidy_name
+from fullround_rules.model.creatures.sheet import MAX_NAME
+from fullround_rules.readers.statblock.layout.heading import KIND, tidy_name
 
 # It ends with its line or cell, or at the next label.
 _NAME = r"([^\n\t:;]{1,80}?)(?=$|[\t;]|,? \w+:)"

@@ -3,8 +3,8 @@
 import re
 from itertools import groupby
 
-from fullround_rules.readers.builders.labelled import SCORES, signed
-from fullround_rules.readers.builders.weapon_list import ListedWeapon
+from fullround_rules.readers.exports.labelled import SCORES, signed
+from fullround_rules.readers.exports.weapon_list import ListedWeapon
 
 _WEAPON_PARTS = {
     "bonus": r"(?:total )?(?:attack|atk|ab|to hit|hit|bonus)(?: bonus(?:es)?| roll| mod\w*)?",

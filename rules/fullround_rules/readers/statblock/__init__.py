@@ -1,7 +1,7 @@
 """Pathfinder 1e and 3.5 stat blocks, however they were copied, into sheets."""
 
-from fullround_rules.readers.statblock.reading import ParsedSheet, read_statblocks
-from fullround_rules.readers.statblock.typed import (
+from fullround_rules.readers.statblock.parser import ParsedSheet, read_statblocks
+from fullround_rules.readers.statblock.single_fields import (
     parse_alignment,
     parse_skills,
     parse_specials,

@@ -2,8 +2,8 @@
 
 import re
 
-from fullround_rules.creatures.sheet import SIZES
-from fullround_rules.readers.statblock.blocks import Block
+from fullround_rules.model.creatures.sheet import SIZES
+from fullround_rules.readers.statblock.layout.blocks import Block
 
 _CODE = "[LNC][GE]|[LCTN]N|N"
 _WORDS = r"(?:lawful|neutral|chaotic|true)[ -](?:good|neutral|evil)"

@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from fullround_rules.creatures.sheet import Armour, modifier
-from fullround_rules.readers.statblock.blocks import Block
+from fullround_rules.model.creatures.sheet import Armour, modifier
+from fullround_rules.readers.statblock.layout.blocks import Block
 
 _TOTAL = r"(-?\d{1,3})(?!\d)"
 _TOUCH = re.compile(

@@ -2,12 +2,12 @@
 
 import re
 
-from fullround_rules.creatures.attack import AttackProfile, Routine
-from fullround_rules.creatures.weapons import weapon_named
 from fullround_rules.errors import Refusal
+from fullround_rules.model.creatures.attack import AttackProfile, Routine
+from fullround_rules.model.creatures.weapons import weapon_named
 from fullround_rules.readers.attack_line.damage import with_damage
 from fullround_rules.readers.attack_line.tokens import plain
-from fullround_rules.readers.statblock.blocks import Block
+from fullround_rules.readers.statblock.layout.blocks import Block
 
 _MAX_ROW = 600
 _JOINER = r"(?:[,;] (?:and |or )?| and | or )"

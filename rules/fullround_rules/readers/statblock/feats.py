@@ -3,9 +3,9 @@
 import re
 from typing import Literal
 
-from fullround_rules.creatures.modifier import Modifier
-from fullround_rules.readers.statblock.blocks import Block
-from fullround_rules.readers.statblock.fields import without_brackets
+from fullround_rules.model.modifier import Modifier
+from fullround_rules.readers.statblock.layout.blocks import Block
+from fullround_rules.readers.statblock.layout.fields import without_brackets
 
 _MAX_FEAT = 80
 _MAX_TEXT = 4000

@@ -2,9 +2,9 @@
 
 import re
 
-from fullround_rules.creatures.sheet import Abilities
-from fullround_rules.readers.statblock.blocks import Block
-from fullround_rules.readers.statblock.fields import without_brackets
+from fullround_rules.model.creatures.sheet import Abilities
+from fullround_rules.readers.statblock.layout.blocks import Block
+from fullround_rules.readers.statblock.layout.fields import without_brackets
 
 _SIGNED = r"([+-]? ?\d{1,3})(?!\d)"
 _HIT_POINTS = r"(\d{1,2},\d{3}|\d{1,5})(?!\d)"

@@ -2,14 +2,19 @@
 
 import re
 
-from fullround_rules.creatures.attack import ALIGNMENTS, AttackProfile, Routine
-from fullround_rules.creatures.sheet import MAX_NAME, Sheet
-from fullround_rules.creatures.weapons import is_known, lacks_damage, weapon_named, with_property
+from fullround_rules.model.creatures.attack import ALIGNMENTS, AttackProfile, Routine
+from fullround_rules.model.creatures.sheet import MAX_NAME, Sheet
+from fullround_rules.model.creatures.weapons import (
+    is_known,
+    lacks_damage,
+    weapon_named,
+    with_property,
+)
 from fullround_rules.readers.attack_line import read_printed
 from fullround_rules.readers.attack_line.limits import MAX_ROUTINES, too_many_attacks
-from fullround_rules.readers.statblock.blocks import Block
 from fullround_rules.readers.statblock.damage_row import with_damage_row
-from fullround_rules.readers.statblock.fields import without_brackets
+from fullround_rules.readers.statblock.layout.blocks import Block
+from fullround_rules.readers.statblock.layout.fields import without_brackets
 from fullround_rules.records import changed
 
 _NOTHING = re.compile(r"(?i)(?:-|none|null|n/a|see text)?[.;]?")

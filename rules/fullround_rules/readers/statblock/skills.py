@@ -2,11 +2,11 @@
 
 import re
 
-from fullround_rules.creatures.modifier import SKILLS
-from fullround_rules.creatures.powers import MAX_SKILLS, Skill
-from fullround_rules.readers.statblock.blocks import Block
-from fullround_rules.readers.statblock.fields import without_brackets
-from fullround_rules.readers.statblock.lists import abbreviates, capped, items
+from fullround_rules.model.creatures.printed_abilities import MAX_SKILLS, Skill
+from fullround_rules.model.modifier import SKILLS
+from fullround_rules.readers.statblock.layout.blocks import Block
+from fullround_rules.readers.statblock.layout.fields import without_brackets
+from fullround_rules.readers.statblock.layout.lists import abbreviates, capped, items
 
 _SKILLS = (*SKILLS, "concentration", "autohypnosis", "psicraft", "use psionic device")
 _SHORT = {

@@ -1,8 +1,8 @@
 """What A20 remembers, its settings, and its events."""
 
-from fullround_rules.combat.events import About, Checked, Event, Who
-from fullround_rules.combat.settings import SystemSettings, setting
-from fullround_rules.combat.state import SystemState
+from fullround_rules.model.events import About, Checked, Event, Who
+from fullround_rules.model.settings import SystemSettings, setting
+from fullround_rules.model.state import SystemState
 from fullround_rules.records import record
 
 

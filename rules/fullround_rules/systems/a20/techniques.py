@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 
-from fullround_rules.abilities.effect import Effect, effect_named
-from fullround_rules.abilities.interpreter import run
-from fullround_rules.abilities.model import DealDamage, Step
-from fullround_rules.abilities.use import Use
-from fullround_rules.combat.events import Checked, Edited, Term, Who
-from fullround_rules.combat.scene import Scene
-from fullround_rules.combat.state import Combatant
-from fullround_rules.creatures.sheet import A20Technique, Tier
+from fullround_rules.engine.abilities.context import Use
+from fullround_rules.engine.abilities.interpreter import run
+from fullround_rules.engine.scene import Scene
 from fullround_rules.errors import Refusal
-from fullround_rules.readers.step_text import applying_step, literal
+from fullround_rules.model.abilities.effect import Effect, effect_named
+from fullround_rules.model.abilities.step_syntax import applying_step, literal
+from fullround_rules.model.abilities.steps import DealDamage, Step
+from fullround_rules.model.creatures.sheet import A20Technique, Tier
+from fullround_rules.model.events import Checked, Edited, Term, Who
+from fullround_rules.model.state import Combatant
 from fullround_rules.records import changed
 from fullround_rules.systems.a20.state import Recharge, TechniqueReadied, Techniques, TechniqueUsed
 

@@ -1,14 +1,14 @@
 """Called shots: a hard single attack at one part of the body."""
 
-from fullround_rules.combat.attack.action import AttackAction, PendingBlow, RollResolution
-from fullround_rules.combat.attack.rolls import takes_criticals
-from fullround_rules.combat.events import Checked, Term, Who
-from fullround_rules.combat.scores import live_score, live_size
-from fullround_rules.combat.situation import situation_of
-from fullround_rules.combat.state import Combatant
-from fullround_rules.creatures.attack import AttackProfile
-from fullround_rules.creatures.sheet import SIZES
+from fullround_rules.engine.attack.action import AttackAction, PendingBlow, RollResolution
+from fullround_rules.engine.attack.rolls import takes_criticals
+from fullround_rules.engine.stats.scores import live_score, live_size
+from fullround_rules.engine.stats.situation import situation_of
 from fullround_rules.errors import Refusal
+from fullround_rules.model.creatures.attack import AttackProfile
+from fullround_rules.model.creatures.sheet import SIZES
+from fullround_rules.model.events import Checked, Term, Who
+from fullround_rules.model.state import Combatant
 from fullround_rules.records import changed
 from fullround_rules.systems.wounds.charts import called_shot_penalties, has_part, limb_of
 from fullround_rules.systems.wounds.state import Openings

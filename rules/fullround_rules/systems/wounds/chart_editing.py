@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import get_args
 
-from fullround_rules.creatures.sheet import Body
 from fullround_rules.errors import Refusal
+from fullround_rules.model.creatures.sheet import Body
 from fullround_rules.systems.wounds.charts import BUILT_IN, parts_named, span
 from fullround_rules.systems.wounds.results import phrases, steps_of
 from fullround_rules.systems.wounds.state import Chart

@@ -1,8 +1,8 @@
 """The four charts. They are this project's own, and a GM may replace any of them."""
 
-from fullround_rules.combat.settings import Rules
-from fullround_rules.combat.state import Severity
-from fullround_rules.creatures.sheet import Sheet
+from fullround_rules.model.creatures.sheet import Sheet
+from fullround_rules.model.settings import Rules
+from fullround_rules.model.state import Severity
 from fullround_rules.systems.wounds.state import Chart, WoundSettings
 
 

@@ -1,7 +1,7 @@
 """What the wounds rules remember, and a table's own charts."""
 
-from fullround_rules.combat.settings import SystemSettings
-from fullround_rules.combat.state import SystemState
+from fullround_rules.model.settings import SystemSettings
+from fullround_rules.model.state import SystemState
 from fullround_rules.records import record
 
 

@@ -1,1 +1,0 @@
-"""Conditions, feats, qualities, traits and spells: one model, as data, and its interpreter."""

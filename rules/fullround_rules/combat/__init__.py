@@ -1,1 +1,0 @@
-"""Plain d20 combat, and the stages that house-rule systems fill in."""

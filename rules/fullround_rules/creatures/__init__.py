@@ -1,1 +1,0 @@
-"""Sheets and attacks, and reading them from text."""

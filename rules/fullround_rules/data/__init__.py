@@ -1,0 +1,1 @@
+"""Tables with no logic: the built-in abilities as TOML, weapons, and spell names."""

@@ -1,0 +1,110 @@
+"""One use of an ability: who uses it, and the numbers that its formulas can name."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from fullround_rules.dice.notation import parse
+from fullround_rules.dice.rolling import total as roll_total
+from fullround_rules.engine.scene import Scene
+from fullround_rules.engine.stats.defence import maneuver_defence
+from fullround_rules.engine.stats.scores import number_of
+from fullround_rules.engine.stats.situation import Situation, situation_of
+from fullround_rules.model.abilities.effect import Effect
+from fullround_rules.model.abilities.formulas import evaluate, filled
+from fullround_rules.model.events import Who
+from fullround_rules.model.state import Combatant
+
+
+@dataclass(slots=True)
+class Use:
+    scene: Scene
+    actor: int | None
+    """None for a trap or a fall."""
+    name: str = ""
+    tags: frozenset[str] = frozenset()
+    """The ability's own, and `area`, `direct` or `spell`."""
+    values: Mapping[str, int | str] = field(default_factory=dict)
+    attack: Situation | None = None
+    """That of the blow that set it off."""
+    facts: frozenset[str] = frozenset()
+    effect: Effect | None = None
+    """The one in play that it belongs to."""
+    role: str = ""
+    """Begins the role of each die, so that they fall in the same places when it is amended."""
+    multiplier: int = 1
+    """Of damage, on a spell's critical."""
+    precision: tuple[str, ...] = ()
+    """Sneak attack's dice, on a spell that hit."""
+    rolled: dict[Any, Any] = field(default_factory=dict)
+    """Dice that are rolled once for all of its targets."""
+    negated: list[str] = field(default_factory=list)
+    """The abilities that have answered a blow by stopping it."""
+    saved: list[int] = field(default_factory=list)
+    """Those who have made a save against it."""
+
+    def whose_dc(self, saver: Combatant) -> Who | None:
+        """An effect's DC stays its giver's secret, even once they have left."""
+        giver = self.effect.source if self.effect and self.effect.dc is not None else self.actor
+        if giver is None or giver == saver.id:
+            return None
+        return self.scene.who(giver) if giver in self.scene.combatants else Who(giver, "", True)
+
+    @property
+    def source(self) -> Who | None:
+        return None if self.actor is None else self.scene.who(self.actor)
+
+    def with_metamagic(
+        self, formulas: tuple[str, ...], amount: int, dice: tuple[int, ...]
+    ) -> tuple[int, tuple[int, ...]]:
+        """Empowered and maximized together give the most, plus half of what was rolled."""
+        if not dice or self.tags.isdisjoint(("empowered", "maximized")):
+            return amount, dice
+        shown, most = iter(dice), []
+
+        def highest(sides: int) -> int:
+            most.append(sides)
+            return sides
+
+        rolled = sum(roll_total(parse(formula), lambda _: next(shown)) for formula in formulas)
+        if "maximized" in self.tags:
+            amount += sum(roll_total(parse(formula), highest) for formula in formulas) - rolled
+            dice = (*most, *shown)
+        return amount + rolled // 2 * ("empowered" in self.tags), dice
+
+    def situation(self, target: Combatant) -> Situation:
+        """The user's, towards this target."""
+        me = target if self.actor is None else self.scene[self.actor]
+        found = Situation(me, self.scene.book.edition, me.features, (target,), self.facts)
+        if attack := self.attack:
+            found.facts, found.weapon, found.hand = (
+                self.facts | attack.facts,
+                attack.weapon,
+                attack.hand,
+            )
+            found.others_denied_dex = attack.others_denied_dex
+        return found
+
+    def text(self, template: str, target: Combatant) -> str:
+        return filled(template, lambda name: self._lookup(name, target))
+
+    def holds(self, conditions: tuple[str, ...], target: Combatant) -> bool:
+        for condition in conditions:
+            if condition.startswith("{"):
+                if not evaluate(condition[1:-1], lambda name: self._lookup(name, target)):
+                    return False
+            elif not self.situation(target).all_hold((self.text(condition, target),)):
+                return False
+        return True
+
+    def _lookup(self, name: str, target: Combatant) -> int | str:
+        if name in self.values:
+            return self.values[name]
+        if name in ("user", "target"):
+            return f"#{self.actor if name == 'user' else target.id}"
+        whose = (
+            target if self.actor is None or name.startswith("target_") else self.scene[self.actor]
+        )
+        if name == "target_CMD":
+            return maneuver_defence(self.scene, situation_of(target, self.scene.book.edition))
+        return number_of(whose, name.removeprefix("target_"), self.scene.book.edition)

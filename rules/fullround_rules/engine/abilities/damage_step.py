@@ -1,0 +1,153 @@
+"""The step that deals damage, of hit points or of scores."""
+
+from fullround_rules.engine.abilities.context import Use
+from fullround_rules.engine.health.damage import (
+    Packet,
+    counts_as,
+    is_immune,
+    passes_through,
+    roll_packet,
+    soak,
+    spell_packet,
+)
+from fullround_rules.engine.health.healing import heal, refuse_negative
+from fullround_rules.engine.health.hit_points import inflict
+from fullround_rules.engine.health.score_damage import change_score, is_immune_to_loss
+from fullround_rules.engine.stats.situation import healed_by
+from fullround_rules.model.abilities.steps import DealDamage
+from fullround_rules.model.creatures.attack import PHYSICAL, AttackProfile
+from fullround_rules.model.events import Checked, DamageCause, Damaged, DamageRoll, Who
+from fullround_rules.model.state import Combatant
+from fullround_rules.model.syntax.damage import is_hit_points, read_damage
+from fullround_rules.records import changed
+
+_BY_ITSELF = ("bleed", "dying", "fumble", "ongoing")
+_HALF_DIVINE = "half-divine"
+"""After an energy: no resistance or immunity meets half of the damage."""
+
+
+def _weapon_traits(use: Use, packet: Packet) -> frozenset[str]:
+    """With no attack to go by, it is a crushing natural one."""
+    if use.attack:
+        return counts_as(use.attack)
+    own = use.situation(use.scene[use.actor or 0])
+    own.weapon = AttackProfile(use.name, natural=True, traits=("bludgeoning",))
+    return counts_as(own) | (packet.traits & {"area", *PHYSICAL}) | (use.tags & {"area"})
+
+
+class RolledDamage:
+    """A step's damage for one target. An area's dice are rolled once, for them all."""
+
+    def __init__(self, use: Use, step: DealDamage, target: Combatant) -> None:
+        self._use, self._step, self._target = use, step, target
+        self._defender = use.situation(target).seen_by(target)
+        self._direct = "direct" in use.tags or step.cause in ("bleed", "dying")
+        self._text = use.text(step.damage, target)
+        tags = use.tags | {"direct"} if self._direct else use.tags
+        self._packets: list[Packet] = []
+        self._scores: list[Packet] = []
+        for part in read_damage(self._text):
+            if part.vs and not use.situation(target).against(part.vs):
+                continue
+            packet = spell_packet(part, use.scene.book.edition, tags)
+            packet = packet._replace(dice=packet.dice * use.multiplier)
+            if use.precision and is_hit_points(part) and not self._packets:
+                packet = packet._replace(
+                    dice=packet.dice + use.precision, extras=len(use.precision)
+                )
+            if not is_hit_points(part):
+                self._scores.append(packet._replace(kind=part.kind))
+            elif step.as_weapon and packet.kind in ("untyped", "weapon"):
+                self._packets.append(
+                    Packet("weapon", packet.dice, traits=_weapon_traits(use, packet))
+                )
+            else:
+                self._packets.append(packet)
+
+    @property
+    def heals(self) -> bool:
+        """Whether it is all of the energy that heals the target."""
+        kinds = {packet.kind for packet in self._packets + self._scores}
+        return kinds == {healed_by(self._target)} and not (self._direct or self._use.attack)
+
+    @property
+    def is_harmless(self) -> bool:
+        edition = self._use.scene.book.edition
+        if _HALF_DIVINE in self._text:
+            return False
+        return all(is_immune(self._defender, packet) for packet in self._packets) and all(
+            is_immune_to_loss(self._target, packet.kind, edition) for packet in self._scores
+        )
+
+    def roll(self) -> list[tuple[int, tuple[int, ...]]]:
+        use = self._use
+        key = self._text, len(self._packets), len(self._scores), use.role
+        if key not in use.rolled:
+            use.rolled[key] = [self._roll(packet) for packet in self._packets + self._scores]
+        rolled: list[tuple[int, tuple[int, ...]]] = use.rolled[key]
+        return rolled
+
+    def _roll(self, packet: Packet) -> tuple[int, tuple[int, ...]]:
+        use = self._use
+        amount, dice = roll_packet(use.scene, packet, f"{use.role}damage")
+        refuse_negative(packet.dice[0], amount)
+        own = packet.dice[: len(packet.dice) - packet.extras]
+        return use.with_metamagic(own, amount, dice)
+
+    def deal(self, save: Checked | None = None, share: float = 1.0) -> None:
+        use, target, rolled = self._use, self._target, self.roll()
+        scene, source = use.scene, None if self._step.cause in _BY_ITSELF else use.source
+        if self.heals:
+            amount = sum(max(0, amount) for amount, _ in rolled)
+            dice = tuple(die for _, shown in rolled for die in shown)
+            if target.life != "dead":
+                heal(scene, source, [target.id], self._packets[0].formula, (amount, dice))
+            return
+        if self._packets:
+            self._take_hit_points(source, rolled, save, share)
+        elif save:
+            scene.emit(save)
+        dc = save.dc if save else use.values.get("DC")
+        for packet, (amount, dice) in zip(self._scores, rolled[len(self._packets) :], strict=True):
+            if lost := int(max(0, amount) * share):
+                shown, level_dc = (packet.formula, dice), dc if isinstance(dc, int) else None
+                change_score(scene, target.id, packet.kind, lost, source, use.name, shown, level_dc)
+
+    def _soak(
+        self, packet: Packet, rolled: int, dice: tuple[int, ...], share: float, missed: bool
+    ) -> DamageRoll:
+        if _HALF_DIVINE not in self._text:
+            return soak(packet, rolled, self._defender, dice, share, missed)
+        whole = soak(packet._replace(kind="divine"), rolled, self._defender, dice, share, missed)
+        half = whole.dealt // 2
+        energy = soak(Packet(packet.kind, ()), half, self._defender)
+        dealt, terms = whole.dealt - half + energy.dealt, whole.changed_by + energy.changed_by
+        return changed(whole, kind=packet.kind, dealt=dealt, changed_by=terms)
+
+    def _take_hit_points(
+        self,
+        source: Who | None,
+        rolled: list[tuple[int, tuple[int, ...]]],
+        save: Checked | None,
+        share: float,
+    ) -> None:
+        use, target, packets = self._use, self._target, self._packets
+        scene = use.scene
+        missed = share > 0 and passes_through(scene, self._defender, packets, f"{use.role}damage")
+        rolls = [
+            self._soak(p, n, dice, share, missed)
+            for p, (n, dice) in zip(packets, rolled, strict=False)
+        ]
+        traits = frozenset(trait for packet in packets for trait in packet.traits)
+        spares = self._step.spares
+        harm = inflict(
+            scene, target.id, rolls, "direct" if self._direct else "no roll", traits, spares
+        )
+        # A later step can name what got through.
+        use.values = {**use.values, "harmed": harm.to_hp}
+        cause: DamageCause = self._step.cause
+        cause = "spell" if cause == "ability" and "spell" in use.tags else cause
+        cause = "direct" if "direct" in use.tags else cause
+        name = str(use.values["weapon"]) if cause == "fumble" else use.name or None
+        broke = scene.guard_broke(target)
+        scene.emit(Damaged(source, Who.of(target), harm, cause, save, broke, name))

@@ -1,0 +1,66 @@
+"""The step that puts an effect on someone."""
+
+import re
+from collections import Counter
+
+from fullround_rules.engine.abilities.context import Use
+from fullround_rules.engine.effects import add_effect, is_immune_to, rounds_left, same_effect
+from fullround_rules.model.abilities.catalogue import EFFECTS
+from fullround_rules.model.abilities.effect import Effect, effect_of
+from fullround_rules.model.abilities.steps import Apply
+from fullround_rules.model.state import Combatant
+from fullround_rules.model.syntax.modifiers import read_modifiers
+from fullround_rules.records import changed
+
+
+def effect_for(use: Use, step: Apply, target: Combatant) -> Effect:
+    effect = effect_of(EFFECTS[step.effect]) if step.effect in EFFECTS else Effect("")
+    dc = use.values.get("DC") if effect.ability.on else None
+    return changed(
+        effect,
+        source=use.actor if not step.quiet else None,
+        dc=dc if isinstance(dc, int) else None,
+        upkeep=use.name if step.kept_up else None,
+        ticks=int(step.kept_up),
+        name=use.text(step.name, target) if step.name else effect.name,
+        size=int(use.text(step.size, target)) if step.size else None,
+        dice=use.text(step.dice, target) if step.dice else effect.dice,
+        choice=use.text(step.choice, target) if step.choice else effect.choice,
+        modifiers=read_modifiers(use.text(step.gives, target)) if step.gives else step.modifiers,
+        weapon=str(use.values["weapon"]) if step.weapon else None,
+        until_turn=step.until == "turn begins",
+    )
+
+
+def apply(use: Use, step: Apply, subject: Combatant, target: Combatant) -> None:
+    scene, effect = use.scene, effect_for(use, step, target)
+    rounds, old = None, same_effect(subject, effect)
+    length = use.text(step.rounds or "", target)
+    if length and not is_immune_to(subject, effect, scene.book.edition):
+        rounds = max(1, scene.roll(length, f"{effect.name} rounds"))
+        rounds *= 2 if "extended" in use.tags else 1
+    if old and step.adds == "dice":
+        effect = changed(effect, dice=_added(old.dice or "0", effect.dice or "0"))
+    elif old and rounds and step.adds == "rounds":
+        rounds += rounds_left(old, scene.round, scene.now) or 0
+    add_effect(
+        scene,
+        subject.id,
+        effect,
+        rounds,
+        source=None if step.quiet else use.source,
+        incidental=step.quiet,
+        through_turn=step.until == "turn ends",
+        cause=use.name,
+    )
+
+
+def _added(first: str, second: str) -> str:
+    """`2d6` and `2d6+1` make `4d6+1`."""
+    counts: Counter[str] = Counter()
+    for sign, count, die in re.findall(
+        r"([+-]?) ?(?=[0-9d])([0-9]*)(d[0-9]+|)", f"{first}+{second}"
+    ):
+        counts[die] += int(f"{sign}{count or 1}")
+    terms = (f"{counts[die]:+}{die}" for die in sorted(counts, reverse=True) if counts[die])
+    return "".join(terms).removeprefix("+") or "0"

@@ -1,0 +1,258 @@
+"""The one interpreter: it plays an ability's steps on each of its targets."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from typing import Literal
+
+from fullround_rules.engine.abilities.afflictions import contract
+from fullround_rules.engine.abilities.context import Use
+from fullround_rules.engine.abilities.costs import spend_special
+from fullround_rules.engine.abilities.damage_step import RolledDamage
+from fullround_rules.engine.abilities.effect_step import apply, effect_for
+from fullround_rules.engine.checks.saves import saving_throw
+from fullround_rules.engine.effects import end_effects, is_immune_to, replace_effect, same_effect
+from fullround_rules.engine.health.healing import heal, restore_scores, roll_healing, stabilise
+from fullround_rules.engine.scene import Scene
+from fullround_rules.engine.stats.situation import Situation
+from fullround_rules.engine.stats.stacking import flagged, total
+from fullround_rules.engine.stats.vitals import regenerating
+from fullround_rules.model.abilities.ability import Ability, Trigger
+from fullround_rules.model.abilities.catalogue import EFFECTS
+from fullround_rules.model.abilities.effect import Effect
+from fullround_rules.model.abilities.features import Features, Held
+from fullround_rules.model.abilities.steps import (
+    Afflict,
+    Apply,
+    DealDamage,
+    End,
+    Heal,
+    Kill,
+    Negate,
+    Restore,
+    Roll,
+    SavingThrow,
+    Say,
+    Shrink,
+    Spend,
+    Stabilise,
+    Step,
+)
+from fullround_rules.model.events import Checked, Immune, LeftToTable, Slain, Who
+from fullround_rules.model.state import Combatant
+from fullround_rules.records import changed
+
+
+def run(use: Use, steps: Sequence[Step], target_id: int) -> None:
+    for step in steps:
+        target = use.scene[target_id]
+        if use.holds(step.when, target):
+            subject = use.scene[use.actor] if step.on_self and use.actor is not None else target
+            _play(use, step, subject, target)
+
+
+def trigger(use: Use, features: Features, when: Trigger, target_id: int) -> None:
+    """Play each ability that has this trigger and whose conditions hold."""
+    scene, critical_feats = use.scene, 0
+    held = features.triggers.get(when, ())
+    if use.attack:
+        # A critical feat that was asked for by name goes before the others.
+        chosen = use.attack.facts
+        held = tuple(sorted(held, key=lambda each: f"using {each.ability.id}" not in chosen))
+    for each in dict.fromkeys(held):
+        ability, target = each.ability, scene[target_id]
+        own = use_of(use, each)
+        only = each.effect.weapon
+        if (only and only != use.values.get("weapon")) or not own.holds(ability.when, target):
+            continue
+        if ability.critical_feat:
+            critical_feats += 1
+            if critical_feats > 1 + total(own.situation(target), "critical feats"):
+                continue
+        run(own, ability.on[when], target_id)
+
+
+def admits(use: Use, ability: Ability, target: Combatant) -> bool:
+    """Whether it can affect this target at all. If not, the table is told."""
+    immune = use.situation(target).seen_by(target).is_immune(ability.id, *ability.tags)
+    if immune or not use.holds(ability.only, target):
+        use.scene.emit(Immune(Who.of(target), use.name))
+        return False
+    return True
+
+
+def use_of(use: Use, held: Held) -> Use:
+    effect = held.effect
+    values: dict[str, int | str] = {**use.values, "n": held.size, "ticks": effect.ticks}
+    values |= {"dice": effect.dice or "", "choice": effect.choice or "", **held.ability.values}
+    values |= {} if effect.dc is None else {"DC": effect.dc}
+    return replace(
+        use,
+        name=effect.name,
+        tags=use.tags | frozenset(held.ability.tags),
+        values=values,
+        effect=effect,
+        role=f"{use.role}{effect.name} ",
+        rolled={},
+    )
+
+
+def finish_effects(scene: Scene, target_id: int, over: Callable[[Effect], bool]) -> None:
+    """End them, and play what their ending sets off."""
+    if not scene[target_id].effects:
+        return
+    for effect in end_effects(scene, target_id, over):
+        if steps := effect.ability.on.get("end"):
+            run(use_of(Use(scene, target_id), Held(effect.ability, effect)), steps, target_id)
+
+
+def _play(use: Use, step: Step, subject: Combatant, target: Combatant) -> None:
+    """`subject` is whom it acts on, and `target` whom its formulas mean by the target."""
+    scene = use.scene
+    match step:
+        case DealDamage():
+            RolledDamage(use, step, subject).deal()
+        case SavingThrow():
+            _save(use, step, subject)
+        case Apply():
+            apply(use, step, subject, target)
+        case Heal():
+            formula = use.text(step.heal, target)
+            if formula not in use.rolled:
+                use.rolled[formula] = use.with_metamagic((formula,), *roll_healing(scene, formula))
+            rolled = use.rolled[formula]
+            heal(
+                scene,
+                use.source,
+                [subject.id],
+                formula,
+                rolled,
+                temporary=step.temporary,
+                ends_with=step.ends_with,
+            )
+        case End():
+            _end(use, step, subject)
+        case Afflict():
+            contract(use, step, subject)
+        case Roll():
+            values = {**use.values, "roll": _roll(use, step, target)}
+            run(replace(use, values=values), step.steps, target.id)
+        case Restore():
+            restore_scores(scene, use.source, subject.id, step, use.name)
+        case Stabilise():
+            stabilise(scene, subject.id, step.stabilise)
+        case Shrink():
+            _shrink(use, int(use.text(step.shrink, target)))
+        case Spend():
+            spend_special(scene, use.actor or 0, use.name)
+        case Kill():
+            _kill(use, subject)
+        case Negate():
+            use.negated.append(use.name)
+        case Say():
+            scene.emit(LeftToTable(Who.of(subject), use.name, use.text(step.say, target)))
+        case _:
+            raise TypeError(f"No way to play {type(step).__name__}")
+
+
+def _roll(use: Use, step: Roll, target: Combatant) -> int:
+    if not (step.shared and step in use.rolled):
+        formula, shown = use.text(step.roll, target), list[int]()
+        rolled = use.scene.roll(formula, f"{use.role}roll", shown)
+        if step.variable:
+            rolled, _ = use.with_metamagic((formula,), rolled, tuple(shown))
+        use.rolled[step] = rolled
+    return int(use.rolled[step])
+
+
+def _end(use: Use, step: End, subject: Combatant) -> None:
+    def over(effect: Effect) -> bool:
+        named = not {effect.name, effect.id, *effect.ability.tags}.isdisjoint(step.end)
+        return named and (effect.source == use.actor or not step.given)
+
+    for combatant_id in list(use.scene.combatants) if step.given else [subject.id]:
+        finish_effects(use.scene, combatant_id, over)
+
+
+def _shrink(use: Use, amount: int) -> None:
+    scene, bearer = use.scene, use.scene[use.actor or 0]
+    if effect := use.effect and same_effect(bearer, use.effect):
+        if (left := (effect.size or 1) - amount) > 0:
+            replace_effect(scene, bearer.id, effect, changed(effect, size=left))
+        else:
+            finish_effects(scene, bearer.id, lambda each: each is effect)
+
+
+def _tags_of(steps: Iterable[Step]) -> set[str]:
+    """A save against being shaken is a save against fear."""
+    applied = (EFFECTS[s.effect] for s in steps if isinstance(s, Apply) and s.effect in EFFECTS)
+    return {tag for ability in applied for tag in ability.tags}
+
+
+def _is_immune(use: Use, step: SavingThrow, saver: Situation) -> bool:
+    """Whether nothing can come of the save, so that none is rolled."""
+    if "typed" in use.tags and step.damage:
+        return False
+    if step.save == "fortitude" and not step.objects and saver.is_immune("fortitude effects"):
+        return True
+    if step.damage and not RolledDamage(use, DealDamage(step.damage), saver.me).is_harmless:
+        return False
+    return all(
+        isinstance(each, Apply)
+        and is_immune_to(saver.me, effect_for(use, each, saver.me), saver.edition)
+        for each in step.failure + step.success
+    ) and bool(step.damage or step.failure)
+
+
+def _save(use: Use, step: SavingThrow, target: Combatant) -> None:
+    scene, saver = use.scene, use.situation(target).seen_by(target)
+    damage = None
+    if step.damage:
+        area = replace(use, tags=use.tags | {"area"}) if step.save == "reflex" else use
+        cause: Literal["spell", "ability"] = "spell" if "typed" in use.tags else "ability"
+        dealing = DealDamage(step.damage, cause, step.as_weapon, step.spares)
+        damage = RolledDamage(area, dealing, target)
+        if damage.heals:
+            damage.deal()
+            return
+    if _is_immune(use, step, saver):
+        scene.emit(Immune(Who.of(target), use.name))
+        return
+    if damage:
+        damage.roll()
+    user = None if use.actor in (None, target.id) else scene[use.actor or 0]
+    dc, tags = int(use.text(step.dc, target)), use.tags | _tags_of(step.failure)
+    check = saving_throw(scene, target, step.save, dc, 0, tags, user)
+    check = changed(check, source=use.whose_dc(target))
+    if "typed" not in use.tags:
+        check = changed(check, cause=use.name)
+    if check.success:
+        use.saved.append(target.id)
+    if damage:
+        damage.deal(check, _share(check, saver) if step.half else float(not check.success))
+    else:
+        scene.emit(check)
+    if scene[target.id].life != "dead":
+        run(use, step.success if check.success else step.failure, target.id)
+
+
+def _share(check: Checked, saver: Situation) -> float:
+    nimble = check.kind == "reflex" and not saver.me.helpless
+    if check.success:
+        return 0.0 if nimble and flagged(saver, "evasion") else 0.5
+    return 0.5 if nimble and flagged(saver, "improved evasion") else 1.0
+
+
+def _kill(use: Use, target: Combatant) -> None:
+    if target.life == "dead":
+        return
+    if regenerating(target) and use.attack and not _stops_regeneration(use):
+        use.scene.emit(Immune(Who.of(target), use.name))
+        return
+    use.scene.watch(target.id)
+    use.scene.put(changed(target, life="dead"))
+    use.scene.emit(Slain(Who.of(target), use.name, use.source))
+
+
+def _stops_regeneration(use: Use) -> bool:
+    """In 3.5 nothing marks it as stopped, so the blow itself must have been lethal."""
+    return use.scene.book.edition == "3.5" and bool(use.values.get("lethal"))

@@ -1,0 +1,107 @@
+"""All that a sheet can cast or use, each with its cost."""
+
+import re
+from typing import Literal
+
+from fullround_rules.model.abilities.ability import Ability
+from fullround_rules.model.abilities.catalogue import named
+from fullround_rules.model.abilities.specials import played_specials
+from fullround_rules.model.abilities.steps import Roll, SavingThrow, Say, Step
+from fullround_rules.model.creatures.printed_abilities import Action, KnownSpell
+from fullround_rules.model.creatures.sheet import Sheet
+from fullround_rules.readers.saved_action import read_action
+from fullround_rules.records import changed, record
+
+METAMAGIC = {
+    **dict.fromkeys(("empower", "empowered"), "empowered"),
+    **dict.fromkeys(("maximize", "maximized", "maximise", "maximised"), "maximized"),
+    **dict.fromkeys(("extend", "extended"), "extended"),
+}
+
+
+@record
+class Power:
+    name: str
+    """As printed, in lower case."""
+    kind: Literal["spell", "special", "action"]
+    ability: Ability
+    automated: bool
+    pool: str = ""
+    """What its uses are counted under. Spells that share slots share this."""
+    uses: int | None = None
+    recharge: str | None = None
+    metamagic: tuple[str, ...] = ()
+    text: str = ""
+    assumed: tuple[str, ...] = ()
+
+    @property
+    def usual_choice(self) -> str | None:
+        """The one on the sheet, or else the catalogue's."""
+        printed = (c for c in self.ability.choices if c in self.text.lower().split())
+        return next(printed, self.ability.usual.get("choice"))
+
+
+def spell_power(spell: KnownSpell) -> Power:
+    ability = named("spell", spell.name) or Ability(spell.name, "spell")
+    automated = bool(ability.on)
+    if not automated:
+        ability = changed(ability, on={"use": _announced(ability, spell)}, targets="200")
+    values = {**ability.values, "CL": spell.caster_level, "DC": spell.dc}
+    name = " ".join((*spell.metamagic, spell.name))
+    return Power(
+        name=name,
+        kind="spell",
+        ability=changed(ability, values={k: v for k, v in values.items() if v is not None}),
+        automated=automated,
+        pool=spell.slots or f"{name}, {'innate' if spell.spell_like else spell.level}",
+        uses=spell.uses,
+        metamagic=spell.metamagic,
+        text=spell.note,
+    )
+
+
+def _announced(ability: Ability, spell: KnownSpell) -> tuple[Step, ...]:
+    """Its printed dice are rolled, and its save once it has a DC."""
+    steps: tuple[Step, ...] = ()
+    if save := ability.usual.get("save"):
+        fails = (Say("what the failed save does"),)
+        steps += (SavingThrow(save, failure=fails, objects=True, when=("{has_DC}",)),)
+    if dice := re.search(r"\b[1-9][0-9]?d[1-9][0-9]?(?:[+-][0-9]{1,2})?", spell.note):
+        steps += (Roll(dice[0], (Say(f"{dice[0]} rolls {{roll}}"),)),)
+    return steps
+
+
+def spell_powers(sheet: Sheet) -> list[Power]:
+    return list(map(spell_power, sheet.spells))
+
+
+def special_powers(sheet: Sheet) -> list[Power]:
+    return [
+        Power(
+            name=played.special.name,
+            kind="special",
+            ability=played.ability,
+            automated=played.automated,
+            pool=played.special.name,
+            uses=played.special.uses,
+            recharge=played.special.recharge,
+            text=" ".join(filter(None, (played.special.detail, played.special.text))),
+            assumed=played.assumed,
+        )
+        for played in played_specials(sheet)
+    ]
+
+
+def action_power(action: Action) -> Power:
+    name, ability = action.name.lower(), read_action(action.name, action.does)
+    return Power(name, "action", ability, True, f"action {name}", action.uses, text=action.does)
+
+
+def powers_of(sheet: Sheet) -> list[Power]:
+    return [*map(action_power, sheet.actions), *special_powers(sheet), *spell_powers(sheet)]
+
+
+def is_usable(power: Power) -> bool:
+    """Whether `/use` or `/cast` does anything with it. The rest are always on."""
+    ability = power.ability
+    return power.kind != "special" or "use" in ability.on or bool(ability.strikes or power.uses)

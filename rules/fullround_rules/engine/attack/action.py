@@ -1,0 +1,221 @@
+"""An attack in progress: what the procedure and the systems' stages work on.
+
+A roll is one d20 plus a bonus. It has slots, and a slot holds one or two blows.
+"""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+
+from fullround_rules.engine.attack.options import AttackOptions
+from fullround_rules.engine.attack.orders import AttackOrder
+from fullround_rules.engine.attack.weapon_damage import HitDamage, hit_damage
+from fullround_rules.engine.rulebook import Cause
+from fullround_rules.engine.scene import Scene
+from fullround_rules.engine.stats.defence import Against, denied_dex
+from fullround_rules.engine.stats.situation import Hand, Situation
+from fullround_rules.model.creatures.attack import AttackProfile
+from fullround_rules.model.events import Defence, Harm, Outcome, Term, total_of
+from fullround_rules.model.state import Combatant
+
+Distinction = Callable[[int], Hashable]
+"""All that the rules take from a die. The odds try one face for each value, not every face."""
+DefenceKey = tuple[int, Against, bool]
+"""The target, which of its ACs applies, and whether the attack is ranged."""
+
+
+@dataclass(slots=True)
+class PlannedAttack:
+    """One weapon striking once, as plain d20 would roll it."""
+
+    number: int
+    """Names its damage dice, so that they follow it when an attack is amended."""
+    attack: AttackProfile
+    situation: Situation
+    terms: tuple[Term, ...]
+    against: Against = "normal"
+    extra: bool = False
+    """Granted by haste or Rapid Shot."""
+    target: int | None = None
+    """None leaves the choice until it is rolled, when earlier targets may have dropped."""
+    damage: dict[int, HitDamage] = field(default_factory=dict)
+    """By target. One weapon's attacks share it."""
+
+    @property
+    def hand(self) -> Hand:
+        return self.situation.hand
+
+
+@dataclass(slots=True)
+class Slot:
+    attacks: list[PlannedAttack]
+    adjustments: tuple[Term, ...] = ()
+
+
+@dataclass(slots=True)
+class Roll:
+    terms: tuple[Term, ...]
+    slots: list[Slot]
+    keep: Callable[[int, int], int] | None = None
+    """Which of two dice a reroll keeps."""
+    favoured: int | None = None
+    """The slot that takes what is for the first attack alone, such as true strike's +20."""
+    role: str = "roll 1"
+    """Names its d20s after its attack, not its place, which an amendment may change."""
+
+
+@dataclass(slots=True)
+class AttackAction:
+    """One attack command."""
+
+    scene: Scene
+    order: AttackOrder
+    options: AttackOptions
+    situation: Situation
+    """The attacker's, with its options and its first weapon, towards all of its targets."""
+    targets: list[int]
+    terms: tuple[Term, ...] = ()
+    """On every roll."""
+    first_terms: tuple[Term, ...] = ()
+    """On the first attack alone."""
+    spent: bool = False
+    """No further roll is made."""
+    severed: bool = False
+    afterwards: list[Callable[[], None]] = field(default_factory=list)
+    """Injuries and fumbles wait until the whole command is resolved."""
+    landed: list["PendingBlow"] = field(default_factory=list)
+
+    @property
+    def attacker(self) -> Combatant:
+        return self.scene[self.order.attacker]
+
+    def has_dropped(self, target: int) -> bool:
+        """During this attack. One that was down already drops when it dies."""
+        now, before = self.scene[target], self._as_declared(target)
+        return now.down and now.state != before.state and (not before.down or now.life == "dead")
+
+    def _as_declared(self, target: int) -> Combatant:
+        return next(other for other in self.situation.others if other.id == target)
+
+    def towards(self, own: Situation, target: Combatant) -> tuple[Situation, Situation]:
+        """The attacker's situation and the target's, between just the two of them."""
+        own = Situation(
+            own.me, own.edition, own.features, (target,), own.facts, own.weapon, own.hand
+        )
+        theirs = own.seen_by(target)
+        if denied_dex(self.scene, theirs, own):
+            own.others_denied_dex, theirs.facts = True, theirs.facts | {"denied dex"}
+        return own, theirs
+
+    def damage(self, planned: PlannedAttack, target: int) -> HitDamage:
+        """Worked out once, against the target as it was when the attack was declared."""
+        if target not in planned.damage:
+            then = self._as_declared(target)
+            planned.damage[target] = hit_damage(
+                *self.towards(planned.situation, then), self.order.extras
+            )
+        return planned.damage[target]
+
+
+@dataclass(slots=True, eq=False)
+class PendingBlow:
+    planned: PlannedAttack
+    slot: int
+    first: bool
+    """The first blow of its roll."""
+    target: int
+    total: int
+    adjustments: tuple[Term, ...]
+    defence: int
+    die: int = 0
+    target_number: int = 0
+    outcome: Outcome = "miss"
+    can_threaten: bool = True
+    multiplier: int = 1
+    eroded: int = 0
+    broke_guard: bool = False
+    guard_down: bool = False
+    miss_chance: int = 0
+    miss_die: int | None = None
+    harm: Harm | None = None
+    riders: tuple[str, ...] = ()
+    dropped: bool = False
+    second_arrow: bool = False
+    confirmed: bool = False
+    """Its threat was confirmed, which sets off a burst even where no critical can follow."""
+    sure: bool = False
+    """It is carried past any miss chance."""
+    negated_by: str = ""
+    """With a hit as its outcome, it has lost only its critical and its precision damage."""
+
+    @property
+    def precise(self) -> bool:
+        """Whether it may deal precision damage."""
+        return not (self.outcome == "glance" or self.second_arrow or self.negated_by)
+
+    @property
+    def cause(self) -> Cause:
+        return "critical" if self.outcome == "critical" else "blow"
+
+    @property
+    def role(self) -> str:
+        return f"attack {self.planned.number}{' second arrow' * self.second_arrow}"
+
+
+@dataclass(slots=True)
+class Threat:
+    blow: PendingBlow
+    die: int
+    total: int
+    confirmed: bool
+    terms: tuple[Term, ...] = ()
+    shared_with: list[PlannedAttack] = field(default_factory=list)
+    """Later blows that are criticals too."""
+    paid: bool = False
+    """The confirmation die has bought a second critical, and buys nothing else."""
+    further: list[int] = field(default_factory=list)
+
+    @property
+    def in_range(self) -> bool:
+        return self.die >= self.blow.planned.attack.threat
+
+
+@dataclass(slots=True)
+class RollResolution:
+    """One roll being resolved."""
+
+    action: AttackAction
+    roll: Roll
+    number: int
+    die: int
+    """0 when the hit is automatic."""
+    total: int
+    targets: list[int]
+    defences: dict[DefenceKey, Defence] = field(default_factory=dict)
+    defence_dice: dict[int, int] = field(default_factory=dict)
+    blows: list[PendingBlow] = field(default_factory=list)
+    threat: Threat | None = None
+    fumble_die: int | None = None
+    maimed: bool = False
+    """This roll has had its one lasting injury."""
+
+    @property
+    def scene(self) -> Scene:
+        return self.action.scene
+
+    def roll_die(self, sides: int, role: str, distinction: Distinction | None = None) -> int:
+        return self.action.scene.dice.roll(sides, f"{self.roll.role} {role}")
+
+    def defence(self, target: int, planned: PlannedAttack) -> Defence:
+        return self.defences[target, planned.against, planned.attack.ranged]
+
+    def target_number(self, planned: PlannedAttack) -> int:
+        """The highest among the targets, as things stand."""
+        scene, number = self.action.scene, self.action.scene.book.target_number
+        return max([number(scene[t], self.defence(t, planned).total) for t in self.targets])
+
+    def adjustments(self, slot: int) -> tuple[Term, ...]:
+        own = self.roll.slots[slot].adjustments
+        return own + self.action.first_terms if slot == self.roll.favoured else own
+
+    def slot_total(self, slot: int) -> int:
+        return self.total + total_of(self.adjustments(slot))

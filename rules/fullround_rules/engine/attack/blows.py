@@ -1,0 +1,85 @@
+"""A blow that has landed: its miss chance, the target's answer, and its damage."""
+
+from fullround_rules.dice.notation import parse
+from fullround_rules.dice.rolling import lowest
+from fullround_rules.engine.abilities.context import Use
+from fullround_rules.engine.abilities.interpreter import trigger
+from fullround_rules.engine.attack.action import AttackAction, PendingBlow, RollResolution
+from fullround_rules.engine.health.damage import Packet, passes_through, roll_packet, soak
+from fullround_rules.engine.health.hit_points import inflict
+from fullround_rules.engine.stats.defence import miss_chance
+from fullround_rules.engine.stats.stacking import flagged, gather
+
+_NEEDS_A_WOUND = ("poison", "disease", "bleed", "fever", "stun", "wound")
+
+
+def packets_of(action: AttackAction, blow: PendingBlow) -> list[Packet]:
+    """The damage that a blow will roll."""
+    damage = action.damage(blow.planned, blow.target)
+    if blow.outcome != "glance":
+        first = all(earlier.target != blow.target for earlier in action.landed)
+        if first and (bonus := gather(damage.own, "first hit damage")):
+            damage = damage._replace(terms=damage.terms + bonus)
+        return damage.packets(blow.multiplier, blow.precise, blow.confirmed)
+    if damage.dice is None:
+        return []
+    whole = damage.packets()[0]
+    half = max(0, lowest(parse(damage.dice)) + whole.flat) // 2
+    return [whole._replace(dice=(), flat=half, at_least_one=False, extras=0)]
+
+
+def concealment(action: AttackAction, blow: PendingBlow) -> tuple[int, int]:
+    """The miss chance, and how many rolls must all fail for it to count."""
+    damage = action.damage(blow.planned, blow.target)
+    chance = 0 if blow.sure else miss_chance(damage.target, damage.own)
+    return chance, 1 + bool(chance and flagged(damage.own, "rerolls miss chance"))
+
+
+def reaches(action: AttackAction, blow: PendingBlow) -> bool:
+    """Whether it gets past concealment, and whatever else the target can answer with."""
+    scene = action.scene
+    blow.miss_chance, tries = concealment(action, blow)
+    for _ in range(tries if blow.miss_chance else 0):
+        blow.miss_die = scene.dice.roll(100, f"{blow.role} miss chance")
+        if blow.miss_die > blow.miss_chance:
+            break
+    if blow.miss_die is not None and blow.miss_die <= blow.miss_chance:
+        blow.outcome, blow.multiplier = "concealed", 1
+        return False
+    features = scene[blow.target].features
+    if "struck" in features.triggers:
+        theirs = action.damage(blow.planned, blow.target).target
+        use = Use(scene, blow.target, attack=theirs, role=f"{blow.role} ")
+        trigger(use, features, "struck", action.order.attacker)
+        if use.negated:
+            blow.outcome, blow.multiplier, blow.negated_by = "negated", 1, use.negated[0]
+            return False
+    return True
+
+
+def deal(resolution: RollResolution, blow: PendingBlow) -> None:
+    scene, action = resolution.scene, resolution.action
+    if not reaches(action, blow):
+        return
+    target, theirs = scene[blow.target], action.damage(blow.planned, blow.target).target
+    packets, rolls = packets_of(action, blow), []
+    missed = passes_through(scene, theirs, packets, blow.role)
+    for packet in packets:
+        rolled, dice = roll_packet(scene, packet, f"{blow.role} damage")
+        rolls.append(soak(packet, rolled, theirs, dice, passed_through=missed))
+    if packets:
+        blow.harm = inflict(scene, target.id, rolls, blow.cause, packets[0].traits)
+        blow.dropped = scene[target.id].down and not target.down
+        blow.broke_guard |= scene.guard_broke(target)
+    untouched = rolls and all(
+        not roll.dealt and any(term.label == "incorporeal" for term in roll.changed_by)
+        for roll in rolls
+    )
+    if blow.outcome != "glance" and not untouched:
+        unwounded = bool(rolls) and rolls[0].kind == "weapon" and not rolls[0].dealt
+        blow.riders = tuple(
+            rider
+            for rider in blow.planned.attack.riders
+            if not (unwounded and any(word in rider.lower() for word in _NEEDS_A_WOUND))
+        )
+        action.landed.append(blow)

@@ -1,0 +1,33 @@
+"""Weapons on the ground, after a fumble, a wound or a disarm."""
+
+from fullround_rules.engine.attack.lost_limbs import is_held
+from fullround_rules.engine.effects import add_effect, end_effects
+from fullround_rules.engine.scene import Scene
+from fullround_rules.model.abilities.effect import Effect
+from fullround_rules.model.events import Who
+from fullround_rules.model.state import Combatant
+
+DROPPED = "dropped weapon"
+
+
+def dropped_by(combatant: Combatant) -> list[str]:
+    return [e.weapon for e in combatant.effects if e.id == DROPPED and e.weapon]
+
+
+def in_hand(combatant: Combatant) -> str | None:
+    """The weapon that it last used or else the first on its sheet, or that one's off-hand one."""
+    held = [[a.name for a in routine if is_held(a)] for routine in combatant.sheet.routines]
+    main = combatant.wielding or next((names[0] for names in held if names), None)
+    beside = next((names for names in held if main in names), [])
+    down = dropped_by(combatant)
+    return next((name for name in (main, *beside) if name and name not in down), None)
+
+
+def disarm(scene: Scene, target_id: int, source: Who) -> None:
+    if weapon := in_hand(scene[target_id]):
+        effect = Effect(f"dropped {weapon}", DROPPED, weapon=weapon)
+        add_effect(scene, target_id, effect, source=source)
+
+
+def pick_up(scene: Scene, combatant_id: int, weapons: list[str]) -> None:
+    end_effects(scene, combatant_id, lambda e: e.id == DROPPED and e.weapon in weapons)

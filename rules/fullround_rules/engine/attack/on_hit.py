@@ -1,0 +1,72 @@
+"""What follows an attack's rolls: riders, and the abilities that a hit sets off."""
+
+from collections import Counter
+
+from fullround_rules.engine.abilities.context import Use
+from fullround_rules.engine.abilities.interpreter import (
+    admits,
+    finish_effects,
+    run,
+    trigger,
+    use_of,
+)
+from fullround_rules.engine.attack.action import AttackAction, PendingBlow
+from fullround_rules.engine.stats.situation import Situation
+from fullround_rules.model.abilities.effect import Effect
+from fullround_rules.model.abilities.features import Held
+from fullround_rules.model.abilities.specials import rider_ability
+from fullround_rules.model.creatures.attack import AttackProfile
+
+
+def has_follow_ups(own: Situation, attack: AttackProfile) -> bool:
+    """Whether a hit with it can do more than its damage."""
+    for held in own.features.held:
+        on, chosen = held.ability.on, (c for c in held.ability.when if c.startswith("using "))
+        after = any(not step.on_self for step in on.get("attack", ()))
+        if (after or "hit" in on or "critical" in on) and own.facts.issuperset(chosen):
+            return True
+    return any(rider_ability(own.me.sheet, rider) for rider in attack.riders)
+
+
+def follow_blows(action: AttackAction) -> None:
+    """In the order of the blows, after all of the command's attack rolls."""
+    for blow in action.landed:
+        if blow.riders or blow.planned.situation.features.triggers:
+            _follow(action, blow)
+    triggers = action.situation.features.triggers
+    for index, target in enumerate(action.targets if "attack" in triggers else ()):
+        blows = [blow for blow in action.landed if blow.target == target]
+        own = action.damage(blows[0].planned, target).own if blows else action.situation
+        both = {"main", "off"} <= {blow.planned.hand for blow in blows}
+        facts = ["both hands hit"] * both + ["first target"] * (not index)
+        hits = Counter(blow.planned.attack.name for blow in blows)
+        facts += [f"hit {n} {name}" for name, most in hits.items() for n in range(1, most + 1)]
+        use = Use(action.scene, action.order.attacker, attack=own, facts=frozenset(facts))
+        trigger(use, action.situation.features, "attack", target)
+    finish_effects(action.scene, action.order.attacker, lambda e: "attack" in e.ability.ends_on)
+
+
+def _follow(action: AttackAction, blow: PendingBlow) -> None:
+    scene, harm, attack = action.scene, blow.harm, blow.planned.attack
+    own, critical = action.damage(blow.planned, blow.target).own, blow.outcome == "critical"
+    values: dict[str, int | str] = {
+        "weapon": attack.name,
+        "dealt": harm.dealt if harm else 0,
+        "lethal": harm.to_hp if harm else 0,
+    }
+    first = ["first hit"] * (blow is action.landed[0])
+    facts = frozenset(["natural 20"] * (blow.die == 20) + ["critical"] * critical + first)
+    use = Use(scene, action.order.attacker, "", frozenset(), values, own, facts)
+    use.role = f"{blow.role} "
+    for rider in blow.riders:
+        ability = rider_ability(own.me.sheet, rider)
+        if ability and scene[blow.target].life != "dead":
+            played = use_of(use, Held(ability, Effect(ability.shown or attack.name)))
+            # A critical multiplies ability damage only where that is all that the weapon deals.
+            if attack.deals == "ability" and rider == attack.riders[0]:
+                played.multiplier = blow.multiplier
+            if admits(played, ability, scene[blow.target]):
+                run(played, ability.on["use"], blow.target)
+    for when in ("hit", "critical") if critical else ("hit",):
+        if scene[blow.target].life != "dead":
+            trigger(use, own.features, when, blow.target)

@@ -1,0 +1,163 @@
+"""A routine as separate attacks, each with its labelled bonuses."""
+
+from dataclasses import replace
+
+from fullround_rules.engine.attack.action import AttackAction, PlannedAttack, Roll
+from fullround_rules.engine.attack.weapon_damage import HitDamage
+from fullround_rules.engine.stats.defence import Against
+from fullround_rules.engine.stats.scores import has_changes, live_score, live_size
+from fullround_rules.engine.stats.situation import Hand, Situation
+from fullround_rules.engine.stats.stacking import flagged, gather, total
+from fullround_rules.model.abilities.innate import weapon_qualities
+from fullround_rules.model.abilities.specials import (
+    played_specials,
+)
+from fullround_rules.model.creatures.attack import AttackProfile, Routine
+from fullround_rules.model.creatures.derived_totals import finesses
+from fullround_rules.model.creatures.sheet import Sheet
+from fullround_rules.model.creatures.weapons import is_secondary_kind
+from fullround_rules.model.events import Term
+from fullround_rules.model.modifier import Stat
+from fullround_rules.readers.attack_line import parse_attacks
+from fullround_rules.records import changed
+
+CORE_ITERATIVES = 4
+MAX_EXTRA_ATTACKS = 10
+
+
+def attacks_by_bab(bab: int) -> int:
+    return min(6, 1 + max(0, bab - 1) // 5)
+
+
+def hands(routine: Routine) -> list[Hand]:
+    """Beside a weapon every natural attack is secondary; alone, the printed bonuses tell."""
+    natural = [attack.bonuses[0] for attack in routine if attack.natural and attack.bonuses]
+    armed = any(attack.bonuses and not attack.natural for attack in routine)
+    found: list[Hand] = []
+    for attack in routine:
+        if not attack.bonuses:
+            found.append("primary")
+        elif not attack.natural:
+            found.append("off" if "main" in found else "main")
+        else:
+            gap = max(natural) - attack.bonuses[0]
+            lesser = gap >= 2 or (gap > 0 and is_secondary_kind(attack.name))
+            found.append("secondary" if armed or lesser else "primary")
+    return found
+
+
+def iteratives(sheet: Sheet, attack: AttackProfile, hand: Hand) -> tuple[int, ...]:
+    """A printed line is taken as printed; one bonus from a player is filled out from BAB."""
+    wielded = not attack.natural and attack.deals in ("", "nonlethal") and attack.count == 1
+    if attack.origin == "printed" or len(attack.bonuses) != 1 or not wielded:
+        return attack.bonuses
+    if hand == "main":
+        number = min(CORE_ITERATIVES, attacks_by_bab(sheet.bab or 0))
+    elif sheet.has_feat("greater two-weapon fighting"):
+        number = 3
+    else:
+        number = 2 if sheet.has_feat("improved two-weapon fighting") else 1
+    return tuple(attack.bonuses[0] - 5 * step for step in range(number))
+
+
+def wielding(own: Situation, attack: AttackProfile, hand: Hand) -> Situation:
+    features, facts = own.features.plus(weapon_qualities(attack.name)), own.facts
+    # An incorporeal attacker strikes its own kind too, but finds no vital spot on them.
+    reaching = features.sources.get("strikes incorporeal")
+    if reaching and any(source.held.ability.kind != "trait" for source in reaching):
+        facts |= {"ghost touch"}
+    return Situation(own.me, own.edition, features, own.others, facts, attack, hand)
+
+
+def planned_attacks(action: AttackAction) -> list[PlannedAttack]:
+    """In printed order: all of one weapon's attacks, then the next."""
+    order, attacker = action.order, action.attacker
+    found: list[PlannedAttack] = []
+    for attack, hand in zip(order.routine, hands(order.routine), strict=True):
+        if not attack.bonuses:
+            continue
+        for copy in range(attack.count):
+            held: Hand = "off" if copy and hand == "main" else hand
+            own = wielding(action.situation, attack, held)
+            to_hit, against = _to_hit(own, attack) + action.terms, _against(own, attack)
+            damage: dict[int, HitDamage] = {}
+            for bonus in iteratives(attacker.sheet, attack, held):
+                terms, number = (Term(attack.name, bonus), *to_hit), len(found) + 1
+                found.append(PlannedAttack(number, attack, own, terms, against, damage=damage))
+    if not found:
+        return found
+    if takes_each_target(action):
+        first = found[0].situation
+        most = len(action.targets) if flagged(first, "each target") else 1 + cleaves(first)
+        targets = enumerate(action.targets[:most], 1)
+        return [replace(found[0], number=number, target=target) for number, target in targets]
+    if not order.full:
+        return found[:1]
+    best = next((each for each in found if each.hand in ("main", "primary")), found[0])
+    after = found.index(best) + 1
+    found[after:after] = [
+        replace(best, number=len(found) + n + 1, extra=True)
+        for n in range(min(MAX_EXTRA_ATTACKS, total(best.situation, "extra attack")))
+    ]
+    return found
+
+
+def cleaves(own: Situation) -> int:
+    """How many more targets a hit may carry on to."""
+    return total(own, "extra targets")
+
+
+def takes_each_target(action: AttackAction) -> bool:
+    """Whether it is one attack, at the best bonus, on each target in turn."""
+    own = action.situation
+    return flagged(own, "each target") or (not action.order.full and cleaves(own) > 0)
+
+
+def aimed_at(action: AttackAction, roll: Roll, target: int) -> Roll:
+    """A roll that one of several targets has to itself takes the bonuses against that one."""
+    planned = roll.slots[0].attacks[0]
+    alone = replace(planned.situation, others=(action.scene[target],))
+    shared, own = _to_hit(planned.situation, planned.attack), _to_hit(alone, planned.attack)
+    if own == shared:
+        return roll
+    kept = (term for term in roll.terms if term in own or term not in shared)
+    return replace(roll, terms=(*kept, *(term for term in own if term not in shared)))
+
+
+def _against(own: Situation, attack: AttackProfile) -> Against:
+    if attack.touch or flagged(own, "touch ac"):
+        return "touch"
+    return "no armour" if flagged(own, "ignores armour") else "normal"
+
+
+def _to_hit(own: Situation, attack: AttackProfile) -> tuple[Term, ...]:
+    terms: tuple[Term, ...] = ()
+    if own.features.sources:
+        stats: list[Stat] = ["attack", "ranged attack" if attack.ranged else "melee attack"]
+        if "tail" in attack.name:
+            stats.append("tail attack")
+        terms = gather(own, *stats, already={"enhancement": attack.enhancement})
+    return terms + _scores(own, attack) + live_size(own).terms if has_changes(own) else terms
+
+
+def _scores(own: Situation, attack: AttackProfile) -> tuple[Term, ...]:
+    sheet, strength, dex = own.me.sheet, live_score(own, "strength"), live_score(own, "dexterity")
+    if attack.ranged or "incorporeal" in sheet.subtypes:
+        return dex.terms
+    if not finesses(sheet, attack):
+        return strength.terms
+    change = max(strength.now, dex.now) - max(strength.printed, dex.printed)
+    moved = dex if dex.label and (dex.now >= strength.now or not strength.label) else strength
+    return moved.shifted(change)
+
+
+def charging_routine(sheet: Sheet, routine: Routine, full: bool) -> Routine:
+    """A powerful charge has its own damage, and a pounce adds any rake."""
+    specials = {played.ability.id: played.special for played in played_specials(sheet)}
+    if (charge := specials.get("powerful charge")) and charge.dice:
+        weapon = charge.weapon or routine[0].name
+        routine = tuple(changed(a, damage=charge.dice) if a.name == weapon else a for a in routine)
+    rake = specials.get("rake")
+    if full and "pounce" in specials and rake and rake.attacks:
+        routine += tuple(changed(a, name="rake") for a in parse_attacks(rake.attacks)[0])
+    return routine

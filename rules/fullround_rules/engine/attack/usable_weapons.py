@@ -1,0 +1,55 @@
+"""Whether an attacker has its weapons in hand, and the limbs to use them."""
+
+from fullround_rules.engine.attack.dropped_weapons import dropped_by, pick_up
+from fullround_rules.engine.attack.lost_limbs import hands_left, with_hands_left, with_parts_left
+from fullround_rules.engine.attack.orders import AttackOrder
+from fullround_rules.engine.scene import Scene
+from fullround_rules.model.creatures.attack import Routine
+from fullround_rules.model.state import Combatant
+from fullround_rules.records import changed
+
+
+def usable(combatant: Combatant, routine: Routine) -> Routine:
+    """The part of a routine that it could make a full attack with now."""
+    if not (combatant.wounds or combatant.effects):
+        return routine
+    down = dropped_by(combatant)
+    in_reach = tuple(attack for attack in routine if attack.name not in down)
+    return with_hands_left(combatant, with_parts_left(combatant, in_reach))
+
+
+def readied(scene: Scene, order: AttackOrder) -> AttackOrder:
+    """Natural attacks that lack their part are left out, and a dropped weapon is picked up."""
+    attacker = scene[order.attacker]
+    if order.spell or not (attacker.wounds or attacker.effects):
+        return order
+    if not (left := with_parts_left(attacker, order.used)):
+        scene.limit(f"{attacker.name} is too badly wounded to attack with a {order.used[0].name}.")
+    elif left != order.used:
+        order = changed(order, routine=left)
+    _check_hands(scene, attacker, order)
+    if down := [attack.name for attack in order.used if attack.name in dropped_by(attacker)]:
+        if order.full:
+            scene.limit(
+                f"{attacker.name} has dropped the {down[0]}, and picking it up leaves time for "
+                "only one attack.",
+                f"/attack weapon:{down[0]}",
+            )
+        pick_up(scene, attacker.id, down)
+    return order
+
+
+def _check_hands(scene: Scene, attacker: Combatant, order: AttackOrder) -> None:
+    wanted = order.routine if order.full else (changed(order.routine[0], count=1),)
+    able = with_hands_left(attacker, wanted)
+    if able == wanted:
+        return
+    weapon = next(attack.name for attack in wanted if attack not in able)
+    others = (usable(attacker, routine) for routine in attacker.sheet.routines)
+    instead = able or next(filter(None, others), ())
+    scene.limit(
+        f"{attacker.name} has too few hands left for the {weapon}."
+        if hands_left(attacker)
+        else f"{attacker.name} has no hand left to hold the {weapon}.",
+        f"weapon:{instead[0].name}" if instead else None,
+    )

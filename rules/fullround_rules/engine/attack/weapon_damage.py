@@ -1,0 +1,178 @@
+"""What a weapon deals to one target, with all that its wielder and its qualities add."""
+
+import re
+from itertools import pairwise
+from typing import NamedTuple
+
+from fullround_rules.dice.notation import parse
+from fullround_rules.dice.rolling import lowest, weapon_dice
+from fullround_rules.engine.health.damage import (
+    Packet,
+    counts_as,
+    reaching_the_incorporeal,
+)
+from fullround_rules.engine.stats.scores import has_changes, live_score, live_size
+from fullround_rules.engine.stats.situation import Situation, is_mighty
+from fullround_rules.engine.stats.stacking import applying, flagged, gather, greatest, total
+from fullround_rules.model.creatures.attack import ALIGNMENTS, ENERGIES, AttackProfile, Damage
+from fullround_rules.model.creatures.derived_totals import strength_to_damage
+from fullround_rules.model.creatures.weapons import adds_strength, is_bow
+from fullround_rules.model.events import Term, total_of
+from fullround_rules.model.modifier import Stat
+
+_LADDERS = (
+    "1d1 1d2 1d3 1d4 1d6 1d8 2d6 3d6 4d6 6d6 8d6 12d6 16d6",
+    "1d10 2d8 3d8 4d8 6d8 8d8 12d8",
+)
+_LARGER = {
+    **{small: large for ladder in _LADDERS for small, large in pairwise(ladder.split())},
+    **{"1d12": "3d6", "2d4": "2d6", "2d10": "4d8"},
+}
+_SMALLER = {
+    **{large: small for ladder in _LADDERS for small, large in pairwise(ladder.split())},
+    **{"1d10": "1d8", "1d12": "1d10", "2d4": "1d6", "2d10": "2d8"},
+}
+_SMALLER_FROM_MEDIUM = {"2d6": "1d10", "2d8": "2d6"}
+
+
+class HitDamage(NamedTuple):
+    own: Situation
+    target: Situation
+    dice: str | None
+    """The weapon's printed damage, at its wielder's present size."""
+    terms: tuple[Term, ...]
+    extras: tuple[Damage, ...]
+    traits: frozenset[str]
+
+    @property
+    def has_precision(self) -> bool:
+        return any(extra.kind == "precision" for extra in self.extras)
+
+    def packets(
+        self, critical: int = 1, precision: bool = True, burst: bool = False
+    ) -> list[Packet]:
+        """A critical multiplies the weapon's dice and flat bonuses, and never the extra dice."""
+        own, attack = self.own, _weapon(self.own)
+        nonlethal = attack.deals == "nonlethal" or flagged(own, "nonlethal")
+        extras = [extra for extra in self.extras if precision or extra.kind != "precision"]
+        if burst or critical > 1:
+            extras += _dice_of(own, "critical damage") * max(1, attack.multiplier - 1)
+        dice, flat = [], total_of(self.terms)
+        others: list[Packet] = []
+        for extra in extras:
+            if (energy := extra.kind.partition(" ")[0]) in ENERGIES:
+                # One packet for each energy, since resistance applies once to a hit.
+                at = next(
+                    (n for n, other in enumerate(others) if other.kind == energy), len(others)
+                )
+                earlier = others[at].dice if at < len(others) else ()
+                others[at : at + 1] = [
+                    Packet(energy, (*earlier, extra.dice), 0, self._reach(energy))
+                ]
+            elif extra.kind == "nonlethal" and not nonlethal:
+                others.append(Packet("untyped", (extra.dice,), 0, self._reach(""), True))
+            elif extra.kind == "precision" or parse(extra.dice).has_dice:
+                dice.append(extra.dice)
+            else:
+                flat += lowest(parse(extra.dice))
+        if self.dice is None:
+            return [Packet("untyped", tuple(dice), 0, self._reach("")), *others] if dice else others
+        ignored = (0, 0)
+        if own.features.sources:
+            # Multipliers add: a doubled critical of ×2 is ×3.
+            critical += total(own, "damage multiplier")
+            if copies := total(own, "weapon dice"):
+                dice = [weapon_dice(parse(self.dice)).text] * copies + dice
+            ignored = greatest(own, "ignore dr"), greatest(own, "ignore typed dr")
+        kind = "weapon" if attack.deals in ("", "nonlethal") else attack.deals
+        rolled, flat = (*[self.dice] * critical, *dice), flat * critical
+        traits = self.traits if kind == "weapon" else self.traits - _REACHES | self._reach(kind)
+        return [Packet(kind, rolled, flat, traits, nonlethal, True, len(dice), ignored), *others]
+
+    def _reach(self, kind: str) -> frozenset[str]:
+        """Energy on a weapon is as magical as the weapon, unless it is force."""
+        shared = self.traits & {"area", "brilliant energy"}
+        if self.traits.isdisjoint(_REACHES):
+            return shared
+        return shared | reaching_the_incorporeal(kind, "corporeal" in self.traits, self.own.edition)
+
+
+_REACHES = frozenset(("mundane", "corporeal"))
+
+
+def _weapon(own: Situation) -> AttackProfile:
+    assert own.weapon is not None
+    return own.weapon
+
+
+def hit_damage(own: Situation, target: Situation, typed: tuple[Damage, ...]) -> HitDamage:
+    attack = _weapon(own)
+    dice, extras = attack.hp_damage, attack.extras + typed
+    terms: tuple[Term, ...] = ()
+    wielded = attack.deals in ("", "nonlethal")
+    if own.features.sources:
+        stats: list[Stat] = ["ranged damage" if attack.ranged else "melee damage"]
+        stats += ["damage"] if wielded else []
+        terms = gather(own, *stats, already={"enhancement": attack.enhancement})
+        extras += tuple(_dice_of(own, "extra damage", extras))
+    if wielded and (has_changes(own) or "strength damage" in own.features.sources):
+        terms += _strength(own, attack)
+        steps = live_size(own).steps
+        # What is shot or thrown loses its magical size as it leaves the hand.
+        if dice and steps and not (attack.ranged and (steps > 0 or adds_strength(attack))):
+            dice = resized(dice, steps, own.me.sheet.size == "Medium")
+    if extras:
+        imprecise = target.is_immune("precision", "critical hits")
+        extras = tuple(
+            extra
+            for extra in extras
+            if (not extra.vs or own.against(extra.vs))
+            and not (imprecise and extra.kind == "precision")
+        )
+    return HitDamage(own, target, dice, terms, extras, counts_as(own))
+
+
+def _dice_of(own: Situation, stat: Stat, printed: tuple[Damage, ...] = ()) -> list[Damage]:
+    """A weapon's quality or sneak attack adds only what `printed` does not have."""
+    found = {}
+    for source in applying(own, stat):
+        extra = Damage(source.modifier.dice or "0", source.modifier.of)
+        innate = source.held.ability.kind in ("quality", "special")
+        if not (innate and any(_is_the_same(extra, other) for other in printed)):
+            found[source.held.effect.name, source.held.effect.choice, source.place] = extra
+    return list(found.values())
+
+
+def _is_the_same(extra: Damage, printed: Damage) -> bool:
+    if extra.kind in (*ENERGIES, "precision"):
+        return printed.kind.partition(" ")[0] == extra.kind
+    unnamed = printed.kind in ("", "nonlethal", "divine", *ALIGNMENTS)
+    return printed.kind == extra.kind or (unnamed and printed.dice == extra.dice)
+
+
+def _strength(own: Situation, attack: AttackProfile) -> tuple[Term, ...]:
+    sheet, score = own.me.sheet, live_score(own, "strength")
+    if not adds_strength(attack):
+        return score.shifted(min(0, score.now) - min(0, score.printed)) if is_bow(attack) else ()
+    weak, mighty = own.hand in ("off", "secondary"), is_mighty(own, attack)
+
+    def share(strength: int) -> int:
+        return strength_to_damage(sheet, strength, attack, weak, mighty)
+
+    direct = (Term(term.label, share(term.amount)) for term in gather(own, "strength damage"))
+    return (*score.shifted(share(score.now) - share(score.printed)), *direct)
+
+
+def resized(damage: str, steps: int, from_medium: bool) -> str:
+    """The damage with its first dice that many sizes larger. Dice on no table stay as they are."""
+
+    def stepped(found: re.Match[str]) -> str:
+        dice = found[0]
+        for step in range(abs(steps)):
+            table = _LARGER if steps > 0 else _SMALLER
+            if steps < 0 and from_medium and not step:
+                table = table | _SMALLER_FROM_MEDIUM
+            dice = table.get(dice, dice)
+        return dice
+
+    return re.sub(r"[0-9]+d[0-9]+", stepped, damage, count=1)

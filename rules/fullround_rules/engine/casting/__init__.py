@@ -1,0 +1,1 @@
+"""Casting a spell or using a special ability."""

@@ -1,0 +1,286 @@
+"""Casting a spell or using an ability: its cost, and what each target gets before its steps."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from fullround_rules.engine.abilities.context import Use
+from fullround_rules.engine.abilities.costs import pay, uses_left
+from fullround_rules.engine.abilities.interpreter import admits, finish_effects, run, trigger
+from fullround_rules.engine.abilities.powers import Power
+from fullround_rules.engine.attack.options import Option
+from fullround_rules.engine.attack.procedure import exert, is_strained
+from fullround_rules.engine.casting.touch_attacks import touch
+from fullround_rules.engine.checks.saves import mod_term
+from fullround_rules.engine.effects import add_effect, same_effect
+from fullround_rules.engine.maneuvers.attempt import roll_maneuver
+from fullround_rules.engine.scene import Scene
+from fullround_rules.engine.stats.scores import number_of
+from fullround_rules.engine.stats.situation import healed_by, situation_of
+from fullround_rules.engine.stats.stacking import applying, gather, greatest, total
+from fullround_rules.engine.stats.vitals import interrupted
+from fullround_rules.errors import Refusal
+from fullround_rules.model.abilities.ability import Ability
+from fullround_rules.model.abilities.effect import Effect, condition
+from fullround_rules.model.abilities.steps import Apply, Roll, SavingThrow, Spend, Step
+from fullround_rules.model.events import Checked, Immune, LeftToTable, Term, Used, Who, total_of
+from fullround_rules.model.state import Combatant
+from fullround_rules.model.timing import DAY, ROUNDS_A_MINUTE
+from fullround_rules.records import changed, record
+
+
+@record
+class CastOrder:
+    user: int
+    power: Power
+    targets: tuple[int, ...] = ()
+    caster_level: int | None = None
+    dc: int | None = None
+    choice: str | None = None
+    metamagic: tuple[str, ...] = ()
+    using: tuple[Option, ...] = ()
+    mod: int = 0
+
+    @property
+    def example(self) -> str:
+        name = self.power.name
+        return f"/cast spell:{name}" if self.power.kind == "spell" else f"/use ability:{name}"
+
+
+def all_steps(steps: Sequence[Step]) -> Iterator[Step]:
+    for step in steps:
+        yield step
+        if isinstance(step, SavingThrow):
+            yield from all_steps(step.failure + step.success)
+        elif isinstance(step, Roll):
+            yield from all_steps(step.steps)
+
+
+def is_harmless(ability: Ability, target: Combatant) -> bool:
+    return ability.helpful or (ability.heals is not None and healed_by(target) == ability.heals)
+
+
+def cast(scene: Scene, order: CastOrder) -> None:
+    user, power, ability = scene[order.user], order.power, order.power.ability
+    if ability.toggles and any(effect.id == ability.toggles for effect in user.effects):
+        finish_effects(scene, user.id, lambda effect: effect.id == ability.toggles)
+        return
+    use = _use(scene, order)
+    targets = _targets(use, order)
+    strained = is_strained(user) and not ability.while_down
+    running = ability.repeats and same_effect(user, Effect(ability.id))
+    announce(scene, changed(order, power=changed(power, uses=None)) if running else order, targets)
+    if ability.repeats and not running:
+        run(use, [Apply("", name=ability.id, rounds=ability.repeats)], user.id)
+    if ability.hit_dice:
+        targets = _within_hit_dice(use, ability, targets)
+    shots = int(use.text(f"{{{ability.shots or len(targets)}}}", user))
+    if targets:
+        use.facts |= {f"first is healed by {healed_by(scene[targets[0]])}"}
+    for index, target in enumerate(targets):
+        share = shots // len(targets) + (index < shots % len(targets))
+        own = replace(use, values={**use.values, "shots": share, "place": index})
+        own.facts |= {"ally"} if scene[target].foe == user.foe else set()
+        if scene[target].sheet.creature_type == user.sheet.creature_type:
+            own.facts |= {"same type"}
+        # An area's or a mass spell's dice are rolled once; anything else rolls for each target.
+        once = ability.area or (power.kind == "spell" and not ability.shots)
+        own.rolled = use.rolled if once else {}
+        _affect(own, order, target)
+    # Afterwards, so that a ray is still aimed from invisibility.
+    if any(not is_harmless(ability, scene[target]) for target in targets):
+        finish_effects(
+            scene, user.id, lambda e: "attack" in e.ability.ends_on and e.ability.use_as != "stance"
+        )
+    if ability.left:
+        scene.emit(LeftToTable(Who.of(user), power.name, ability.left))
+    if strained and scene[user.id].hp <= 0:
+        exert(scene, user.id)
+
+
+def _within_hit_dice(use: Use, ability: Ability, targets: Sequence[int]) -> tuple[int, ...]:
+    """Those whom it cannot affect take none of its Hit Dice."""
+    scene = use.scene
+    formula, shown = use.text(ability.hit_dice or "0", scene[use.actor or 0]), list[int]()
+    left, _ = use.with_metamagic((formula,), scene.roll(formula, "hit dice", shown), tuple(shown))
+    living = [scene[t] for t in targets if scene[t].life != "dead"]
+    reached = set()
+    for target in sorted(living, key=lambda each: each.sheet.hit_dice or 1):
+        if admits(use, ability, target):
+            left -= target.sheet.hit_dice or 1
+            if left >= 0:
+                reached.add(target.id)
+            else:
+                scene.emit(Immune(Who.of(target), f"what is left of {use.name}"))
+    return tuple(target for target in targets if target in reached)
+
+
+def announce(scene: Scene, order: CastOrder, targets: Sequence[int]) -> None:
+    """Check that the user can act, pay for it, and say so."""
+    user, power = scene[order.user], order.power
+    if not power.ability.while_down:
+        if user.down:
+            scene.limit(f"{user.name} is {user.state} and can't act.")
+        else:
+            for source in applying(situation_of(user, scene.book.edition), "no spells"):
+                scene.limit(f"{user.name} can't use {power.name}: {source.held.effect.name}.")
+    spends_itself = any(isinstance(s, Spend) for on in power.ability.on.values() for s in on)
+    recharge = None if spends_itself else pay(scene, user.id, power)
+    using = (*filter(None, [order.choice]), *(m for m in order.metamagic if m not in power.name))
+    left = (
+        None
+        if power.uses is None or spends_itself
+        else uses_left(changed(scene[user.id], recharging=()), power)
+    )
+    scene.emit(
+        Used(
+            who=Who.of(user),
+            name=power.name,
+            kind=power.kind,
+            targets=tuple(map(scene.who, targets)),
+            automated=power.automated,
+            tags=tuple(tag for tag in power.ability.tags if tag != "rider"),
+            using=using,
+            left=left,
+            recharge=recharge,
+        )
+    )
+
+
+def _use(scene: Scene, order: CastOrder) -> Use:
+    user, power, ability = scene[order.user], order.power, order.power.ability
+    values: dict[str, int | str] = {**ability.values, "choice": _choice(order)}
+    if power.kind == "spell":
+        printed = int(values.get("CL", number_of(user, "HD", scene.book.edition)))
+        drained = total(situation_of(user, scene.book.edition), "caster level")
+        values["CL"] = order.caster_level or max(1, printed + drained)
+    if order.dc is not None:
+        values["DC"] = order.dc
+    values["has_DC"] = int("DC" in values)
+    tags = {*ability.tags, *power.metamagic, *order.metamagic, *["area"] * ability.area}
+    tags |= {"spell"} if power.kind == "spell" else set()
+    facts = frozenset([f"choosing {values['choice']}"])
+    return Use(scene, user.id, power.name, frozenset(tags), values, facts=facts)
+
+
+def _choice(order: CastOrder) -> str:
+    choices = order.power.ability.choices
+    if not choices:
+        return ""
+    typed = order.choice or order.power.usual_choice
+    found = [c for c in choices if c == typed] or [c for c in choices if c.startswith(typed or "")]
+    if len(found) != 1:
+        raise Refusal(
+            f"{order.power.name.capitalize()} needs a choice of {', '.join(choices)}.",
+            f"{order.example} choice:{choices[0]}",
+        )
+    return found[0]
+
+
+def _targets(use: Use, order: CastOrder) -> tuple[int, ...]:
+    scene, power, ability = use.scene, order.power, order.power.ability
+    user, steps = scene[order.user], ability.on.get("use", ())
+    targets = order.targets or ((user.id,) if is_harmless(ability, user) else ())
+    someone = next((c.name for c in scene.in_order() if c.foe != user.foe and not c.unseen), "Ogre")
+    if not targets and power.automated and steps:
+        raise Refusal(
+            f"{power.name.capitalize()} needs a target.", f"{order.example} target:{someone}"
+        )
+    most = int(use.text(f"{{{ability.shots or ability.targets}}}", user))
+    if len(targets) > most and not ability.area:
+        scene.limit(f"{power.name.capitalize()} takes at most {most} target(s).")
+    saves = (s for s in all_steps(steps) if isinstance(s, SavingThrow) and "DC" in s.dc)
+    harmful = any(
+        not is_harmless(ability, scene[target]) and use.holds(ability.only, scene[target])
+        for target in targets
+    )
+    if power.automated and harmful and "DC" not in use.values and next(saves, None):
+        raise Refusal(
+            f"{power.name.capitalize()} allows a save, and I have no DC for it.",
+            f"{order.example} target:{scene[targets[0]].name} dc:15",
+        )
+    return targets
+
+
+def _affect(use: Use, order: CastOrder, target_id: int) -> None:
+    scene, ability = use.scene, order.power.ability
+    target, steps = scene[target_id], ability.on.get("use", ())
+    harmless = is_harmless(ability, target)
+    if not steps or (target.life == "dead" and ability.area):
+        return
+    if not admits(use, ability, target) or not (harmless or _can_reach(use, ability, target)):
+        return
+    if harmless:
+        use.values = {"DC": 0, **use.values}
+        run(use, steps, target_id)
+        return
+    scene.put(interrupted(target, scene.book))
+    if ability.maneuver and not roll_maneuver(
+        scene, scene[order.user], ability.maneuver, target, None, order.mod
+    ):
+        return
+    hits = touch(use, ability, target_id, order.using, order.mod) if ability.attack else [use]
+    mod = 0 if ability.attack else order.mod
+    if hits and (not ability.resist or _overcomes_resistance(use, scene[target_id], mod)):
+        for hit in hits:
+            run(hit, steps, target_id)
+        if ability.maneuver == "grab":
+            trigger(Use(scene, order.user), scene[order.user].features, "grapple", target_id)
+    if ability.save_protects and target_id in use.saved:
+        protected = changed(condition("saved against"), choice=_protection(use))
+        add_effect(scene, target_id, protected, DAY * ROUNDS_A_MINUTE, incidental=True)
+
+
+def _protection(use: Use) -> str:
+    return f"{use.name} of {use.actor}"
+
+
+def _can_reach(use: Use, ability: Ability, target: Combatant) -> bool:
+    theirs = situation_of(target, use.scene.book.edition)
+    singled_out = not (ability.area or "mind-affecting" in ability.tags)
+    blocked = (
+        (ability.resist and theirs.is_immune("magic"))
+        or (singled_out and "spell" in use.tags and theirs.is_immune("single targets"))
+        or same_effect(target, changed(condition("saved against"), choice=_protection(use)))
+        is not None
+    )
+    steps = all_steps(ability.on["use"])
+    damaging = any(getattr(step, "damage", None) for step in steps) or "force" in ability.tags
+    if not (blocked or damaging) and "spell" in use.tags and theirs.is_immune("mundane"):
+        ghostly = use.scene[use.actor or 0].has("strikes incorporeal")
+        blocked = not ghostly and use.scene.dice.roll(100, "incorporeal") <= 50
+    if blocked:
+        use.scene.emit(Immune(Who.of(target), use.name))
+    return not blocked
+
+
+def _overcomes_resistance(use: Use, target: Combatant, mod: int) -> bool:
+    scene, caster = use.scene, use.scene[use.actor or 0]
+    resistance = max(target.sheet.sr or 0, greatest(use.situation(target).seen_by(target), "sr"))
+    if not resistance or target.id == caster.id:
+        return True
+    plain, against = (
+        situation_of(caster, scene.book.edition, *facts) for facts in ([], ["spell resistance"])
+    )
+    # The caster level already holds what applies to every spell.
+    feats = tuple(
+        term
+        for term in gather(against, "caster level")
+        if term not in gather(plain, "caster level")
+    )
+    terms = (Term("caster level", int(use.text("{CL}", target))), *feats, *mod_term(mod))
+    die = scene.dice.roll(20, "spell resistance")
+    result = die + total_of(terms)
+    success = result >= resistance
+    scene.emit(
+        Checked(
+            Who.of(caster),
+            "spell resistance",
+            die,
+            terms,
+            result,
+            resistance,
+            success,
+            Who.of(target),
+        )
+    )
+    return success

@@ -1,0 +1,65 @@
+"""The touch attack that a spell or ability must make, through the one attack procedure."""
+
+from dataclasses import replace
+
+from fullround_rules.engine.abilities.context import Use
+from fullround_rules.engine.attack.action import PendingBlow, RollResolution
+from fullround_rules.engine.attack.blows import reaches
+from fullround_rules.engine.attack.options import Option
+from fullround_rules.engine.attack.orders import AttackOrder
+from fullround_rules.engine.attack.procedure import attack
+from fullround_rules.model.abilities.ability import Ability
+from fullround_rules.model.creatures.attack import AttackProfile
+from fullround_rules.model.creatures.sheet import SIZE_MODIFIERS, Sheet, modifier
+from fullround_rules.model.events import Attacked
+from fullround_rules.records import changed
+
+
+def _profile(sheet: Sheet, name: str, ranged: bool) -> AttackProfile:
+    strength, dex = modifier(sheet.abilities.strength), modifier(sheet.abilities.dexterity)
+    nimble = sheet.has_feat("weapon finesse") or "incorporeal" in sheet.subtypes
+    score = dex if ranged else max(strength, dex) if nimble else strength
+    focus = sheet.has_weapon_feat("weapon focus", "ray" if ranged else "touch")
+    bonus = (sheet.bab or 0) + score + SIZE_MODIFIERS[sheet.size] + focus
+    # Natural, so that a fumble has nothing to drop.
+    return AttackProfile(
+        name, (bonus,), "0", deals="untyped", natural=True, ranged=ranged, touch=True
+    )
+
+
+def _spiritual(sheet: Sheet, name: str) -> AttackProfile:
+    bonus = (sheet.bab or 0) + modifier(sheet.abilities.wisdom)
+    return AttackProfile(name, (bonus,), "0", deals="untyped", natural=True)
+
+
+def touch(
+    use: Use, ability: Ability, target: int, using: tuple[Option, ...], mod: int
+) -> list[Use]:
+    """The use as each ray or touch that lands carries it."""
+    scene, caster = use.scene, use.scene[use.actor or 0]
+    hits: list[Use] = []
+
+    def land(resolution: RollResolution, blow: PendingBlow) -> None:
+        if reaches(resolution.action, blow):
+            extras = resolution.action.damage(blow.planned, target).extras
+            # A volley has one sneak attack.
+            sneaks = not (hits or blow.negated_by or use.values["place"]) and weapon.touch
+            precision = tuple(e.dice for e in extras if e.kind == "precision" and sneaks)
+            facts = use.facts | {"critical"} if blow.multiplier > 1 else use.facts
+            hits.append(
+                replace(
+                    use, multiplier=blow.multiplier, precision=precision, facts=facts, rolled={}
+                )
+            )
+
+    weapon = _profile(caster.sheet, use.name, ability.attack == "ranged")
+    if ability.attack == "spiritual":
+        weapon = _spiritual(caster.sheet, use.name)
+    order = AttackOrder(caster.id, (target,), (weapon,), False, mod, using=using, spell=True)
+    at = len(scene.events)
+    for _ in range(int(use.values["shots"]) if ability.shots else 1):
+        attack(scene, order, land)
+    first, *others = (event for event in scene.events[at:] if isinstance(event, Attacked))
+    whole = changed(first, rolls=tuple(roll for each in (first, *others) for roll in each.rolls))
+    scene.events[at:] = [whole, *(e for e in scene.events[at:] if not isinstance(e, Attacked))]
+    return hits

@@ -1,0 +1,1 @@
+"""Saving throws, skill checks and ability checks."""

@@ -1,0 +1,68 @@
+"""Saving throws."""
+
+from collections.abc import Iterable
+
+from fullround_rules.engine.effects import replace_effect
+from fullround_rules.engine.scene import Scene
+from fullround_rules.engine.stats.scores import has_changes, live_score
+from fullround_rules.engine.stats.situation import Situation
+from fullround_rules.engine.stats.stacking import gather
+from fullround_rules.errors import Refusal
+from fullround_rules.model.creatures.printed_abilities import Save
+from fullround_rules.model.events import Checked, Term, Who, total_of
+from fullround_rules.model.modifier import Score
+from fullround_rules.model.state import Combatant
+from fullround_rules.records import changed
+
+_SCORE_FOR: dict[Save, Score] = {
+    "fortitude": "constitution",
+    "reflex": "dexterity",
+    "will": "wisdom",
+}
+
+
+def succeeds(die: int, total: int, needed: int) -> bool:
+    """A natural 20 always does, and a natural 1 never."""
+    return die == 20 or (die != 1 and total >= needed)
+
+
+def mod_term(amount: int) -> tuple[Term, ...]:
+    return (Term("mod", amount),) if amount else ()
+
+
+def saving_throw(
+    scene: Scene,
+    saver: Combatant,
+    save: Save,
+    dc: int | None,
+    mod: int = 0,
+    tags: Iterable[str] = (),
+    source: Combatant | None = None,
+) -> Checked:
+    """`tags` say what it is against, such as fear or poison."""
+    others, edition = (source,) if source else (), scene.book.edition
+    situation = Situation(saver, edition, saver.features, others, frozenset(tags))
+    die = scene.dice.roll(20, f"{save} save")
+    terms = (Term(save, getattr(saver.sheet, save)), *gather(situation, "saves", save))
+    if save == "reflex" and saver.helpless:
+        terms += (Term("helpless", -5 - live_score(situation, "dexterity").printed),)
+    elif has_changes(situation):
+        undead = save == "fortitude" and saver.sheet.creature_type == "undead" and edition == "pf1"
+        terms += live_score(situation, "charisma" if undead else _SCORE_FOR[save]).terms
+    terms += mod_term(mod)
+    total = die + total_of(terms)
+    success = None if dc is None else succeeds(die, total, dc)
+    return Checked(Who.of(saver), save, die, terms, total, dc, success)
+
+
+def save_against_sanctuary(
+    scene: Scene, attacker: Combatant, warded: Combatant, dc: int | None, mod: int
+) -> None:
+    ward = warded.features.sources["sanctuary"][0].held.effect
+    dc = ward.size if dc is None else dc
+    if dc is None:
+        raise Refusal("Give sanctuary's DC.", f"/check kind:will target:{warded.name} dc:14")
+    check = changed(saving_throw(scene, attacker, "will", dc, mod), against=Who.of(warded))
+    scene.emit(check)
+    if check.success:
+        replace_effect(scene, warded.id, ward, changed(ward, passed=(*ward.passed, attacker.id)))

@@ -1,0 +1,49 @@
+"""Skill checks, ability checks, and a caster's own two."""
+
+from fullround_rules.engine.checks.saves import mod_term
+from fullround_rules.engine.scene import Scene
+from fullround_rules.engine.stats.scores import live_score, number_of
+from fullround_rules.engine.stats.situation import situation_of
+from fullround_rules.engine.stats.stacking import gather
+from fullround_rules.model.creatures.sheet import Sheet
+from fullround_rules.model.events import Checked, Term, Who, total_of
+from fullround_rules.model.modifier import SCORES, SKILLS
+from fullround_rules.model.state import Combatant
+
+CASTER_CHECKS = ("concentration", "caster level")
+
+
+def check_names(*sheets: Sheet) -> list[str]:
+    """The sheets' own skills first."""
+    own = (skill.name for sheet in sheets for skill in sheet.skills)
+    return list(dict.fromkeys([*own, *SKILLS, *SCORES, *CASTER_CHECKS]))
+
+
+def check_terms(roller: Combatant, kind: str, edition: str) -> tuple[Term, ...]:
+    sheet, stem = roller.sheet, kind.partition(" (")[0]
+    listed = next((skill.bonus for skill in sheet.skills if skill.name == kind), None)
+    own = situation_of(roller, edition, f"{SKILLS.get(stem)} skill")
+    if kind == "caster level":
+        return (Term(kind, number_of(roller, "CL", edition)),)
+    if kind == "concentration":
+        bonus = sheet.concentration if listed is None else listed
+        if bonus is None and edition == "pf1":
+            best = max(live_score(own, score).now for score in SCORES[3:])
+            bonus = number_of(roller, "CL", edition) + best
+        bonus = live_score(own, "constitution").now if bonus is None else bonus
+        return (Term(kind, bonus), *gather(own, "concentration"))
+    if name := next((score for score in SCORES if score == kind), None):
+        score = live_score(own, name)
+        return (Term(kind, score.printed), *score.terms, *gather(own, "ability checks"))
+    score = live_score(own, SKILLS.get(stem, "intelligence"))
+    printed = Term(kind, score.printed if listed is None else listed)
+    return (printed, *score.terms, *gather(own, "skills", "skill", of=("", kind, stem)))
+
+
+def skill_check(scene: Scene, roller: Combatant, kind: str, dc: int | None, mod: int) -> Checked:
+    """A natural 20 or 1 is nothing special."""
+    terms = check_terms(roller, kind, scene.book.edition) + mod_term(mod)
+    die = scene.dice.roll(20, "check")
+    total = die + total_of(terms)
+    success = None if dc is None else total >= dc
+    return Checked(Who.of(roller), f"{kind} check", die, terms, total, dc, success)

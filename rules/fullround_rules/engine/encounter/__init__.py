@@ -1,0 +1,1 @@
+"""Joining and leaving a fight, turns and rounds, and rest between fights."""

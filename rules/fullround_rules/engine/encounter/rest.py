@@ -1,0 +1,134 @@
+"""Time passing between fights."""
+
+from fullround_rules.engine.abilities.afflictions import MAX_TICKS
+from fullround_rules.engine.abilities.context import Use
+from fullround_rules.engine.abilities.interpreter import finish_effects, run, trigger, use_of
+from fullround_rules.engine.attack.system_stages import every_system
+from fullround_rules.engine.checks.saves import saving_throw
+from fullround_rules.engine.effects import same_effect
+from fullround_rules.engine.encounter.upkeep import pass_rounds
+from fullround_rules.engine.health.healing import regrow
+from fullround_rules.engine.health.hit_points import restore, roll_to_recover
+from fullround_rules.engine.health.score_damage import change_score
+from fullround_rules.engine.scene import Scene
+from fullround_rules.engine.stats.situation import situation_of
+from fullround_rules.engine.stats.stacking import flagged
+from fullround_rules.errors import Refusal
+from fullround_rules.model.abilities.effect import Effect
+from fullround_rules.model.abilities.features import Held
+from fullround_rules.model.events import Healed, Rested
+from fullround_rules.model.state import Combatant
+from fullround_rules.model.syntax.damage import NEGATIVE_LEVEL
+from fullround_rules.model.timing import DAY, HOUR, NIGHT, ROUNDS_A_MINUTE
+from fullround_rules.records import changed
+
+
+def periods(combatant: Combatant, minutes: int, period: int) -> int:
+    """Whole periods that these minutes complete, so that short rests add up to a long one."""
+    return (combatant.rested + minutes) // period - combatant.rested // period
+
+
+def rest(scene: Scene, minutes: int) -> None:
+    if scene.round:
+        raise Refusal("Nobody can rest during a fight.", "/encounter end")
+    scene.emit(Rested(minutes))
+    for combatant_id in [c.id for c in scene.in_order() if c.life != "dead"]:
+        scene.watch(combatant_id)
+        pass_rounds(scene, combatant_id, minutes * ROUNDS_A_MINUTE)
+        _run_out_effects(scene, combatant_id, minutes)
+        if scene[combatant_id].life == "dead":
+            continue
+        regrow(scene, combatant_id, minutes * ROUNDS_A_MINUTE)
+        _recovery_checks(scene, combatant_id, minutes)
+        if scene[combatant_id].life == "dead":
+            continue
+        _heal_naturally(scene, combatant_id, minutes)
+        _throw_off_negative_levels(scene, combatant_id, minutes)
+        for system in every_system(scene):
+            system.rest(scene, scene[combatant_id], minutes)
+        combatant = scene[combatant_id]
+        spent = () if periods(combatant, minutes, NIGHT) else combatant.spent
+        scene.put(changed(combatant, rested=combatant.rested + minutes, spent=spent))
+
+
+def _play_out_ticks(scene: Scene, combatant_id: int, rounds: int) -> None:
+    """Acid and flames go on for as long as they have left."""
+    for effect in scene[combatant_id].effects:
+        steps = effect.ability.on.get("turn", ())
+        if steps and effect.rounds and "healing" not in effect.ability.ends_on:
+            for _ in range(min(rounds, effect.rounds, MAX_TICKS)):
+                if scene[combatant_id].life == "dead" or not same_effect(
+                    scene[combatant_id], effect
+                ):
+                    break
+                run(
+                    use_of(Use(scene, combatant_id), Held(effect.ability, effect)),
+                    steps,
+                    combatant_id,
+                )
+
+
+def _run_out_effects(scene: Scene, combatant_id: int, minutes: int) -> None:
+    """Given a quiet minute, wounds are bound and the fallen get up."""
+    rounds = minutes * ROUNDS_A_MINUTE
+
+    def over(effect: Effect) -> bool:
+        brief = effect.until_turn or "rest" in effect.ability.ends_on
+        return brief or (effect.rounds is not None and effect.rounds <= rounds)
+
+    _play_out_ticks(scene, combatant_id, rounds)
+    # Twice, since one effect can leave another behind, as rage leaves fatigue.
+    finish_effects(scene, combatant_id, over)
+    finish_effects(scene, combatant_id, over)
+    combatant = scene[combatant_id]
+    left = tuple(changed(e, rounds=e.rounds - rounds) if e.rounds else e for e in combatant.effects)
+    scene.put(changed(combatant, effects=left, regeneration_stopped=False))
+    use = Use(scene, combatant_id, values={"hours": (combatant.rested + minutes) // HOUR})
+    trigger(use, scene[combatant_id].features, "rest", combatant_id)
+
+
+def _recovery_checks(scene: Scene, combatant_id: int, minutes: int) -> None:
+    """The dying check each round, and the stable each hour."""
+    for _ in range(minutes * ROUNDS_A_MINUTE):
+        if not scene[combatant_id].losing_blood:
+            break
+        roll_to_recover(scene, combatant_id)
+    for _ in range(periods(scene[combatant_id], minutes, HOUR)):
+        if scene[combatant_id].state != "stable":
+            break
+        roll_to_recover(scene, combatant_id)
+
+
+def _heal_naturally(scene: Scene, combatant_id: int, minutes: int) -> None:
+    combatant = scene[combatant_id]
+    nights = periods(combatant, minutes, NIGHT)
+    for loss in combatant.score_losses if nights else ():
+        if loss.damage:
+            change_score(scene, combatant_id, loss.score, -nights, cause="rest")
+    combatant = scene[combatant_id]
+    if combatant.state in ("dying", "stable"):
+        return
+    if flagged(situation_of(combatant, scene.book.edition), "no natural healing"):
+        return
+    levels = combatant.sheet.hit_dice or 1
+    nonlethal = max(0, combatant.nonlethal - levels * periods(combatant, minutes, HOUR))
+    scene.put(changed(combatant, nonlethal=nonlethal))
+    if restored := restore(scene, combatant_id, levels * nights):
+        scene.emit(Healed(None, scene.who(combatant_id), restored, restored, "rest"))
+
+
+def _throw_off_negative_levels(scene: Scene, combatant_id: int, minutes: int) -> None:
+    """Each day, one Fortitude save for each level. With no DC known, a day is enough."""
+    for _ in range(periods(scene[combatant_id], minutes, DAY)):
+        combatant = scene[combatant_id]
+        drained = next((e for e in combatant.effects if e.id == NEGATIVE_LEVEL), None)
+        if drained is None:
+            return
+        freed = drained.size or 1
+        if drained.dc is not None:
+            saves = [saving_throw(scene, combatant, "fortitude", drained.dc) for _ in range(freed)]
+            drainer = Use(scene, None, effect=drained).whose_dc(combatant)
+            scene.events += [changed(save, source=drainer, cause=NEGATIVE_LEVEL) for save in saves]
+            freed = sum(bool(save.success) for save in saves)
+        if freed:
+            change_score(scene, combatant_id, NEGATIVE_LEVEL, -freed)

@@ -1,0 +1,78 @@
+"""Who is at the table, and keeping their numbers in step with the rules."""
+
+from fullround_rules.engine.effects import add_effect
+from fullround_rules.engine.encounter.turns import end_fight, next_turn, take_position
+from fullround_rules.engine.rulebook import Rulebook
+from fullround_rules.engine.scene import Scene
+from fullround_rules.engine.stats.vitals import max_hp_of, settled_unless_dead, with_scores_at_zero
+from fullround_rules.errors import NotAllowed
+from fullround_rules.model.abilities.effect import condition
+from fullround_rules.model.creatures.sheet import Sheet
+from fullround_rules.model.events import Joined, Left, Vitals, Who
+from fullround_rules.model.state import MAX_COMBATANTS, Combatant
+from fullround_rules.records import changed
+
+
+def fresh(book: Rulebook, sheet: Sheet, combatant_id: int) -> Combatant:
+    hp = book.max_hp(sheet)
+    return book.fitted(Combatant(combatant_id, sheet.name, sheet, hp, hp))
+
+
+def join(scene: Scene, newcomer: Combatant) -> Combatant:
+    """The turn stays where it is, and nothing ticks again."""
+    present = scene.in_order()
+    if len(present) >= MAX_COMBATANTS:
+        raise NotAllowed(f"A channel holds at most {MAX_COMBATANTS} combatants.")
+    if any(other.name.casefold() == newcomer.name.casefold() for other in present):
+        raise NotAllowed(f"The name {newcomer.name} is taken here. Choose another, or remove them.")
+    newcomer = scene.put(changed(newcomer, id=scene.next_id))
+    scene.next_id += 1
+    scene.emit(Joined(Who.of(newcomer), Vitals.of(newcomer)))
+    if scene.round:
+        take_position(scene, newcomer.id)
+    return scene[newcomer.id]
+
+
+def summon(scene: Scene, summoner: Combatant, creature: Combatant, rounds: int) -> None:
+    """It is on its summoner's side, under the same user, and ready to act at once."""
+    own = changed(creature, foe=summoner.foe, owner=summoner.owner, summoner=summoner.id)
+    joined = join(scene, changed(own, last_turn=scene.round, at=summoner.at))
+    source = Who.of(summoner)
+    add_effect(scene, joined.id, condition("summoned"), rounds, source=source, incidental=True)
+
+
+def leave(scene: Scene, combatant_ids: list[int]) -> None:
+    """The turn passes if it was theirs."""
+    theirs = scene.now and any(scene[leaver].position == scene.now for leaver in combatant_ids)
+    for combatant_id in combatant_ids:
+        scene.emit(Left(Who.of(scene.combatants.pop(combatant_id))))
+    if theirs and not any(c.position == scene.now and c.life != "dead" for c in scene.in_order()):
+        if any(c.life != "dead" for c in scene.in_order()):
+            next_turn(scene)
+        else:
+            end_fight(scene)
+
+
+def with_sheet(book: Rulebook, combatant: Combatant, sheet: Sheet) -> Combatant:
+    """After an edit the unharmed stay at full strength, and the rest keep what they have."""
+    max_hp = max_hp_of(changed(combatant, sheet=sheet), book)
+    hp = max_hp if combatant.hp >= combatant.max_hp else min(combatant.hp, max_hp)
+    edited = book.fitted(changed(combatant, sheet=sheet, hp=hp, max_hp=max_hp))
+    return settled_unless_dead(with_scores_at_zero(edited, book), book)
+
+
+def change_rules(scene: Scene, book: Rulebook) -> None:
+    """A switch carries over the fraction of HP left, and switching back undoes it exactly."""
+    scene.book = book
+    for old in scene.in_order():
+        max_hp = max_hp_of(old, book)
+        new = book.fitted(changed(old, max_hp=max_hp))
+        if max_hp != old.max_hp:
+            earlier = old.hp_before_conversion
+            if earlier and (earlier[0], earlier[2]) == (old.hp, max_hp):
+                hp = earlier[1]
+            else:
+                hp = old.hp if old.hp <= 0 else max(1, old.hp * max_hp // old.max_hp)
+            nonlethal, before = old.nonlethal * max_hp // old.max_hp, (hp, old.hp, old.max_hp)
+            new = changed(new, hp=hp, nonlethal=nonlethal, hp_before_conversion=before)
+        scene.put(settled_unless_dead(new, book))

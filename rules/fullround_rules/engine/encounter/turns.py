@@ -1,0 +1,267 @@
+"""Initiative, and the passing of turns and rounds."""
+
+from collections.abc import Collection, Sequence
+from operator import attrgetter
+
+from fullround_rules.engine.abilities.context import Use
+from fullround_rules.engine.abilities.interpreter import finish_effects, trigger
+from fullround_rules.engine.attack.system_stages import systems_on
+from fullround_rules.engine.effects import rounds_left
+from fullround_rules.engine.encounter.upkeep import pass_rounds
+from fullround_rules.engine.health.healing import regrow
+from fullround_rules.engine.health.hit_points import roll_to_recover
+from fullround_rules.engine.scene import Scene
+from fullround_rules.engine.stats.scores import live_score
+from fullround_rules.engine.stats.situation import situation_of
+from fullround_rules.engine.stats.stacking import total
+from fullround_rules.engine.stats.vitals import interrupted
+from fullround_rules.errors import NotAllowed, Refusal
+from fullround_rules.model.events import (
+    FightBegan,
+    FightEnded,
+    RolledInitiative,
+    RoundEnded,
+    TurnBegan,
+    Waited,
+    Who,
+    total_of,
+)
+from fullround_rules.model.state import Combatant
+from fullround_rules.model.timing import Position, TurnTime
+from fullround_rules.records import changed
+
+_ROLL_OFF = 10_000
+
+
+def take_position(scene: Scene, combatant_id: int) -> None:
+    """Roll initiative, unless the count is fixed or its group has already rolled."""
+    combatant = scene[combatant_id]
+    others = [c for c in scene.combatants.values() if c.position and c.id != combatant_id]
+    leaders = (
+        c for c in others if c.id == combatant.summoner or (c.group and c.group == combatant.group)
+    )
+    if leader := next(leaders, None):
+        scene.put(changed(combatant, position=leader.position))
+        if leader.position and combatant.group and not combatant.unseen:
+            block = (c for c in others if c.position == leader.position)
+            if all(c.unseen for c in block):
+                # The players were not told the group's roll, and a gap in the list is a hint.
+                scene.emit(RolledInitiative(Who.of(combatant), leader.position.count, None, 0))
+        return
+    situation = situation_of(combatant, scene.book.edition)
+    bonus = combatant.sheet.init + total(situation, "initiative")
+    bonus += total_of(live_score(situation, "dexterity").terms)
+    die = None if combatant.at is not None else scene.dice.roll(20, "initiative")
+    count = (combatant.at or 0) if die is None else die + bonus
+    # The roll-off is made now, tie or not, so that a latecomer's tie is as fair as any other.
+    position = Position(count, bonus + scene.dice.roll(_ROLL_OFF, "roll-off") / (2 * _ROLL_OFF))
+    while any(other.position == position for other in others):
+        position = Position(count, position.rank + 0.1 / _ROLL_OFF)
+    scene.put(changed(combatant, position=position))
+    if combatant.life != "dead" or combatant.group:
+        scene.emit(RolledInitiative(Who.of(combatant), count, die, bonus))
+
+
+def reposition(scene: Scene, block: Sequence[Combatant]) -> None:
+    """After a count or group is edited. Their turn moves too, unless that would pass anyone."""
+    was, now = scene[block[0].id].position, scene.now
+    for combatant in block:
+        scene.put(changed(combatant, position=None))
+    if now is None:
+        return
+    for combatant in block:
+        take_position(scene, combatant.id)
+    _bring_summons(scene)
+    new = scene[block[0].id].position
+    if new and was == now and not any(c.position == now for c in scene.in_order()):
+        first, last = sorted((now.order, new.order))
+        if any(first < position.order < last for position in _positions(scene)):
+            next_turn(scene)
+        else:
+            scene.now = new
+
+
+def start_fight(scene: Scene, surprised: Collection[int] = ()) -> None:
+    if scene.round:
+        raise Refusal("A fight is already running here.", "/encounter end")
+    if not any(c.life != "dead" and c.id not in surprised for c in scene.in_order()):
+        raise Refusal("Nobody here can take a turn.", "/encounter add name:Ogre ac:17 hp:30 hd:4")
+    scene.fight, scene.round, scene.surprise = scene.fight + 1, 1, bool(surprised)
+    scene.emit(FightBegan(scene.standings(), scene.surprise))
+    for combatant in sorted(scene.in_order(), key=lambda c: c.id):
+        fresh = interrupted(combatant, scene.book)
+        scene.put(changed(fresh, surprised=combatant.id in surprised))
+        take_position(scene, combatant.id)
+    top = _positions(scene)[0]
+    for combatant in scene.in_order():
+        timed = tuple(
+            changed(e, rounds=None, ends=TurnTime(1 + e.rounds, top)) if e.rounds else e
+            for e in combatant.effects
+        )
+        scene.put(changed(combatant, effects=timed))
+    _begin_turn(scene, top)
+
+
+def _turn_takers(scene: Scene) -> list[Combatant]:
+    """In no order. Turns skip the dead, and in a surprise round the surprised."""
+    living = [c for c in scene.combatants.values() if c.life != "dead" and c.id > 0]
+    return [c for c in living if not c.surprised] if scene.round == 1 else living
+
+
+def _positions(scene: Scene) -> list[Position]:
+    positions = [c.position for c in _turn_takers(scene) if c.position]
+    return sorted(positions, key=attrgetter("order"))
+
+
+def next_turn(scene: Scene) -> None:
+    now = _now(scene)
+    if all(c.life == "dead" for c in scene.combatants.values()):
+        raise Refusal("Nobody is left to take a turn.", "/encounter end")
+    for combatant in [c for c in scene.combatants.values() if c.systems and c.position == now]:
+        for system in systems_on(scene):
+            system.turn_ends(scene, scene[combatant.id])
+    order = now.order
+    later = next((p for p in _positions(scene) if p.order > order), None)
+    if later is None:
+        scene.report()
+        scene.emit(RoundEnded(scene.round, scene.standings()))
+        scene.round += 1
+    _begin_turn(scene, later or _positions(scene)[0])
+
+
+def _now(scene: Scene) -> Position:
+    if scene.now is None:
+        raise Refusal("No fight is running here.", "/encounter start")
+    return scene.now
+
+
+def _begin_turn(scene: Scene, position: Position) -> None:
+    scene.now = position
+    _end_expired(scene, TurnTime(scene.round, position))
+    scene.dismiss_summons()
+    _bring_summons(scene)
+    block = sorted([c for c in _turn_takers(scene) if c.position == position], key=attrgetter("id"))
+    for combatant in block:
+        _tick_once(scene, combatant.id)
+    up = [c for c in block if _has_a_turn(scene[c.id])]
+    # With nobody standing the turns go on one by one, or they would never stop.
+    if not up and any(not c.down for c in scene.combatants.values()):
+        next_turn(scene)
+        return
+    scene.emit(TurnBegan(scene.round, tuple(map(Who.of, up or block))))
+    if all(scene[c.id].life == "dead" for c in block) and _positions(scene):
+        next_turn(scene)
+
+
+def _bring_summons(scene: Scene) -> None:
+    """They act on their summoner's turn, wherever that has moved to."""
+    for summoned in [c for c in scene.combatants.values() if c.summoner in scene.combatants]:
+        scene.put(changed(summoned, position=scene[summoned.summoner or 0].position))
+
+
+def _has_a_turn(combatant: Combatant) -> bool:
+    """A player whose character is down is still called, to see how it fares."""
+    return combatant.life != "dead" if combatant.owner is not None else not combatant.down
+
+
+def _end_expired(scene: Scene, now: TurnTime) -> None:
+    for combatant in [c for c in scene.combatants.values() if c.effects]:
+        finish_effects(scene, combatant.id, lambda e: bool(e.ends and e.ends.order <= now.order))
+
+
+def _tick_once(scene: Scene, combatant_id: int) -> None:
+    combatant = scene[combatant_id]
+    if combatant.last_turn < scene.round:
+        scene.put(changed(combatant, last_turn=scene.round, delaying=False, readied_action=None))
+        _tick(scene, combatant_id)
+
+
+def _tick(scene: Scene, combatant_id: int) -> None:
+    """What happens at the start of a creature's turn."""
+    finish_effects(scene, combatant_id, lambda effect: effect.until_turn)
+    was_dying = scene[combatant_id].state == "dying"
+    regrow(scene, combatant_id)
+    if "turn" in (features := scene[combatant_id].features).triggers:
+        trigger(Use(scene, combatant_id), features, "turn", combatant_id)
+    if scene[combatant_id].effects or scene[combatant_id].recharging:
+        pass_rounds(scene, combatant_id, 1)
+    if was_dying and scene[combatant_id].state == "dying":
+        roll_to_recover(scene, combatant_id)
+    if scene[combatant_id].regeneration_stopped:
+        scene.put(changed(scene[combatant_id], regeneration_stopped=False))
+    for system in systems_on(scene):
+        system.turn_begins(scene, scene[combatant_id])
+
+
+def delay(scene: Scene, combatant_id: int) -> None:
+    """Give up the turn for now; a second call takes it, ahead of whoever is acting."""
+    combatant = scene[combatant_id]
+    if combatant.delaying:
+        position = _just_before_now(scene)
+        scene.put(changed(combatant, delaying=False, position=position, group=None))
+        scene.emit(Waited(Who.of(combatant), "stepped in"))
+        _begin_turn(scene, position)
+    else:
+        _wait(scene, changed(combatant, delaying=True), Waited(Who.of(combatant), "delayed"))
+
+
+def ready(scene: Scene, combatant_id: int, trigger: str) -> None:
+    """Hold an action; a second call takes it, and the interrupted turn goes on."""
+    combatant, who = scene[combatant_id], scene.who(combatant_id)
+    if combatant.readied_action is not None:
+        position = _just_before_now(scene)
+        scene.put(changed(combatant, readied_action=None, position=position, group=None))
+        scene.emit(Waited(who, "triggered", combatant.readied_action))
+        _bring_summons(scene)
+        _tick_once(scene, combatant_id)
+    else:
+        _wait(scene, changed(combatant, readied_action=trigger), Waited(who, "readied", trigger))
+
+
+def _wait(scene: Scene, combatant: Combatant, event: Waited) -> None:
+    now = _now(scene)
+    if combatant.position != now:
+        raise NotAllowed(f"{combatant.name} can only delay or ready on their own turn.")
+    scene.put(combatant)
+    scene.emit(event)
+    block = [c for c in scene.in_order() if c.position == now and c.life != "dead"]
+    block = [c for c in block if c.summoner not in {each.id for each in block}]
+    if all(c.delaying or c.readied_action is not None for c in block):
+        next_turn(scene)
+
+
+def _just_before_now(scene: Scene) -> Position:
+    now = _now(scene)
+    ahead = [
+        c.position.rank
+        for c in scene.in_order()
+        if c.position and c.position.count == now.count and c.position.rank > now.rank
+    ]
+    return Position(now.count, (now.rank + min(ahead, default=now.rank + 1)) / 2)
+
+
+def end_fight(scene: Scene) -> None:
+    now = _now(scene)
+    scene.emit(FightEnded(scene.round, scene.standings()))
+    for combatant in scene.in_order():
+        for system in scene.book.every:
+            combatant = system.fight_ends(combatant)
+        effects = tuple(
+            changed(effect, ends=None, rounds=rounds_left(effect, scene.round, now))
+            for effect in combatant.effects
+            if not (effect.until_turn or "fight" in effect.ability.ends_on)
+        )
+        scene.put(
+            changed(
+                combatant,
+                effects=effects,
+                at=None,
+                position=None,
+                last_turn=0,
+                surprised=False,
+                delaying=False,
+                readied_action=None,
+                attacked_round=0,
+            )
+        )
+    scene.round, scene.now, scene.surprise = 0, None, False

@@ -1,0 +1,32 @@
+"""What the passing of rounds does to recharges, afflictions and effects that are kept up."""
+
+from fullround_rules.engine.abilities.afflictions import progress
+from fullround_rules.engine.abilities.costs import pay, special_named, uses_left
+from fullround_rules.engine.abilities.interpreter import finish_effects
+from fullround_rules.engine.effects import replace_effect
+from fullround_rules.engine.scene import Scene
+from fullround_rules.model.abilities.effect import Effect
+from fullround_rules.records import changed
+
+
+def pass_rounds(scene: Scene, combatant_id: int, rounds: int) -> None:
+    """One round at the start of its turn, or many in a rest."""
+    combatant = scene[combatant_id]
+    if combatant.recharging:
+        waits = tuple((pool, wait - rounds) for pool, wait in combatant.recharging if wait > rounds)
+        scene.put(changed(combatant, recharging=waits))
+    for effect in combatant.effects:
+        if effect.course:
+            progress(scene, combatant_id, effect, rounds)
+        elif effect.upkeep:
+            _keep_up(scene, combatant_id, effect, resting=rounds > 1)
+
+
+def _keep_up(scene: Scene, combatant_id: int, effect: Effect, resting: bool) -> None:
+    combatant = scene[combatant_id]
+    power = special_named(combatant, effect.upkeep or "")
+    if resting or combatant.down or not power or uses_left(combatant, power) == 0:
+        finish_effects(scene, combatant_id, lambda each: each is effect)
+    else:
+        pay(scene, combatant_id, power)
+        replace_effect(scene, combatant_id, effect, changed(effect, ticks=effect.ticks + 1))

@@ -1,0 +1,1 @@
+"""Damage and healing, of hit points, ability scores and wounds."""

@@ -1,0 +1,1 @@
+"""Combat maneuvers, and escaping from a grapple."""

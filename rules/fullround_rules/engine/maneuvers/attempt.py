@@ -1,0 +1,107 @@
+"""Trips, grapples and the like: CMB against CMD, or in 3.5 an opposed check."""
+
+from fullround_rules.engine.abilities.context import Use
+from fullround_rules.engine.abilities.interpreter import trigger
+from fullround_rules.engine.attack.dropped_weapons import disarm
+from fullround_rules.engine.attack.options import AttackOptions
+from fullround_rules.engine.checks.saves import mod_term, succeeds
+from fullround_rules.engine.effects import add_effect
+from fullround_rules.engine.scene import Scene
+from fullround_rules.engine.stats.defence import maneuver_defence, might
+from fullround_rules.engine.stats.scores import live_score, live_size
+from fullround_rules.engine.stats.situation import Situation
+from fullround_rules.engine.stats.stacking import gather, total
+from fullround_rules.model.abilities.effect import condition
+from fullround_rules.model.creatures.sheet import SIZE_MODIFIERS, SIZES, modifier
+from fullround_rules.model.events import Checked, Immune, Term, Who, total_of
+from fullround_rules.model.state import Combatant
+from fullround_rules.records import changed
+
+_LEAVES = {"trip": "prone", "grapple": "grappled"}
+
+
+def combat_maneuver(
+    scene: Scene, by: Combatant, kind: str, target: Combatant | None, dc: int | None, mod: int
+) -> None:
+    """It erodes no threshold."""
+    what = "grapple" if kind == "grab" else kind
+    if not (roll_maneuver(scene, by, kind, target, dc, mod) and target):
+        return
+    if what == "disarm":
+        disarm(scene, target.id, Who.of(by))
+    elif what in _LEAVES:
+        for held in (target, by) if what == "grapple" else (target,):
+            left = changed(condition(_LEAVES[what]), source=by.id)
+            add_effect(scene, held.id, left, source=Who.of(by))
+        if what == "grapple":
+            trigger(Use(scene, by.id), by.features, "grapple", target.id)
+
+
+def roll_maneuver(
+    scene: Scene, by: Combatant, kind: str, target: Combatant | None, dc: int | None, mod: int
+) -> bool:
+    if not by.can_attack:
+        scene.limit(f"{by.name} is in no state to attempt a maneuver.")
+    edition, what = scene.book.edition, "grapple" if kind == "grab" else kind
+    features = by.features.plus(AttackOptions(by, (), edition, False).held)
+    own = Situation(by, edition, features, (target,) if target else (), frozenset([what]))
+    if what == "grapple" and own.is_immune(what):
+        scene.limit(f"{by.name} has no body to grapple with.")
+    theirs = own.seen_by(target) if target else None
+    if theirs and theirs.is_immune(what):
+        scene.emit(Immune(Who.of(theirs.me), what))
+        return False
+    die = scene.dice.roll(20, "maneuver")
+    if edition == "3.5":
+        terms = (Term(kind, _opposed_bonus(own, what)), *gather(own, "cmb"), *mod_term(mod))
+        if theirs and dc is None:
+            bonus = _opposed_bonus(theirs, what, defending=True) + total(theirs, "cmd")
+            dc = opposed_dc(scene, bonus, terms[0].amount)
+        success = None if dc is None else die + total_of(terms) >= dc
+    else:
+        terms = (*_bonus(own), *((Term("grab", 4),) if kind == "grab" else ()), *mod_term(mod))
+        helpless = target is not None and dc is None and target.helpless
+        if theirs and dc is None:
+            dc = maneuver_defence(scene, theirs)
+        success = None if dc is None else helpless or succeeds(die, die + total_of(terms), dc)
+    against = Who.of(target) if target else None
+    scene.emit(Checked(Who.of(by), kind, die, terms, die + total_of(terms), dc, success, against))
+    return bool(success)
+
+
+def opposed_dc(scene: Scene, their_bonus: int, own_bonus: int) -> int:
+    """What a 3.5 check must reach, once the opponent has rolled. The higher bonus wins a tie."""
+    return scene.dice.roll(20, "opposed check") + their_bonus + (their_bonus >= own_bonus)
+
+
+def grapple_terms(own: Situation) -> tuple[Term, ...]:
+    if own.edition == "3.5":
+        return Term("grapple", _opposed_bonus(own, "grapple")), *gather(own, "cmb")
+    return _bonus(own)
+
+
+def _bonus(own: Situation) -> tuple[Term, ...]:
+    sheet, size = own.me.sheet, live_size(own)
+    nimble = SIZE_MODIFIERS[sheet.size] >= 2 or sheet.has_feat("agile maneuvers")
+    cmb = sheet.cmb
+    if cmb is None:
+        scores = sheet.abilities
+        cmb = might(sheet) + nimble * (modifier(scores.dexterity) - modifier(scores.strength))
+    return (
+        Term("CMB", cmb),
+        *gather(own, "attack", "melee attack", "cmb"),
+        *live_score(own, "dexterity" if nimble else "strength").terms,
+        *(Term(term.label, -term.amount) for term in size.terms),
+    )
+
+
+def _opposed_bonus(own: Situation, kind: str, defending: bool = False) -> int:
+    sheet, strength, size = own.me.sheet, live_score(own, "strength"), live_size(own)
+    if kind == "grapple" and sheet.grapple is not None:
+        return sheet.grapple + strength.now - strength.printed + 4 * size.steps
+    bulk = 4 * (SIZES.index(size.size) - SIZES.index("Medium"))
+    if kind not in ("trip", "bull rush", "overrun"):
+        return (sheet.bab or 0) + strength.now + bulk
+    if defending and kind != "bull rush":
+        return max(strength.now, live_score(own, "dexterity").now) + bulk
+    return strength.now + bulk

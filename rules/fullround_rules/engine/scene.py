@@ -1,0 +1,110 @@
+"""The working copy of an encounter while one command runs."""
+
+from fullround_rules.dice.notation import parse
+from fullround_rules.dice.rolling import total
+from fullround_rules.dice.source import Dice
+from fullround_rules.engine.rulebook import Rulebook
+from fullround_rules.errors import NotAllowed
+from fullround_rules.model.events import Event, Left, Look, Standing, Status, Vitals, Waived, Who
+from fullround_rules.model.state import Combatant, Encounter
+from fullround_rules.model.timing import Position
+
+
+class Scene:
+    """Actions change this; `finish` gives the new encounter and its events.
+
+    The encounter that it was opened on is never touched, so a refusal loses nothing.
+    """
+
+    def __init__(self, encounter: Encounter, book: Rulebook, dice: Dice, by_gm: bool) -> None:
+        self.book = book
+        self.dice = dice
+        self.by_gm = by_gm
+        self.combatants = {c.id: c for c in encounter.combatants}
+        self.fight = encounter.fight
+        self.round = encounter.round
+        self.now: Position | None = encounter.now
+        self.surprise = encounter.surprise
+        self.next_id = encounter.next_id
+        self.events: list[Event] = []
+        self._before: dict[int, Combatant] = {}
+
+    def __getitem__(self, combatant_id: int) -> Combatant:
+        return self.combatants[combatant_id]
+
+    def put(self, combatant: Combatant) -> Combatant:
+        self.combatants[combatant.id] = combatant
+        return combatant
+
+    def watch(self, combatant_id: int) -> None:
+        """Report this combatant's status at the end. Call it before changing its vitals."""
+        self._before.setdefault(combatant_id, self.combatants[combatant_id])
+
+    def who(self, combatant_id: int) -> Who:
+        return Who.of(self.combatants[combatant_id])
+
+    def guard_broke(self, before: Combatant) -> bool:
+        """Whether a threshold that stood then is down now."""
+        return bool(before.threshold) and not self.combatants[before.id].threshold
+
+    def emit(self, event: Event) -> None:
+        self.events.append(event)
+
+    def limit(self, reason: str, example: str | None = None) -> None:
+        """A limit of the rules refuses a player and only warns the GM."""
+        if not self.by_gm:
+            raise NotAllowed(reason, example)
+        self.emit(Waived(reason))
+
+    def roll(self, formula: str, role: str, shown: list[int] | None = None) -> int:
+        """Roll dice notation, adding each die to `shown`."""
+
+        def die(sides: int) -> int:
+            value = self.dice.roll(sides, role)
+            if shown is not None:
+                shown.append(value)
+            return value
+
+        return total(parse(formula), die)
+
+    def in_order(self) -> list[Combatant]:
+        """Initiative order, or outside a fight, fixed counts first and then order of arrival."""
+        present = [c for c in self.combatants.values() if c.id > 0]
+        return sorted(present, key=_order)
+
+    def standings(self) -> tuple[Standing, ...]:
+        return tuple(Standing(Who.of(c), Vitals.of(c), Look.of(c)) for c in self.in_order())
+
+    def report(self) -> None:
+        """Emit the status of everyone watched so far."""
+        for combatant_id, before in self._before.items():
+            if combatant_id > 0 and (after := self.combatants.get(combatant_id)):
+                self.emit(Status(Who.of(after), Vitals.of(before), Vitals.of(after)))
+        self._before.clear()
+
+    def dismiss_summons(self) -> None:
+        """Those that have dropped, or whose time is up."""
+        for summoned in [c for c in self.combatants.values() if c.summoner is not None]:
+            if summoned.down or all(effect.id != "summoned" for effect in summoned.effects):
+                self.report()
+                self.emit(Left(Who.of(self.combatants.pop(summoned.id))))
+
+    def finish(self) -> tuple[Encounter, tuple[Event, ...]]:
+        self.dismiss_summons()
+        self.report()
+        encounter = Encounter(
+            rules=self.book.rules,
+            combatants=tuple(self.in_order()),
+            fight=self.fight,
+            round=self.round,
+            now=self.now,
+            surprise=self.surprise,
+            next_id=self.next_id,
+        )
+        return encounter, tuple(self.events)
+
+
+def _order(c: Combatant) -> tuple[bool, tuple[int, float], int]:
+    if c.position:
+        return False, c.position.order, c.id
+    return c.at is None, (-(c.at or 0), 0), c.id

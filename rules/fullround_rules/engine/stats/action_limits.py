@@ -1,0 +1,36 @@
+"""What stops a creature acting, so that it can be told before it tries."""
+
+from fullround_rules.engine.stats.situation import situation_of
+from fullround_rules.engine.stats.stacking import applying
+from fullround_rules.model.modifier import Flag
+from fullround_rules.model.state import Combatant, Encounter
+
+
+def _causes(c: Combatant, encounter: Encounter, flag: Flag) -> list[str]:
+    sources = applying(situation_of(c, encounter.rules.edition), flag)
+    return list(dict.fromkeys(source.held.effect.name for source in sources))
+
+
+def against_attacking(c: Combatant, encounter: Encounter) -> list[str]:
+    return [c.state] if c.down else _causes(c, encounter, "no attacks")
+
+
+def against_acting(c: Combatant, encounter: Encounter) -> list[str]:
+    """It can neither attack nor cast."""
+    causes = against_attacking(c, encounter)
+    return causes if c.down or _causes(c, encounter, "no spells") else []
+
+
+def slowed_by_damage(c: Combatant) -> str | None:
+    """The condition in which its hit points leave it, if that allows only one action."""
+    if c.state == "disabled":
+        return "disabled"
+    return "staggered" if c.hp > 0 and c.hp + c.temporary_hp == c.nonlethal else None
+
+
+def against_full_attack(c: Combatant, encounter: Encounter) -> list[str]:
+    causes = _causes(c, encounter, "no full attack")
+    if (cause := slowed_by_damage(c)) and not c.has("not staggered"):
+        causes.append(cause)
+    causes += ["surprise round"] * (encounter.surprise and encounter.round == 1)
+    return list(dict.fromkeys(causes))

@@ -1,0 +1,194 @@
+"""The conditions that a modifier or a step can depend on, and whether each holds now."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from fullround_rules.dice.notation import parse
+from fullround_rules.dice.rolling import lowest, weapon_dice
+from fullround_rules.model.abilities.features import Features, Source
+from fullround_rules.model.creatures import weapons
+from fullround_rules.model.creatures.attack import PHYSICAL, AttackProfile
+from fullround_rules.model.creatures.sheet import modifier
+from fullround_rules.model.modifier import SCORES
+from fullround_rules.model.state import Combatant
+
+Hand = Literal["main", "off", "primary", "secondary"]
+
+MANEUVERS = (
+    *("grapple", "grab", "trip", "bull rush", "disarm", "sunder", "overrun"),
+    *("dirty trick", "drag", "reposition", "steal", "cmb"),
+)
+_GIVEN = (
+    *("full attack", "single attack", "natural 20", "critical", "both hands hit", "denied dex"),
+    *(
+        "ghost touch",
+        "spell",
+        "first target",
+        "one weapon",
+        "ally",
+        "same type",
+        "spell resistance",
+        *MANEUVERS,
+        *(f"{score} skill" for score in SCORES),
+    ),
+)
+"""Those that the procedure in hand puts in `facts`."""
+
+
+@dataclass(slots=True)
+class Situation:
+    """One creature, at one moment, in its dealings with some others."""
+
+    me: Combatant
+    edition: str
+    features: Features
+    """Its own, with those of any options and weapon."""
+    others: Sequence[Combatant] = ()
+    facts: frozenset[str] = frozenset()
+    weapon: AttackProfile | None = None
+    """Its own when it attacks, and its attacker's when it is attacked."""
+    hand: Hand = "main"
+    others_denied_dex: bool = False
+
+    def applies(self, source: Source) -> bool:
+        only, found = source.held.effect.weapon, source.modifier
+        if only is not None and not (self.weapon and self.weapon.name == only):
+            return False
+        return (not found.vs or self.against(found.vs)) and self.all_hold(found.when)
+
+    def against(self, kinds: str) -> bool:
+        """One roll may serve several targets, so this must hold of them all."""
+        return any(
+            kind in self.facts
+            or (self.others and all(kind == f"#{c.id}" or c.sheet.is_a(kind) for c in self.others))
+            for kind in kinds.split(" or ")
+        )
+
+    def all_hold(self, conditions: tuple[str, ...]) -> bool:
+        return not conditions or all(any(map(self.holds, c.split(" or "))) for c in conditions)
+
+    def holds(self, fact: str) -> bool:
+        if fact in self.facts or fact == self.edition:
+            return True
+        if test := _OF_THE_WEAPON.get(fact):
+            return self.weapon is not None and test(self, self.weapon)
+        if own := _OF_THE_CREATURE.get(fact):
+            return own(self.me)
+        word, _, rest = fact.partition(" ")
+        return word in _PREFIXES and _PREFIXES[word](self, rest)
+
+    def is_immune(self, *names: str) -> bool:
+        return any(
+            source.modifier.of in names and self.applies(source)
+            for source in self.features.sources.get("immune", ())
+        )
+
+    def seen_by(self, other: Combatant) -> "Situation":
+        return Situation(other, self.edition, other.features, (self.me,), self.facts, self.weapon)
+
+
+def situation_of(me: Combatant, edition: str, *facts: str) -> Situation:
+    return Situation(me, edition, me.features, (), frozenset(facts))
+
+
+def healed_by(target: Combatant) -> str | None:
+    """The energy that heals it. Where a blow deals that energy, it merely does no harm."""
+    if target.has("healed by negative energy"):
+        return "negative"
+    return None if target.sheet.creature_type == "construct" else "positive"
+
+
+def _of_others(situation: Situation, fact: str) -> bool:
+    if fact == "denied dex":
+        return situation.others_denied_dex
+    others = situation.others
+    return bool(others) and all(situation.seen_by(other).holds(fact) for other in others)
+
+
+def _has(situation: Situation, name: str) -> bool:
+    me = situation.me
+    if name == "helpless":
+        return me.helpless
+    return name in me.features.flags or any(name in (e.name, e.id) for e in me.all_effects)
+
+
+def is_mighty(own: Situation, attack: AttackProfile) -> bool:
+    """A natural attack that adds half again its Strength: the only one, or one printed so."""
+    if not attack.natural or own.hand != "primary" or attack.ranged:
+        return False
+    sheet = own.me.sheet
+    natural = {a.name: a.count for routine in sheet.routines for a in routine if a.natural}
+    if natural.keys() <= {attack.name} and sum(natural.values()) < 2 and "one weapon" in own.facts:
+        return True
+    strength, damage = modifier(sheet.abilities.strength), attack.hp_damage
+    if strength < 2 or damage is None:
+        return False
+    return lowest(parse(damage)) - lowest(weapon_dice(parse(damage))) >= strength * 3 // 2
+
+
+def _named(*words: str) -> Callable[[Situation, AttackProfile], bool]:
+    return lambda _, weapon: not set(words).isdisjoint(weapon.name.lower().split())
+
+
+def _dealing(kind: str) -> Callable[[Situation, AttackProfile], bool]:
+    return lambda _, weapon: kind in weapon.traits
+
+
+_OF_THE_WEAPON: dict[str, Callable[[Situation, AttackProfile], bool]] = {
+    "melee": lambda _, weapon: not weapon.ranged,
+    "ranged": lambda _, weapon: weapon.ranged,
+    "touch": lambda s, weapon: weapon.touch or "using touch" in s.facts,
+    "natural": lambda _, weapon: weapon.natural,
+    "off hand": lambda s, _: s.hand in ("off", "secondary"),
+    "two-handed": lambda s, weapon: weapon.grip == "two-handed" and s.hand == "main",
+    "mighty": is_mighty,
+    "light weapon": lambda _, w: w.grip == "light" and not (w.natural or weapons.is_unarmed(w)),
+    "unarmed": lambda _, weapon: weapons.is_unarmed(weapon),
+    "firearm": lambda _, weapon: weapons.is_firearm(weapon),
+    "flanking": lambda s, w: (
+        not w.ranged and "using flank" in s.facts and not s.holds("target immune flanking")
+    ),
+    "lance": _named("lance"),
+    "club": _named("club", "quarterstaff"),
+    "boulder": _named("rock", "boulder"),
+    "nonlethal weapon": lambda _, weapon: weapon.deals == "nonlethal",
+    "deals hit points": lambda _, weapon: weapon.hp_damage is not None,
+    "weapon focus": lambda s, weapon: s.me.sheet.has_weapon_feat("weapon focus", weapon.name),
+    "printed extra attack": lambda _, w: len(w.bonuses) > 1 and w.bonuses[0] == w.bonuses[1],
+    **{kind: _dealing(kind) for kind in PHYSICAL},
+}
+_OF_THE_CREATURE: dict[str, Callable[[Combatant], bool]] = {
+    "mindless": lambda me: me.sheet.abilities.intelligence is None,
+    "losing blood": lambda me: me.losing_blood,
+    "healed by positive": lambda me: healed_by(me) == "positive",
+    "healed by negative": lambda me: healed_by(me) == "negative",
+    "concealed": lambda me: "miss chance" in me.features.sources,
+    "dying": lambda me: me.state == "dying",
+    "hurt": lambda me: me.hp < me.max_hp,
+    "printed grapple": lambda me: me.sheet.grapple is not None,
+}
+_PREFIXES: dict[str, Callable[[Situation, str], bool]] = {
+    "not": lambda s, fact: not s.holds(fact),
+    "target": _of_others,
+    "attacker": _of_others,
+    "feat": lambda s, name: s.me.sheet.has_feat(name) or f"using {name}" in s.facts,
+    "is": lambda s, kind: f" {kind} " in s.me.sheet.kinds,
+    "has": _has,
+    "named": lambda s, name: name == f"#{s.me.id}",
+    "special": lambda s, name: (
+        name in (*s.me.sheet.feats, *(each.name for each in s.me.sheet.specials))
+    ),
+    "immune": lambda s, name: s.is_immune(name),
+}
+CONDITIONS = (*_OF_THE_WEAPON, *_OF_THE_CREATURE, *_GIVEN, "pf1", "3.5")
+
+
+def is_condition(fact: str) -> bool:
+    """Whether `holds` knows it, so that a misspelt one is refused rather than never true."""
+    word, _, rest = fact.partition(" ")
+    if word in ("not", "target", "attacker"):
+        return is_condition(rest)
+    return fact in CONDITIONS or (
+        word in (*_PREFIXES, "using", "hit", "first", "choosing") and bool(rest)
+    )

@@ -1,0 +1,1 @@
+"""The frozen records that describe a fight, and the notation that they are written in."""

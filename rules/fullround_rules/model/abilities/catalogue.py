@@ -1,0 +1,99 @@
+"""The built-in abilities, loaded once from `data/`. A file's name begins with its entries' kind."""
+
+import tomllib
+from collections.abc import Iterator, Mapping
+from importlib.resources import files
+from typing import Any, get_args
+
+from fullround_rules.model.abilities.ability import Ability, Kind
+from fullround_rules.model.abilities.steps import (
+    Apply,
+    DealDamage,
+    End,
+    Heal,
+    Kill,
+    Negate,
+    Restore,
+    Roll,
+    SavingThrow,
+    Say,
+    Shrink,
+    Spend,
+    Stabilise,
+    Step,
+)
+from fullround_rules.records import changed
+
+_FOLDER = files("fullround_rules.data") / "abilities"
+_STEPS: dict[str, type[Step]] = {
+    "save": SavingThrow,
+    "damage": DealDamage,
+    "heal": Heal,
+    "restore": Restore,
+    "stabilise": Stabilise,
+    "effect": Apply,
+    "end": End,
+    "kill": Kill,
+    "negate": Negate,
+    "say": Say,
+    "roll": Roll,
+    "shrink": Shrink,
+    "spend": Spend,
+}
+"""A step is of the first kind whose key it has."""
+
+
+def _step(table: dict[str, Any]) -> Step:
+    return next(kind for key, kind in _STEPS.items() if key in table)(**_fields(table))
+
+
+def _fields(table: dict[str, Any]) -> dict[str, Any]:
+    return {
+        key: tuple(_step(item) if isinstance(item, dict) else item for item in value)
+        if isinstance(value, list)
+        else value
+        for key, value in table.items()
+    }
+
+
+def read_abilities(text: str, kind: Kind, known: Mapping[str, Ability]) -> Iterator[Ability]:
+    """With `like`, an entry takes whatever it leaves out from an earlier one."""
+    for name, table in tomllib.loads(text).items():
+        triggers = {"use": table.pop("steps")} if "steps" in table else {}
+        on: Any = _fields(triggers | table.pop("on", {}))
+        if like := table.pop("like", None):
+            base = known[like]
+            own = {"aliases": (), "common": False, **_fields(table)}
+            own["values"] = {**base.values, **table.get("values", {})}
+            yield changed(base, id=name, on=on or base.on, **own)
+        else:
+            yield Ability(name, kind, on=on, **_fields(table))
+
+
+def _load() -> dict[Kind, dict[str, Ability]]:
+    found: dict[Kind, dict[str, Ability]] = {kind: {} for kind in get_args(Kind)}
+    for file in sorted(_FOLDER.iterdir(), key=lambda f: f.name):
+        kind = next(kind for kind in found if file.name.startswith(kind))
+        for ability in read_abilities(file.read_text("utf-8"), kind, found[kind]):
+            if found[kind].setdefault(ability.id, ability) is not ability:
+                raise ValueError(f"{file.name} repeats {ability.id}")
+    return found
+
+
+CATALOGUE = _load()
+EFFECTS = CATALOGUE["effect"]
+_NAMED = {
+    kind: {name: a for a in abilities.values() for name in (a.id, *a.aliases)}
+    for kind, abilities in CATALOGUE.items()
+}
+
+
+def named(kind: Kind, name: str) -> Ability | None:
+    """By its id or an alias, in lower case."""
+    return _NAMED[kind].get(name)
+
+
+def with_included(ability: Ability) -> Iterator[Ability]:
+    yield ability
+    for name in ability.includes:
+        yield from with_included(CATALOGUE[ability.kind][name])

@@ -1,0 +1,79 @@
+"""All that a creature's type, feats, weapon and effects do, indexed by selector and trigger."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from fullround_rules.model.abilities.ability import Ability, Trigger
+from fullround_rules.model.abilities.effect import Effect
+from fullround_rules.model.abilities.formulas import filled
+from fullround_rules.model.modifier import FLAGS, SCORES, Modifier, Stat
+from fullround_rules.model.syntax.modifiers import read_modifiers
+
+_MOVES_SCORES = frozenset((*SCORES, "size", "hp", "levels"))
+_WARDS = ("miss chance", "sanctuary", "dr", "resist", "immune", "fortification")
+_BURDENS = ("vulnerable", "target miss chance")
+
+
+class Held(NamedTuple):
+    """An ability, and the particulars that it is held with."""
+
+    ability: Ability
+    effect: Effect
+
+    @property
+    def size(self) -> int:
+        formula = self.ability.size or "1"
+        return self.effect.size or (int(formula) if formula.isdigit() else 1)
+
+    @property
+    def modifiers(self) -> tuple[Modifier, ...]:
+        effect = self.effect
+        if effect.modifiers is not None:
+            return effect.modifiers
+        return _modifiers(self.ability.modifiers, self.size, effect.choice or "", effect.dice or "")
+
+
+@lru_cache(maxsize=4096)
+def _modifiers(template: str, size: int, choice: str, dice: str) -> tuple[Modifier, ...]:
+    values: dict[str, int | str] = {"n": size, "choice": choice, "dice": dice}
+    return read_modifiers(filled(template, values.__getitem__))
+
+
+class Source(NamedTuple):
+    modifier: Modifier
+    held: Held
+    place: int
+    """Among its ability's modifiers, so that an effect held twice counts once."""
+
+
+class Features:
+    __slots__ = ("flags", "held", "moves_scores", "sources", "triggers")
+
+    def __init__(self, held: Iterable[Held], beside: "Features | None" = None) -> None:
+        self.held: tuple[Held, ...] = beside.held if beside else ()
+        self.sources: dict[Stat, tuple[Source, ...]] = dict(beside.sources) if beside else {}
+        self.triggers: dict[Trigger, tuple[Held, ...]] = dict(beside.triggers) if beside else {}
+        flags: set[Stat] = set(beside.flags if beside else ())
+        for each in held:
+            self.held += (each,)
+            for place, modifier in enumerate(each.modifiers):
+                stat = modifier.stat
+                self.sources[stat] = (*self.sources.get(stat, ()), Source(modifier, each, place))
+                if stat in FLAGS and not (modifier.when or modifier.vs or each.effect.weapon):
+                    flags.add(stat)
+            for trigger in each.ability.on:
+                self.triggers[trigger] = (*self.triggers.get(trigger, ()), each)
+        self.flags: frozenset[Stat] = frozenset(flags)
+        """Those that hold in every situation."""
+        self.moves_scores = not _MOVES_SCORES.isdisjoint(self.sources)
+
+    def plus(self, held: tuple[Held, ...]) -> "Features":
+        return Features(held, self) if held else self
+
+
+def is_helpful(effect: Effect) -> bool:
+    modifiers = Held(effect.ability, effect).modifiers
+    if effect.ability.use_as == "stance" or any(m.stat in _WARDS for m in modifiers):
+        return True
+    return sum(m.amount for m in modifiers if m.stat not in (*FLAGS, *_BURDENS)) > 0

@@ -1,0 +1,100 @@
+"""The abilities that a sheet and a weapon have in themselves."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from fullround_rules.model.abilities.ability import Ability
+from fullround_rules.model.abilities.catalogue import CATALOGUE, named, with_included
+from fullround_rules.model.abilities.effect import Effect
+from fullround_rules.model.abilities.features import Features, Held
+from fullround_rules.model.abilities.specials import held_specials
+from fullround_rules.model.creatures.sheet import DamageReduction, Resistance, Sheet
+from fullround_rules.model.creatures.weapons import is_known, weapon_named
+from fullround_rules.model.modifier import Modifier
+from fullround_rules.model.syntax.modifiers import immunity_name
+
+_PRINTED = Ability("")
+_QUALITIES = sorted(
+    (name for quality in CATALOGUE["quality"].values() for name in (quality.id, *quality.aliases)),
+    key=len,
+    reverse=True,
+)
+_QUALITY = re.compile(rf"\b(?:{'|'.join(_QUALITIES)})\b")
+_PLANES = "chaotic|evil|good|lawful|air|earth|fire|water|native"
+_TWO_WORD_FOES = rf"(?:(?:{_PLANES})[ -]outsider|magical[ -]beast|monstrous[ -]humanoid)"
+_BANE = re.compile(
+    rf"\bbane[ -]?[(\[](?:vs\.? )?([a-z -]+)[)\]]"
+    rf"|\b(?!{_QUALITY.pattern}|burst|touch|keen)({_TWO_WORD_FOES}|[a-z]+?)s?[ -]?bane\b"
+)
+
+
+def innate_features(sheet: Sheet) -> Features:
+    traits = (sheet.creature_type, *sheet.subtypes)
+    defences = sheet.dr, sheet.resistances, sheet.immunities, sheet.vulnerabilities
+    return _features(traits, sheet.feats, sheet.versus, *defences).plus(held_specials(sheet))
+
+
+@lru_cache(maxsize=2048)
+def _features(
+    kinds: tuple[str, ...],
+    feats: tuple[str, ...],
+    versus: tuple[Modifier, ...],
+    dr: tuple[DamageReduction, ...],
+    resistances: tuple[Resistance, ...],
+    immunities: tuple[str, ...],
+    vulnerabilities: tuple[str, ...],
+) -> Features:
+    printed = (
+        *(Modifier("dr", reduction.amount, of=reduction.bypass) for reduction in dr),
+        *(Modifier("resist", each.amount, of=each.energy) for each in resistances),
+        *(Modifier("immune", of=immunity_name(name)) for name in immunities),
+        *(Modifier("vulnerable", of=name) for name in vulnerabilities),
+    )
+    # A vampire's mist form or a homunculus may print `undead traits` under another type.
+    by_name = (name.removesuffix(" traits") for name in immunities if name.endswith(" traits"))
+    found = [named("trait", name) for name in (*kinds, *by_name)]
+    # In the catalogue's order, which puts the best critical feat first.
+    own = {feat.partition(" (")[0] for feat in feats}
+    found += [feat for feat in CATALOGUE["feat"].values() if own & {feat.id, *feat.aliases}]
+    abilities = {
+        (each.kind, each.id): each for one in found if one for each in with_included(one)
+    }.values()
+    return Features(
+        [
+            Held(_PRINTED, Effect("sheet", modifiers=printed)),
+            *(Held(_PRINTED, Effect(f"vs {m.vs}", modifiers=(m,))) for m in versus),
+            *(Held(ability, Effect(ability.shown)) for ability in abilities),
+        ]
+    )
+
+
+def is_printed(effect: Ability, sheet: Sheet) -> bool:
+    """Whether the sheet's totals already hold this effect's numbers."""
+    names = (effect.shown, *effect.aliases)
+    return any(name in names for name in sheet.printed_with)
+
+
+@lru_cache(maxsize=2048)
+def weapon_qualities(name: str) -> tuple[Held, ...]:
+    """Holy water and a shocking touch have none."""
+    weapon = weapon_named(name)
+    made = is_known(name) and not (weapon.natural or weapon.touch)
+    return tuple(dict.fromkeys(_qualities(name.lower()))) if made or weapon.enhancement else ()
+
+
+def _qualities(name: str) -> Iterator[Held]:
+    foes = [(found[1] or found[2]).replace("-", " ") for found in _BANE.finditer(name)]
+    for foe in foes:
+        yield Held(CATALOGUE["quality"]["bane"], Effect("bane", choice=foe))
+    for word in _QUALITY.findall(_BANE.sub("", name).replace("-", " ")):
+        quality = named("quality", "bane with no foe" if word == "bane" else word)
+        assert quality
+        yield from (Held(each, Effect(each.shown)) for each in with_included(quality))
+
+
+def left_to_the_table(sheet: Sheet) -> dict[str, str]:
+    """What the bot does not play of the sheet's feats, traits and weapons, by name."""
+    weapons = (attack.name for routine in sheet.routines for attack in routine)
+    held = [*innate_features(sheet).held, *(q for w in weapons for q in weapon_qualities(w))]
+    return {each.ability.shown: each.ability.left for each in held if each.ability.left}

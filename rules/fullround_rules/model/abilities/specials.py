@@ -1,0 +1,257 @@
+"""A sheet's special abilities as the one model: its printed numbers in the catalogue's steps."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from fullround_rules.errors import Refusal
+from fullround_rules.model.abilities.ability import Ability
+from fullround_rules.model.abilities.catalogue import CATALOGUE, named
+from fullround_rules.model.abilities.effect import Effect, effect_named
+from fullround_rules.model.abilities.features import Held
+from fullround_rules.model.abilities.formulas import filled
+from fullround_rules.model.abilities.step_syntax import (
+    applying_step,
+    literal,
+    read_duration,
+    read_rider,
+)
+from fullround_rules.model.abilities.steps import (
+    Afflict,
+    Apply,
+    DealDamage,
+    Roll,
+    SavingThrow,
+    Say,
+    Step,
+)
+from fullround_rules.model.creatures.attack import AttackProfile
+from fullround_rules.model.creatures.printed_abilities import Special
+from fullround_rules.model.creatures.sheet import Abilities, Sheet, modifier
+from fullround_rules.model.modifier import SCORES
+from fullround_rules.records import changed
+
+_UNLISTED = Ability("", "special")
+_IMMUNE_KIND = re.compile(r"\b([a-z]+) are immune")
+_PRINTED_VALUE = re.compile(r"\{(dice|damage|attacks)\}")
+_NEEDS_MORE_THAN_A_HIT = re.compile(r"[^.]*\b(twice|two|both|critical|helpless|grappl)")
+_TAGS = ("mind-affecting", "fear", "poison", "disease", "death", "sleep", "paralysis")
+_NUMBERS = ("dc", "uses", "hits", "bonus", "damage_bonus")
+_ASSUMED = {
+    "dc": "DC {}",
+    "save": "a {} save",
+    "half": "half on a save",
+    "recharge": "recharge in {} rounds",
+    "uses": "{} a day",
+}
+_FROM_FEATS = ("stunning fist",)
+
+
+class Played(NamedTuple):
+    special: Special
+    """With what the block left out filled in."""
+    ability: Ability
+    assumed: tuple[str, ...]
+
+    @property
+    def automated(self) -> bool:
+        """Whether the bot does more than announce it and roll its save or dice."""
+        ability, special = self.ability, self.special
+        if ability.id and (
+            ability.modifiers or ability.strikes or CATALOGUE["special"][ability.id].on
+        ):
+            return bool(ability.modifiers or ability.strikes or ability.on)
+        passive = named("feat", special.name) or named(
+            "trait", special.name.removesuffix(" traits")
+        )
+        if (passive and passive.modifiers) or ability.use_as == "internal":
+            return True
+        return bool(
+            special.damage or special.condition or (special.affliction and special.affliction.first)
+        )
+
+
+def rounds_in(duration: str | None) -> str | None:
+    """Dice for a printed length. None if it is lasting, or not a length at all."""
+    try:
+        return read_duration(duration) if duration else None
+    except Refusal:
+        return None
+
+
+def imposing(condition: str, duration: str | None) -> Apply:
+    step = applying_step(effect_named(condition) or Effect(condition))
+    return changed(step, rounds=rounds_in(duration))
+
+
+def played_specials(sheet: Sheet) -> tuple[Played, ...]:
+    specials = sheet.specials
+    for feat in _FROM_FEATS:
+        if sheet.has_feat(feat) and all(special.name != feat for special in specials):
+            specials += (Special(feat),)
+    undead = sheet.creature_type == "undead"
+    return _played(specials, sheet.hit_dice or 1, sheet.abilities, undead) if specials else ()
+
+
+@lru_cache(maxsize=2048)
+def _played(
+    specials: tuple[Special, ...], hd: int, scores: Abilities, undead: bool
+) -> tuple[Played, ...]:
+    numbers = {score[:3].upper(): modifier(getattr(scores, score)) for score in SCORES}
+    numbers |= {"HD": hd, "CON": numbers["CHA" if undead else "CON"]}
+    return tuple(_play(special, numbers) for special in specials)
+
+
+def _entry(special: Special) -> Ability:
+    words = special.name.split()
+    by_keyword = (a for a in CATALOGUE["special"].values() if not set(a.keywords).isdisjoint(words))
+    # `Aura` alone is a cleric's alignment, and a defence called `fear` or `poison` is a bonus.
+    own = (
+        special.section != "defence"
+        or special.name.endswith(("resistance", "ferocity"))
+        or special.dc
+    )
+    found = named("special", special.name) or next(by_keyword, None)
+    return found if found and (own or found.use_as == "internal") else _UNLISTED
+
+
+def _completed(
+    special: Special, entry: Ability, numbers: dict[str, int]
+) -> tuple[Special, list[str]]:
+    """With the monster rules' own numbers where the block prints none, and a note of each."""
+    usual, assumed = dict(entry.usual), []
+    if special.save or special.condition or special.affliction:
+        usual.setdefault(
+            "dc", f"{{10 + HD / 2 + {'CON' if special.save == 'fortitude' else 'CHA'}}}"
+        )
+    if special.damage or special.condition:
+        usual.pop("condition", None)
+    if special.uses is not None:
+        usual.pop("recharge", None)
+    if "half" in usual and not (special.damage and special.save in (None, "reflex")):
+        # Reflex for half is usual only for damage.
+        del usual["half"], usual["save"]
+    for field, value in usual.items():
+        if getattr(special, field) in (None, False):
+            text = filled(value, numbers.__getitem__) if isinstance(value, str) else value
+            given: dict[str, Any] = {field: int(text) if field in _NUMBERS else text}
+            special = changed(special, **given)
+            assumed.append(_ASSUMED.get(field, field.replace("_", " ") + " {}").format(text))
+    if (
+        not entry.id
+        and special.text
+        and not (special.save or (special.dice or "") in special.detail)
+    ):
+        # Damage in prose with no save beside it is as likely to be a part of something else.
+        special = changed(special, damage=None)
+    return special, assumed
+
+
+def _play(printed: Special, numbers: dict[str, int]) -> Played:
+    entry = _entry(printed)
+    special, assumed = _completed(printed, entry, numbers)
+    values = _values(special) | dict(entry.values)
+    # Greater rage is rage with another number.
+    entry = CATALOGUE["special"][entry.includes[0]] if entry.includes else entry
+    # The dice of a modifier, such as sneak attack's, are not rolled alone.
+    steps = () if "{dice}" in entry.modifiers else tuple(_printed_steps(special))
+    on = dict(entry.on) or ({"use": steps} if steps else {})
+    needed = _PRINTED_VALUE.findall(f"{entry.on}{entry.modifiers}{entry.strikes}")
+    if not all(values[name] for name in needed):
+        entry, on = changed(entry, modifiers="", strikes=None), {}
+    immune = (kind.replace("ves", "f") for kind in _IMMUNE_KIND.findall(special.detail.lower()))
+    ability = changed(
+        entry,
+        name=special.name,
+        on=on,
+        values=values,
+        tags=(*entry.tags, *(tag for tag in _TAGS if f"{tag} effect" in special.text)),
+        # An aura takes no action.
+        while_down=entry.while_down or special.section == "aura",
+        area=entry.area or special.section == "aura" or (not entry.id and special.save == "reflex"),
+        targets=entry.targets if entry.id else "200",
+        only=(*entry.only, *(f"not target is {kind.removesuffix('s')}" for kind in immune)),
+    )
+    return Played(special, ability, tuple(assumed))
+
+
+def _values(special: Special) -> dict[str, int | str]:
+    levels = re.match(r"([0-9d]+) negative level", special.damage or "")
+    return {
+        "dice": special.dice or "",
+        "damage": literal(special.damage or ""),
+        "rounds": rounds_in(special.duration) or "",
+        "needs": special.weapon or "",
+        "attacks": literal(special.attacks or ""),
+        "hits": special.hits or 0,
+        "levels": int(levels[1]) if levels and levels[1].isdigit() else 1,
+        "bonus": special.bonus or 0,
+        "ac_bonus": special.ac_bonus or special.bonus or 0,
+        "damage_bonus": special.damage_bonus or 0,
+        "by_the_round": int("round" in special.detail),
+        **({} if special.dc is None else {"DC": special.dc}),
+    }
+
+
+def _printed_steps(special: Special) -> Iterator[Step]:
+    """What its own numbers say, for one that the catalogue has no steps for."""
+    if special.affliction:
+        yield Afflict(special.affliction, special.save or "fortitude")
+        return
+    damage = literal(special.damage) if special.damage else None
+    failure = (imposing(special.condition, special.duration),) if special.condition else ()
+    if damage and (special.damage_regardless or not special.save):
+        yield DealDamage(damage)
+        damage = None
+    if special.save and special.dc is not None:
+        rest = () if damage or failure else (Say("what the failed save does"),)
+        yield SavingThrow(special.save, "{DC}", damage, special.half, failure or rest)
+    elif special.dc is not None:
+        yield Say("its save, whose kind is not printed")
+    if special.dice and not special.damage:
+        yield Roll(special.dice, (Say(f"{special.dice} rolls {{roll}}"),))
+
+
+def held_specials(sheet: Sheet) -> tuple[Held, ...]:
+    """Those that work by themselves."""
+    return tuple(
+        Held(
+            played.ability,
+            Effect(played.special.name, size=played.special.bonus, dice=played.special.dice),
+        )
+        for played in played_specials(sheet)
+        if played.ability.modifiers or played.ability.on.keys() - {"use"}
+    )
+
+
+def rider_ability(sheet: Sheet, rider: str) -> Ability | None:
+    """What `plus poison` or `plus 1d4 Con drain` does, if the bot can play it."""
+    if ability := _spelt_out(rider):
+        return ability
+    name = rider.lower()
+    for played in played_specials(sheet):
+        special, ability = played.special, played.ability
+        names = (special.name, special.affliction.name if special.affliction else "")
+        # Prose may hold damage that has conditions of its own, so an unlisted one needs a save.
+        plain = special.save and not (ability.id or _NEEDS_MORE_THAN_A_HIT.match(special.text))
+        compulsory = "rider" in ability.tags or plain
+        if name in names and compulsory and "use" in ability.on:
+            return ability
+    return None
+
+
+def riders_left(sheet: Sheet, attack: AttackProfile, riders: tuple[str, ...]) -> tuple[str, ...]:
+    """Of a hit's riders, those that are a choice or the table's. 3.5 lists its grab apart."""
+    left = tuple(rider for rider in riders if not rider_ability(sheet, rider))
+    if not (sheet.specials and attack.natural) or attack.ranged:
+        return left
+    printed = {rider for routine in sheet.routines for a in routine for rider in a.riders}
+    apart = {played.ability.id for played in played_specials(sheet)} - printed
+    return left + tuple(name for name in ("grab", "trip") if name in apart)
+
+
+@lru_cache(maxsize=1024)
+def _spelt_out(rider: str) -> Ability | None:
+    step = read_rider(rider)
+    return Ability("", "special", on={"use": (step,)}) if step else None

@@ -1,0 +1,1 @@
+"""A creature's printed numbers: its sheet, attacks, spells and special abilities."""

@@ -1,0 +1,214 @@
+"""A creature's own numbers. House rules derive theirs from these and never overwrite them."""
+
+from typing import Literal
+
+from fullround_rules.model.creatures.attack import AttackProfile, Routine
+from fullround_rules.model.creatures.printed_abilities import Action, KnownSpell, Skill, Special
+from fullround_rules.model.modifier import Modifier
+from fullround_rules.records import record
+
+Size = Literal[
+    "Fine", "Diminutive", "Tiny", "Small", "Medium", "Large", "Huge", "Gargantuan", "Colossal"
+]
+SIZE_MODIFIERS: dict[Size, int] = {
+    "Fine": 8,
+    "Diminutive": 4,
+    "Tiny": 2,
+    "Small": 1,
+    "Medium": 0,
+    "Large": -1,
+    "Huge": -2,
+    "Gargantuan": -4,
+    "Colossal": -8,
+}
+SIZES = tuple(SIZE_MODIFIERS)
+Body = Literal["humanoid", "quadruped", "winged", "serpent"]
+Tier = Literal["least", "lesser", "greater"]
+
+MAX_NAME = 60
+MAX_HP = 99_999
+CREATURE_TYPES = (
+    *("aberration", "animal", "construct", "dragon", "elemental", "fey", "giant", "humanoid"),
+    *("magical beast", "monstrous humanoid", "ooze", "outsider", "plant", "undead", "vermin"),
+)
+_ALIGNMENT_WORDS = {"C": "chaotic", "L": "lawful", "E": "evil", "G": "good"}
+_NOT_BY_NAME = {*CREATURE_TYPES, *_ALIGNMENT_WORDS.values(), "demon", "devil", "angel"}
+
+
+def modifier(score: int | None) -> int:
+    return 0 if score is None else (score - 10) // 2
+
+
+@record
+class Abilities:
+    """None is a score that is unknown, or that the creature lacks."""
+
+    strength: int | None = None
+    dexterity: int | None = None
+    constitution: int | None = None
+    intelligence: int | None = None
+    wisdom: int | None = None
+    charisma: int | None = None
+
+
+@record
+class Armour:
+    """The parts of AC, besides Dexterity and size."""
+
+    armour: int = 0
+    shield: int = 0
+    natural: int = 0
+    deflection: int = 0
+    dodge: int = 0
+    other: int = 0
+    max_dex: int | None = None
+
+
+@record
+class DamageReduction:
+    amount: int
+    bypass: str = "—"
+    """Lower case, as printed: `magic`, `cold iron and good`, `silver or good`, `—`."""
+
+    def __str__(self) -> str:
+        return f"{self.amount}/{self.bypass}"
+
+
+@record
+class Resistance:
+    energy: str
+    amount: int
+
+
+@record
+class Weapon:
+    """A weapon without its wielder: its attack is worked out from the sheet."""
+
+    base: AttackProfile
+    """Its `damage` is the weapon's own dice, and its `bonuses` are empty."""
+    attack_bonus: int = 0
+    damage_bonus: int = 0
+    off_hand: bool = False
+
+
+@record
+class A20Technique:
+    name: str
+    tier: Tier
+    dc: int
+    effect: str = ""
+    damage: str | None = None
+    condition: str | None = None
+    rounds: int | None = None
+
+
+@record
+class Sheet:
+    name: str
+    ac: int
+    touch: int
+    flat_footed: int
+    hp: int
+    hit_dice: int | None = None
+    """A fraction of a die counts as 1."""
+    bab: int | None = None
+    init: int = 0
+    size: Size = "Medium"
+    creature_type: str = "humanoid"
+    """Lower case: `magical beast`."""
+    subtypes: tuple[str, ...] = ()
+    body: Body = "humanoid"
+    speed: int = 30
+    abilities: Abilities = Abilities()
+    armour: Armour = Armour()
+    fortitude: int = 0
+    reflex: int = 0
+    will: int = 0
+    cmb: int | None = None
+    cmd: int | None = None
+    grapple: int | None = None
+    concentration: int | None = None
+    bdb: int | None = None
+    dr: tuple[DamageReduction, ...] = ()
+    resistances: tuple[Resistance, ...] = ()
+    immunities: tuple[str, ...] = ()
+    """Lower case: energies, `critical hits`, `weapon damage`, and the rest as printed."""
+    vulnerabilities: tuple[str, ...] = ()
+    regeneration: int = 0
+    regeneration_stopped_by: tuple[str, ...] = ()
+    """Energies, materials or alignments, any of which stops it for a round."""
+    fast_healing: int = 0
+    feats: tuple[str, ...] = ()
+    """Lower case, as `weapon focus (longsword)`; `evasion` and `uncanny dodge` count as feats."""
+    routines: tuple[Routine, ...] = ()
+    versus: tuple[Modifier, ...] = ()
+    """Bonuses against a kind of foe."""
+    pronouns: str | None = None
+    a20_techniques: tuple[A20Technique, ...] = ()
+    portrait: str | None = None
+    """A picture's https address."""
+
+    weapons: tuple[Weapon, ...] = ()
+    rolled_hp: int | None = None
+    from_parts: tuple[str, ...] = ()
+    """Which of `ac`, `hp` and `init` are worked out from parts, rather than given as totals."""
+
+    pool: int | None = None
+    """This and the next two are threshold numbers set by the GM, in place of the conversion."""
+    innate_ac: int | None = None
+    converted_hp: int | None = None
+
+    alignment: str | None = None
+    """`CE`, `N`."""
+    sr: int | None = None
+    skills: tuple[Skill, ...] = ()
+    spells: tuple[KnownSpell, ...] = ()
+    specials: tuple[Special, ...] = ()
+    printed_with: tuple[str, ...] = ()
+    """Effects whose numbers the printed totals already hold, such as `rage`."""
+    actions: tuple[Action, ...] = ()
+
+    character_class: str | None = None
+    """Lower case; of several, the one with the most levels."""
+    epithet: str | None = None
+    """What a recap may say in place of its name: `the old soldier`."""
+
+    def has_feat(self, feat: str) -> bool:
+        return feat in self.feats
+
+    def has_weapon_feat(self, feat: str, weapon: str) -> bool:
+        """Whether `weapon focus (battleaxe)` covers a `+1 Battle Axe`."""
+        opening, words = f"{feat} (", weapon.partition("(")[0].split()
+        endings = {_letters("".join(words[start:])) for start in range(len(words))}
+        return any(
+            not endings.isdisjoint((_letters(chosen), _letters(chosen).removesuffix("s")))
+            for known in self.feats
+            if known.startswith(opening)
+            for chosen in known[len(opening) :].split(",")
+        )
+
+    @property
+    def kinds(self) -> str:
+        """Its type, subtypes, alignment and size, as words with a space on each side."""
+        aligned = (_ALIGNMENT_WORDS.get(letter, "") for letter in self.alignment or "")
+        living = "" if self.creature_type in ("undead", "construct") else "living"
+        words = (self.creature_type, *self.subtypes, *aligned, self.size.lower(), living)
+        return f" {' '.join(words)} "
+
+    def is_a(self, kind: str) -> bool:
+        """Whether a bonus against `giants` applies, by `kinds` or a humanoid's name."""
+        name = self.name.lower() if self.creature_type == "humanoid" else ""
+        # A giant rat typed in by hand is a humanoid by default, and still no giant.
+        name = name.removeprefix("giant ") if not name.removeprefix("giant ").isdigit() else name
+        if self.subtypes:
+            # Its race is printed, so an Undead Slayer is no undead.
+            name = " ".join(word for word in name.split() if word not in _NOT_BY_NAME)
+        words = f"{self.kinds}{name} "
+        return all(
+            any(f" {form} " in words for form in (word, word.removesuffix("s"), word[:-3] + "f"))
+            for word in kind.split()
+        )
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalpha, text.lower()))

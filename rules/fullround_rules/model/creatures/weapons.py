@@ -1,0 +1,201 @@
+"""What the name of a weapon tells about it."""
+
+import re
+from functools import lru_cache
+
+from fullround_rules.data.weapons import MANUFACTURED, NATURAL, SECONDARY
+from fullround_rules.model.creatures.attack import (
+    ALIGNMENTS,
+    MATERIALS,
+    PHYSICAL,
+    AttackProfile,
+    Grip,
+)
+from fullround_rules.records import changed
+
+_LONGEST_NAME = 3
+
+TRAIT_ORDER = (*PHYSICAL, *MATERIALS, *ALIGNMENTS, "magic", "epic")
+TRAIT_WORDS = {trait: trait for trait in TRAIT_ORDER} | {
+    "silvered": "silver",
+    "mithral": "silver",
+    "holy": "good",
+    "unholy": "evil",
+    "axiomatic": "lawful",
+    "anarchic": "chaotic",
+    "magical": "magic",
+}
+GRIP_WORDS: dict[str, Grip] = {
+    "light": "light",
+    "one-handed": "one-handed",
+    "one handed": "one-handed",
+    "1h": "one-handed",
+    "two-handed": "two-handed",
+    "two handed": "two-handed",
+    "2h": "two-handed",
+}
+_TELLING_WORD = re.compile(
+    rf"\b({'|'.join([*TRAIT_WORDS, *GRIP_WORDS])}|ranged|thrown|reach|touch(?:es)?)\b"
+)
+# Words that look as if they set a property, and do not.
+_FALSE_FRIENDS = re.compile(r"ghost[ -]touch|\w+[ -]outsider[ -]bane|\bbane \([^()]*\)")
+_ENHANCEMENT = re.compile(r"\+(\d{1,2})(?!\d| ?str)")
+_ENERGY_ATTACK = re.compile(
+    r"\b(acid|cold|electricity|fire|sonic|force) (?:ray|touch|flask|splash)|alchemist's (fire)"
+)
+
+
+def _types(letters: str) -> tuple[str, ...]:
+    return tuple(kind for kind in PHYSICAL if kind[0].upper() in letters)
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[a-z]+", text)
+
+
+def _read_table() -> dict[str, tuple[AttackProfile, bool]]:
+    table = {}
+    for row in MANUFACTURED.strip().splitlines():
+        names, dice, threat, multiplier, types, uses = row.split("|")
+        use = uses.split()
+        weapon = AttackProfile(
+            "",
+            damage=dice or None,
+            threat=int(threat),
+            multiplier=int(multiplier),
+            ranged="ranged" in use,
+            reach="reach" in use,
+            touch="touch" in use,
+            grip=next((GRIP_WORDS[word] for word in use if word in GRIP_WORDS), "one-handed"),
+            traits=_types(types),
+        )
+        for name in names.split(", "):
+            table["".join(_words(name))] = weapon, "no-strength" not in use
+    return table
+
+
+_WEAPONS = _read_table()
+_BODY_PARTS = {
+    part: _types(types) for types, parts in NATURAL.items() for part in parts.split(", ")
+}
+
+
+def _singular(word: str) -> str:
+    if word in _BODY_PARTS or word in _WEAPONS:
+        return word
+    for ending, single in (("hooves", "hoof"), ("knives", "knife"), ("staves", "staff")):
+        if word.endswith(ending):
+            return word.removesuffix(ending) + single
+    return word[:-2] if word.endswith(("ches", "sses")) else word.removesuffix("s")
+
+
+def _head(name: str) -> list[str]:
+    """The words that say what the thing is: `rapier` of `rapier of wounding (broken)`."""
+    return _words(re.split(r"\(|\[| of | with ", name.lower(), maxsplit=1)[0])
+
+
+@lru_cache(maxsize=2048)
+def _manufactured(name: str) -> str | None:
+    """The table's key for the last and longest weapon that the name holds."""
+    for words in (_head(name), _words(name.lower())):
+        for end in range(len(words), 0, -1):
+            for start in range(max(0, end - _LONGEST_NAME), end):
+                key = _singular("".join(words[start:end]))
+                if key in _WEAPONS:
+                    return key
+    return "unarmed" if "flurry" in name.lower() else None
+
+
+@lru_cache(maxsize=2048)
+def _body_part(name: str) -> str | None:
+    words = _head(name)
+    part = _singular(words[-1]) if words else None
+    return part if part in _BODY_PARTS else None
+
+
+def in_order(traits: set[str]) -> tuple[str, ...]:
+    """Traits in one fixed order, so that equal weapons compare equal."""
+    return tuple(trait for trait in TRAIT_ORDER if trait in traits)
+
+
+def with_property(attack: AttackProfile, word: str) -> AttackProfile:
+    """The attack as a word such as `ranged`, `two-handed` or `holy` describes it."""
+    if word in TRAIT_WORDS:
+        return changed(attack, traits=in_order({*attack.traits, TRAIT_WORDS[word]}))
+    if word in GRIP_WORDS:
+        return changed(attack, grip=GRIP_WORDS[word])
+    if word in ("melee", "ranged", "thrown"):
+        return changed(attack, ranged=word != "melee")
+    if word in ("natural", "manufactured"):
+        return changed(attack, natural=word == "natural")
+    if word in ("touch", "touches", "incorporeal"):
+        return changed(attack, touch=True)
+    return changed(attack, reach=True) if word == "reach" else attack
+
+
+def weapon_named(name: str) -> AttackProfile:
+    """An attack with no bonuses, and all that its name tells."""
+    name = " ".join(name.split())
+    lower = _FALSE_FRIENDS.sub("", name.lower())
+    key = None
+    if part := _body_part(lower):
+        word = _head(lower)[-1]
+        single = re.sub(rf"(?i)\b{word}$", part, name)
+        attack = AttackProfile(single, natural=True, traits=_BODY_PARTS[part])
+    elif key := _manufactured(lower):
+        attack = changed(_WEAPONS[key][0], name=name, deals="nonlethal" * (key == "sap"))
+    else:
+        attack = AttackProfile(name)
+    for word in _TELLING_WORD.findall(lower):
+        # A light flail is a one-handed weapon, and a light crossbow is not held at all lightly.
+        if word != "light" or not (attack.ranged or (key and key.startswith("light"))):
+            attack = with_property(attack, word)
+    if energy := _ENERGY_ATTACK.search(lower):
+        attack = changed(attack, deals=energy[1] or energy[2])
+    if enhancement := max(map(int, _ENHANCEMENT.findall(lower)), default=0):
+        magic = {"magic", "epic"} if enhancement >= 6 else {"magic"}
+        attack = changed(attack, enhancement=enhancement, traits=in_order({*attack.traits, *magic}))
+    return attack
+
+
+def is_known(name: str) -> bool:
+    """Whether the name is that of a listed weapon or natural attack."""
+    return bool(_body_part(name) or _manufactured(name))
+
+
+def lacks_damage(attack: AttackProfile) -> bool:
+    """Whether a weapon that is made to wound has been given nothing to deal."""
+    if attack.damage or attack.extras or attack.riders or attack.touch:
+        return False
+    return any(trait in PHYSICAL for trait in weapon_named(attack.name).traits)
+
+
+def adds_strength(attack: AttackProfile) -> bool:
+    """Whether its wielder's Strength bonus goes on its damage."""
+    key = None if attack.natural else _manufactured(attack.name)
+    if key is None or _WEAPONS[key][1]:
+        return True
+    composite = re.search(r"(?i)\b(composite|mighty|str)\b", attack.name)
+    return is_bow(attack) and composite is not None
+
+
+def is_bow(attack: AttackProfile) -> bool:
+    return not attack.natural and _manufactured(attack.name) in ("bow", "longbow", "shortbow")
+
+
+def is_firearm(attack: AttackProfile) -> bool:
+    return _manufactured(attack.name) in ("pistol", "revolver", "musket", "rifle", "blunderbuss")
+
+
+def is_unarmed(attack: AttackProfile) -> bool:
+    return _manufactured(attack.name) in ("unarmedstrike", "unarmed", "fist", "punch", "kick")
+
+
+def is_splash(attack: AttackProfile) -> bool:
+    return _manufactured(attack.name) in ("bomb", "flask", "splashweapon", "alchemistsfire")
+
+
+def is_secondary_kind(name: str) -> bool:
+    """Whether a natural attack is of a kind that is secondary beside others."""
+    part = _body_part(name)
+    return part in SECONDARY or (part in ("slap", "buffet") and _head(name)[0] in SECONDARY)

@@ -1,0 +1,593 @@
+"""What happened, with every die and labelled modifier. Events hide nothing and hold no prose."""
+
+from abc import ABC, abstractmethod
+from typing import ClassVar, Literal
+
+from fullround_rules.model.modifier import Score
+from fullround_rules.model.state import Combatant, Severity, State
+from fullround_rules.records import record
+
+Outcome = Literal[
+    "miss", "absorbed", "concealed", "negated", "glance", "hit", "off target", "critical"
+]
+"""`absorbed` reached its target number but a threshold stood; `concealed` fell to a miss chance,
+and `negated` to an ability of the target's."""
+DamageCause = Literal[
+    "spell", "direct", "bleed", "dying", "exertion", "fumble", "weapon", "ability", "ongoing"
+]
+"""`ongoing` is an effect's own, each round."""
+DAMAGING: tuple[Outcome, ...] = ("glance", "hit", "off target", "critical")
+
+
+@record
+class Who:
+    """A combatant as it was at the time. A negative id is a stand-in, such as a bare AC."""
+
+    id: int
+    name: str
+    foe: bool = False
+    player: bool = False
+    unseen: bool = False
+    pronouns: str | None = None
+
+    @staticmethod
+    def of(c: Combatant) -> "Who":
+        return Who(c.id, c.name, c.foe, c.owner is not None, c.unseen, c.sheet.pronouns)
+
+
+@record
+class Vitals:
+    hp: int
+    max_hp: int
+    threshold: int | None
+    max_threshold: int | None
+    state: State
+
+    @staticmethod
+    def of(c: Combatant) -> "Vitals":
+        return Vitals(c.hp, c.max_hp, c.threshold, c.max_threshold, c.state)
+
+
+@record
+class Look:
+    """What a story can say of someone, besides their name."""
+
+    creature_type: str = "humanoid"
+    subtypes: tuple[str, ...] = ()
+    character_class: str | None = None
+    epithet: str | None = None
+    summoned: bool = False
+
+    @staticmethod
+    def of(c: Combatant) -> "Look":
+        sheet, summoned = c.sheet, c.summoner is not None
+        return Look(
+            sheet.creature_type, sheet.subtypes, sheet.character_class, sheet.epithet, summoned
+        )
+
+
+@record
+class Standing:
+    who: Who
+    vitals: Vitals
+    look: Look = Look()
+
+
+@record
+class Term:
+    label: str
+    amount: int
+
+
+def total_of(terms: tuple[Term, ...]) -> int:
+    return sum([term.amount for term in terms])
+
+
+@record
+class DamageRoll:
+    """One kind of damage in a blow or a spell. Weapon damage has the kind `weapon`."""
+
+    kind: str
+    formula: str
+    dice: tuple[int, ...]
+    rolled: int
+    dealt: int
+    changed_by: tuple[Term, ...] = ()
+    """Between `rolled` and `dealt`: `save`, `DR`, `resistance`, `immunity`, `vulnerability`,
+    `half`, `incorporeal`, `minimum`."""
+    nonlethal: bool = False
+
+
+@record
+class Harm:
+    rolls: tuple[DamageRoll, ...]
+    to_threshold: int = 0
+    to_hp: int = 0
+    """Temporary HP included."""
+    nonlethal: int = 0
+
+    @property
+    def dealt(self) -> int:
+        return sum(roll.dealt for roll in self.rolls)
+
+
+@record
+class Defence:
+    target: Who
+    terms: tuple[Term, ...]
+    total: int
+    die: int | None = None
+    """Set when the defence was rolled."""
+
+
+@record
+class Blow:
+    target: Who
+    weapon: str
+    slot: int
+    total: int
+    target_number: int
+    outcome: Outcome
+    natural: bool = False
+    ranged: bool = False
+    traits: tuple[str, ...] = ()
+    adjustments: tuple[Term, ...] = ()
+    """From the roll's total to this blow's."""
+    eroded: int = 0
+    broke_guard: bool = False
+    guard_down: bool = False
+    """The target has a threshold, and it was down when this blow was judged."""
+    multiplier: int = 1
+    miss_chance: int = 0
+    miss_die: int | None = None
+    harm: Harm | None = None
+    riders: tuple[str, ...] = ()
+    dropped: bool = False
+    """This is the blow that put the target down."""
+    damage_terms: tuple[Term, ...] = ()
+    precision: bool = False
+    """Its damage included sneak attack or other precision dice."""
+    negated_by: str = ""
+    """The ability that stopped it, or that made it an ordinary hit."""
+
+
+@record
+class Confirmation:
+    die: int
+    total: int
+    confirmed: bool
+    further: tuple[int, ...] = ()
+    terms: tuple[Term, ...] = ()
+    """On top of the attack's own."""
+
+
+@record
+class AttackRoll:
+    die: int
+    terms: tuple[Term, ...]
+    total: int
+    defences: tuple[Defence, ...]
+    blows: tuple[Blow, ...]
+    discarded: int | None = None
+    """The other die of a reroll."""
+    fumble_die: int | None = None
+    confirmation: Confirmation | None = None
+    automatic: bool = False
+    """No die was rolled, as for a coup de grace."""
+
+
+@record
+class Event(ABC):
+    tag: ClassVar[str]
+    """What it is stored as, whatever its class is called."""
+
+    @property
+    @abstractmethod
+    def subject(self) -> Who | None:
+        """If they are unseen, the whole event is."""
+
+    @property
+    def others(self) -> tuple[Who | None, ...]:
+        """Everyone else that it names. A card hides those who are unseen."""
+        return ()
+
+
+@record
+class About(Event):
+    """An event with one subject."""
+
+    who: Who
+
+    @property
+    def subject(self) -> Who:
+        return self.who
+
+
+@record
+class OfTheTable(Event):
+    """An event that happens whoever can be seen."""
+
+    @property
+    def subject(self) -> None:
+        return None
+
+
+@record
+class Attacked(OfTheTable):
+    tag = "attack"
+
+    attacker: Who
+    targets: tuple[Who, ...]
+    weapons: tuple[str, ...]
+    full: bool
+    rolls: tuple[AttackRoll, ...]
+    """Empty when Concentration failed, or no attack in the routine has a roll."""
+    using: tuple[str, ...] = ()
+    aim: str | None = None
+    called: str | None = None
+    warded: tuple[Who, ...] = ()
+    """Targets left alone because of sanctuary."""
+    spell: bool = False
+    """It is only the touch attack of a spell or ability, whose effects follow."""
+
+    @property
+    def blows(self) -> tuple[Blow, ...]:
+        return tuple(blow for roll in self.rolls for blow in roll.blows)
+
+    @property
+    def others(self) -> tuple[Who | None, ...]:
+        return self.attacker, *self.targets, *self.warded
+
+
+@record
+class Used(About):
+    """A spell, special ability or saved action. The events that follow are what came of it."""
+
+    tag = "used"
+
+    name: str
+    kind: Literal["spell", "special", "action"]
+    targets: tuple[Who, ...]
+    automated: bool
+    """False if it was only announced."""
+    tags: tuple[str, ...] = ()
+    """Its nature: `fire`, `fear`, `healing`."""
+    using: tuple[str, ...] = ()
+    """Its choice and its metamagic."""
+    left: int | None = None
+    recharge: int | None = None
+
+    @property
+    def others(self) -> tuple[Who | None, ...]:
+        return self.targets
+
+
+@record
+class Checked(About):
+    """A save, a combat maneuver, `concentration`, `stabilise` or `wake`."""
+
+    tag = "check"
+
+    kind: str
+    die: int
+    terms: tuple[Term, ...]
+    total: int
+    dc: int | None
+    success: bool | None
+    against: Who | None = None
+    sides: int = 20
+    """On a d100, `dc` is the highest roll that succeeds. 0 is a saved roll's several dice."""
+    source: Who | None = None
+    """Whose ability called for it, and so whose secret the DC is."""
+    cause: str = ""
+    """That ability's name."""
+
+    @property
+    def others(self) -> tuple[Who | None, ...]:
+        return self.against, self.source
+
+
+@record
+class Damaged(Event):
+    """Damage with no attack roll."""
+
+    tag = "damage"
+
+    source: Who | None
+    target: Who
+    harm: Harm
+    cause: DamageCause
+    save: Checked | None = None
+    broke_guard: bool = False
+    weapon: str | None = None
+    """Or the name of the spell or ability."""
+
+    @property
+    def subject(self) -> Who:
+        return self.target
+
+    @property
+    def others(self) -> tuple[Who | None, ...]:
+        return self.source, *(self.save.others if self.save else ())
+
+
+@record
+class Healed(Event):
+    tag = "healing"
+
+    source: Who | None
+    target: Who
+    amount: int
+    restored: int
+    cause: Literal["healing", "temporary", "fast healing", "regeneration", "rest"] = "healing"
+    wound: str | None = None
+    formula: str = ""
+    dice: tuple[int, ...] = ()
+
+    @property
+    def subject(self) -> Who:
+        return self.target
+
+    @property
+    def others(self) -> tuple[Who | None, ...]:
+        return (self.source,)
+
+
+@record
+class Wounded(Event):
+    tag = "wound"
+
+    attacker: Who
+    target: Who
+    weapon: str
+    part: str
+    severity: Severity
+    description: str
+    margin: int | None = None
+    location_dice: tuple[int, ...] = ()
+
+    @property
+    def subject(self) -> Who:
+        return self.target
+
+    @property
+    def others(self) -> tuple[Who | None, ...]:
+        return (self.attacker,)
+
+
+@record
+class WoundClosed(About):
+    tag = "wound closed"
+
+    part: str
+    severity: Severity
+
+
+@record
+class Fumbled(About):
+    tag = "fumble"
+
+    weapon: str
+    die: int
+    result: str
+    """The chart's text, which the GM may have rewritten."""
+
+
+@record
+class EffectBegan(About):
+    tag = "effect began"
+
+    name: str
+    rounds: int | None = None
+    source: Who | None = None
+    incidental: bool = False
+    """Part of a wound, a fumble or an attack option, which has its own event."""
+    size: str = ""
+    cause: str = ""
+    """The ability that gave it, if that has another name."""
+
+    @property
+    def others(self) -> tuple[Who | None, ...]:
+        return (self.source,)
+
+
+@record
+class EffectEnded(About):
+    tag = "effect ended"
+
+    name: str
+
+
+@record
+class Immune(About):
+    tag = "immune"
+
+    name: str
+    """The effect, maneuver or ability that did nothing."""
+
+
+@record
+class ScoreChanged(About):
+    """Ability damage or drain, or with a negative amount, its healing."""
+
+    tag = "score changed"
+
+    score: Score
+    amount: int
+    drain: bool = False
+    source: Who | None = None
+    cause: str = ""
+    formula: str = ""
+    dice: tuple[int, ...] = ()
+
+    @property
+    def others(self) -> tuple[Who | None, ...]:
+        return (self.source,)
+
+
+@record
+class Slain(About):
+    """Killed outright, whatever its hit points."""
+
+    tag = "slain"
+
+    cause: str
+    source: Who | None = None
+
+    @property
+    def others(self) -> tuple[Who | None, ...]:
+        return (self.source,)
+
+
+@record
+class LeftToTable(About):
+    """A part of an ability that the bot does not play."""
+
+    tag = "left to the table"
+
+    name: str
+    what: str
+
+
+@record
+class Narrated(Event):
+    """A user's own words: a fighter's line, the scene, or how a killing blow looked."""
+
+    tag = "narrated"
+
+    kind: Literal["say", "scene", "blow"]
+    text: str
+    """Empty once its author has been forgotten."""
+    author: int
+    who: Who | None = None
+
+    @property
+    def subject(self) -> Who | None:
+        return self.who
+
+
+@record
+class Status(About):
+    """Closes a command, for each combatant that it touched."""
+
+    tag = "status"
+
+    before: Vitals
+    after: Vitals
+
+
+@record
+class Joined(About):
+    tag = "joined"
+
+    vitals: Vitals
+
+
+@record
+class Left(About):
+    tag = "left"
+
+
+@record
+class Edited(About):
+    tag = "edited"
+
+    field: str
+    value: str = ""
+
+
+@record
+class Revealed(About):
+    tag = "revealed"
+
+    field: str
+    vitals: Vitals
+    ac: int
+
+
+@record
+class RolledInitiative(About):
+    tag = "initiative"
+
+    count: int
+    die: int | None
+    modifier: int
+
+
+@record
+class FightBegan(OfTheTable):
+    tag = "fight began"
+
+    standings: tuple[Standing, ...]
+    surprise: bool = False
+
+    @property
+    def others(self) -> tuple[Who | None, ...]:
+        return tuple(standing.who for standing in self.standings)
+
+
+@record
+class TurnBegan(OfTheTable):
+    tag = "turn began"
+
+    round: int
+    acting: tuple[Who, ...]
+
+    @property
+    def others(self) -> tuple[Who | None, ...]:
+        return self.acting
+
+
+@record
+class Waited(About):
+    tag = "waited"
+
+    how: Literal["delayed", "stepped in", "readied", "triggered"]
+    trigger: str = ""
+
+
+@record
+class RoundEnded(OfTheTable):
+    tag = "round ended"
+
+    round: int
+    standings: tuple[Standing, ...]
+
+    @property
+    def others(self) -> tuple[Who | None, ...]:
+        return tuple(standing.who for standing in self.standings)
+
+
+@record
+class FightEnded(OfTheTable):
+    tag = "fight ended"
+
+    round: int
+    standings: tuple[Standing, ...]
+
+    @property
+    def others(self) -> tuple[Who | None, ...]:
+        return tuple(standing.who for standing in self.standings)
+
+
+@record
+class Rested(OfTheTable):
+    tag = "rested"
+
+    minutes: int
+
+
+@record
+class RulesChanged(OfTheTable):
+    tag = "rules changed"
+
+    settings: tuple[str, ...]
+
+
+@record
+class Waived(OfTheTable):
+    """A limit that would have refused a player. It is for the GM's eyes."""
+
+    tag = "waived"
+
+    reason: str

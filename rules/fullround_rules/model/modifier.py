@@ -1,0 +1,148 @@
+"""The one way to change a number: what it selects, by how much, of which type, and when."""
+
+from typing import Literal, get_args
+
+from fullround_rules.records import record
+
+Score = Literal["strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma"]
+Amount = Literal[
+    # On the bearer's attacks
+    "attack",
+    "melee attack",
+    "ranged attack",
+    "tail attack",
+    "first attack",
+    "confirm",
+    "reroll",
+    "reroll all",
+    "extra attack",
+    "extra targets",
+    "target ac",
+    "target miss chance",
+    "damage",
+    "melee damage",
+    "ranged damage",
+    "strength damage",
+    "first hit damage",
+    "weapon dice",
+    "damage multiplier",
+    "weapon bonus",
+    "ignore dr",
+    "ignore typed dr",
+    "critical feats",
+    # On the bearer
+    "ac",
+    "melee ac",
+    "ranged ac",
+    "miss chance",
+    "fortification",
+    "corporeal miss chance",
+    "saves",
+    "fortitude",
+    "reflex",
+    "will",
+    "sr",
+    "cmb",
+    "cmd",
+    "initiative",
+    "speed",
+    "skills",
+    "ability checks",
+    "caster level",
+    "concentration",
+    "hp",
+    "levels",
+    "fast healing",
+    "size",
+]
+Qualified = Literal[
+    "extra damage",
+    "critical damage",
+    "counts as",
+    "dr",
+    "resist",
+    "immune",
+    "vulnerable",
+    "half",
+    "skill",
+]
+"""These say in `of` which damage, energy, condition or skill they mean."""
+Flag = Literal[
+    "automatic critical",
+    "denies dex",
+    "destroyed at 0 hp",
+    "each target",
+    "evasion",
+    "fights on",
+    "first attack is sure",
+    "flat-footed",
+    "half speed",
+    "healed by negative energy",
+    "helpless",
+    "ignores armour",
+    "ignores miss chance",
+    "ignores sanctuary",
+    "improved evasion",
+    "no attacks",
+    "no charge",
+    "no constitution",
+    "no dex",
+    "no full attack",
+    "no natural healing",
+    "no spells",
+    "no tail attack",
+    "nonlethal",
+    "not staggered",
+    "rerolls miss chance",
+    "sanctuary",
+    "second arrow",
+    "stabilises",
+    "strikes incorporeal",
+    "touch ac",
+    "uncanny dodge",
+    "unconscious",
+]
+"""True or not, with no amount."""
+Stat = Score | Amount | Qualified | Flag
+
+SCORES: tuple[Score, ...] = get_args(Score)
+FLAGS: tuple[Flag, ...] = get_args(Flag)
+BONUS_TYPES = (
+    *("alchemical", "armour", "circumstance", "competence", "deflection", "dodge", "enhancement"),
+    *("insight", "luck", "morale", "natural", "profane", "racial", "resistance", "sacred"),
+    *("shield", "size", "untyped"),
+    # Not the book's types: giving these one is what stops each pair adding up.
+    *("fear", "fatigue", "haste", "grappling"),
+)
+SKILLS: dict[str, Score] = {
+    skill: score
+    for score, skills in zip(
+        SCORES,
+        (
+            "climb, jump, swim",
+            "acrobatics, balance, disable device, escape artist, fly, hide, move silently, "
+            "open lock, ride, sleight of hand, stealth, tumble, use rope",
+            "",
+            "appraise, craft, decipher script, forgery, knowledge, linguistics, search, spellcraft",
+            "heal, listen, perception, profession, sense motive, spot, survival",
+            "bluff, diplomacy, disguise, gather information, handle animal, intimidate, perform, "
+            "use magic device",
+        ),
+        strict=True,
+    )
+    for skill in filter(None, skills.split(", "))
+}
+
+
+@record
+class Modifier:
+    stat: Stat
+    amount: int = 1
+    kind: str = "untyped"
+    of: str = ""
+    dice: str | None = None
+    """For extra damage, in place of `amount`."""
+    vs: str | None = None
+    """A kind of creature or effect, an alignment, or `#7` for the combatant with that id."""
+    when: tuple[str, ...] = ()
+    """Conditions that must all hold. `engine/stats/situation.py` says what they mean."""

@@ -1,0 +1,226 @@
+"""Everything that a channel remembers about its fight."""
+
+from collections.abc import Mapping
+from dataclasses import field
+from typing import ClassVar, Literal, TypeVar
+
+from fullround_rules.model.abilities.effect import Effect
+from fullround_rules.model.abilities.features import Features, Held
+from fullround_rules.model.abilities.innate import innate_features, is_printed
+from fullround_rules.model.creatures.sheet import Sheet
+from fullround_rules.model.modifier import Flag, Score
+from fullround_rules.model.settings import Rules
+from fullround_rules.model.timing import Position
+from fullround_rules.records import changed, record
+
+State = Literal["standing", "disabled", "unconscious", "dying", "stable", "dead"]
+ON_THEIR_FEET: tuple[State, ...] = ("standing", "disabled")
+Severity = Literal["mild", "moderate", "serious", "severed"]
+Life = Literal["alive", "stable", "awake", "dead"]
+"""`stable` and `awake` matter only below 0 HP: not dying, and not dying and conscious."""
+
+MAX_COMBATANTS = 200
+MAX_EFFECTS = 40
+MAX_WOUNDS = 40
+
+
+@record
+class Wound:
+    part: str
+    severity: Severity
+    damage: int
+    """What healing must still pay to close it."""
+    description: str = ""
+    effects: tuple[Effect, ...] = ()
+
+
+@record
+class ScoreLoss:
+    score: Score
+    damage: int = 0
+    drain: int = 0
+
+
+@record
+class Declared:
+    """An attack, spell or ability as it was asked for, so that it can be offered again."""
+
+    command: str
+    targets: tuple[int, ...]
+    options: tuple[tuple[str, str], ...] = ()
+
+
+@record
+class SystemState:
+    """What one house-rule system remembers about one combatant."""
+
+    system: ClassVar[str]
+
+    @property
+    def guard(self) -> tuple[int, int] | None:
+        """What is left of a pool that stands before hit points, and its maximum."""
+        return None
+
+
+S = TypeVar("S", bound=SystemState)
+
+
+@record
+class Combatant:
+    id: int
+    name: str
+    sheet: Sheet
+    hp: int
+    max_hp: int
+    foe: bool = False
+    owner: int | None = None
+    """The player's user id; None for those the GM runs."""
+    temporary_hp: int = 0
+    nonlethal: int = 0
+    life: Life = "alive"
+    effects: tuple[Effect, ...] = ()
+    wounds: tuple[Wound, ...] = ()
+    score_losses: tuple[ScoreLoss, ...] = ()
+    spent: tuple[tuple[str, int], ...] = ()
+    """Today's uses of each spell, pool of slots, ability or action."""
+    recharging: tuple[tuple[str, int], ...] = ()
+    """Rounds to wait, for each ability that has been used."""
+    summoner: int | None = None
+    unseen: bool = False
+    revealed: tuple[str, ...] = ()
+    last_attack: Declared | None = None
+    last_power: Declared | None = None
+
+    at: int | None = None
+    group: str | None = None
+    position: Position | None = None
+    last_turn: int = 0
+    """The round in which its turn last began, so that a resumed turn does not tick twice."""
+    surprised: bool = False
+    delaying: bool = False
+    readied_action: str | None = None
+    attacked_round: int = 0
+    """The last round in which it attacked on its own turn."""
+    wielding: str | None = None
+    """The held weapon that it last attacked with, which is the one that it can be made to drop."""
+
+    rested: int = 0
+    """Minutes of rest since it last fought or was harmed."""
+    hp_before_conversion: tuple[int, int, int] | None = None
+    """HP just after the maximum last changed scale, then HP and maximum just before."""
+    regeneration_stopped: bool = False
+    systems: Mapping[str, SystemState] = field(default_factory=dict, hash=False)
+
+    def state_of(self, kind: type[S]) -> S:
+        found = self.systems.get(kind.system)
+        return found if isinstance(found, kind) else kind()
+
+    def with_state(self, state: SystemState) -> "Combatant":
+        return changed(self, systems={**self.systems, state.system: state})
+
+    @property
+    def features(self) -> Features:
+        """Nearly every rule asks for these, so a copy keeps them until their sources change."""
+        kept = self.__dict__.get("_features")
+        if not (
+            kept and kept[0] is self.sheet and kept[1] is self.effects and kept[2] is self.wounds
+        ):
+            held = tuple(
+                Held(effect.ability, effect)
+                for effect in self.all_effects
+                if effect.ability.use_as != "stance" or effect.modifiers
+                if not is_printed(effect.ability, self.sheet)
+            )
+            kept = self.sheet, self.effects, self.wounds, innate_features(self.sheet).plus(held)
+            self.__dict__["_features"] = kept
+        features: Features = kept[3]
+        return features
+
+    @property
+    def guard(self) -> tuple[int, int] | None:
+        for state in self.systems.values():
+            if guard := state.guard:
+                return guard
+        return None
+
+    @property
+    def threshold(self) -> int | None:
+        return guard[0] if (guard := self.guard) else None
+
+    @property
+    def max_threshold(self) -> int | None:
+        return guard[1] if (guard := self.guard) else None
+
+    @property
+    def known_group(self) -> str | None:
+        """Its group, unless it has been renamed, when the group's name could unmask it."""
+        return self.group if self.group and self.name.startswith(self.group) else None
+
+    @property
+    def all_effects(self) -> tuple[Effect, ...]:
+        if not self.wounds:
+            return self.effects
+        return self.effects + tuple(effect for wound in self.wounds for effect in wound.effects)
+
+    def has(self, flag: Flag) -> bool:
+        return flag in self.features.flags
+
+    @property
+    def state(self) -> State:
+        if self.life == "dead":
+            return "dead"
+        if self.hp > 0 and not (self.nonlethal or self.effects or self.wounds):
+            # The usual case, and the commonest question in a simulation.
+            return "standing"
+        flags = self.features.flags
+        if self.hp < 0 and self.life != "awake" and "fights on" not in flags:
+            return "stable" if self.life == "stable" else "dying"
+        knocked_out = self.nonlethal and self.nonlethal > max(self.hp, 0) + self.temporary_hp
+        if knocked_out or "unconscious" in flags:
+            return "unconscious"
+        return "disabled" if self.hp <= 0 else "standing"
+
+    @property
+    def losing_blood(self) -> bool:
+        """Below 0 HP and not stable, whether or not it fights on."""
+        return self.hp < 0 and self.life == "alive" and not self.has("stabilises")
+
+    @property
+    def down(self) -> bool:
+        return self.state not in ON_THEIR_FEET
+
+    @property
+    def can_attack(self) -> bool:
+        return not (self.down or self.has("no attacks"))
+
+    @property
+    def helpless(self) -> bool:
+        return self.down or self.has("helpless")
+
+    @property
+    def guarded(self) -> bool:
+        """Whether a guard stands between it and an attack."""
+        return bool(self.systems and self.threshold) and not self.helpless
+
+
+@record
+class Encounter:
+    rules: Rules = Rules()
+    combatants: tuple[Combatant, ...] = ()
+    """In initiative order."""
+    fight: int = 0
+    """Counts the fights started here."""
+    round: int = 0
+    now: Position | None = None
+    surprise: bool = False
+    """Whether round 1 is a surprise round."""
+    next_id: int = 1
+
+    @property
+    def acting(self) -> tuple[Combatant, ...]:
+        """Whose turn it is: one combatant, or the living members of a group."""
+        block = [c for c in self.combatants if self.now and c.position == self.now]
+        return tuple([c for c in block if c.life != "dead"] or block[:1])
+
+    def find(self, combatant_id: int) -> Combatant | None:
+        return next((c for c in self.combatants if c.id == combatant_id), None)

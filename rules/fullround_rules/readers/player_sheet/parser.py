@@ -1,0 +1,194 @@
+"""Any text into sheets. A book's blocks go straight to their reader, and a player's are tidied."""
+
+import re
+from collections.abc import Callable
+
+from fullround_rules.model.creatures.printed_abilities import MAX_SPELLS, KnownSpell
+from fullround_rules.model.creatures.sheet import SIZES
+from fullround_rules.model.creatures.weapons import is_known
+from fullround_rules.readers.exports.weapon_list import ListedWeapon, routines_of
+from fullround_rules.readers.player_sheet import names
+from fullround_rules.readers.player_sheet.cleanup import (
+    COMPANION_MARK,
+    in_books_words,
+    without_asides,
+)
+from fullround_rules.readers.player_sheet.labelled_entries import without_records
+from fullround_rules.readers.player_sheet.names import CLASSES
+from fullround_rules.readers.player_sheet.tables import without_tables
+from fullround_rules.readers.player_sheet.unlabelled_weapons import loose_weapons
+from fullround_rules.readers.statblock.cleanup.label_spellings import respelled
+from fullround_rules.readers.statblock.layout.blocks import Block, find_blocks, whole_block
+from fullround_rules.readers.statblock.layout.heading import KIND, read_heading, tidy_name
+from fullround_rules.readers.statblock.parser import (
+    ParsedSheet,
+    nothing_found,
+    prepared,
+    read_blocks,
+    read_statblocks,
+    with_notes,
+)
+from fullround_rules.records import changed
+
+MAX_SHEET = 100_000
+_PUBLISHED = re.compile(r"CR:?\W{0,4}[\d½¼⅓-]|(?i:challenge\s+rating|size/type|\(\d+ hp\))")
+_PROFILE = re.compile(r"(?m)^\W{0,4}(?:Full Name|Classes/Levels)\b")
+_ABOUT = re.compile(r"(?m)^About [^\n]{1,60}$")
+_ALIGNMENT = re.compile(r"(?im)^(?:alignment|size)[:\t] ?[a-z ]{1,20}$")
+_SIZE = re.compile(rf"\b(?:[LNC][GNE]|N) (?:{'|'.join(SIZES)})\b")
+_NEXT_WEAPON = re.compile(r"\n[A-Za-z][^\n(]{1,40} [+-]\d[\d/+-]{0,20} \(.*")
+_FROM_STATUS = ("init", "saves", "cmd", "cmb", "bab", "abilities")
+_STATED = re.compile(r"(?im)^(?:current |character |total )?level[:\s]{1,3}(\d\d?)$")
+_CLASS_LEVEL = re.compile(rf"(?i)\b(?:{'|'.join(CLASSES)})(?: \([^()]{{1,40}}\))?[ /](\d\d?)\b")
+_DESCRIBED = re.compile(r"(?i)\b(?:level|lvl) (\d\d?)\b|\b(\d\d?)(?:st|nd|rd|th)[ -]level\b")
+_OPENING_LINES = 12
+
+
+def read_text(text: str, so_far: Callable[[int], None] | None = None) -> tuple[ParsedSheet, ...]:
+    if len(text) > MAX_SHEET or (_PUBLISHED.search(text) and not _PROFILE.search(text)):
+        return read_statblocks(text, so_far)
+    tidy = in_books_words(prepared(without_asides(text)))
+    weapons: list[ListedWeapon] = []
+    spells: list[KnownSpell] = []
+    unread: list[str] = []
+    tidy = respelled(without_records(without_tables(tidy, weapons), weapons, spells, unread))
+    status, body = _parted(tidy)
+    own, companions = _own_and_companions(find_blocks(body))
+    if len(own) > 1 and not status:
+        return read_statblocks(text, so_far)
+    block = _own_block(own, companions, body)
+    for each in (block, *companions):
+        # The dice of a weapon on the next line are no Hit Dice.
+        each.fields = [(n, _NEXT_WEAPON.sub("", v) if n == "hp" else v) for n, v in each.fields]
+    block.name, named = _name(tidy, block)
+    _add_from_elsewhere(block, tidy, status)
+    reading = _with_weapons(block, block.text if companions else body, weapons, unread)
+    sheet = changed(reading.sheet, spells=(*reading.sheet.spells, *spells)[:MAX_SPELLS])
+    readings = [changed(reading, sheet=sheet, named=named)]
+    if len(own) > 1:
+        readings[0] = with_notes(readings[0], ["It holds more than one AC: the first is used"])
+    if companions and weapons:
+        readings[0] = with_notes(readings[0], ["A companion's weapons may be among these"])
+    for companion in companions:
+        if companion.first("hp"):
+            read = _with_weapons(companion, companion.text, [], [])
+            readings.append(changed(read, master=sheet.name))
+    return tuple(readings)
+
+
+def _parted(text: str) -> tuple[str, str]:
+    """A profile opens with its player's current numbers, and the block below it wins."""
+    about = _ABOUT.search(text)
+    if about and find_blocks(text[about.end() :]):
+        return text[: about.end()], text[about.end() :]
+    for line in text.split("\n")[:12]:
+        if re.search(r"(?i)\bhp\b", line) and re.search(r"\bAC(?![a-z])", line):
+            rest = text.partition(line)[2]
+            is_status = re.search(r"(?i)\bhp\W{0,3}\d+ ?/ ?\d", line) or _PROFILE.search(text)
+            if is_status and _own_and_companions(find_blocks(rest))[0]:
+                return line, text.replace(line, "", 1)
+    return "", text
+
+
+def _own_and_companions(blocks: list[Block]) -> tuple[list[Block], list[Block]]:
+    own, companions = [], []
+    for block in blocks:
+        # A heading can reach back past the companion before it.
+        _, mark, title = block.heading.rpartition(COMPANION_MARK)
+        if mark and len(blocks) > 1 and not re.search(r"\bAC\W{1,3}\d", title):
+            block.heading = title
+            first = re.split(r"[\n,(]", re.sub(r"^[^\n:]{1,30}: ?(?=\S)", "", title))[0]
+            block.name = tidy_name(first) or "Companion"
+            companions.append(block)
+        else:
+            own.append(block)
+    return (own, companions) if own else (companions, [])
+
+
+def _own_block(own: list[Block], companions: list[Block], body: str) -> Block:
+    if companions or len(own) > 1:
+        return own[0]
+    whole = whole_block(body)
+    if own:
+        present = {name for name, _ in own[0].fields}
+        own[0].fields += [field for field in whole.fields if field[0] not in present]
+        return own[0]
+    if not (whole.first("ac") and whole.first("hp")):
+        raise nothing_found(body)
+    return whole
+
+
+def _name(text: str, block: Block) -> tuple[str, bool]:
+    """And whether it is a name. A foe can go by `Half-orc Barbarian`, and nobody by a heading."""
+    if labelled := names.labelled_name(text):
+        return labelled, True
+    printed = read_heading(block.heading).name or ""
+    opening = names.opening_name(text)
+    if printed and not names.is_description(printed):
+        # Of the lines just above the numbers, the first is the name and the rest say more of it.
+        is_above = opening and text.lstrip().startswith(block.heading.strip()[:200])
+        is_short = len(block.heading.strip().splitlines()) <= 4
+        return (opening if opening and is_above and is_short else printed), True
+    if opening:
+        return opening, True
+    return ("" if names.is_heading(printed) else printed), False
+
+
+def _add_from_elsewhere(block: Block, text: str, status: str) -> None:
+    present = {name for name, _ in block.fields}
+    for name, value in whole_block(status).fields:
+        if name in _FROM_STATUS and name not in present:
+            block.fields.append((name, value))
+            block.assumed.append(f"Only the status line gives its {name}.")
+    has_dice = "hit dice" in present or re.search(r"\dd\d|HD", block.first("hp")[:40])
+    if not has_dice and (level := level_in(text.partition(COMPANION_MARK)[0])):
+        block.fields.append(("hit dice", str(level)))
+    if not KIND.search(block.heading):
+        opening = text.partition(COMPANION_MARK)[0][:2000]
+        kind = KIND.search(opening) or _SIZE.search(opening)
+        lines = [kind[0]] if kind else []
+        block.heading = "\n".join([block.heading, *_ALIGNMENT.findall(text)[:2], *lines])
+
+
+def _with_weapons(
+    block: Block, text: str, listed: list[ListedWeapon], unread: list[str]
+) -> ParsedSheet:
+    """The block is read first as it stands, to learn which of its lines are weapons already."""
+    block.routines = routines_of(listed, unread)
+    unread += [
+        f"{name} {value} (a sum with no total: its first number is used)"
+        for name in ("ac", "hp")
+        if re.match(r"\d+ ?\+ ?\d+(?![\dd]| ?[A-Za-z])", value := block.first(name)[:30])
+    ]
+    untouched = changed(block, unread=[*block.unread], assumed=[*block.assumed])
+    reading = read_blocks([block], text)[0]
+    if loose := loose_weapons(text, reading.sheet, unread):
+        untouched.routines += routines_of(loose, unread)
+        reading = read_blocks([untouched], text)[0]
+        mended = tuple(f"{weapon.name}:" for weapon in loose)
+        reading = changed(
+            reading, unread=tuple(n for n in reading.unread if not n.startswith(mended))
+        )
+    attacks = [attack for routine in reading.sheet.routines for attack in routine]
+    # A remark such as `Favored Enemy +2` can stand among a player's attacks.
+    remarks = [a for a in attacks if not (a.damage or a.riders or a.touch or is_known(a.name))]
+    remarks = [remark for remark in remarks if remark.name != "weapon"]
+    kept = (tuple(a for a in routine if a not in remarks) for routine in reading.sheet.routines)
+    sheet = changed(reading.sheet, routines=tuple(filter(None, kept)))
+    unread += [f"{remark.name} (no damage is given)" for remark in remarks]
+    return with_notes(changed(reading, sheet=sheet), unread)
+
+
+def level_in(text: str) -> int | None:
+    if stated := _STATED.search(text):
+        return int(stated[1])
+    for line in list(filter(None, text[:2000].split("\n")))[:_OPENING_LINES]:
+        # A gestalt character takes two classes at each level.
+        if re.search(r"(?i)gestalt|//", line):
+            return None
+        if levels := _CLASS_LEVEL.findall(line):
+            return sum(map(int, levels))
+        described = _DESCRIBED.search(line)
+        if described and any(name in line.lower() for name in CLASSES):
+            return int(described[1] or described[2])
+    return None

@@ -1,0 +1,1 @@
+"""Rewriting pasted text as a book would print it, before it is parsed."""

@@ -1,0 +1,1 @@
+"""Splitting a text into creatures, fields and list items."""

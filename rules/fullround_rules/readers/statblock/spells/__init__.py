@@ -1,0 +1,1 @@
+"""A stat block's spells and spell-like abilities."""
