@@ -1,4 +1,4 @@
-"""The shape shared by all state and events."""
+"""Frozen dataclasses for state and events, and a fast way to copy one with changes."""
 
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, TypeVar, dataclass_transform
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 else:
 
     def changed(original: T, **fields: object) -> T:
-        """`dataclasses.replace` without rerunning `__init__`, which is most of a fight's time."""
+        """`dataclasses.replace` without rerunning `__init__`, which slows simulated fights."""
         copy = object.__new__(type(original))
         values = copy.__dict__
         values.update(original.__dict__)

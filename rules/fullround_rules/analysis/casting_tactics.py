@@ -28,7 +28,7 @@ class Rated(NamedTuple):
     """For one target, before any save."""
     kinds: frozenset[str]
     share: float
-    """What usually gets past the attack roll or the save."""
+    """The rough fraction of the damage that gets past the attack roll or the save."""
 
 
 @lru_cache(maxsize=1024)
@@ -37,7 +37,7 @@ def _mean(dice: str) -> float:
 
 
 def _rate(scene: Scene, actor: Combatant, power: Power) -> Rated | None:
-    """By its first damage or healing, which for nearly all is the whole of it."""
+    """Rate a power by its first damage or healing step, which for nearly all is the only one."""
     ability = power.ability
     chosen = ability.choices or ability.maneuver or ability.while_down
     if not power.automated or chosen or power.name in _NEEDS_A_GRAPPLE or "rider" in ability.tags:
@@ -72,7 +72,7 @@ def _weapon_worth(actor: Combatant) -> float:
 def power_orders(
     scene: Scene, actor: Combatant, rated: list[Rated], target: Combatant, enemies: list[Combatant]
 ) -> Iterator[CastOrder]:
-    """A cure for an ally who is down or below a quarter; else damage that beats its weapon's.
+    """Orders to try: a cure for an ally below a quarter of their HP, then damage above a weapon's.
 
     An area catches the target and others, up to half of the enemies standing, rounded up.
     """

@@ -8,7 +8,7 @@ from fullround_rules.records import record
 FAR_SHORTER = 0.75
 FAR_DEADLIER = 1.5
 _FEWEST_EXTRA_DEATHS = 0.1
-"""Twice a rare death is still a rare death."""
+"""A minimum increase in deaths, so that doubling a tiny rate does not count as deadlier."""
 _FEWER_VICTORIES = 0.2
 
 

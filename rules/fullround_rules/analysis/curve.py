@@ -18,7 +18,7 @@ ACS = range(10, 46)
 EXACT_STEPS = 25_000_000
 SAMPLES = 500
 SAMPLING_WORK = 75_000
-"""At each AC of a sampled curve, which has only every fifth."""
+"""The work allowed for each AC of a sampled curve, which samples every fifth AC."""
 
 _DUMMY = -1_000
 _ENDLESS_HP = 10**18
@@ -37,7 +37,7 @@ class Curve:
 
 
 def anyone(guard_broken: bool) -> Combatant:
-    """A target with nothing to it but its AC, so that its curve tells nothing about any foe."""
+    """A blank target with only an AC, so that its curve reveals nothing about any foe."""
     nobody = Combatant(_DUMMY, "", Sheet("", 10, 10, 10, 1), 1, 1)
     return nobody.with_state(Guard(0)) if guard_broken else nobody
 
@@ -45,9 +45,9 @@ def anyone(guard_broken: bool) -> Combatant:
 def curve_of(
     encounter: Encounter, order: AttackOrder, like: Combatant, die: Die, acs: Sequence[int] = ACS
 ) -> Curve:
-    """Against a target `like` this one, but with its guard broken and no end to its hit points.
+    """Mean damage by AC, against a copy of `like` with a broken guard and unlimited hit points.
 
-    Its touch and flat-footed AC keep their distance from its normal AC.
+    The copy's touch and flat-footed AC keep their offsets from its normal AC.
     """
     check_size(order)
     book, attacker = rulebook(encounter.rules), encounter.find(order.attacker)
@@ -60,7 +60,7 @@ def curve_of(
         hp=_ENDLESS_HP,
         max_hp=_ENDLESS_HP,
         life="alive",
-        # An unconscious target is still an easy one, but the exact odds need it to be up.
+        # Keep an unconscious target's penalties but not the flag: exact odds need it standing.
         effects=tuple(
             changed(effect, modifiers=tuple(m for m in modifiers if m.stat not in _LEFT_OUT))
             for effect in like.all_effects

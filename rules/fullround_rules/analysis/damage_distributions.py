@@ -29,13 +29,13 @@ _INFLICT_STEPS = 250
 
 @dataclass(eq=False)
 class BlowDamage:
-    """Ways for a blow to fall that the rest of the attack cannot tell apart."""
+    """A group of a blow's damage results that all affect the rest of the attack in the same way."""
 
     tallies: Tallies
     harm: Harm | None = None
-    """One of them, for the stages that ask whether the blow drew blood."""
+    """A representative result, for the stages that check whether the blow dealt damage."""
     target: Combatant | None = None
-    """The target after that one, if the blow met a threshold."""
+    """The target after `harm`, if the blow met a threshold."""
     concealed: bool = False
 
     @cached_property
@@ -53,7 +53,7 @@ def rolls_of(damage: Damage) -> list[DamageRoll]:
 
 
 class DamageDistributions:
-    """Worked out once for each kind of blow in one attack. The target's AC may vary."""
+    """Damage distributions, cached by kind of blow for one attack. The target's AC may vary."""
 
     def __init__(self, action: AttackAction, budget: Budget) -> None:
         self._action = action
@@ -66,7 +66,7 @@ class DamageDistributions:
         self._apart: dict[Hashable, list[tuple[BlowDamage, float]]] = {}
 
     def whole(self, blow: PendingBlow) -> BlowDamage:
-        """For a blow whose damage nothing later depends on."""
+        """One distribution, for a blow whose damage affects nothing later in the attack."""
         key = _kind(blow)
         if key not in self._whole:
             packets = tuple(packets_of(self._action, blow))
@@ -76,7 +76,7 @@ class DamageDistributions:
         return self._whole[key]
 
     def apart(self, blow: PendingBlow) -> list[tuple[BlowDamage, float]]:
-        """Split by whether it is concealed or draws blood, and by what it leaves of a threshold."""
+        """The blow's results, split by concealment, by whether HP are lost, and by guard left."""
         target = self._action.scene[blow.target]
         vitals = target.guarded and (target.threshold, target.hp, target.nonlethal)
         key = _kind(blow), vitals, vitals and target.temporary_hp
@@ -145,7 +145,7 @@ class DamageDistributions:
         )
 
     def _total(self, dice: tuple[str, ...]) -> Distribution:
-        """A critical's dice are those of the next smaller one, and the weapon's once more."""
+        """The dice's total. It recurses, so that a ×3 critical reuses the distribution for ×2."""
         if dice not in self._rolled:
             if len(dice) == 1:
                 self._rolled[dice] = distribution(parse(dice[0]), self._budget)

@@ -45,13 +45,13 @@ class ExactAttack:
             for planned in unrolled(action)
             for packet in action.damage(planned, self._target.id).packets()
         ]
-        # Each roll is worked out against the target as it began, which a threshold that earlier
-        # damage has worn would make untrue.
+        # Each roll is worked out against the target as it began, which is wrong once an earlier
+        # roll has eroded its guard.
         worn = self._target.guarded and len(rolls) > 1
         if worn or (automatic and self._target.threshold) or self._target.down:
             raise OutOfReach
         self._automatic = {NOTHING: distributions.dealt(automatic)}
-        # A roll's blows are added up at once, so none of them can depend on the target's falling.
+        # A roll's blows are summed at once, so exact odds cannot stop a roll when the target drops.
         self._stops_early = not encounter.rules.overkill and (
             len(attacks) > len(rolls) or "second arrow" in action.situation.features.sources
         )
@@ -62,7 +62,7 @@ class ExactAttack:
         ]
 
     def mean(self) -> float:
-        """Against the target now in the scene, as if it could not drop. It must have no guard."""
+        """Mean damage to the scene's target, which must have no guard, as if it could not drop."""
         found = tally.mean_damage(self._automatic)
         going, means = 1.0, {roll: roll.mean() for roll in dict.fromkeys(self._rolls)}
         for roll in self._rolls:
@@ -72,12 +72,12 @@ class ExactAttack:
         return found
 
     def tallies(self) -> tuple[Tallies, Tallies]:
-        """Two distributions: the first holds for damage, and the second for every count."""
+        """Two distributions: read damage from the first, and the counts from the second."""
         tallies_of = cache(RollOutcomes.tallies)
         most = [_most(self._automatic), *(_most(tallies_of(r, False)) for r in self._rolls)]
         lethal, nonlethal = map(sum, zip(*most, strict=True))
         if not self._drops((lethal, nonlethal)):
-            # Nothing ties counts to damage, and apart they are far smaller.
+            # The target cannot drop, so compute damage and counts apart, which is much cheaper.
             return (
                 self._chained(tallies_of, _damage_only, None),
                 self._chained(tallies_of, _counts_only, None),
@@ -107,7 +107,7 @@ class ExactAttack:
         kept: Callable[[Tallies], Tallies],
         dropped: Callable[[Damage], bool] | None,
     ) -> Tallies:
-        """Each roll is added to those results after which the attack goes on."""
+        """Convolve the rolls in order, adding each only to results where the attack goes on."""
         over: list[tuple[Counts, DamageChances]] = []
         results = tally.certain()
         for roll in self._rolls:
@@ -153,7 +153,7 @@ def _followed_exactly(action: AttackAction, attacks: list[PlannedAttack]) -> boo
 
 
 def _kind(roll: Roll, number: int) -> Hashable:
-    """A hydra's bites are worked out once. The first roll has options of its own."""
+    """A cache key, so that identical rolls are computed once. The first roll is always distinct."""
     attacks = tuple((s.attack, s.hand) for slot in roll.slots for s in slot.attacks)
     return number == 1, roll.terms, attacks
 
@@ -165,7 +165,7 @@ def _most(tallies: Tallies) -> Damage:
 
 
 def _damage_only(tallies: Tallies) -> Tallies:
-    """With the two counts that later rolls depend on."""
+    """The tallies without their counts, except `severed` and `spent`, which later rolls need."""
     return tally.merged(
         (Counts(severed=counts.severed, spent=counts.spent), chances)
         for counts, chances in tallies.items()

@@ -14,7 +14,7 @@ from fullround_rules.systems import plain, rulebook
 
 @record
 class Trade:
-    """Power Attack or Deadly Aim, the other way from the attack that was asked about."""
+    """The curve for the same attack with Power Attack or Deadly Aim toggled."""
 
     feat: Option
     on: bool
@@ -50,7 +50,7 @@ def figures(encounter: Encounter, order: AttackOrder, die: Die, trade: bool = Tr
 def curves(
     encounter: Encounter, order: AttackOrder, new_die: Callable[[], Die], blind: bool
 ) -> Curves:
-    """With `blind`, nothing about the targets is read. Each sampled curve gets a new die."""
+    """The damage curves. `blind` ignores the targets' numbers. Sampled curves get a new die."""
     rules, like, acs = encounter.rules, anyone(encounter.rules.on("threshold")), ACS
     if not blind:
         like = next(c for c in encounter.combatants if c.id == order.targets[0])
@@ -74,13 +74,13 @@ def curves(
 class Switched:
     feat: Option
     on: bool
-    """Whether this attack uses the feat, which the one asked about then does not."""
+    """Whether the toggled attack uses the feat."""
     encounter: Encounter
     order: AttackOrder
 
 
 def switched(encounter: Encounter, order: AttackOrder) -> Switched | None:
-    """None when the feat would do nothing, or its size needs a BAB that is not known."""
+    """The attack with Power Attack or Deadly Aim toggled. None if useless or BAB is unknown."""
     attacker, edition = encounter.find(order.attacker), encounter.rules.edition
     assert attacker is not None
     weapons = [a for a in order.routine if a.bonuses and a.damage and a.deals != "ability"]

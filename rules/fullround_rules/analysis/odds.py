@@ -1,4 +1,4 @@
-"""The odds of one attack: exact where that is within reach, and otherwise sampled."""
+"""The odds of one attack: exact if the work fits the budget, and otherwise sampled."""
 
 from math import fsum, sqrt
 
@@ -21,13 +21,13 @@ EXACT_STEPS = 15_000_000
 SAMPLES = 4_000
 SAMPLING_WORK = 600_000
 MAX_DICE = 20_000
-"""In one attack whose every blow hits."""
+"""The most dice that one attack may roll, if every blow hits."""
 Z_95 = 1.96
 
 
 @record
 class Odds:
-    """Chances run from 0 to 1. With several targets, they are of doing it to any of them."""
+    """Chances run from 0 to 1. With several targets, each is the chance for any one of them."""
 
     damage: Distribution
     """What gets past defences and any threshold, nonlethal damage included."""

@@ -27,7 +27,7 @@ from fullround_rules.model.events import Defence, total_of
 Defences = dict[DefenceKey, Defence]
 CountChances = dict[Counts, float]
 Sequences = dict[tuple[BlowDamage, ...], CountChances]
-"""For the blows that landed, in order: the other counts, each with its share of the chance."""
+"""Maps the blows that landed, in order, to the chances of the roll's other counts."""
 
 _RUN_STEPS = 100
 _BLOW_STEPS = 150
@@ -81,7 +81,7 @@ class RollOutcomes:
         """Mean damage to a target with no threshold standing, and the chance of no further roll."""
         damage = spent = 0.0
         for defences, share in self._defences():
-            # A sweep meets the same defence at many ACs when the defence is rolled.
+            # With a rolled defence, a curve meets the same total at many ACs, so cache by total.
             key = tuple([defence.total for defence in defences.values()])
             if key not in self._means:
                 self._means[key] = self._mean_against(defences)
@@ -132,7 +132,7 @@ class RollOutcomes:
         self._landed.append(self._distributions.whole(blow))
 
     def _deal_closely(self, resolution: RollResolution, blow: PendingBlow) -> None:
-        """Only a critical or an aimed blow can get past a threshold, or leave an injury."""
+        """Branch on damage only for criticals and aimed blows, which can pass a guard or wound."""
         scene = self._action.scene
         if not (blow.outcome == "critical" or self._action.order.aim) or not scene.book.systems:
             self._deal(resolution, blow)
@@ -176,7 +176,7 @@ class RollOutcomes:
         return known[key]
 
     def _folded(self, sequences: Sequences) -> Tallies:
-        """Sequences that end alike share that convolution: they differ most in their first blow."""
+        """Convolve the sequences, grouped by last blow, since they differ most in the first."""
         by_last: dict[BlowDamage, Sequences] = {}
         for landed, rest in sequences.items():
             if landed:

@@ -35,7 +35,7 @@ class CountedDice:
 def sample(
     encounter: Encounter, order: AttackOrder, die: Die, attacks: int, work: int
 ) -> Counter[Tally]:
-    """How often each tally came up. It stops early once `work` dice, or their like, are spent."""
+    """Count each tally over many attacks. Stops early once `work`, measured in dice, is spent."""
     involved = tuple(c for c in encounter.combatants if c.id in (order.attacker, *order.targets))
     encounter, dice = changed(encounter, combatants=involved), CountedDice(die)
     found: Counter[Tally] = Counter()

@@ -20,24 +20,24 @@ from fullround_rules.systems import open_scene, rulebook
 
 MAX_ROUNDS = 50
 FIGHT_WORK = 4_000_000
-"""Dice, or their like in blows and turns. A fight that passes either limit is undecided."""
+"""The work limit, in dice or their equivalent. A fight over this or `MAX_ROUNDS` is undecided."""
 _TURN_WORK = 100
 _WORK_PER_COMBATANT = 5
 
 
 @dataclass
 class Results:
-    """Counts over some fights. Those of separate batches add up."""
+    """Totals over a batch of fights. Separate batches can be added together."""
 
     victories: int = 0
     defeats: int = 0
     undecided: int = 0
     rounds: Counter[int] = field(default_factory=Counter)
-    """How many fights took each number of rounds, counting the round they were joined in."""
+    """How many fights took each number of rounds, counting the round they started in."""
     dice: int = 0
-    """Initiative is left out."""
+    """Dice rolled, not counting initiative."""
     dropped: Counter[int] = field(default_factory=Counter)
-    """By combatant id: the fights in which it was down at any time."""
+    """By combatant id: the number of fights in which the combatant was ever down."""
     died: Counter[int] = field(default_factory=Counter)
     full_attacks: int = 0
     glances: int = 0
@@ -78,7 +78,7 @@ class Results:
 
 
 def under(encounter: Encounter, rules: Rules) -> Encounter:
-    """As the table would stand if the GM switched to these rules now."""
+    """The encounter as it would be if the GM switched to these rules now."""
     scene = open_scene(encounter, CountedDice(lambda sides: 1))
     change_rules(scene, rulebook(rules))
     return scene.finish()[0]
@@ -107,7 +107,7 @@ def check_roster(encounter: Encounter) -> None:
 
 
 def simulate(encounter: Encounter, die: Die, fights: int, work: int | None = None) -> Results:
-    """It plays fewer fights, but at least one, if `work` runs out."""
+    """Play `fights` fights. If `work` runs out, play fewer, but at least one."""
     results, scene = Results(), open_scene(encounter, CountedDice(die))
     rated = {c.id: rated_powers(scene, c) for c in encounter.combatants}
     while results.fights < fights and (work is None or results.work < work):

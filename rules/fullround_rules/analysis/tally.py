@@ -1,4 +1,4 @@
-"""What an attack can come to: its counts, and beside each the chances of its damage."""
+"""An attack's possible results: counts of hits and the like, each with a damage distribution."""
 
 from collections.abc import Iterable
 from functools import lru_cache
@@ -17,7 +17,7 @@ class Counts(NamedTuple):
     dropped: bool = False
     severed: bool = False
     spent: bool = False
-    """No further roll is made."""
+    """The attack is over, as after a fumble: no further roll is made."""
 
 
 Damage = tuple[int, int]
@@ -25,7 +25,7 @@ Damage = tuple[int, int]
 DamageChances = dict[Damage, float]
 Tally = tuple[Counts, Damage]
 Tallies = dict[Counts, DamageChances]
-"""Each chance is that of the counts and the damage together."""
+"""Each chance is the joint probability of the counts and the damage."""
 
 NOTHING = Counts()
 NO_DAMAGE: Damage = (0, 0)

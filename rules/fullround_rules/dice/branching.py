@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 
 NEGLIGIBLE = 1e-15
-"""Rarer branches are left out, which is what lets exploding dice end."""
+"""Branches less likely than this are pruned, so that exploding dice terminate."""
 _MAX_FACES = 1_000
 
 
@@ -35,7 +35,7 @@ class _TooRare(Exception):
 
 
 class Branches:
-    """Depth first: each run repeats the last one's choices, up to the last that has another."""
+    """Depth-first search: each run replays the last, up to the last fork with a choice left."""
 
     def __init__(self, budget: Budget) -> None:
         self.budget = budget
@@ -85,7 +85,7 @@ class Branches:
         return self.choose(lambda: _faces(sides))
 
     def roll_for(self, sides: int, reading: Callable[[int], Hashable]) -> int:
-        """One face stands for all those that have the same reading."""
+        """Roll a die, with one branch for each group of faces that `reading` treats alike."""
 
         def options() -> list[tuple[int, float]]:
             alike: dict[Hashable, list[int]] = {}

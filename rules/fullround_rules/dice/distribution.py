@@ -14,7 +14,7 @@ Distribution = dict[int, float]
 """The chance of each value. Treat it as frozen: they are cached and shared."""
 
 MANY_VALUES = 200
-"""From this many, a total leaves out values no likelier than `DUST`."""
+"""A sum with at least this many values drops those no likelier than `DUST`."""
 DUST = 1e-18
 _OPERATIONS: dict[str, Callable[[int, int], int]] = {
     "-": operator.sub,

@@ -1,4 +1,4 @@
-"""How much a roll may ask for, and the sums that tell before any die is drawn."""
+"""Limits on a roll's size, and the estimates that enforce them before any die is drawn."""
 
 from fullround_rules.dice.expression import Chain, Negated, Node, Pool
 from fullround_rules.errors import Refusal
@@ -6,19 +6,19 @@ from fullround_rules.errors import Refusal
 MAX_LENGTH = 500
 MAX_NESTING = 20
 MAX_DICE = 1_000
-"""As written in one expression."""
+"""The most dice written in one expression."""
 MAX_SIDES = 1_000_000
 MAX_OPERATORS = 5
-"""On one pool."""
+"""The most operators on one pool."""
 MAX_MAGNITUDE = 10**12
-"""Of any number, and of anything that a part of an expression could come to."""
+"""The largest magnitude of any number, or of any possible intermediate result."""
 MAX_ROLLS = 50
 """Totals in one command: few enough that all of them fit in one message."""
 MAX_EXPRESSION_WORK = 2_000
 MAX_COMMAND_WORK = 10_000
-"""Dice drawn on average, with rerolls and explosions."""
+"""The work limits count the dice drawn on average, with rerolls and explosions."""
 MAX_DRAWS = 50_000
-"""Dice really drawn. Only loaded dice or freakish luck get this far past the average."""
+"""A hard limit on the dice actually drawn, far above the limits on the average."""
 
 _EXCERPT = 24
 
@@ -49,7 +49,7 @@ def pool_work(pool: Pool) -> float:
 def checked_bounds(node: Node, text: str) -> tuple[int, int]:
     """Numbers that the total cannot pass. Refuses what could divide by zero or grow too large.
 
-    Refusing what could happen means that a saved weapon never fails in the middle of a fight.
+    Refusing even a possible failure means that a saved weapon never fails in the middle of a fight.
     """
     if isinstance(node, int):
         return node, node

@@ -38,7 +38,7 @@ _MORE_MATHS = re.compile(
     )""",
     re.VERBOSE,
 )
-# Touching the dice, a short word is more likely another bot's operator (`1d20adv`) than prose.
+# A short word joined to the dice is more likely another bot's operator (`1d20adv`) than prose.
 _STUCK_ON = re.compile(r"!|(?![^\W\d]{4,}+(?!\d))\w")
 _WORD_THEN_DICE = re.compile(r"\s*+[a-z]++\s*+[-+]\s*+[0-9]*+d[0-9%]")
 
@@ -117,7 +117,7 @@ def _roll(parser: Parser) -> Roll:
 
 
 def _check_words(parser: Parser, rest: str, commented: bool) -> None:
-    """Refuses a rest that was meant as notation, since ignoring it would give a wrong total."""
+    """Refuse trailing text that looks like notation, since ignoring it would give a wrong total."""
     hint = " If it is a comment, put a space and ! before it." if commented else ""
     if found := _OPERATOR_LIKE.match(rest):
         raise parser.refusal(f"I can't use “{found[1][:20]}” as an operator here.{hint}", "4d6k3")

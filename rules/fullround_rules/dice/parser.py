@@ -20,7 +20,7 @@ from fullround_rules.errors import Refusal
 
 EXAMPLE = "2d6+4"
 
-# One character for one, so that a place in the plain text is the same place in what was typed.
+# Maps one character to one, so that an index in the plain text also fits the typed text.
 _PLAIN = str.maketrans(ascii_uppercase + "–−‐‑×÷", ascii_lowercase + "----*/")
 
 # Digits are spelled [0-9] because \d and int() take those of every script.

@@ -13,20 +13,20 @@ class Face(NamedTuple):
 
     natural: int
     value: int
-    """What it counts as, which `mi` and `ma` can change."""
+    """The value that the die counts as, which `mi` and `ma` can change."""
     kept: bool = True
     """Neither dropped nor rerolled."""
     rerolled: bool = False
-    """The next face took its place."""
+    """The die was rerolled, and the next face replaces it."""
     exploded: bool = False
-    """It earned the next face."""
+    """The die exploded, and the next face is the extra die."""
 
     @property
     def dropped(self) -> bool:
         return not (self.kept or self.rerolled)
 
 
-# Making a face costs more than rolling it, so those of the usual dice are made once.
+# Building a `Face` costs more than rolling a die, so the faces up to 100 are built once.
 _USUAL = {natural: Face(natural, natural) for natural in range(1, 101)}
 
 

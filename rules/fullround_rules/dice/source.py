@@ -13,7 +13,7 @@ Die = Callable[[int], int]
 """Rolls one die with that many sides."""
 
 _OWNED = " of "
-"""A role such as `defence of 3` stays with its creature, and is lent to a newly named target."""
+"""Marks a creature's own role: `defence of 3`. Amending to a new target reuses the die."""
 _EXAMPLE = "dice:17 12 d8=5,3"
 
 
@@ -60,7 +60,7 @@ class TableDice:
 
     @property
     def spare(self) -> tuple[RolledDie, ...]:
-        """Kept dice that went unused. They stay on record, or amending twice would reroll them."""
+        """Kept dice that went unused. They stay on record, so a second amendment reuses them."""
         return tuple(die for dice in self._kept.values() for die in dice)
 
 

@@ -34,7 +34,7 @@ def add_effect(
     through_turn: bool = False,
     cause: str = "",
 ) -> None:
-    """It ends just before the position it began on, or with `through_turn` just after."""
+    """Add an effect. It expires just before the current turn, or after it with `through_turn`."""
     target = scene[target_id]
     worse = effect.ability.worsens_to
     if worse and same_effect(target, effect):
@@ -65,7 +65,7 @@ def add_effect(
     if len(kept) >= MAX_EFFECTS and not incidental:
         raise Refusal(f"{target.name} already has {MAX_EFFECTS} effects, which is the limit.")
     if "rest" in effect.ability.on and cause != worse:
-        # Earlier rest does not count against it, unless it is what rest left of something worse.
+        # Rest before the effect began does not count, unless it replaces a worse one (exhaustion).
         target = interrupted(target, scene.book)
     put_changed(scene, changed(target, effects=(*kept, effect)))
     if not effect.ability.hidden:
@@ -76,7 +76,7 @@ def add_effect(
 
 
 def same_effect(target: Combatant, effect: Effect) -> Effect | None:
-    """An effect does not stack with itself."""
+    """The target's existing copy of the effect, if any. An effect does not stack with itself."""
     return next(
         (e for e in target.effects if (e.name, e.choice) == (effect.name, effect.choice)), None
     )
@@ -97,7 +97,7 @@ def _as_long_as(effect: Effect, other: Effect) -> Effect:
 
 
 def _length(effect: Effect) -> tuple[float, tuple[int, float]]:
-    """For comparing two effects on one creature: the longer survives."""
+    """A sort key for remaining duration, so that the longer of two effects is kept."""
     if effect.ends:
         return effect.ends.order
     return 0 if effect.until_turn else effect.rounds or math.inf, (0, 0)
@@ -110,7 +110,7 @@ def replace_effect(scene: Scene, target_id: int, old: Effect, new: Effect) -> No
 
 
 def end_effects(scene: Scene, target_id: int, over: Callable[[Effect], bool]) -> list[Effect]:
-    """Returns them. `interpreter.finish_effects` also plays what their ending sets off."""
+    """Remove and return the matching effects. `finish_effects` also runs their `end` steps."""
     target = scene[target_id]
     ended = [effect for effect in target.effects if over(effect)]
     if ended:
@@ -126,7 +126,7 @@ def end_effects(scene: Scene, target_id: int, over: Callable[[Effect], bool]) ->
 
 
 def with_temporary_hp(c: Combatant, amount: int, ends_with: str | None = None) -> Combatant:
-    """In place of any that it had. `ends_with` names an effect."""
+    """Replace the temporary hit points. They are lost when the effect `ends_with` ends."""
     effects = tuple(effect for effect in c.effects if effect.id != _TEMPORARY_HP_SOURCE)
     if ends_with:
         effects += (changed(condition(_TEMPORARY_HP_SOURCE), choice=ends_with),)

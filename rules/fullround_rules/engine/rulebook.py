@@ -16,19 +16,19 @@ class ArmourClass(NamedTuple):
 
 
 class CreatureRules:
-    """The half of a system that needs no scene. Each method defaults to plain d20."""
+    """A system's hooks that need no scene. Each method defaults to plain d20."""
 
     key: ClassVar[str]
-    """Its switch in `/rules set`, and the name that its state and settings are stored under."""
+    """The system's switch in `/rules set`, and the key of its stored state and settings."""
     description: ClassVar[str]
     state_type: ClassVar[type[SystemState] | None] = None
     settings_type: ClassVar[type[SystemSettings] | None] = None
     dying: ClassVar[Edition | None] = None
-    """Whose dying rules it asks for."""
+    """The edition whose dying rules the system selects."""
     runs_last: ClassVar[bool] = False
-    """Otherwise stages run in the order that the systems were registered."""
+    """Run this system's stages last. Other systems run in the order that they were registered."""
     exact_odds: ClassVar[bool] = False
-    """Whether `analysis/` follows all that it does. If not, odds are sampled."""
+    """Whether the exact odds in `analysis/` model the whole system. If not, odds are sampled."""
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
@@ -50,21 +50,21 @@ class CreatureRules:
         return target, 0
 
     def wounded(self, target: Combatant, lost: int) -> Combatant:
-        """It has lost that many hit points."""
+        """Called when the target has lost `lost` hit points."""
         return target
 
     def summary(self, combatant: Combatant) -> list[str]:
         """A few words for the board, which everyone sees."""
         return []
 
-    # These run while the system is off too, so that its state is right when it comes back on.
+    # These hooks also run while the system is off, so that its state is right when it is turned on.
 
     def fitted(self, combatant: Combatant, ac: int) -> Combatant:
-        """It has joined, or its sheet or the rules have changed."""
+        """Called when a combatant joins, or its sheet or the rules change."""
         return combatant
 
     def disturbed(self, combatant: Combatant) -> Combatant:
-        """Its rest is about to be broken off."""
+        """Called just before a combatant's rest is interrupted."""
         return combatant
 
     def fight_ends(self, combatant: Combatant) -> Combatant:
@@ -77,7 +77,7 @@ class Rulebook:
         self.edition = rules.edition
         self.every = every
         self.systems = tuple(system for system in every if system.on)
-        """Those that are on, in the order that their stages run."""
+        """The enabled systems, in the order that their stages run."""
         asked = next((system.dying for system in self.systems if system.dying), rules.edition)
         self.dying: Edition = asked if rules.dying == "auto" else rules.dying
 

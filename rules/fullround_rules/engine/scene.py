@@ -44,14 +44,14 @@ class Scene:
         return Who.of(self.combatants[combatant_id])
 
     def guard_broke(self, before: Combatant) -> bool:
-        """Whether a threshold that stood then is down now."""
+        """Whether the guard that was up in `before` is now broken."""
         return bool(before.threshold) and not self.combatants[before.id].threshold
 
     def emit(self, event: Event) -> None:
         self.events.append(event)
 
     def limit(self, reason: str, example: str | None = None) -> None:
-        """A limit of the rules refuses a player and only warns the GM."""
+        """Enforce a rule: refuse a player, but only warn the GM."""
         if not self.by_gm:
             raise NotAllowed(reason, example)
         self.emit(Waived(reason))
@@ -83,7 +83,7 @@ class Scene:
         self._before.clear()
 
     def dismiss_summons(self) -> None:
-        """Those that have dropped, or whose time is up."""
+        """Remove the summoned creatures that are down or whose duration has ended."""
         for summoned in [c for c in self.combatants.values() if c.summoner is not None]:
             if summoned.down or all(effect.id != "summoned" for effect in summoned.effects):
                 self.report()

@@ -10,12 +10,12 @@ from fullround_rules.records import record
 Outcome = Literal[
     "miss", "absorbed", "concealed", "negated", "glance", "hit", "off target", "critical"
 ]
-"""`absorbed` reached its target number but a threshold stood; `concealed` fell to a miss chance,
-and `negated` to an ability of the target's."""
+"""`absorbed` is a hit that a threshold stopped, `concealed` one lost to a miss chance, and
+`negated` one that an ability of the target's cancelled."""
 DamageCause = Literal[
     "spell", "direct", "bleed", "dying", "exertion", "fumble", "weapon", "ability", "ongoing"
 ]
-"""`ongoing` is an effect's own, each round."""
+"""`ongoing` is damage that an effect deals each round."""
 DAMAGING: tuple[Outcome, ...] = ("glance", "hit", "off target", "critical")
 
 
@@ -132,7 +132,7 @@ class Blow:
     ranged: bool = False
     traits: tuple[str, ...] = ()
     adjustments: tuple[Term, ...] = ()
-    """From the roll's total to this blow's."""
+    """The modifiers between the roll's total and this blow's."""
     eroded: int = 0
     broke_guard: bool = False
     guard_down: bool = False
@@ -146,9 +146,9 @@ class Blow:
     """This is the blow that put the target down."""
     damage_terms: tuple[Term, ...] = ()
     precision: bool = False
-    """Its damage included sneak attack or other precision dice."""
+    """The damage included sneak attack or other precision dice."""
     negated_by: str = ""
-    """The ability that stopped it, or that made it an ordinary hit."""
+    """The ability that negated the blow, or reduced it to an ordinary hit."""
 
 
 @record
@@ -158,7 +158,7 @@ class Confirmation:
     confirmed: bool
     further: tuple[int, ...] = ()
     terms: tuple[Term, ...] = ()
-    """On top of the attack's own."""
+    """Bonuses on the confirmation roll, in addition to the attack's."""
 
 
 @record
@@ -179,16 +179,16 @@ class AttackRoll:
 @record
 class Event(ABC):
     tag: ClassVar[str]
-    """What it is stored as, whatever its class is called."""
+    """The event's name in storage, which stays the same if the class is renamed."""
 
     @property
     @abstractmethod
     def subject(self) -> Who | None:
-        """If they are unseen, the whole event is."""
+        """Whom the event is about. If the subject is unseen, the whole event is hidden."""
 
     @property
     def others(self) -> tuple[Who | None, ...]:
-        """Everyone else that it names. A card hides those who are unseen."""
+        """Everyone else in the event. Cards hide any who are unseen."""
         return ()
 
 
@@ -205,7 +205,7 @@ class About(Event):
 
 @record
 class OfTheTable(Event):
-    """An event that happens whoever can be seen."""
+    """An event with no subject, which is shown no matter who is unseen."""
 
     @property
     def subject(self) -> None:
@@ -228,7 +228,7 @@ class Attacked(OfTheTable):
     warded: tuple[Who, ...] = ()
     """Targets left alone because of sanctuary."""
     spell: bool = False
-    """It is only the touch attack of a spell or ability, whose effects follow."""
+    """The attack is a spell's or ability's touch attack, whose effects are the next events."""
 
     @property
     def blows(self) -> tuple[Blow, ...]:
@@ -249,11 +249,11 @@ class Used(About):
     kind: Literal["spell", "special", "action"]
     targets: tuple[Who, ...]
     automated: bool
-    """False if it was only announced."""
+    """False if the bot only announced the power."""
     tags: tuple[str, ...] = ()
-    """Its nature: `fire`, `fear`, `healing`."""
+    """The power's descriptors: `fire`, `fear`, `healing`."""
     using: tuple[str, ...] = ()
-    """Its choice and its metamagic."""
+    """The chosen variant and any metamagic."""
     left: int | None = None
     recharge: int | None = None
 
@@ -276,11 +276,11 @@ class Checked(About):
     success: bool | None
     against: Who | None = None
     sides: int = 20
-    """On a d100, `dc` is the highest roll that succeeds. 0 is a saved roll's several dice."""
+    """On a d100, `dc` is the highest roll that succeeds. 0 marks a saved action's plain roll."""
     source: Who | None = None
-    """Whose ability called for it, and so whose secret the DC is."""
+    """Whose ability called for the check. The DC is hidden when their numbers are."""
     cause: str = ""
-    """That ability's name."""
+    """The name of the ability that called for the check."""
 
     @property
     def others(self) -> tuple[Who | None, ...]:
@@ -300,7 +300,7 @@ class Damaged(Event):
     save: Checked | None = None
     broke_guard: bool = False
     weapon: str | None = None
-    """Or the name of the spell or ability."""
+    """The name of the weapon, spell or ability."""
 
     @property
     def subject(self) -> Who:
@@ -384,7 +384,7 @@ class EffectBegan(About):
     """Part of a wound, a fumble or an attack option, which has its own event."""
     size: str = ""
     cause: str = ""
-    """The ability that gave it, if that has another name."""
+    """The ability that gave the effect, if its name differs."""
 
     @property
     def others(self) -> tuple[Who | None, ...]:
@@ -468,7 +468,7 @@ class Narrated(Event):
 
 @record
 class Status(About):
-    """Closes a command, for each combatant that it touched."""
+    """A combatant's vitals before and after a command. One is emitted for each who was affected."""
 
     tag = "status"
 
@@ -586,7 +586,7 @@ class RulesChanged(OfTheTable):
 
 @record
 class Waived(OfTheTable):
-    """A limit that would have refused a player. It is for the GM's eyes."""
+    """A rule that the GM overrode, and that would have refused a player. Only the GM sees it."""
 
     tag = "waived"
 

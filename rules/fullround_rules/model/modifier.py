@@ -1,4 +1,4 @@
-"""The one way to change a number: what it selects, by how much, of which type, and when."""
+"""Modifiers: a stat, an amount, a bonus type, and the conditions under which they apply."""
 
 from typing import Literal, get_args
 
@@ -66,7 +66,7 @@ Qualified = Literal[
     "half",
     "skill",
 ]
-"""These say in `of` which damage, energy, condition or skill they mean."""
+"""Stats that need `Modifier.of` to name a damage type, energy, condition or skill."""
 Flag = Literal[
     "automatic critical",
     "denies dex",
@@ -102,7 +102,7 @@ Flag = Literal[
     "uncanny dodge",
     "unconscious",
 ]
-"""True or not, with no amount."""
+"""Stats that are on or off, with no amount."""
 Stat = Score | Amount | Qualified | Flag
 
 SCORES: tuple[Score, ...] = get_args(Score)
@@ -111,7 +111,7 @@ BONUS_TYPES = (
     *("alchemical", "armour", "circumstance", "competence", "deflection", "dodge", "enhancement"),
     *("insight", "luck", "morale", "natural", "profane", "racial", "resistance", "sacred"),
     *("shield", "size", "untyped"),
-    # Not the book's types: giving these one is what stops each pair adding up.
+    # Not in the rules: these types stop related effects, such as shaken and frightened, stacking.
     *("fear", "fatigue", "haste", "grappling"),
 )
 SKILLS: dict[str, Score] = {
@@ -145,4 +145,4 @@ class Modifier:
     vs: str | None = None
     """A kind of creature or effect, an alignment, or `#7` for the combatant with that id."""
     when: tuple[str, ...] = ()
-    """Conditions that must all hold. `engine/stats/situation.py` says what they mean."""
+    """Conditions that must all hold. `engine/stats/situation.py` defines them."""

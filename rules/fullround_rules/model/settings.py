@@ -28,7 +28,7 @@ S = TypeVar("S", bound=SystemSettings)
 @record
 class Rules:
     systems: tuple[str, ...] = ("single_roll", "wounds", "threshold")
-    """Those that are on."""
+    """The keys of the enabled systems."""
     edition: Edition = setting("pf1", "Pathfinder 1e or D&D 3.5")
     dying: Dying = setting("auto", "Whose dying rules. auto is 3.5 when wounds is on")
     overkill: bool = setting(True, "A roll's remaining blows land on a target that it has dropped")
@@ -39,9 +39,9 @@ class Rules:
         0, "Remind whoever is up, once, after this many quiet hours. 0 is never", least=0, most=720
     )
     settings: tuple[SystemSettings, ...] = ()
-    """Those that were never set have their defaults."""
+    """The systems' own settings. A system with no entry uses its defaults."""
     chosen: bool = False
-    """Whether a GM has picked a game. Until then, the conversion comes with a warning."""
+    """Whether a GM has picked a preset. Until then, the threshold conversion shows a warning."""
 
     def on(self, system: str) -> bool:
         return system in self.systems

@@ -17,7 +17,7 @@ State = Literal["standing", "disabled", "unconscious", "dying", "stable", "dead"
 ON_THEIR_FEET: tuple[State, ...] = ("standing", "disabled")
 Severity = Literal["mild", "moderate", "serious", "severed"]
 Life = Literal["alive", "stable", "awake", "dead"]
-"""`stable` and `awake` matter only below 0 HP: not dying, and not dying and conscious."""
+"""`stable` (unconscious) and `awake` (conscious) apply only below 0 HP, when not dying."""
 
 MAX_COMBATANTS = 200
 MAX_EFFECTS = 40
@@ -29,7 +29,7 @@ class Wound:
     part: str
     severity: Severity
     damage: int
-    """What healing must still pay to close it."""
+    """The healing still needed to close the wound."""
     description: str = ""
     effects: tuple[Effect, ...] = ()
 
@@ -58,7 +58,7 @@ class SystemState:
 
     @property
     def guard(self) -> tuple[int, int] | None:
-        """What is left of a pool that stands before hit points, and its maximum."""
+        """The current and maximum value of the pool that absorbs attacks before hit points."""
         return None
 
 
@@ -74,7 +74,7 @@ class Combatant:
     max_hp: int
     foe: bool = False
     owner: int | None = None
-    """The player's user id; None for those the GM runs."""
+    """The player's user id, or None for a combatant that the GM runs."""
     temporary_hp: int = 0
     nonlethal: int = 0
     life: Life = "alive"
@@ -95,19 +95,19 @@ class Combatant:
     group: str | None = None
     position: Position | None = None
     last_turn: int = 0
-    """The round in which its turn last began, so that a resumed turn does not tick twice."""
+    """The round of the combatant's last turn, so that a resumed turn does not start twice."""
     surprised: bool = False
     delaying: bool = False
     readied_action: str | None = None
     attacked_round: int = 0
-    """The last round in which it attacked on its own turn."""
+    """The last round in which the combatant attacked on its own turn."""
     wielding: str | None = None
-    """The held weapon that it last attacked with, which is the one that it can be made to drop."""
+    """The held weapon last attacked with, which is the one that a disarm or fumble drops."""
 
     rested: int = 0
-    """Minutes of rest since it last fought or was harmed."""
+    """Minutes of rest since the combatant last fought or was harmed."""
     hp_before_conversion: tuple[int, int, int] | None = None
-    """HP just after the maximum last changed scale, then HP and maximum just before."""
+    """For undoing a rules switch exactly: HP just after it, then HP and maximum just before it."""
     regeneration_stopped: bool = False
     systems: Mapping[str, SystemState] = field(default_factory=dict, hash=False)
 
@@ -120,7 +120,7 @@ class Combatant:
 
     @property
     def features(self) -> Features:
-        """Nearly every rule asks for these, so a copy keeps them until their sources change."""
+        """Cached, since nearly every rule reads it. Copies keep it until its inputs change."""
         kept = self.__dict__.get("_features")
         if not (
             kept and kept[0] is self.sheet and kept[1] is self.effects and kept[2] is self.wounds
@@ -153,7 +153,7 @@ class Combatant:
 
     @property
     def known_group(self) -> str | None:
-        """Its group, unless it has been renamed, when the group's name could unmask it."""
+        """The group's name, or None for a renamed combatant, whom it could unmask."""
         return self.group if self.group and self.name.startswith(self.group) else None
 
     @property
@@ -182,7 +182,7 @@ class Combatant:
 
     @property
     def losing_blood(self) -> bool:
-        """Below 0 HP and not stable, whether or not it fights on."""
+        """Below 0 HP and not stable, even if still fighting through ferocity or Diehard."""
         return self.hp < 0 and self.life == "alive" and not self.has("stabilises")
 
     @property
@@ -199,7 +199,7 @@ class Combatant:
 
     @property
     def guarded(self) -> bool:
-        """Whether a guard stands between it and an attack."""
+        """Whether the combatant's guard is up and can absorb an attack."""
         return bool(self.systems and self.threshold) and not self.helpless
 
 

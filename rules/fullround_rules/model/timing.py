@@ -7,7 +7,7 @@ ROUNDS_A_MINUTE = ROUNDS_IN["minute"]
 HOUR = 60
 NIGHT = 8 * HOUR
 DAY = 24 * HOUR
-"""These three are in minutes."""
+"""`HOUR`, `NIGHT` and `DAY` are in minutes."""
 
 
 @record

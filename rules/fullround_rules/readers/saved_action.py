@@ -1,4 +1,4 @@
-"""A player's own action, from the line that says what it does."""
+"""Parses the text of a player's saved action into an ability."""
 
 import re
 from functools import lru_cache
@@ -34,7 +34,7 @@ _ATTACK = re.compile(
 
 @lru_cache(maxsize=1024)
 def read_action(name: str, does: str) -> Ability:
-    """An attack is left as text in `strikes`, since its weapon is the sheet's to find."""
+    """Parse an action. An attack stays as text in `strikes`, since its weapon is on the sheet."""
     text = " ".join(does.lower().replace("−", "-").split()).removesuffix(".")
     ability = Ability("", "special", name, targets="200", area=True)
     steps: tuple[Step, ...]

@@ -21,7 +21,7 @@ SYSTEMS: dict[str, type[System]] = {}
 
 
 def register(system: type[System]) -> type[System]:
-    """Call it before the commands are imported, since `/rules set` is built from these."""
+    """Add a system. Call this before importing the commands, since `/rules set` lists them."""
     SYSTEMS[system.key] = system
     return system
 
@@ -43,14 +43,14 @@ def open_scene(encounter: Encounter, dice: Dice, by_gm: bool = False) -> Scene:
 
 
 def setting_fields() -> Iterator[tuple[type[Rules] | type[SystemSettings], Field[Any]]]:
-    """Every setting but the switches, each with the record that holds it."""
+    """Every setting except the systems' on/off switches, with the record class that holds it."""
     owners: list[type[Rules] | type[SystemSettings]] = [Rules]
     owners += [system.settings_type for system in SYSTEMS.values() if system.settings_type]
     return ((owner, field) for owner in owners for field in fields(owner) if field.metadata)
 
 
 def settings_of(rules: Rules) -> dict[str, Any]:
-    """By the names that `/rules set` takes, switches first."""
+    """Every setting's value, by its name in `/rules set`, with the systems' switches first."""
     found: dict[str, Any] = {key: rules.on(key) for key in SYSTEMS}
     for owner, field in setting_fields():
         holder = rules.of(owner) if issubclass(owner, SystemSettings) else rules
@@ -68,5 +68,5 @@ def with_settings(rules: Rules, **values: Any) -> Rules:
 
 
 def plain(rules: Rules) -> Rules:
-    """The same table with every system off."""
+    """The same rules with every system off."""
     return changed(rules, systems=())

@@ -1,4 +1,4 @@
-"""Whole games: which systems are on, and the settings that decide how deadly they are."""
+"""Presets: which systems are on, and the settings that decide how deadly they are."""
 
 from typing import Literal
 
@@ -18,7 +18,7 @@ PRESETS = tuple(_SWITCHED_ON)
 
 
 def with_preset(rules: Rules, preset: Preset) -> Rules:
-    """The edition, the charts and every other setting stay."""
+    """Apply a preset, keeping the edition, the charts and every other setting."""
     balanced = preset == "balanced"
     return with_settings(
         rules,
@@ -30,5 +30,5 @@ def with_preset(rules: Rules, preset: Preset) -> Rules:
 
 
 def preset_of(rules: Rules) -> Preset | None:
-    """None for a table's own mix."""
+    """The preset that the rules match, or None for a custom mix."""
     return next((preset for preset in PRESETS if with_preset(rules, preset) == rules), None)

@@ -88,7 +88,7 @@ class SingleRoll(System):
         return (Term(f"moving {order.move} ft", -penalty),)
 
     def begin(self, resolution: RollResolution) -> None:
-        """True strike, or the like, goes to the first slot that needs it."""
+        """Give first-attack bonuses, such as true strike's, to the first slot that would miss."""
         roll = resolution.roll
         if roll.favoured is None or not resolution.action.order.full:
             return
@@ -119,7 +119,7 @@ class SingleRoll(System):
             blow.outcome = "glance"
 
     def confirmed(self, resolution: RollResolution, threat: Threat) -> None:
-        """Two weapons share one confirmation; one weapon may buy a second critical with it."""
+        """Two weapons share a confirmation roll. With one, it may confirm a second critical."""
         slots = resolution.roll.slots
         if any(planned.hand == "off" for planned in slots[0].attacks[1:]):
             threat.shared_with += [s for s in slots[0].attacks if resolution.die >= s.attack.threat]
@@ -140,7 +140,7 @@ def speed(own: Situation) -> int:
 def _with_weapons(
     action: AttackAction, attacks: list[PlannedAttack]
 ) -> tuple[list[list[PlannedAttack]], list[PlannedAttack]]:
-    """The slots' blows, and the swings whose lowest bonus the roll uses."""
+    """The attacks in each slot, and the attacks whose lowest bonus the roll uses."""
     main = [planned for planned in attacks if planned.hand == "main"]
     off = [planned for planned in attacks if planned.hand == "off"]
     if len({planned.terms[0].amount for planned in main}) == CORE_ITERATIVES:
@@ -166,7 +166,7 @@ def _natural(attacks: list[PlannedAttack]) -> tuple[list[list[PlannedAttack]], l
 
 
 def _bring_forward(action: AttackAction, groups: list[list[PlannedAttack]]) -> None:
-    """Give each assigned hit the natural weapon that it names."""
+    """Reorder the slots so that each assigned hit uses the natural weapon that it names."""
     hits = sorted(action.order.hits, key=lambda hit: not hit.critical)
     for index, hit in enumerate(hits):
         places = [(s, n) for s, group in enumerate(groups) for n in range(len(group))][index:]

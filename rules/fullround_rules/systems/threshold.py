@@ -13,7 +13,7 @@ from fullround_rules.records import changed, record
 
 MINUTES_TO_REFILL = 10
 ASSUMED_HIT_DICE = 2
-"""For a sheet that has none: at 2 the conversion leaves hit points alone."""
+"""For a sheet with no Hit Dice. At 2, the conversion leaves hit points unchanged."""
 
 
 @record
@@ -36,7 +36,7 @@ class Guard(SystemState):
     system = "threshold"
 
     maximum: int | None = None
-    """None while the system is off."""
+    """The guard's full value, or None while the system is off."""
     eroded: int = 0
     recovery_delay_damage: int = 0
 
@@ -50,7 +50,7 @@ def _rounded_up(numerator: int, denominator: int) -> int:
 
 
 def innate_ac(sheet: Sheet, ac: int, defence: int) -> int:
-    """Half the full defence. One that the GM set moves by half of what moves the defence."""
+    """Half the full defence. An innate AC that the GM set moves by half of any change to AC."""
     return defence // 2 if sheet.innate_ac is None else sheet.innate_ac + (defence - ac) // 2
 
 
@@ -61,7 +61,7 @@ def pool(sheet: Sheet, ac: int) -> int:
 
 
 def converted_hp(sheet: Sheet, hp: int) -> int:
-    """Hit points that the GM gave as converted move as far as the conversion does."""
+    """2 × HP / HD. Converted HP that the GM set move by any change in HP, converted."""
     hit_dice = sheet.hit_dice or ASSUMED_HIT_DICE
     converted = _rounded_up(2 * hp, hit_dice)
     if sheet.converted_hp is None:
@@ -70,7 +70,7 @@ def converted_hp(sheet: Sheet, hp: int) -> int:
 
 
 def unconverted_hp(hp: int, hit_dice: int | None) -> int:
-    """What hit points given as already converted stand for when the threshold is off."""
+    """Invert the conversion: the plain HP for hit points that were given already converted."""
     return max(1, hp * (hit_dice or ASSUMED_HIT_DICE) // 2)
 
 
@@ -88,7 +88,7 @@ def _delay(combatant: Combatant, rules: Rules) -> int:
 
 
 def _refilled(combatant: Combatant, rules: Rules, minutes: int) -> int:
-    """From the total minutes rested, so that rounding does not drift."""
+    """The guard regained in `minutes`. It takes the total rest, so that rounding does not drift."""
     counted = max(0, minutes - _delay(combatant, rules))
     return (combatant.max_threshold or 0) * counted // MINUTES_TO_REFILL
 
@@ -124,7 +124,7 @@ class Threshold(System):
         return max(hp, converted) if self._settings.hit_points == "full" else converted
 
     def fitted(self, combatant: Combatant, ac: int) -> Combatant:
-        """A worn guard keeps what it has left."""
+        """Recompute the guard's maximum. An eroded guard keeps its current value."""
         old = combatant.state_of(Guard)
         new = changed(old, maximum=pool(combatant.sheet, ac) if self.on else None)
         if old.eroded and old.guard and new.maximum is not None:
@@ -163,7 +163,7 @@ class Threshold(System):
         return target.with_state(changed(guard, recovery_delay_damage=damage))
 
     def disturbed(self, combatant: Combatant) -> Combatant:
-        """The part of the delay that was served stays served."""
+        """Keep credit for the part of the recovery delay that has already passed."""
         guard, step = combatant.state_of(Guard), self._settings.recovery_damage
         if not guard.recovery_delay_damage:
             return combatant
@@ -173,7 +173,7 @@ class Threshold(System):
         )
 
     def rest(self, scene: Scene, combatant: Combatant, minutes: int) -> None:
-        """A guard that is switched off comes back whole."""
+        """Refill the guard. While the system is off, any rest refills it fully."""
         guard = combatant.state_of(Guard)
         if guard.eroded:
             before = _refilled(combatant, self.rules, combatant.rested)

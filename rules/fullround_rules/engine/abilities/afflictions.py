@@ -17,7 +17,7 @@ from fullround_rules.model.state import Combatant
 from fullround_rules.records import changed
 
 MAX_TICKS = 100
-"""Of one effect in one rest."""
+"""The most times that one effect acts during one rest."""
 _CONDITIONS = {"poison": "poisoned", "disease": "diseased", "curse": "cursed"}
 
 
@@ -37,7 +37,7 @@ def contract(use: Use, step: Afflict, target: Combatant) -> None:
     old = same_effect(target, effect)
     doses = old is not None and affliction.kind == "poison" and scene.book.edition == "pf1"
     if old and doses:
-        # Each further dose is 2 harder to resist, and makes it last half as long again.
+        # Each further dose raises the DC by 2 and extends the duration by half.
         effect = changed(effect, dc=(old.dc or 0) + 2)
     made = _saves(Use(scene, target.id, affliction.name, effect=effect), step.save, affliction.kind)
     if made and not affliction.always_second_save:
@@ -70,7 +70,7 @@ def _harm(use: Use, harm: Harm | None, target_id: int) -> None:
         scene.emit(LeftToTable(scene.who(target_id), use.name, "what it does"))
         return
     if harm.damage:
-        # It is already inside, so no guard stands in its way.
+        # An affliction's damage is direct, so it bypasses the guard.
         inside = Use(scene, None, use.name, frozenset(["direct"]), role=use.role)
         RolledDamage(inside, DealDamage(literal(harm.damage)), scene[target_id]).deal()
     if harm.condition:
@@ -78,7 +78,7 @@ def _harm(use: Use, harm: Harm | None, target_id: int) -> None:
 
 
 def progress(scene: Scene, target_id: int, effect: Effect, rounds: int) -> None:
-    """Each save that falls due in these rounds. With no frequency known, it only stays."""
+    """Roll each save that falls due in `rounds`. With no known frequency, nothing is rolled."""
     for _ in range(MAX_TICKS):
         course, target = effect.course, scene[target_id]
         if not course or not course.wait or target.life == "dead":

@@ -1,4 +1,4 @@
-"""One use of an ability: who uses it, and the numbers that its formulas can name."""
+"""The context of one use of an ability: its user, and the values that formulas can name."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -23,28 +23,28 @@ class Use:
     """None for a trap or a fall."""
     name: str = ""
     tags: frozenset[str] = frozenset()
-    """The ability's own, and `area`, `direct` or `spell`."""
+    """The ability's tags, plus `area`, `direct` or `spell`."""
     values: Mapping[str, int | str] = field(default_factory=dict)
     attack: Situation | None = None
-    """That of the blow that set it off."""
+    """The situation of the blow that triggered the ability, if any."""
     facts: frozenset[str] = frozenset()
     effect: Effect | None = None
-    """The one in play that it belongs to."""
+    """The effect that the ability belongs to, if any."""
     role: str = ""
-    """Begins the role of each die, so that they fall in the same places when it is amended."""
+    """A prefix for each die's role, so that an amended command reuses the same dice."""
     multiplier: int = 1
-    """Of damage, on a spell's critical."""
+    """The damage multiplier, for a spell's critical hit."""
     precision: tuple[str, ...] = ()
     """Sneak attack's dice, on a spell that hit."""
     rolled: dict[Any, Any] = field(default_factory=dict)
-    """Dice that are rolled once for all of its targets."""
+    """A cache of the dice that are rolled once for all targets."""
     negated: list[str] = field(default_factory=list)
-    """The abilities that have answered a blow by stopping it."""
+    """The names of the abilities that negated the blow."""
     saved: list[int] = field(default_factory=list)
-    """Those who have made a save against it."""
+    """The ids of the targets that made their save."""
 
     def whose_dc(self, saver: Combatant) -> Who | None:
-        """An effect's DC stays its giver's secret, even once they have left."""
+        """Whose DC the save is against, so that it stays hidden even after they leave the fight."""
         giver = self.effect.source if self.effect and self.effect.dc is not None else self.actor
         if giver is None or giver == saver.id:
             return None
@@ -57,7 +57,7 @@ class Use:
     def with_metamagic(
         self, formulas: tuple[str, ...], amount: int, dice: tuple[int, ...]
     ) -> tuple[int, tuple[int, ...]]:
-        """Empowered and maximized together give the most, plus half of what was rolled."""
+        """Apply Empower and Maximize. Together they give the maximum plus half of the roll."""
         if not dice or self.tags.isdisjoint(("empowered", "maximized")):
             return amount, dice
         shown, most = iter(dice), []
@@ -73,7 +73,7 @@ class Use:
         return amount + rolled // 2 * ("empowered" in self.tags), dice
 
     def situation(self, target: Combatant) -> Situation:
-        """The user's, towards this target."""
+        """The user's situation against this target."""
         me = target if self.actor is None else self.scene[self.actor]
         found = Situation(me, self.scene.book.edition, me.features, (target,), self.facts)
         if attack := self.attack:

@@ -1,4 +1,4 @@
-"""Daily uses and recharges: what is left, and paying for one more."""
+"""Daily uses and recharge times: how many uses are left, and spending one."""
 
 from fullround_rules.engine.abilities.powers import Power, special_powers
 from fullround_rules.engine.scene import Scene
@@ -7,7 +7,7 @@ from fullround_rules.records import changed
 
 
 def uses_left(combatant: Combatant, power: Power) -> int | None:
-    """None is no limit. Something that recharges has 1 or 0."""
+    """Uses left, or None if unlimited. A power that recharges has 1 or 0."""
     if power.pool in dict(combatant.recharging):
         return 0
     if power.uses is None:
@@ -16,7 +16,7 @@ def uses_left(combatant: Combatant, power: Power) -> int | None:
 
 
 def pay(scene: Scene, user_id: int, power: Power) -> int | None:
-    """Returns the rounds until it recharges."""
+    """Spend one use. Returns the rounds until the power recharges, if it does."""
     user = scene[user_id]
     spent, waits = dict(user.spent), dict(user.recharging)
     if power.pool in waits:

@@ -1,4 +1,4 @@
-"""The step that deals damage, of hit points or of scores."""
+"""The `DealDamage` step, for damage to hit points or ability scores."""
 
 from fullround_rules.engine.abilities.context import Use
 from fullround_rules.engine.health.damage import (
@@ -23,11 +23,11 @@ from fullround_rules.records import changed
 
 _BY_ITSELF = ("bleed", "dying", "fumble", "ongoing")
 _HALF_DIVINE = "half-divine"
-"""After an energy: no resistance or immunity meets half of the damage."""
+"""Follows an energy type: half of the damage ignores resistance and immunity (flame strike)."""
 
 
 def _weapon_traits(use: Use, packet: Packet) -> frozenset[str]:
-    """With no attack to go by, it is a crushing natural one."""
+    """What the damage counts as against DR. With no attack, a bludgeoning natural weapon."""
     if use.attack:
         return counts_as(use.attack)
     own = use.situation(use.scene[use.actor or 0])
@@ -66,7 +66,7 @@ class RolledDamage:
 
     @property
     def heals(self) -> bool:
-        """Whether it is all of the energy that heals the target."""
+        """Whether all of the damage is of the energy type that heals the target."""
         kinds = {packet.kind for packet in self._packets + self._scores}
         return kinds == {healed_by(self._target)} and not (self._direct or self._use.attack)
 
@@ -143,7 +143,7 @@ class RolledDamage:
         harm = inflict(
             scene, target.id, rolls, "direct" if self._direct else "no roll", traits, spares
         )
-        # A later step can name what got through.
+        # Later steps' formulas can use the hit points lost, as `harmed`.
         use.values = {**use.values, "harmed": harm.to_hp}
         cause: DamageCause = self._step.cause
         cause = "spell" if cause == "ability" and "spell" in use.tags else cause

@@ -1,4 +1,4 @@
-"""The step that puts an effect on someone."""
+"""The `Apply` step, which puts an effect on a combatant."""
 
 import re
 from collections import Counter

@@ -1,4 +1,4 @@
-"""The one interpreter: it plays an ability's steps on each of its targets."""
+"""The interpreter, which runs an ability's steps on a target."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
@@ -72,7 +72,7 @@ def trigger(use: Use, features: Features, when: Trigger, target_id: int) -> None
 
 
 def admits(use: Use, ability: Ability, target: Combatant) -> bool:
-    """Whether it can affect this target at all. If not, the table is told."""
+    """Whether the ability can affect the target. Emits `Immune` if not."""
     immune = use.situation(target).seen_by(target).is_immune(ability.id, *ability.tags)
     if immune or not use.holds(ability.only, target):
         use.scene.emit(Immune(Who.of(target), use.name))
@@ -97,7 +97,7 @@ def use_of(use: Use, held: Held) -> Use:
 
 
 def finish_effects(scene: Scene, target_id: int, over: Callable[[Effect], bool]) -> None:
-    """End them, and play what their ending sets off."""
+    """End the effects that match `over`, and run their `end` steps."""
     if not scene[target_id].effects:
         return
     for effect in end_effects(scene, target_id, over):
@@ -106,7 +106,7 @@ def finish_effects(scene: Scene, target_id: int, over: Callable[[Effect], bool])
 
 
 def _play(use: Use, step: Step, subject: Combatant, target: Combatant) -> None:
-    """`subject` is whom it acts on, and `target` whom its formulas mean by the target."""
+    """Run one step on `subject`. `target` is the combatant that formulas call the target."""
     scene = use.scene
     match step:
         case DealDamage():
@@ -183,13 +183,13 @@ def _shrink(use: Use, amount: int) -> None:
 
 
 def _tags_of(steps: Iterable[Step]) -> set[str]:
-    """A save against being shaken is a save against fear."""
+    """The tags of the effects applied, so that a save against shaken counts as against fear."""
     applied = (EFFECTS[s.effect] for s in steps if isinstance(s, Apply) and s.effect in EFFECTS)
     return {tag for ability in applied for tag in ability.tags}
 
 
 def _is_immune(use: Use, step: SavingThrow, saver: Situation) -> bool:
-    """Whether nothing can come of the save, so that none is rolled."""
+    """Whether the target is immune to every outcome of the save, so that none is rolled."""
     if "typed" in use.tags and step.damage:
         return False
     if step.save == "fortitude" and not step.objects and saver.is_immune("fortitude effects"):
@@ -254,5 +254,5 @@ def _kill(use: Use, target: Combatant) -> None:
 
 
 def _stops_regeneration(use: Use) -> bool:
-    """In 3.5 nothing marks it as stopped, so the blow itself must have been lethal."""
+    """3.5 never suspends regeneration, so only a blow that dealt lethal damage can kill."""
     return use.scene.book.edition == "3.5" and bool(use.values.get("lethal"))

@@ -1,4 +1,4 @@
-"""All that a sheet can cast or use, each with its cost."""
+"""The spells, special abilities and saved actions that a sheet can use, with their costs."""
 
 import re
 from typing import Literal
@@ -27,7 +27,7 @@ class Power:
     ability: Ability
     automated: bool
     pool: str = ""
-    """What its uses are counted under. Spells that share slots share this."""
+    """The key that uses are counted under. Spells that share slots share a pool."""
     uses: int | None = None
     recharge: str | None = None
     metamagic: tuple[str, ...] = ()
@@ -36,7 +36,7 @@ class Power:
 
     @property
     def usual_choice(self) -> str | None:
-        """The one on the sheet, or else the catalogue's."""
+        """The choice that the sheet prints, or else the catalogue's default."""
         printed = (c for c in self.ability.choices if c in self.text.lower().split())
         return next(printed, self.ability.usual.get("choice"))
 
@@ -61,7 +61,7 @@ def spell_power(spell: KnownSpell) -> Power:
 
 
 def _announced(ability: Ability, spell: KnownSpell) -> tuple[Step, ...]:
-    """Its printed dice are rolled, and its save once it has a DC."""
+    """Steps for a spell that is not automated: roll its save, given a DC, and its printed dice."""
     steps: tuple[Step, ...] = ()
     if save := ability.usual.get("save"):
         fails = (Say("what the failed save does"),)
@@ -102,6 +102,6 @@ def powers_of(sheet: Sheet) -> list[Power]:
 
 
 def is_usable(power: Power) -> bool:
-    """Whether `/use` or `/cast` does anything with it. The rest are always on."""
+    """Whether `/use` or `/cast` can activate the power. Other powers are passive."""
     ability = power.ability
     return power.kind != "special" or "use" in ability.on or bool(ability.strikes or power.uses)

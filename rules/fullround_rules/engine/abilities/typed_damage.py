@@ -1,4 +1,4 @@
-"""Damage that someone types, played as a one-step ability."""
+"""Damage from `/damage`, run as a one-step ability."""
 
 from collections.abc import Collection, Sequence
 

@@ -18,9 +18,9 @@ from fullround_rules.model.events import Defence, Harm, Outcome, Term, total_of
 from fullround_rules.model.state import Combatant
 
 Distinction = Callable[[int], Hashable]
-"""All that the rules take from a die. The odds try one face for each value, not every face."""
+"""Maps a die's face to all that a rule reads from it. Exact odds try one face for each result."""
 DefenceKey = tuple[int, Against, bool]
-"""The target, which of its ACs applies, and whether the attack is ranged."""
+"""The target's id, which AC applies, and whether the attack is ranged."""
 
 
 @dataclass(slots=True)
@@ -28,7 +28,7 @@ class PlannedAttack:
     """One weapon striking once, as plain d20 would roll it."""
 
     number: int
-    """Names its damage dice, so that they follow it when an attack is amended."""
+    """Used in the roles of the damage dice, so that an amended attack keeps its dice."""
     attack: AttackProfile
     situation: Situation
     terms: tuple[Term, ...]
@@ -36,9 +36,9 @@ class PlannedAttack:
     extra: bool = False
     """Granted by haste or Rapid Shot."""
     target: int | None = None
-    """None leaves the choice until it is rolled, when earlier targets may have dropped."""
+    """None chooses the target at the roll, since earlier targets may have dropped by then."""
     damage: dict[int, HitDamage] = field(default_factory=dict)
-    """By target. One weapon's attacks share it."""
+    """A cache by target id, shared by all attacks with one weapon."""
 
     @property
     def hand(self) -> Hand:
@@ -58,9 +58,9 @@ class Roll:
     keep: Callable[[int, int], int] | None = None
     """Which of two dice a reroll keeps."""
     favoured: int | None = None
-    """The slot that takes what is for the first attack alone, such as true strike's +20."""
+    """The slot that gets the first-attack bonuses, such as true strike's +20."""
     role: str = "roll 1"
-    """Names its d20s after its attack, not its place, which an amendment may change."""
+    """The role of the roll's d20s. It follows the attack, since amending may reorder the rolls."""
 
 
 @dataclass(slots=True)
@@ -71,14 +71,14 @@ class AttackAction:
     order: AttackOrder
     options: AttackOptions
     situation: Situation
-    """The attacker's, with its options and its first weapon, towards all of its targets."""
+    """The attacker's situation, with its options and first weapon, against all of the targets."""
     targets: list[int]
     terms: tuple[Term, ...] = ()
-    """On every roll."""
+    """Modifiers on every roll."""
     first_terms: tuple[Term, ...] = ()
-    """On the first attack alone."""
+    """Modifiers on the first attack only."""
     spent: bool = False
-    """No further roll is made."""
+    """The attack is over, as after a fumble: no further roll is made."""
     severed: bool = False
     afterwards: list[Callable[[], None]] = field(default_factory=list)
     """Injuries and fumbles wait until the whole command is resolved."""
@@ -89,7 +89,7 @@ class AttackAction:
         return self.scene[self.order.attacker]
 
     def has_dropped(self, target: int) -> bool:
-        """During this attack. One that was down already drops when it dies."""
+        """Whether the target dropped during this attack. A target already down drops by dying."""
         now, before = self.scene[target], self._as_declared(target)
         return now.down and now.state != before.state and (not before.down or now.life == "dead")
 
@@ -107,7 +107,7 @@ class AttackAction:
         return own, theirs
 
     def damage(self, planned: PlannedAttack, target: int) -> HitDamage:
-        """Worked out once, against the target as it was when the attack was declared."""
+        """A blow's damage, computed once against the target as it was at declaration."""
         if target not in planned.damage:
             then = self._as_declared(target)
             planned.damage[target] = hit_damage(
@@ -121,7 +121,7 @@ class PendingBlow:
     planned: PlannedAttack
     slot: int
     first: bool
-    """The first blow of its roll."""
+    """Whether this is the first blow of its roll."""
     target: int
     total: int
     adjustments: tuple[Term, ...]
@@ -141,15 +141,15 @@ class PendingBlow:
     dropped: bool = False
     second_arrow: bool = False
     confirmed: bool = False
-    """Its threat was confirmed, which sets off a burst even where no critical can follow."""
+    """The threat was confirmed. Burst weapons trigger even on a target immune to criticals."""
     sure: bool = False
-    """It is carried past any miss chance."""
+    """The blow ignores any miss chance."""
     negated_by: str = ""
-    """With a hit as its outcome, it has lost only its critical and its precision damage."""
+    """The ability that negated the blow or, on a hit, only its critical and precision damage."""
 
     @property
     def precise(self) -> bool:
-        """Whether it may deal precision damage."""
+        """Whether the blow may deal precision damage."""
         return not (self.outcome == "glance" or self.second_arrow or self.negated_by)
 
     @property
@@ -171,7 +171,7 @@ class Threat:
     shared_with: list[PlannedAttack] = field(default_factory=list)
     """Later blows that are criticals too."""
     paid: bool = False
-    """The confirmation die has bought a second critical, and buys nothing else."""
+    """The confirmation die was spent on a second critical, so it adds no multiplier."""
     further: list[int] = field(default_factory=list)
 
     @property
@@ -196,7 +196,7 @@ class RollResolution:
     threat: Threat | None = None
     fumble_die: int | None = None
     maimed: bool = False
-    """This roll has had its one lasting injury."""
+    """The roll has already caused a wound. A roll causes at most one."""
 
     @property
     def scene(self) -> Scene:
@@ -209,7 +209,7 @@ class RollResolution:
         return self.defences[target, planned.against, planned.attack.ranged]
 
     def target_number(self, planned: PlannedAttack) -> int:
-        """The highest among the targets, as things stand."""
+        """The highest current target number among the targets."""
         scene, number = self.action.scene, self.action.scene.book.target_number
         return max([number(scene[t], self.defence(t, planned).total) for t in self.targets])
 

@@ -1,4 +1,4 @@
-"""A blow that has landed: its miss chance, the target's answer, and its damage."""
+"""Resolving a hit: the miss chance, the target's `struck` abilities, and the damage."""
 
 from fullround_rules.dice.notation import parse
 from fullround_rules.dice.rolling import lowest
@@ -29,14 +29,14 @@ def packets_of(action: AttackAction, blow: PendingBlow) -> list[Packet]:
 
 
 def concealment(action: AttackAction, blow: PendingBlow) -> tuple[int, int]:
-    """The miss chance, and how many rolls must all fail for it to count."""
+    """The miss chance, and how many rolls of it must all fail for the blow to miss."""
     damage = action.damage(blow.planned, blow.target)
     chance = 0 if blow.sure else miss_chance(damage.target, damage.own)
     return chance, 1 + bool(chance and flagged(damage.own, "rerolls miss chance"))
 
 
 def reaches(action: AttackAction, blow: PendingBlow) -> bool:
-    """Whether it gets past concealment, and whatever else the target can answer with."""
+    """Whether the blow gets past the miss chance and the target's `struck` abilities."""
     scene = action.scene
     blow.miss_chance, tries = concealment(action, blow)
     for _ in range(tries if blow.miss_chance else 0):

@@ -15,7 +15,7 @@ def dropped_by(combatant: Combatant) -> list[str]:
 
 
 def in_hand(combatant: Combatant) -> str | None:
-    """The weapon that it last used or else the first on its sheet, or that one's off-hand one."""
+    """The weapon last used, or else the sheet's first. If that is dropped, its off-hand partner."""
     held = [[a.name for a in routine if is_held(a)] for routine in combatant.sheet.routines]
     main = combatant.wielding or next((names[0] for names in held if names), None)
     beside = next((names for names in held if main in names), [])

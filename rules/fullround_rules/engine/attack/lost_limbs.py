@@ -30,7 +30,7 @@ def _lost(combatant: Combatant, parts: tuple[str, ...]) -> int:
 
 
 def hands_left(combatant: Combatant) -> int | None:
-    """None when it has lost none. A routine of six swords shows six arms."""
+    """The hands left, or None if none is lost. A routine of six swords implies six arms."""
     if not (lost := _lost(combatant, _ARMS)):
         return None
     wielded = (
@@ -45,7 +45,7 @@ def hands_for(attack: AttackProfile) -> int:
 
 
 def _natural_left(combatant: Combatant, attack: AttackProfile) -> int:
-    """Each lost limb takes one attack of its kind."""
+    """How many of a natural attack remain: each lost limb removes one."""
     if "tail" in attack.name and combatant.has("no tail attack"):
         return 0
     forelimbs = _ARMS if combatant.sheet.body == "humanoid" else _ARMS + _LEGS
@@ -56,7 +56,7 @@ def _natural_left(combatant: Combatant, attack: AttackProfile) -> int:
 
 
 def with_parts_left(combatant: Combatant, routine: Routine) -> Routine:
-    """Without the natural attacks whose parts it has lost."""
+    """The routine without the natural attacks whose limbs are lost."""
     if not (combatant.wounds or combatant.has("no tail attack")):
         return routine
     counts = ((attack, _natural_left(combatant, attack)) for attack in routine)
@@ -64,7 +64,7 @@ def with_parts_left(combatant: Combatant, routine: Routine) -> Routine:
 
 
 def with_hands_left(combatant: Combatant, routine: Routine) -> Routine:
-    """Without the held weapons that it has no hand for. The main hand's comes first."""
+    """The routine without the weapons that no hand is left for. The main weapon has priority."""
     if (free := hands_left(combatant)) is None:
         return routine
     kept = []

@@ -19,7 +19,7 @@ from fullround_rules.model.creatures.attack import AttackProfile
 
 
 def has_follow_ups(own: Situation, attack: AttackProfile) -> bool:
-    """Whether a hit with it can do more than its damage."""
+    """Whether a hit with this attack can do more than damage."""
     for held in own.features.held:
         on, chosen = held.ability.on, (c for c in held.ability.when if c.startswith("using "))
         after = any(not step.on_self for step in on.get("attack", ()))
@@ -29,7 +29,7 @@ def has_follow_ups(own: Situation, attack: AttackProfile) -> bool:
 
 
 def follow_blows(action: AttackAction) -> None:
-    """In the order of the blows, after all of the command's attack rolls."""
+    """Run riders and triggers in the order of the blows, after all of the attack rolls."""
     for blow in action.landed:
         if blow.riders or blow.planned.situation.features.triggers:
             _follow(action, blow)
@@ -62,7 +62,7 @@ def _follow(action: AttackAction, blow: PendingBlow) -> None:
         ability = rider_ability(own.me.sheet, rider)
         if ability and scene[blow.target].life != "dead":
             played = use_of(use, Held(ability, Effect(ability.shown or attack.name)))
-            # A critical multiplies ability damage only where that is all that the weapon deals.
+            # A critical multiplies ability damage only if it is the weapon's main damage.
             if attack.deals == "ability" and rider == attack.riders[0]:
                 played.multiplier = blow.multiplier
             if admits(played, ability, scene[blow.target]):

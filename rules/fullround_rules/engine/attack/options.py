@@ -58,7 +58,7 @@ class Option:
 
 
 def read_options(text: str) -> tuple[Option, ...]:
-    """Commas are optional between whole names; a unique prefix will do."""
+    """Parse `using:`. Commas are optional between whole names, and a unique prefix will do."""
     options: dict[str, Option] = {}
     for part in re.split(r"[,;]", text.lower().replace("’", "'")):
         rest = " ".join(part.split())
@@ -81,7 +81,7 @@ def _starting(prefix: str) -> list[str]:
 
 
 def _completed(prefix: str) -> str:
-    # With these it would be unclear whether the attacker or the target is meant.
+    # A condition is refused here, since it could mean the attacker's or the target's.
     lasting = (word for word in prefix.split() if word in EFFECTS and word not in OPTIONS)
     if condition := next((w for w in lasting if EFFECTS[w].use_as == "effect"), None):
         raise Refusal(
@@ -107,7 +107,7 @@ def what_it_needs(name: str, condition: str) -> tuple[str, str | None]:
 
 
 def is_traded(ability: Ability) -> bool:
-    """Whether BAB sets or limits its size."""
+    """Whether BAB sets or limits the option's size, as for Power Attack."""
     return "BAB" in (ability.size or "")
 
 
@@ -147,7 +147,7 @@ class AttackOptions:
 
     @property
     def abilities(self) -> dict[str, Ability]:
-        """Those chosen, and those that they include."""
+        """The chosen options, and the options that they include."""
         return {a.shown: a for name in self.chosen for a in with_included(OPTIONS[name])}
 
     @property
@@ -167,7 +167,7 @@ class AttackOptions:
         return tuple(found)
 
     def too_large(self) -> list[str]:
-        """Trades chosen larger than BAB allows."""
+        """The options whose chosen size is more than BAB allows."""
         attacker, bab = self._attacker, self._attacker.sheet.bab
 
         def most(name: str) -> int:

@@ -30,7 +30,7 @@ class AttackOrder:
     called: str | None = None
     target_moved: bool = False
     spell: bool = False
-    """Only the touch attack of a spell or ability, which deals its own damage."""
+    """The order is a spell's or ability's touch attack. The ability deals the damage."""
 
     @property
     def used(self) -> Routine:

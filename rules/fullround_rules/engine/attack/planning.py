@@ -1,4 +1,4 @@
-"""A routine as separate attacks, each with its labelled bonuses."""
+"""Expands a routine into separate attacks, each with its labelled bonuses."""
 
 from dataclasses import replace
 
@@ -30,7 +30,7 @@ def attacks_by_bab(bab: int) -> int:
 
 
 def hands(routine: Routine) -> list[Hand]:
-    """Beside a weapon every natural attack is secondary; alone, the printed bonuses tell."""
+    """Each attack's hand. Natural attacks are secondary beside a weapon or at a lower bonus."""
     natural = [attack.bonuses[0] for attack in routine if attack.natural and attack.bonuses]
     armed = any(attack.bonuses and not attack.natural for attack in routine)
     found: list[Hand] = []
@@ -47,7 +47,7 @@ def hands(routine: Routine) -> list[Hand]:
 
 
 def iteratives(sheet: Sheet, attack: AttackProfile, hand: Hand) -> tuple[int, ...]:
-    """A printed line is taken as printed; one bonus from a player is filled out from BAB."""
+    """The attack's bonuses. Printed ones are kept; a single typed one gains iteratives."""
     wielded = not attack.natural and attack.deals in ("", "nonlethal") and attack.count == 1
     if attack.origin == "printed" or len(attack.bonuses) != 1 or not wielded:
         return attack.bonuses
@@ -62,7 +62,7 @@ def iteratives(sheet: Sheet, attack: AttackProfile, hand: Hand) -> tuple[int, ..
 
 def wielding(own: Situation, attack: AttackProfile, hand: Hand) -> Situation:
     features, facts = own.features.plus(weapon_qualities(attack.name)), own.facts
-    # An incorporeal attacker strikes its own kind too, but finds no vital spot on them.
+    # Being incorporeal lets a creature hit incorporeal foes, but only ghost touch allows criticals.
     reaching = features.sources.get("strikes incorporeal")
     if reaching and any(source.held.ability.kind != "trait" for source in reaching):
         facts |= {"ghost touch"}
@@ -108,13 +108,13 @@ def cleaves(own: Situation) -> int:
 
 
 def takes_each_target(action: AttackAction) -> bool:
-    """Whether it is one attack, at the best bonus, on each target in turn."""
+    """Whether the action is one attack at the best bonus on each target, as with Cleave."""
     own = action.situation
     return flagged(own, "each target") or (not action.order.full and cleaves(own) > 0)
 
 
 def aimed_at(action: AttackAction, roll: Roll, target: int) -> Roll:
-    """A roll that one of several targets has to itself takes the bonuses against that one."""
+    """The roll with the bonuses that apply against one of the action's several targets."""
     planned = roll.slots[0].attacks[0]
     alone = replace(planned.situation, others=(action.scene[target],))
     shared, own = _to_hit(planned.situation, planned.attack), _to_hit(alone, planned.attack)
@@ -152,7 +152,7 @@ def _scores(own: Situation, attack: AttackProfile) -> tuple[Term, ...]:
 
 
 def charging_routine(sheet: Sheet, routine: Routine, full: bool) -> Routine:
-    """A powerful charge has its own damage, and a pounce adds any rake."""
+    """The routine for a charge: powerful charge replaces the damage, and pounce adds any rake."""
     specials = {played.ability.id: played.special for played in played_specials(sheet)}
     if (charge := specials.get("powerful charge")) and charge.dice:
         weapon = charge.weapon or routine[0].name

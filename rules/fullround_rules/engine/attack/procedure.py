@@ -71,15 +71,15 @@ def exert(scene: Scene, combatant_id: int) -> None:
 
 
 def is_strained(attacker: Combatant) -> bool:
-    """Acting costs the disabled 1 HP. Ferocity has a price of its own."""
+    """Whether acting costs 1 HP, as it does when disabled. Ferocity loses HP each round instead."""
     ferocious = attacker.has("fights on") and not attacker.has("stabilises")
     return attacker.hp <= 0 and attacker.state == "disabled" and not ferocious
 
 
 def declare(scene: Scene, order: AttackOrder) -> AttackAction:
-    """Everything that is settled before the first attack die."""
+    """Validate the order, and settle everything that comes before the first attack die."""
     if not scene.round:
-        # With no turns to count, "until its next turn" means until it next attacks.
+        # Outside a fight, "until its next turn" lasts until the creature's next attack.
         finish_effects(scene, order.attacker, lambda effect: effect.until_turn)
     alone = len(order.routine) == order.routine[0].count == 1
     order = readied(scene, order)
@@ -146,7 +146,7 @@ def lay_out(action: AttackAction) -> list[Roll]:
 
 
 def _roll_all(action: AttackAction, rolls: list[Roll], deal: Deal) -> tuple[AttackRoll, ...]:
-    """Separate rolls go to the targets in turn, passing over those that have dropped."""
+    """Make the rolls, taking the targets in turn and skipping any that have dropped."""
     made: list[AttackRoll] = []
     waiting = list(action.targets)
     for number, roll in enumerate(rolls, 1):
@@ -184,7 +184,7 @@ def unrolled(action: AttackAction) -> list[PlannedAttack]:
 
 
 def _strike_without_rolling(action: AttackAction) -> None:
-    """A swarm's damage simply happens."""
+    """Deal the damage of attacks that need no roll, such as a swarm's."""
     scene = action.scene
     for planned in unrolled(action):
         name = planned.attack.name

@@ -19,13 +19,13 @@ from fullround_rules.model.abilities.specials import riders_left
 from fullround_rules.model.events import DAMAGING, Defence, Who, total_of
 
 Deal = Callable[[RollResolution, PendingBlow], None]
-"""Carries out a blow that does harm. The odds supply one that rolls no damage."""
+"""Deals a blow's damage. The exact odds pass in a version that rolls no dice."""
 
 
 def resolve_roll(
     action: AttackAction, roll: Roll, number: int, targets: list[int], deal: Deal
 ) -> events.AttackRoll:
-    """The exact odds run these same stages, each over every way that its dice can fall."""
+    """Resolve one roll. The exact odds run the same stages for every way that the dice fall."""
     die, discarded = attack_die(action, roll)
     resolution = RollResolution(action, roll, number, die, die + total_of(roll.terms), targets)
     find_defences(resolution)
@@ -78,7 +78,7 @@ def take_blows(resolution: RollResolution, deal: Deal) -> None:
 
 
 def _still_standing(resolution: RollResolution, target: int) -> int | None:
-    """Without overkill, a blow passes over those who have dropped to the next target named."""
+    """The blow's target. Without overkill, a dropped target is skipped for the next one named."""
     if resolution.scene.book.rules.overkill or not resolution.blows:
         return target
     targets = resolution.targets

@@ -19,7 +19,7 @@ class System(CreatureRules):
     # An attack, in the order that the stages run
 
     def declare(self, action: AttackAction) -> None:
-        """Check the order, add penalties, or spend the attack before it is rolled."""
+        """Check the order, add penalties, or cancel the attack before it is rolled."""
 
     def lay_out(self, action: AttackAction, rolls: list[Roll]) -> list[Roll]:
         return rolls
@@ -40,7 +40,7 @@ class System(CreatureRules):
         """A threat has become a critical."""
 
     def filter_hit(self, resolution: RollResolution, blow: PendingBlow) -> None:
-        """The last word on whether a blow that landed does harm."""
+        """Decide finally whether a blow that hit deals damage."""
 
     def aftermath(self, resolution: RollResolution) -> None:
         """Every blow of the roll has been taken."""
@@ -57,11 +57,11 @@ class System(CreatureRules):
         pass
 
     def rest(self, scene: Scene, combatant: Combatant, minutes: int) -> None:
-        """Runs while the system is off too. `combatant.rested` lacks these minutes as yet."""
+        """Also runs while the system is off. `combatant.rested` does not yet include `minutes`."""
 
 
 def systems_on(scene: Scene) -> tuple[System, ...]:
-    # A rulebook knows only the half of each that needs no scene, so that imports run one way.
+    # `Rulebook` types its systems as `CreatureRules`, since it cannot import this module.
     return cast("tuple[System, ...]", scene.book.systems)
 
 

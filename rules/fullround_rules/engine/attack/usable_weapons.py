@@ -10,7 +10,7 @@ from fullround_rules.records import changed
 
 
 def usable(combatant: Combatant, routine: Routine) -> Routine:
-    """The part of a routine that it could make a full attack with now."""
+    """The attacks of a routine that the combatant has the weapons and limbs for."""
     if not (combatant.wounds or combatant.effects):
         return routine
     down = dropped_by(combatant)
@@ -19,7 +19,7 @@ def usable(combatant: Combatant, routine: Routine) -> Routine:
 
 
 def readied(scene: Scene, order: AttackOrder) -> AttackOrder:
-    """Natural attacks that lack their part are left out, and a dropped weapon is picked up."""
+    """Drop natural attacks whose limb is lost, and pick up any dropped weapon to be used."""
     attacker = scene[order.attacker]
     if order.spell or not (attacker.wounds or attacker.effects):
         return order

@@ -90,7 +90,7 @@ class HitDamage(NamedTuple):
         return [Packet(kind, rolled, flat, traits, nonlethal, True, len(dice), ignored), *others]
 
     def _reach(self, kind: str) -> frozenset[str]:
-        """Energy on a weapon is as magical as the weapon, unless it is force."""
+        """Traits for energy damage, which is as magical as its weapon unless it is force."""
         shared = self.traits & {"area", "brilliant energy"}
         if self.traits.isdisjoint(_REACHES):
             return shared
@@ -118,7 +118,7 @@ def hit_damage(own: Situation, target: Situation, typed: tuple[Damage, ...]) -> 
     if wielded and (has_changes(own) or "strength damage" in own.features.sources):
         terms += _strength(own, attack)
         steps = live_size(own).steps
-        # What is shot or thrown loses its magical size as it leaves the hand.
+        # A missile reverts to its normal size when it leaves an enlarged wielder.
         if dice and steps and not (attack.ranged and (steps > 0 or adds_strength(attack))):
             dice = resized(dice, steps, own.me.sheet.size == "Medium")
     if extras:
@@ -133,7 +133,7 @@ def hit_damage(own: Situation, target: Situation, typed: tuple[Damage, ...]) -> 
 
 
 def _dice_of(own: Situation, stat: Stat, printed: tuple[Damage, ...] = ()) -> list[Damage]:
-    """A weapon's quality or sneak attack adds only what `printed` does not have."""
+    """Extra damage dice, leaving out qualities and sneak attack that `printed` already includes."""
     found = {}
     for source in applying(own, stat):
         extra = Damage(source.modifier.dice or "0", source.modifier.of)
@@ -164,7 +164,7 @@ def _strength(own: Situation, attack: AttackProfile) -> tuple[Term, ...]:
 
 
 def resized(damage: str, steps: int, from_medium: bool) -> str:
-    """The damage with its first dice that many sizes larger. Dice on no table stay as they are."""
+    """Resize the first dice by `steps` size categories. Dice on no size table are unchanged."""
 
     def stepped(found: re.Match[str]) -> str:
         dice = found[0]

@@ -1,4 +1,4 @@
-"""Casting a spell or using an ability: its cost, and what each target gets before its steps."""
+"""Casting: the cost, the targets, and the attack roll and SR check before the steps run."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -86,7 +86,7 @@ def cast(scene: Scene, order: CastOrder) -> None:
         once = ability.area or (power.kind == "spell" and not ability.shots)
         own.rolled = use.rolled if once else {}
         _affect(own, order, target)
-    # Afterwards, so that a ray is still aimed from invisibility.
+    # Effects that end on attacking end last, so that a ray still benefits from invisibility.
     if any(not is_harmless(ability, scene[target]) for target in targets):
         finish_effects(
             scene, user.id, lambda e: "attack" in e.ability.ends_on and e.ability.use_as != "stance"
@@ -98,7 +98,7 @@ def cast(scene: Scene, order: CastOrder) -> None:
 
 
 def _within_hit_dice(use: Use, ability: Ability, targets: Sequence[int]) -> tuple[int, ...]:
-    """Those whom it cannot affect take none of its Hit Dice."""
+    """The targets within the spell's Hit Dice limit, weakest first. Immune targets use up none."""
     scene = use.scene
     formula, shown = use.text(ability.hit_dice or "0", scene[use.actor or 0]), list[int]()
     left, _ = use.with_metamagic((formula,), scene.roll(formula, "hit dice", shown), tuple(shown))
@@ -115,7 +115,7 @@ def _within_hit_dice(use: Use, ability: Ability, targets: Sequence[int]) -> tupl
 
 
 def announce(scene: Scene, order: CastOrder, targets: Sequence[int]) -> None:
-    """Check that the user can act, pay for it, and say so."""
+    """Check that the user can act, spend the use, and emit `Used`."""
     user, power = scene[order.user], order.power
     if not power.ability.while_down:
         if user.down:
@@ -261,7 +261,7 @@ def _overcomes_resistance(use: Use, target: Combatant, mod: int) -> bool:
     plain, against = (
         situation_of(caster, scene.book.edition, *facts) for facts in ([], ["spell resistance"])
     )
-    # The caster level already holds what applies to every spell.
+    # `CL` already includes general modifiers, so add only those against SR (Spell Penetration).
     feats = tuple(
         term
         for term in gather(against, "caster level")

@@ -1,4 +1,4 @@
-"""The touch attack that a spell or ability must make, through the one attack procedure."""
+"""A spell's or ability's touch attack, rolled by the ordinary attack procedure."""
 
 from dataclasses import replace
 
@@ -35,14 +35,14 @@ def _spiritual(sheet: Sheet, name: str) -> AttackProfile:
 def touch(
     use: Use, ability: Ability, target: int, using: tuple[Option, ...], mod: int
 ) -> list[Use]:
-    """The use as each ray or touch that lands carries it."""
+    """Roll the touch attacks, and return a copy of `use` for each one that hits."""
     scene, caster = use.scene, use.scene[use.actor or 0]
     hits: list[Use] = []
 
     def land(resolution: RollResolution, blow: PendingBlow) -> None:
         if reaches(resolution.action, blow):
             extras = resolution.action.damage(blow.planned, target).extras
-            # A volley has one sneak attack.
+            # Sneak attack applies to only one ray of a volley.
             sneaks = not (hits or blow.negated_by or use.values["place"]) and weapon.touch
             precision = tuple(e.dice for e in extras if e.kind == "precision" and sneaks)
             facts = use.facts | {"critical"} if blow.multiplier > 1 else use.facts

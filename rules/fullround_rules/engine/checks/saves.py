@@ -22,7 +22,7 @@ _SCORE_FOR: dict[Save, Score] = {
 
 
 def succeeds(die: int, total: int, needed: int) -> bool:
-    """A natural 20 always does, and a natural 1 never."""
+    """A natural 20 always succeeds, and a natural 1 always fails."""
     return die == 20 or (die != 1 and total >= needed)
 
 
@@ -39,7 +39,7 @@ def saving_throw(
     tags: Iterable[str] = (),
     source: Combatant | None = None,
 ) -> Checked:
-    """`tags` say what it is against, such as fear or poison."""
+    """Roll a save. `tags` say what the save is against, such as fear or poison."""
     others, edition = (source,) if source else (), scene.book.edition
     situation = Situation(saver, edition, saver.features, others, frozenset(tags))
     die = scene.dice.roll(20, f"{save} save")

@@ -1,4 +1,4 @@
-"""Skill checks, ability checks, and a caster's own two."""
+"""Skill checks, ability checks, and concentration and caster level checks."""
 
 from fullround_rules.engine.checks.saves import mod_term
 from fullround_rules.engine.scene import Scene
@@ -14,7 +14,7 @@ CASTER_CHECKS = ("concentration", "caster level")
 
 
 def check_names(*sheets: Sheet) -> list[str]:
-    """The sheets' own skills first."""
+    """The names of every check, with the sheets' own skills first."""
     own = (skill.name for sheet in sheets for skill in sheet.skills)
     return list(dict.fromkeys([*own, *SKILLS, *SCORES, *CASTER_CHECKS]))
 
@@ -41,7 +41,7 @@ def check_terms(roller: Combatant, kind: str, edition: str) -> tuple[Term, ...]:
 
 
 def skill_check(scene: Scene, roller: Combatant, kind: str, dc: int | None, mod: int) -> Checked:
-    """A natural 20 or 1 is nothing special."""
+    """Roll a check. A natural 20 or 1 is no automatic success or failure."""
     terms = check_terms(roller, kind, scene.book.edition) + mod_term(mod)
     die = scene.dice.roll(20, "check")
     total = die + total_of(terms)

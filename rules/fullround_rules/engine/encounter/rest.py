@@ -52,7 +52,7 @@ def rest(scene: Scene, minutes: int) -> None:
 
 
 def _play_out_ticks(scene: Scene, combatant_id: int, rounds: int) -> None:
-    """Acid and flames go on for as long as they have left."""
+    """Run each-round effects, such as acid or burning, for the rest of their duration."""
     for effect in scene[combatant_id].effects:
         steps = effect.ability.on.get("turn", ())
         if steps and effect.rounds and "healing" not in effect.ability.ends_on:
@@ -69,7 +69,7 @@ def _play_out_ticks(scene: Scene, combatant_id: int, rounds: int) -> None:
 
 
 def _run_out_effects(scene: Scene, combatant_id: int, minutes: int) -> None:
-    """Given a quiet minute, wounds are bound and the fallen get up."""
+    """End the effects that expire in this time, and those that any rest ends (bleed, prone)."""
     rounds = minutes * ROUNDS_A_MINUTE
 
     def over(effect: Effect) -> bool:
@@ -88,7 +88,7 @@ def _run_out_effects(scene: Scene, combatant_id: int, minutes: int) -> None:
 
 
 def _recovery_checks(scene: Scene, combatant_id: int, minutes: int) -> None:
-    """The dying check each round, and the stable each hour."""
+    """Roll to stabilise each round while dying, and to wake each hour while stable."""
     for _ in range(minutes * ROUNDS_A_MINUTE):
         if not scene[combatant_id].losing_blood:
             break
@@ -118,7 +118,7 @@ def _heal_naturally(scene: Scene, combatant_id: int, minutes: int) -> None:
 
 
 def _throw_off_negative_levels(scene: Scene, combatant_id: int, minutes: int) -> None:
-    """Each day, one Fortitude save for each level. With no DC known, a day is enough."""
+    """Each day, roll a Fortitude save for each negative level. With no known DC, all end."""
     for _ in range(periods(scene[combatant_id], minutes, DAY)):
         combatant = scene[combatant_id]
         drained = next((e for e in combatant.effects if e.id == NEGATIVE_LEVEL), None)

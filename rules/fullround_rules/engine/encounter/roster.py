@@ -19,7 +19,7 @@ def fresh(book: Rulebook, sheet: Sheet, combatant_id: int) -> Combatant:
 
 
 def join(scene: Scene, newcomer: Combatant) -> Combatant:
-    """The turn stays where it is, and nothing ticks again."""
+    """Add a combatant. The current turn does not change, and no start-of-turn effect repeats."""
     present = scene.in_order()
     if len(present) >= MAX_COMBATANTS:
         raise NotAllowed(f"A channel holds at most {MAX_COMBATANTS} combatants.")
@@ -34,7 +34,7 @@ def join(scene: Scene, newcomer: Combatant) -> Combatant:
 
 
 def summon(scene: Scene, summoner: Combatant, creature: Combatant, rounds: int) -> None:
-    """It is on its summoner's side, under the same user, and ready to act at once."""
+    """Add a summoned creature, with its summoner's side and owner, ready to act at once."""
     own = changed(creature, foe=summoner.foe, owner=summoner.owner, summoner=summoner.id)
     joined = join(scene, changed(own, last_turn=scene.round, at=summoner.at))
     source = Who.of(summoner)
@@ -42,7 +42,7 @@ def summon(scene: Scene, summoner: Combatant, creature: Combatant, rounds: int) 
 
 
 def leave(scene: Scene, combatant_ids: list[int]) -> None:
-    """The turn passes if it was theirs."""
+    """Remove combatants. If the current turn was theirs, it passes."""
     theirs = scene.now and any(scene[leaver].position == scene.now for leaver in combatant_ids)
     for combatant_id in combatant_ids:
         scene.emit(Left(Who.of(scene.combatants.pop(combatant_id))))
@@ -54,7 +54,7 @@ def leave(scene: Scene, combatant_ids: list[int]) -> None:
 
 
 def with_sheet(book: Rulebook, combatant: Combatant, sheet: Sheet) -> Combatant:
-    """After an edit the unharmed stay at full strength, and the rest keep what they have."""
+    """Replace the sheet. An unhurt combatant stays at full HP, and a hurt one keeps its HP."""
     max_hp = max_hp_of(changed(combatant, sheet=sheet), book)
     hp = max_hp if combatant.hp >= combatant.max_hp else min(combatant.hp, max_hp)
     edited = book.fitted(changed(combatant, sheet=sheet, hp=hp, max_hp=max_hp))
@@ -62,7 +62,7 @@ def with_sheet(book: Rulebook, combatant: Combatant, sheet: Sheet) -> Combatant:
 
 
 def change_rules(scene: Scene, book: Rulebook) -> None:
-    """A switch carries over the fraction of HP left, and switching back undoes it exactly."""
+    """Switch rules, keeping each combatant's fraction of HP. Switching back restores exact HP."""
     scene.book = book
     for old in scene.in_order():
         max_hp = max_hp_of(old, book)

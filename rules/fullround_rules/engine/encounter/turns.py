@@ -45,7 +45,7 @@ def take_position(scene: Scene, combatant_id: int) -> None:
         if leader.position and combatant.group and not combatant.unseen:
             block = (c for c in others if c.position == leader.position)
             if all(c.unseen for c in block):
-                # The players were not told the group's roll, and a gap in the list is a hint.
+                # The group rolled unseen. Show its count now, or the gap would hint at that.
                 scene.emit(RolledInitiative(Who.of(combatant), leader.position.count, None, 0))
         return
     situation = situation_of(combatant, scene.book.edition)
@@ -53,7 +53,7 @@ def take_position(scene: Scene, combatant_id: int) -> None:
     bonus += total_of(live_score(situation, "dexterity").terms)
     die = None if combatant.at is not None else scene.dice.roll(20, "initiative")
     count = (combatant.at or 0) if die is None else die + bonus
-    # The roll-off is made now, tie or not, so that a latecomer's tie is as fair as any other.
+    # Always roll the tie-breaker, so that a tie with a later arrival is also fair.
     position = Position(count, bonus + scene.dice.roll(_ROLL_OFF, "roll-off") / (2 * _ROLL_OFF))
     while any(other.position == position for other in others):
         position = Position(count, position.rank + 0.1 / _ROLL_OFF)
@@ -63,7 +63,8 @@ def take_position(scene: Scene, combatant_id: int) -> None:
 
 
 def reposition(scene: Scene, block: Sequence[Combatant]) -> None:
-    """After a count or group is edited. Their turn moves too, unless that would pass anyone."""
+    """Re-place combatants whose count or group was edited. If it is their turn, the turn moves with
+    them, unless that would skip someone."""
     was, now = scene[block[0].id].position, scene.now
     for combatant in block:
         scene.put(changed(combatant, position=None))
@@ -103,7 +104,7 @@ def start_fight(scene: Scene, surprised: Collection[int] = ()) -> None:
 
 
 def _turn_takers(scene: Scene) -> list[Combatant]:
-    """In no order. Turns skip the dead, and in a surprise round the surprised."""
+    """Who gets a turn, unordered: the living, except the surprised in a surprise round."""
     living = [c for c in scene.combatants.values() if c.life != "dead" and c.id > 0]
     return [c for c in living if not c.surprised] if scene.round == 1 else living
 
@@ -144,7 +145,7 @@ def _begin_turn(scene: Scene, position: Position) -> None:
     for combatant in block:
         _tick_once(scene, combatant.id)
     up = [c for c in block if _has_a_turn(scene[c.id])]
-    # With nobody standing the turns go on one by one, or they would never stop.
+    # Skip the turn only if someone is still standing, or the skipping would never end.
     if not up and any(not c.down for c in scene.combatants.values()):
         next_turn(scene)
         return
@@ -154,13 +155,13 @@ def _begin_turn(scene: Scene, position: Position) -> None:
 
 
 def _bring_summons(scene: Scene) -> None:
-    """They act on their summoner's turn, wherever that has moved to."""
+    """Move summoned creatures to their summoner's current place in the initiative order."""
     for summoned in [c for c in scene.combatants.values() if c.summoner in scene.combatants]:
         scene.put(changed(summoned, position=scene[summoned.summoner or 0].position))
 
 
 def _has_a_turn(combatant: Combatant) -> bool:
-    """A player whose character is down is still called, to see how it fares."""
+    """A player's character gets a turn even when down, so that the player sees how it fares."""
     return combatant.life != "dead" if combatant.owner is not None else not combatant.down
 
 
@@ -194,7 +195,7 @@ def _tick(scene: Scene, combatant_id: int) -> None:
 
 
 def delay(scene: Scene, combatant_id: int) -> None:
-    """Give up the turn for now; a second call takes it, ahead of whoever is acting."""
+    """Delay the turn. A second call takes the turn, ahead of whoever is acting."""
     combatant = scene[combatant_id]
     if combatant.delaying:
         position = _just_before_now(scene)
@@ -206,7 +207,7 @@ def delay(scene: Scene, combatant_id: int) -> None:
 
 
 def ready(scene: Scene, combatant_id: int, trigger: str) -> None:
-    """Hold an action; a second call takes it, and the interrupted turn goes on."""
+    """Ready an action. A second call triggers it, and the interrupted turn continues."""
     combatant, who = scene[combatant_id], scene.who(combatant_id)
     if combatant.readied_action is not None:
         position = _just_before_now(scene)

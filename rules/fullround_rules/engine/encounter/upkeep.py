@@ -10,7 +10,7 @@ from fullround_rules.records import changed
 
 
 def pass_rounds(scene: Scene, combatant_id: int, rounds: int) -> None:
-    """One round at the start of its turn, or many in a rest."""
+    """Advance one round at the start of the combatant's turn, or many during a rest."""
     combatant = scene[combatant_id]
     if combatant.recharging:
         waits = tuple((pool, wait - rounds) for pool, wait in combatant.recharging if wait > rounds)

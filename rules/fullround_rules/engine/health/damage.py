@@ -1,4 +1,4 @@
-"""Damage before it is applied: its dice, and what the target's defences stop."""
+"""Rolling damage, and reducing it by the target's DR, resistances and immunities."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -30,13 +30,13 @@ class Packet(NamedTuple):
     dice: tuple[str, ...]
     flat: int = 0
     traits: frozenset[str] = frozenset()
-    """What it counts as: against DR, and `mundane`, `corporeal`, `area` or `direct`."""
+    """What the damage counts as against DR, plus `mundane`, `corporeal`, `area` or `direct`."""
     nonlethal: bool = False
     at_least_one: bool = False
     extras: int = 0
-    """How many of the last dice are extra ones, which keep their own role when amended."""
+    """How many of the last dice are extra damage. They have their own role, for amending."""
     ignores_dr: tuple[int, int] = (0, 0)
-    """Points of any DR, and of DR that something gets past."""
+    """Points of DR ignored: of any DR, and of DR other than DR/—."""
 
     @property
     def formula(self) -> str:
@@ -51,7 +51,7 @@ def reaching_the_incorporeal(kind: str, magical: bool, edition: str) -> frozense
 
 
 def spell_packet(damage: Damage, edition: str, tags: frozenset[str] = frozenset()) -> Packet:
-    """Damage with no attack roll meets DR only if it names a weapon's type or material."""
+    """A packet for damage with no attack roll. DR applies only to a physical type or material."""
     words = f" {damage.kind} "
     traits = frozenset(kind for kind in DAMAGE_KINDS if f" {kind} " in words)
     kind = next((kind for kind in ENERGIES if kind in traits), damage.kind or "untyped")
@@ -77,7 +77,7 @@ def roll_packet(scene: Scene, packet: Packet, role: str) -> tuple[int, tuple[int
 
 
 def passes_through(scene: Scene, target: Situation, packets: Sequence[Packet], role: str) -> bool:
-    """In 3.5, a corporeal source's magic has an even chance to do nothing to the incorporeal."""
+    """Roll 3.5's 50% chance that a corporeal source's magic misses an incorporeal target."""
     chance = greatest(target, "corporeal miss chance")
     if not (chance and any("corporeal" in packet.traits for packet in packets)):
         return False
@@ -118,7 +118,7 @@ def soak(
 
 
 def _answers(target: Situation, stat: Stat, packet: Packet) -> set[str]:
-    """Which of the things that the packet is the target is immune or vulnerable to, or halves."""
+    """The packet's types that the target's `stat` (immune, vulnerable or half) applies to."""
     if stat not in target.features.sources:
         return set()
     own = {
@@ -129,7 +129,7 @@ def _answers(target: Situation, stat: Stat, packet: Packet) -> set[str]:
     if packet.kind != "weapon":
         return own & {packet.kind, *(packet.traits & _ANSWERED_BY_TRAITS)}
     found = own & {"weapon damage", *(packet.traits & _ANSWERED_BY_TRAITS)}
-    # A weapon of two types deals the one that works.
+    # A weapon with two damage types uses the one that is better against the target.
     physical = packet.traits.intersection(PHYSICAL)
     if physical and stat != "vulnerable" and physical <= own:
         found.add("weapon damage")

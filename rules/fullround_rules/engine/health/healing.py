@@ -1,4 +1,4 @@
-"""Healing that someone gives, and that a creature's own body does."""
+"""Healing from spells and commands, regeneration and fast healing."""
 
 from collections.abc import Sequence
 from typing import Literal
@@ -20,7 +20,7 @@ from fullround_rules.records import changed
 
 
 def refuse_negative(formula: str, amount: int) -> None:
-    """Dice may come up short, which counts as 0; a negative number can only be a slip."""
+    """Refuse a negative constant, which must be a typo. A negative dice roll just counts as 0."""
     if amount < 0 and not parse(formula).has_dice:
         raise Refusal("An amount can't be negative: /damage takes HP away and /heal restores it.")
 
@@ -109,7 +109,7 @@ def regrow(scene: Scene, combatant_id: int, rounds: int = 1) -> None:
     who, restored = Who.of(combatant), 0
     if combatant.hp < combatant.max_hp or combatant.nonlethal or _stopped_by_healing(combatant):
         if edition == "3.5" and regrowth:
-            # It regenerates only nonlethal damage.
+            # 3.5's regeneration heals only nonlethal damage.
             scene.watch(combatant_id)
             restored = min(regrowth, combatant.nonlethal)
             scene.put(changed(combatant, nonlethal=combatant.nonlethal - restored))

@@ -20,7 +20,7 @@ def inflict(
     traits: frozenset[str] = frozenset(),
     spares: bool = False,
 ) -> Harm:
-    """With `spares`, the last hit point is not taken."""
+    """Apply damage to the target. With `spares`, it cannot take the last hit point."""
     scene.watch(target_id)
     if scene[target_id].effects:
         _wear_wards(scene, target_id, rolls, traits)
@@ -68,7 +68,7 @@ def inflict(
 def _wear_wards(
     scene: Scene, target_id: int, rolls: Sequence[DamageRoll], traits: frozenset[str]
 ) -> None:
-    """Stoneskin and its like lose what they have just stopped."""
+    """Deduct the damage that was absorbed from wards such as stoneskin."""
     for effect in scene[target_id].effects:
         if not effect.ability.wears_out:
             continue
@@ -128,6 +128,6 @@ def roll_to_recover(scene: Scene, combatant_id: int) -> None:
     if check.success:
         scene.put(changed(combatant, life="stable" if dying else "awake"))
         return
-    # Not `inflict`: losing this point neither restarts the dying nor interrupts rest.
+    # Not `inflict`, because this lost point must not restart dying or interrupt rest.
     scene.put(settled(changed(combatant, hp=combatant.hp - 1), scene.book))
     scene.emit(Damaged(None, who, Harm(tuple(plain_damage(1)), to_hp=1), "dying"))

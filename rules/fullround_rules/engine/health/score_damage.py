@@ -24,7 +24,7 @@ def is_immune_to_loss(target: Combatant, kind: str, edition: str) -> bool:
         return situation.is_immune("energy drain")
     score, drain = _score_in(kind)
     scores = target.sheet.abilities
-    # Where the other scores are printed, a missing one is one that it does not have.
+    # If the other scores are printed, a missing score is a nonability and not an unknown.
     if getattr(scores, score) is None and sum(v is not None for v in vars(scores).values()) >= 3:
         return scores.wisdom is not None and scores.charisma is not None
     names = ["ability drain" if drain else "ability damage"]
@@ -41,7 +41,8 @@ def change_score(
     rolled: tuple[str, tuple[int, ...]] = ("", ()),
     dc: int | None = None,
 ) -> None:
-    """A negative amount gives back what was lost. `dc` is for throwing off a negative level."""
+    """Apply ability damage, drain or negative levels; a negative amount heals them. `dc` is for the
+    save to remove a negative level."""
     target = scene[target_id]
     if amount > 0:
         if is_immune_to_loss(target, kind, scene.book.edition):

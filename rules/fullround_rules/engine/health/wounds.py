@@ -23,7 +23,7 @@ def add_wound(scene: Scene, target_id: int, wound: Wound) -> None:
 
 
 def wound_on(target: Combatant, named: str) -> Wound:
-    """`arm`, or `serious arm`. With several on a part, the mildest, which healing can close."""
+    """Find a wound by `arm` or `serious arm`. Of several, the mildest, which heals most easily."""
     words = named.lower().replace("-", " ").split()
     found = [
         wound

@@ -23,7 +23,7 @@ _LEAVES = {"trip": "prone", "grapple": "grappled"}
 def combat_maneuver(
     scene: Scene, by: Combatant, kind: str, target: Combatant | None, dc: int | None, mod: int
 ) -> None:
-    """It erodes no threshold."""
+    """Roll a maneuver and apply its result. A maneuver does not erode a threshold."""
     what = "grapple" if kind == "grab" else kind
     if not (roll_maneuver(scene, by, kind, target, dc, mod) and target):
         return

@@ -32,13 +32,13 @@ def _holds_another(c: Combatant, present: Iterable[Combatant]) -> bool:
 
 
 def is_holding(c: Combatant, present: Iterable[Combatant]) -> bool:
-    """It began the grapple, and so can end it with no roll."""
+    """Whether the combatant began the grapple, and so can end it with no roll."""
     own = all(e.source in (c.id, None) for e in c.effects if _is_hold(e))
     return is_grappled(c) and own and _holds_another(c, present)
 
 
 def _holder_of(scene: Scene, c: Combatant) -> Combatant | None:
-    """Whoever began it. For a condition that was only noted, the one opponent that it can be."""
+    """Who began the grapple. If that is not recorded, the only opponent who could have."""
     sources = [e.source for e in c.effects if _is_hold(e)]
     others = [other for other in scene.in_order() if other.id != c.id]
     opponents = [o for o in others if o.foe != c.foe and not (o.down or o.unseen)]
@@ -51,7 +51,7 @@ def _holder_of(scene: Scene, c: Combatant) -> Combatant | None:
 def escape_grapple(
     scene: Scene, by: Combatant, holder: Combatant | None, dc: int | None, mod: int
 ) -> None:
-    """With the better of its grapple bonus and Escape Artist. Success frees both of them."""
+    """Roll the better of the grapple bonus and Escape Artist. Success frees both grapplers."""
     if not is_grappled(by):
         raise Refusal(f"{by.name} is not grappled.")
     if is_holding(by, scene.in_order()) and holder is None and dc is None:

@@ -1,4 +1,4 @@
-"""What stops a creature acting, so that it can be told before it tries."""
+"""The conditions that stop a creature from attacking, acting or making a full attack."""
 
 from fullround_rules.engine.stats.situation import situation_of
 from fullround_rules.engine.stats.stacking import applying
@@ -16,13 +16,13 @@ def against_attacking(c: Combatant, encounter: Encounter) -> list[str]:
 
 
 def against_acting(c: Combatant, encounter: Encounter) -> list[str]:
-    """It can neither attack nor cast."""
+    """The conditions that stop the combatant from both attacking and casting."""
     causes = against_attacking(c, encounter)
     return causes if c.down or _causes(c, encounter, "no spells") else []
 
 
 def slowed_by_damage(c: Combatant) -> str | None:
-    """The condition in which its hit points leave it, if that allows only one action."""
+    """`disabled` or `staggered`, if damage limits the combatant to one action."""
     if c.state == "disabled":
         return "disabled"
     return "staggered" if c.hp > 0 and c.hp + c.temporary_hp == c.nonlethal else None

@@ -30,7 +30,7 @@ def _pinned_down(target: Situation) -> bool:
 def denied_dex(scene: Scene, target: Situation, attacker: Situation) -> bool:
     if _pinned_down(target) or flat_footed(scene, target):
         return True
-    # Uncanny dodge answers an invisible attacker, and not one who has caught it flat-footed.
+    # Uncanny dodge protects against an invisible attacker, but not against `using:flat-footed`.
     aware = target.me.has("uncanny dodge") and "using flat-footed" not in attacker.facts
     return not aware and flagged(attacker, "denies dex")
 
@@ -38,7 +38,7 @@ def denied_dex(scene: Scene, target: Situation, attacker: Situation) -> bool:
 def armour_terms(
     book: Rulebook, target: Situation, against: Against, ranged: bool | None, no_dex: bool
 ) -> tuple[Term, ...]:
-    """With `ranged` None, it is against no attack in particular."""
+    """The terms of the target's AC. `ranged=None` skips melee-only and ranged-only modifiers."""
     sheet, ac = target.me.sheet, book.armour_class(target.me.sheet)
     terms = [Term("touch AC", ac.touch) if against == "touch" else Term("AC", ac.normal)]
     if against == "no armour" and sheet.armour.armour + sheet.armour.shield:
@@ -47,7 +47,7 @@ def armour_terms(
     if no_dex:
         pinned_down, lost = _pinned_down(target), ac.normal - ac.flat_footed
         if pinned_down and not lost:
-            # Uncanny dodge prints the two ACs alike, but does not help a creature that can't move.
+            # With uncanny dodge, flat-footed AC equals normal AC, but the immobile still lose Dex.
             lost = max(0, dex_to_ac(sheet)) + sheet.armour.dodge
         terms.append(Term("no Dex" if pinned_down else "flat-footed", -max(0, lost)))
     if helpless:
@@ -77,13 +77,13 @@ def _dexterity(target: Situation, cap: int | None) -> tuple[Term, ...]:
 
 
 def current_ac(book: Rulebook, combatant: Combatant) -> int:
-    """Its normal AC, with its effects and scores as they stand."""
+    """The combatant's normal AC, with its current effects and scores."""
     situation = situation_of(combatant, book.edition)
     return total_of(armour_terms(book, situation, "normal", None, _pinned_down(situation)))
 
 
 def miss_chance(target: Situation, attacker: Situation) -> int:
-    """Miss chances do not add: the worst one counts."""
+    """Miss chances do not stack: the highest applies."""
     chance = max(greatest(attacker, "target miss chance"), greatest(target, "miss chance"))
     return 0 if not chance or flagged(attacker, "ignores miss chance") else chance
 

@@ -1,4 +1,4 @@
-"""Ability scores and size as they stand. Printed totals stay, and the difference is added."""
+"""Current ability scores and size. Printed totals are kept, and changes are added as terms."""
 
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from fullround_rules.model.modifier import SCORES, Score
 from fullround_rules.model.state import Combatant, ScoreLoss
 
 _USUAL = 10
-"""Stands in for a score that is not known, so that a change still moves its modifier."""
+"""Assumed for an unknown score, so that a bonus or penalty still changes its modifier."""
 _SCORE_NAMES = {score[:3].upper(): score for score in SCORES}
 _WHOLE_SCORES = {score.upper(): score for score in SCORES}
 
@@ -20,11 +20,11 @@ class LiveScore(NamedTuple):
     """The modifier that the sheet's totals hold."""
     now: int
     label: str
-    """What has moved it."""
+    """The names of the effects and losses that changed the score."""
     value: int | None
-    """With bonuses, less damage, drain and penalties."""
+    """The current score, after bonuses, damage, drain and penalties."""
     lost: bool = False
-    """Damage and drain have taken all of it."""
+    """Damage and drain have reduced the score to 0."""
 
     @property
     def terms(self) -> tuple[Term, ...]:
@@ -76,7 +76,7 @@ class LiveSize(NamedTuple):
     size: Size
     steps: int
     terms: tuple[Term, ...]
-    """On attacks and AC."""
+    """The change in the size modifier to attacks and AC."""
 
 
 def live_size(situation: Situation) -> LiveSize:

@@ -33,21 +33,21 @@ _GIVEN = (
         *(f"{score} skill" for score in SCORES),
     ),
 )
-"""Those that the procedure in hand puts in `facts`."""
+"""Conditions that the calling code supplies in `Situation.facts`."""
 
 
 @dataclass(slots=True)
 class Situation:
-    """One creature, at one moment, in its dealings with some others."""
+    """What conditions are tested against: a creature, its opponents and the weapon in use."""
 
     me: Combatant
     edition: str
     features: Features
-    """Its own, with those of any options and weapon."""
+    """The creature's features, plus those of its attack options and weapon."""
     others: Sequence[Combatant] = ()
     facts: frozenset[str] = frozenset()
     weapon: AttackProfile | None = None
-    """Its own when it attacks, and its attacker's when it is attacked."""
+    """The creature's weapon when it attacks, and the attacker's when it is attacked."""
     hand: Hand = "main"
     others_denied_dex: bool = False
 
@@ -58,7 +58,7 @@ class Situation:
         return (not found.vs or self.against(found.vs)) and self.all_hold(found.when)
 
     def against(self, kinds: str) -> bool:
-        """One roll may serve several targets, so this must hold of them all."""
+        """Whether a `vs` clause applies. A roll may have several targets, so all must match."""
         return any(
             kind in self.facts
             or (self.others and all(kind == f"#{c.id}" or c.sheet.is_a(kind) for c in self.others))
@@ -93,7 +93,7 @@ def situation_of(me: Combatant, edition: str, *facts: str) -> Situation:
 
 
 def healed_by(target: Combatant) -> str | None:
-    """The energy that heals it. Where a blow deals that energy, it merely does no harm."""
+    """The energy that heals the target. From a weapon, that energy only deals no damage."""
     if target.has("healed by negative energy"):
         return "negative"
     return None if target.sheet.creature_type == "construct" else "positive"
@@ -114,7 +114,7 @@ def _has(situation: Situation, name: str) -> bool:
 
 
 def is_mighty(own: Situation, attack: AttackProfile) -> bool:
-    """A natural attack that adds half again its Strength: the only one, or one printed so."""
+    """Whether a natural attack adds 1½ Strength: it is the only one, or is printed that way."""
     if not attack.natural or own.hand != "primary" or attack.ranged:
         return False
     sheet = own.me.sheet
@@ -185,7 +185,7 @@ CONDITIONS = (*_OF_THE_WEAPON, *_OF_THE_CREATURE, *_GIVEN, "pf1", "3.5")
 
 
 def is_condition(fact: str) -> bool:
-    """Whether `holds` knows it, so that a misspelt one is refused rather than never true."""
+    """Whether `Situation.holds` knows the condition, so that a misspelling can be refused."""
     word, _, rest = fact.partition(" ")
     if word in ("not", "target", "attacker"):
         return is_condition(rest)

@@ -22,7 +22,8 @@ def gather(
     without: tuple[str, ...] = (),
     already: Mapping[str, int] | None = None,
 ) -> tuple[Term, ...]:
-    """`without` lists bonus types that are lost, and `already` those that the sheet holds."""
+    """The terms that apply, after stacking. `without` lists bonus types to leave out, and `already`
+    the typed bonuses that the sheet's totals include."""
     sources = situation.features.sources
     if sources.keys().isdisjoint(stats):
         return ()
@@ -47,7 +48,7 @@ def total(situation: Situation, *stats: Stat) -> int:
 
 
 def greatest(situation: Situation, stat: Stat) -> int:
-    """For what never adds up, such as miss chances."""
+    """The highest modifier, for stats that never stack, such as miss chance."""
     if stat not in situation.features.sources:
         return 0
     return max([source.modifier.amount for source in applying(situation, stat)], default=0)

@@ -40,7 +40,7 @@ def _dead_of_other_causes(combatant: Combatant, book: Rulebook) -> bool:
 
 
 def settled(combatant: Combatant, book: Rulebook) -> Combatant:
-    """Alive or dead, as its hit points and scores now say."""
+    """The combatant with `life` updated from its hit points, scores and wounds."""
     spent = combatant.hp <= 0 and combatant.hp <= dies_at(combatant, book)
     if spent and not (book.edition == "pf1" and regenerating(combatant)):
         return changed(combatant, life="dead")
@@ -57,7 +57,7 @@ def settled_unless_dead(combatant: Combatant, book: Rulebook) -> Combatant:
 
 
 def interrupted(combatant: Combatant, book: Rulebook) -> Combatant:
-    """Its rest starts over."""
+    """The combatant with its rest time reset to zero."""
     if not combatant.rested:
         return combatant
     for system in book.every:
@@ -70,7 +70,7 @@ def max_hp_of(combatant: Combatant, book: Rulebook) -> int:
 
 
 def put_changed(scene: Scene, after: Combatant) -> None:
-    """For a change to its effects, wounds or scores, which may move its hit points or fell it."""
+    """Store a combatant whose effects, wounds or scores changed, updating its HP and life."""
     before, book = scene[after.id], scene.book
     if any(c.score_losses or c.features.moves_scores for c in (before, after)):
         gained = max_hp_of(after, book) - max_hp_of(before, book)

@@ -1,4 +1,4 @@
-"""An ability: what it changes while it is held, and the steps that each trigger sets off.
+"""An ability: what it changes while it is held, and the steps that each trigger runs.
 
 Text fields may hold formulas in braces. `docs/abilities.md` lists their names.
 """
@@ -14,8 +14,8 @@ from fullround_rules.records import record
 
 Kind = Literal["effect", "feat", "trait", "quality", "chart", "spell", "special"]
 Trigger = Literal["use", "hit", "critical", "attack", "struck", "grapple", "turn", "end", "rest"]
-"""`attack` comes once for each target after all of a command's blows. `struck` is the bearer's
-answer to a blow that is about to harm it, and `end` an effect's own ending."""
+"""`attack` fires once for each target, after all of a command's blows. `struck` fires when a blow
+is about to harm the bearer, and `end` when the effect ends."""
 Ending = Literal["healing", "rest", "attack", "damage", "fight"]
 
 
@@ -24,26 +24,26 @@ class Ability:
     id: str
     kind: Kind = "effect"
     name: str = ""
-    """As cards and scripts show it, if that is not the id."""
+    """The display name, if it differs from the id."""
     aliases: tuple[str, ...] = ()
     tags: tuple[str, ...] = ()
-    """Whoever is immune to one of these is immune to the ability."""
+    """A creature that is immune to any of these tags is immune to the ability."""
     modifiers: str = ""
-    """As a user would type them."""
+    """In the notation that users type: `+2 morale attack`."""
     on: Mapping[Trigger, tuple[Step, ...]] = field(default_factory=dict, hash=False)
     when: tuple[str, ...] = ()
-    """Conditions on all of its triggers."""
+    """Conditions that must hold for any trigger to fire."""
     includes: tuple[str, ...] = ()
-    """Others of its kind that come with it."""
+    """The ids of other abilities of the same kind that this one grants."""
     left: str = ""
-    """What the bot does not play of it."""
+    """The part of the ability that is not automated."""
 
     size: str | None = None
     """The formula for `n`, unless a number follows the name."""
     dice: str | None = None
-    """Its dice, unless some follow the name."""
+    """The default dice, if none follow the name."""
     choices: tuple[str, ...] = ()
-    """The usual one first."""
+    """The variants to choose from, the default first."""
     hides_size: bool = False
     hidden: bool = False
     """Bookkeeping, which no list of effects shows."""
@@ -51,56 +51,57 @@ class Ability:
     """Abbreviations prefer these, so that a new entry never changes what an old line means."""
     adds_up: bool = False
     wears_out: bool = False
-    """Its size is how much more damage its DR or resistance can stop."""
+    """The effect's size is the damage that its DR or resistance can still absorb (stoneskin)."""
     worsens_to: str | None = None
     ends_on: tuple[Ending, ...] = ()
     until_turn: bool = False
-    """It lasts until its bearer's next turn begins."""
+    """The effect lasts until its bearer's next turn begins."""
     critical_feat: bool = False
 
     use_as: Literal["effect", "option", "either", "stance", "internal"] = "effect"
-    """Whether `/effect add` takes it, `using:` does, or both. A stance stands for its option."""
+    """Whether `/effect add` takes the ability, `using:` does, or either. A stance is an effect that
+    turns on the option of the same name for every attack."""
     needs: tuple[str, ...] = ()
-    """Conditions on using it as an option."""
+    """Conditions for using the ability as an attack option."""
     chosen_in_35: bool = False
-    """In 3.5 its size is chosen, up to BAB."""
+    """In 3.5 the attacker chooses the size, up to BAB."""
 
     # For a spell or special ability that is used
 
     helpful: bool = False
-    """It meets no attack roll, SR or DC, and with no target it acts on its user."""
+    """The ability needs no attack roll, SR check or DC, and targets its user by default."""
     heals: Literal["positive", "negative"] | None = None
-    """It is helpful to those whom this energy heals."""
+    """The ability counts as helpful for targets that this energy heals."""
     area: bool = False
     targets: str = "1"
-    """The formula for how many it can take, if it is no area."""
+    """The formula for the most targets. An area has no limit."""
     shots: str | None = None
-    """The formula for its rays or missiles, which are shared out among its targets."""
+    """The formula for the number of rays or missiles, which are divided among the targets."""
     hit_dice: str | None = None
-    """How many Hit Dice of its targets it can take, the fewest first."""
+    """The total Hit Dice of targets that the ability affects, weakest first."""
     repeats: str | None = None
-    """The rounds for which it can be used again at no cost."""
+    """For how many rounds the ability can be used again at no cost."""
     attack: Literal["melee", "ranged", "spiritual"] | None = None
-    """The touch attack that must hit. A spiritual one adds Wisdom, and meets the whole AC."""
+    """The touch attack that must hit. `spiritual` adds Wisdom, and is against normal AC."""
     maneuver: str | None = None
     """The combat maneuver that must succeed."""
     resist: bool = False
     """Whether spell resistance applies."""
     only: tuple[str, ...] = ()
-    """Conditions on each target. It does nothing to any other."""
+    """Conditions that a target must meet to be affected."""
     save_protects: bool = False
-    """Whoever saves is immune to this user's for a day."""
+    """A target that saves is immune to this user's ability for a day."""
     while_down: bool = False
     toggles: str | None = None
-    """The effect that using it again ends."""
+    """The effect that a second use of the ability ends."""
     strikes: str | None = None
-    """The attack that it comes down to, as a saved action would say it."""
+    """The attack that the ability makes, written as in a saved action."""
     keywords: tuple[str, ...] = ()
-    """A special whose name has one of these words is of this kind."""
+    """A printed special whose name has one of these words uses this entry."""
     usual: Mapping[str, Any] = field(default_factory=dict, hash=False)
-    """What stands in for each of a `Special`'s fields that a block leaves out."""
+    """Defaults for the `Special` fields that a stat block leaves out."""
     values: Mapping[str, int | str] = field(default_factory=dict, hash=False)
-    """One creature's numbers for it, by the names that its formulas use."""
+    """One creature's values for the names in the ability's formulas."""
 
     @property
     def shown(self) -> str:

@@ -1,4 +1,4 @@
-"""The built-in abilities, loaded once from `data/`. A file's name begins with its entries' kind."""
+"""The built-in abilities, from `data/abilities/`. A file's name begins with its entries' kind."""
 
 import tomllib
 from collections.abc import Iterator, Mapping
@@ -40,7 +40,7 @@ _STEPS: dict[str, type[Step]] = {
     "shrink": Shrink,
     "spend": Spend,
 }
-"""A step is of the first kind whose key it has."""
+"""A step's class is given by the first of these keys that its TOML table has."""
 
 
 def _step(table: dict[str, Any]) -> Step:
@@ -57,7 +57,7 @@ def _fields(table: dict[str, Any]) -> dict[str, Any]:
 
 
 def read_abilities(text: str, kind: Kind, known: Mapping[str, Ability]) -> Iterator[Ability]:
-    """With `like`, an entry takes whatever it leaves out from an earlier one."""
+    """Parse a TOML file. An entry with `like` inherits its missing fields from an earlier entry."""
     for name, table in tomllib.loads(text).items():
         triggers = {"use": table.pop("steps")} if "steps" in table else {}
         on: Any = _fields(triggers | table.pop("on", {}))
@@ -89,7 +89,7 @@ _NAMED = {
 
 
 def named(kind: Kind, name: str) -> Ability | None:
-    """By its id or an alias, in lower case."""
+    """The ability with this id or alias, given in lower case."""
     return _NAMED[kind].get(name)
 
 

@@ -1,4 +1,4 @@
-"""An ability in play on someone, and finding one by its name."""
+"""Effects, which are abilities in play on a combatant, and looking one up by name."""
 
 import re
 
@@ -22,37 +22,37 @@ class Course:
     wait: int
     """Rounds until the next save."""
     saves: int = 0
-    """Towards its cure."""
+    """Successful saves that count towards the cure."""
     struck: bool = False
-    """Whether it has had its first effect."""
+    """Whether the affliction has had its initial effect."""
 
 
 @record
 class Effect:
-    """It holds no numbers of its definition, so that mending that mends every fight."""
+    """An ability in play. It stores only the id, so a fix to the catalogue reaches saved fights."""
 
     name: str
     id: str | None = None
-    """In the catalogue. None for a label, or an effect of the table's own."""
+    """The catalogue id. None for a label or a user's own effect."""
     size: int | None = None
     dice: str | None = None
     choice: str | None = None
     modifiers: tuple[Modifier, ...] | None = None
-    """In place of its definition's."""
+    """Overrides the definition's modifiers."""
     weapon: str | None = None
-    """The only weapon that it applies to."""
+    """If set, the effect applies only to this weapon."""
     source: int | None = None
     dc: int | None = None
     rounds: int | None = None
-    """Its length, until a fight gives it an end."""
+    """The duration outside a fight. In a fight, `ends` replaces it."""
     ends: TurnTime | None = None
     until_turn: bool = False
     passed: tuple[int, ...] = ()
-    """Attackers who have made their save against it."""
+    """For sanctuary: the attackers who have made their save."""
     upkeep: str | None = None
-    """The special ability of which each round costs a use."""
+    """The special ability, such as rage, that loses one use for each round of the effect."""
     ticks: int = 0
-    """The rounds that it has been kept up, or the times that an affliction has had its chance."""
+    """Rounds of upkeep paid or, for an affliction, the intervals that have passed."""
     course: Course | None = None
 
     @property
@@ -61,7 +61,7 @@ class Effect:
 
     @property
     def detail(self) -> str:
-        """What follows its name on a card."""
+        """The choice and size that follow the effect's name on a card."""
         ability = self.ability
         choice = self.choice if ability.choices else None
         size = None if ability.hides_size else self.dice or self.size

@@ -16,7 +16,7 @@ _BURDENS = ("vulnerable", "target miss chance")
 
 
 class Held(NamedTuple):
-    """An ability, and the particulars that it is held with."""
+    """An ability that a creature has, with the effect that gives its size, dice and choice."""
 
     ability: Ability
     effect: Effect
@@ -44,7 +44,7 @@ class Source(NamedTuple):
     modifier: Modifier
     held: Held
     place: int
-    """Among its ability's modifiers, so that an effect held twice counts once."""
+    """The index in the ability's modifiers, so that an effect held twice counts once."""
 
 
 class Features:
@@ -65,7 +65,7 @@ class Features:
             for trigger in each.ability.on:
                 self.triggers[trigger] = (*self.triggers.get(trigger, ()), each)
         self.flags: frozenset[Stat] = frozenset(flags)
-        """Those that hold in every situation."""
+        """The flags that have no conditions."""
         self.moves_scores = not _MOVES_SCORES.isdisjoint(self.sources)
 
     def plus(self, held: tuple[Held, ...]) -> "Features":

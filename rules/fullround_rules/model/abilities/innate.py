@@ -1,4 +1,4 @@
-"""The abilities that a sheet and a weapon have in themselves."""
+"""The abilities that come from a sheet's type, feats and defences, or from a weapon's name."""
 
 import re
 from collections.abc import Iterator
@@ -51,7 +51,7 @@ def _features(
         *(Modifier("immune", of=immunity_name(name)) for name in immunities),
         *(Modifier("vulnerable", of=name) for name in vulnerabilities),
     )
-    # A vampire's mist form or a homunculus may print `undead traits` under another type.
+    # A block may list `undead traits` or the like as an immunity, whatever its own type.
     by_name = (name.removesuffix(" traits") for name in immunities if name.endswith(" traits"))
     found = [named("trait", name) for name in (*kinds, *by_name)]
     # In the catalogue's order, which puts the best critical feat first.
@@ -77,7 +77,7 @@ def is_printed(effect: Ability, sheet: Sheet) -> bool:
 
 @lru_cache(maxsize=2048)
 def weapon_qualities(name: str) -> tuple[Held, ...]:
-    """Holy water and a shocking touch have none."""
+    """The magic qualities in a weapon's name. `holy water` and `shocking touch` have none."""
     weapon = weapon_named(name)
     made = is_known(name) and not (weapon.natural or weapon.touch)
     return tuple(dict.fromkeys(_qualities(name.lower()))) if made or weapon.enhancement else ()
@@ -94,7 +94,7 @@ def _qualities(name: str) -> Iterator[Held]:
 
 
 def left_to_the_table(sheet: Sheet) -> dict[str, str]:
-    """What the bot does not play of the sheet's feats, traits and weapons, by name."""
+    """The parts of the sheet's feats, traits and weapons that are not automated, by name."""
     weapons = (attack.name for routine in sheet.routines for attack in routine)
     held = [*innate_features(sheet).held, *(q for w in weapons for q in weapon_qualities(w))]
     return {each.ability.shown: each.ability.left for each in held if each.ability.left}

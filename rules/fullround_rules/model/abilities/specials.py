@@ -1,4 +1,4 @@
-"""A sheet's special abilities as the one model: its printed numbers in the catalogue's steps."""
+"""Turns a sheet's printed specials into abilities, by putting their numbers in catalogue steps."""
 
 import re
 from collections.abc import Iterator
@@ -50,13 +50,13 @@ _FROM_FEATS = ("stunning fist",)
 
 class Played(NamedTuple):
     special: Special
-    """With what the block left out filled in."""
+    """The special, with defaults for what the stat block left out."""
     ability: Ability
     assumed: tuple[str, ...]
 
     @property
     def automated(self) -> bool:
-        """Whether the bot does more than announce it and roll its save or dice."""
+        """Whether the bot does more than announce the special and roll its save or dice."""
         ability, special = self.ability, self.special
         if ability.id and (
             ability.modifiers or ability.strikes or CATALOGUE["special"][ability.id].on
@@ -73,7 +73,7 @@ class Played(NamedTuple):
 
 
 def rounds_in(duration: str | None) -> str | None:
-    """Dice for a printed length. None if it is lasting, or not a length at all."""
+    """A printed duration as dice for its rounds. None if it is permanent or unreadable."""
     try:
         return read_duration(duration) if duration else None
     except Refusal:
@@ -119,7 +119,7 @@ def _entry(special: Special) -> Ability:
 def _completed(
     special: Special, entry: Ability, numbers: dict[str, int]
 ) -> tuple[Special, list[str]]:
-    """With the monster rules' own numbers where the block prints none, and a note of each."""
+    """Fill missing numbers from the universal monster rules, with a note for each assumption."""
     usual, assumed = dict(entry.usual), []
     if special.save or special.condition or special.affliction:
         usual.setdefault(
@@ -130,7 +130,7 @@ def _completed(
     if special.uses is not None:
         usual.pop("recharge", None)
     if "half" in usual and not (special.damage and special.save in (None, "reflex")):
-        # Reflex for half is usual only for damage.
+        # Assume "Reflex half" only for an ability that deals damage.
         del usual["half"], usual["save"]
     for field, value in usual.items():
         if getattr(special, field) in (None, False):
@@ -143,7 +143,7 @@ def _completed(
         and special.text
         and not (special.save or (special.dice or "") in special.detail)
     ):
-        # Damage in prose with no save beside it is as likely to be a part of something else.
+        # Ignore damage in prose that has no save: it may belong to some other effect.
         special = changed(special, damage=None)
     return special, assumed
 
@@ -152,7 +152,7 @@ def _play(printed: Special, numbers: dict[str, int]) -> Played:
     entry = _entry(printed)
     special, assumed = _completed(printed, entry, numbers)
     values = _values(special) | dict(entry.values)
-    # Greater rage is rage with another number.
+    # A variant, such as greater rage, uses the steps of the entry that it includes.
     entry = CATALOGUE["special"][entry.includes[0]] if entry.includes else entry
     # The dice of a modifier, such as sneak attack's, are not rolled alone.
     steps = () if "{dice}" in entry.modifiers else tuple(_printed_steps(special))
@@ -195,7 +195,7 @@ def _values(special: Special) -> dict[str, int | str]:
 
 
 def _printed_steps(special: Special) -> Iterator[Step]:
-    """What its own numbers say, for one that the catalogue has no steps for."""
+    """Steps built from the printed numbers, for a special that has none in the catalogue."""
     if special.affliction:
         yield Afflict(special.affliction, special.save or "fortitude")
         return
@@ -214,7 +214,7 @@ def _printed_steps(special: Special) -> Iterator[Step]:
 
 
 def held_specials(sheet: Sheet) -> tuple[Held, ...]:
-    """Those that work by themselves."""
+    """The sheet's passive specials, which have modifiers or fire on a trigger."""
     return tuple(
         Held(
             played.ability,
@@ -226,14 +226,14 @@ def held_specials(sheet: Sheet) -> tuple[Held, ...]:
 
 
 def rider_ability(sheet: Sheet, rider: str) -> Ability | None:
-    """What `plus poison` or `plus 1d4 Con drain` does, if the bot can play it."""
+    """The ability for a rider such as `plus poison` or `plus 1d4 Con drain`, if it is automated."""
     if ability := _spelt_out(rider):
         return ability
     name = rider.lower()
     for played in played_specials(sheet):
         special, ability = played.special, played.ability
         names = (special.name, special.affliction.name if special.affliction else "")
-        # Prose may hold damage that has conditions of its own, so an unlisted one needs a save.
+        # An uncatalogued special's damage may be conditional, so apply it only if it has a save.
         plain = special.save and not (ability.id or _NEEDS_MORE_THAN_A_HIT.match(special.text))
         compulsory = "rider" in ability.tags or plain
         if name in names and compulsory and "use" in ability.on:
@@ -242,7 +242,7 @@ def rider_ability(sheet: Sheet, rider: str) -> Ability | None:
 
 
 def riders_left(sheet: Sheet, attack: AttackProfile, riders: tuple[str, ...]) -> tuple[str, ...]:
-    """Of a hit's riders, those that are a choice or the table's. 3.5 lists its grab apart."""
+    """A hit's optional or unautomated riders, plus a grab or trip that 3.5 lists as a special."""
     left = tuple(rider for rider in riders if not rider_ability(sheet, rider))
     if not (sheet.specials and attack.natural) or attack.ranged:
         return left

@@ -29,7 +29,7 @@ def read_duration(text: str) -> str:
 
 
 def literal(text: str) -> str:
-    """A user's words, with nothing in them that would be read as a formula."""
+    """A user's text with its braces replaced, so that it is never evaluated as a formula."""
     return text.replace("{", "(").replace("}", ")")
 
 
@@ -65,7 +65,7 @@ def read_score_damage(phrase: str) -> DealDamage | None:
 
 
 def read_rider(phrase: str) -> Step | None:
-    """Those that say all that they do: `bleed 2`, `1d6 bleed` or `1d4 Str damage`."""
+    """A step for a self-contained rider: `bleed 2`, `1d6 bleed` or `1d4 Str damage`."""
     bleed = re.fullmatch(rf"bleed \(?({_AMOUNT})\)?|({_AMOUNT}) bleed(?: damage)?", phrase.lower())
     if bleed:
         return Apply("bleed", dice=bleed[1] or bleed[2])

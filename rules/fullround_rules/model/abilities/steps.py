@@ -12,7 +12,7 @@ from fullround_rules.records import record
 class Step:
     when: tuple[str, ...] = field(default=(), kw_only=True)
     on_self: bool = field(default=False, kw_only=True)
-    """It acts on the ability's user, not its target."""
+    """Apply the step to the ability's user instead of the target."""
 
 
 @record
@@ -21,9 +21,9 @@ class DealDamage(Step):
     """As `/damage` takes it: `2d6 fire`, `1d4 con` or `1 negative level`."""
     cause: Literal["ability", "spell", "bleed", "dying", "fumble", "ongoing"] = "ability"
     as_weapon: bool = False
-    """It meets DR as the attack's weapon does."""
+    """Treat the damage as the attack's weapon damage, for DR."""
     spares: bool = False
-    """It cannot take the last hit point."""
+    """The damage cannot take the target's last hit point."""
 
 
 @record
@@ -37,7 +37,7 @@ class SavingThrow(Step):
     success: tuple[Step, ...] = ()
     as_weapon: bool = False
     objects: bool = False
-    """It works on objects, and so on undead and constructs."""
+    """The ability works on objects, so undead and constructs are not immune to its save."""
     spares: bool = False
 
 
@@ -46,12 +46,12 @@ class Heal(Step):
     heal: str
     temporary: bool = False
     ends_with: str | None = None
-    """The effect whose end takes away what is left of the temporary hit points."""
+    """The temporary hit points are lost when this effect ends."""
 
 
 @record
 class Restore(Step):
-    """Gives back points of the score that has lost most."""
+    """Heals damage or drain to the ability score that has lost most."""
 
     restore: str
     """Dice, or `all`."""
@@ -68,33 +68,34 @@ class Stabilise(Step):
 @record
 class Apply(Step):
     effect: str
-    """A catalogue id, or a name of its own."""
+    """A catalogue id. Anything else gives a custom effect called `name`."""
     name: str | None = None
     size: str | None = None
     dice: str | None = None
     choice: str | None = None
     modifiers: tuple[Modifier, ...] | None = None
     gives: str | None = None
-    """Modifiers as text, for an effect with more than one number of its user's."""
+    """Modifiers as text with formulas, for an effect that takes several numbers from its user."""
     kept_up: bool = False
-    """Each round of it costs another use."""
+    """Each round of the effect costs another daily use, as rage does."""
     rounds: str | None = None
     until: Literal["turn begins", "turn ends"] | None = None
-    """The bearer's next turn; or, `rounds` from now, the end of the turn that is running."""
+    """`turn begins` ends the effect as the bearer's next turn begins. `turn ends` ends it after the
+    current turn, `rounds` rounds from now."""
     adds: Literal["dice", "rounds"] | None = None
     """What grows if the target has the effect already."""
     weapon: bool = False
-    """It is on the attack's weapon alone."""
+    """The effect applies only to the attack's weapon."""
     quiet: bool = False
-    """The attack or chart result that it is part of has said it already."""
+    """Mark the effect as incidental, since its attack or chart result already reports it."""
 
 
 @record
 class End(Step):
     end: tuple[str, ...]
-    """Names, ids or tags."""
+    """The names, ids or tags of the effects to end."""
     given: bool = False
-    """It ends those that the user gave, on everyone."""
+    """End the matching effects that the user gave, on every combatant."""
 
 
 @record
@@ -107,26 +108,26 @@ class Afflict(Step):
 
 @record
 class Roll(Step):
-    """Its steps can name the result as `roll`."""
+    """Rolls dice. The nested steps' formulas can use the result as `roll`."""
 
     roll: str
     steps: tuple[Step, ...] = ()
     shared: bool = False
     """One roll serves all of an area's targets."""
     variable: bool = False
-    """It is an amount that can be empowered or maximized."""
+    """Empower Spell and Maximize Spell apply to the roll."""
 
 
 @record
 class Shrink(Step):
-    """The effect that it belongs to loses this much of its size, and ends at 0."""
+    """Reduces the size of the effect that triggered the step. The effect ends at 0."""
 
     shrink: str
 
 
 @record
 class Spend(Step):
-    """A daily use of the special ability that it belongs to."""
+    """Spends a daily use of the special ability that triggered the step."""
 
     spend: bool
 
@@ -138,7 +139,7 @@ class Kill(Step):
 
 @record
 class Negate(Step):
-    """In answer to `struck`: the blow does nothing."""
+    """On the `struck` trigger, cancels the blow."""
 
     negate: bool
 
@@ -146,4 +147,4 @@ class Negate(Step):
 @record
 class Say(Step):
     say: str
-    """What is left to the table."""
+    """What the players must resolve themselves."""

@@ -21,7 +21,7 @@ class Damage:
     kind: str = ""
     """One of ENERGIES, `precision`, `nonlethal`, any other word (`holy`), or empty."""
     vs: str | None = None
-    """The only kind of foe that takes it."""
+    """If set, the damage applies only against this kind of foe."""
 
 
 @record
@@ -49,17 +49,17 @@ class AttackProfile:
     grip: Grip = "one-handed"
     enhancement: int = 0
     traits: tuple[str, ...] = ()
-    """What gets past DR: PHYSICAL, MATERIALS, ALIGNMENTS, `magic`, `epic`."""
+    """The DR that the attack bypasses: PHYSICAL, MATERIALS, ALIGNMENTS, `magic`, `epic`."""
     origin: Origin = "typed"
 
     @property
     def blows(self) -> int:
-        """How many times it strikes in a full attack, as written."""
+        """The number of blows that this attack adds to a full attack, as written."""
         return self.count * max(1, len(self.bonuses))
 
     @property
     def hp_damage(self) -> str | None:
-        """Its damage, unless that is to an ability score."""
+        """The damage dice, or None if the attack damages an ability score."""
         return None if self.deals == "ability" else self.damage
 
 

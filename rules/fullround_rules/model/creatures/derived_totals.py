@@ -1,4 +1,4 @@
-"""Sheets built from parts: ability scores, size, armour, BAB, magic and feats."""
+"""Totals (AC, HP, initiative, attacks) derived from scores, size, armour, BAB and feats."""
 
 from fullround_rules.model.creatures.attack import AttackProfile, Routine
 from fullround_rules.model.creatures.sheet import SIZE_MODIFIERS, Sheet, Weapon, modifier
@@ -21,7 +21,7 @@ def finesses(sheet: Sheet, attack: AttackProfile) -> bool:
 def strength_to_damage(
     sheet: Sheet, strength: int, attack: AttackProfile, weak: bool, mighty: bool = False
 ) -> int:
-    """Half in the off hand, one and a half in two hands. A penalty is never scaled."""
+    """The Strength bonus: ×½ in the off hand, ×1½ in two hands. A penalty is never scaled."""
     if strength < 0 or attack.ranged:
         return strength
     if weak:
@@ -35,7 +35,7 @@ def dex_to_ac(sheet: Sheet) -> int:
 
 
 def rebuilt(sheet: Sheet) -> Sheet:
-    """Work out again every total that comes from parts. Totals given outright are kept."""
+    """Recompute the totals that are derived from parts. Totals given outright are kept."""
     if "ac" in sheet.from_parts:
         parts, dex = sheet.armour, dex_to_ac(sheet)
         dodge = parts.dodge + sheet.has_feat("dodge")
@@ -54,7 +54,7 @@ def rebuilt(sheet: Sheet) -> Sheet:
 
 
 def _routines(sheet: Sheet) -> tuple[Routine, ...]:
-    """Each weapon alone, then each off-hand weapon beside the first main-hand one."""
+    """A routine for each off-hand weapon with the first main-hand one, then each weapon alone."""
     alone: list[Routine] = [(_wielded(sheet, weapon),) for weapon in sheet.weapons]
     mains = [w for w in sheet.weapons if not w.off_hand and w.base.grip != "two-handed"]
     main = next((weapon for weapon in mains if not weapon.base.ranged), None)

@@ -1,4 +1,4 @@
-"""A creature's skills, spells and special abilities. None is a number that is not printed."""
+"""A creature's skills, spells and special abilities. A number that is not printed is None."""
 
 from typing import Literal, get_args
 
@@ -25,16 +25,16 @@ class Skill:
 
 @record
 class KnownSpell:
-    """One entry of a list. A name can recur, at another level or with other metamagic."""
+    """One entry of a spell list. A name can recur, at another level or with other metamagic."""
 
     name: str
     """Lower case, in full and without metamagic: `mass cure light wounds`, `mage armor`."""
     caster_level: int | None = None
     dc: int | None = None
     level: int | None = None
-    """The level of the slot that it is listed under."""
+    """The level of the slot that the spell is listed under."""
     uses: int | None = None
-    """A day. None is at will. A longer wait, such as `1/week`, is also in the note."""
+    """Uses a day, or None for at will. A longer period, such as `1/week`, is also in `note`."""
     slots: str | None = None
     """A pool that spells share, such as `sorcerer 3`. `uses` is then the size of the pool."""
     metamagic: tuple[str, ...] = ()
@@ -42,7 +42,7 @@ class KnownSpell:
     spell_like: bool = False
     constant: bool = False
     note: str = ""
-    """The rest of its bracket: `self only`, `1d6+2 fire`."""
+    """The rest of the spell's bracket: `self only`, `1d6+2 fire`."""
 
 
 @record
@@ -50,29 +50,29 @@ class Harm:
     """What one failed save against an affliction does."""
 
     damage: str | None = None
-    """As `Special.damage`."""
+    """In the same notation as `Special.damage`."""
     condition: str | None = None
     duration: str | None = None
-    """The condition's."""
+    """How long the condition lasts."""
 
 
 @record
 class Affliction:
-    """A poison or disease. Its save and DC are those of the special that holds it."""
+    """A poison, disease or curse. The `Special` that holds it has the save and DC."""
 
     name: str
     kind: Literal["poison", "disease", "curse"] = "poison"
     onset: str | None = None
-    """A duration, as `1d3 days`. None is at once."""
+    """The delay before the first effect, such as `1d3 days`. None is no delay."""
     interval: int | None = None
     """Rounds between saves: 1 a round, 10 a minute, 600 an hour, 14,400 a day."""
     ticks: int | None = None
-    """How many times it can take effect, the first included. None is until cured."""
+    """The most times that the affliction takes effect, the first included. None is until cured."""
     first: Harm | None = None
     later: Harm | None = None
-    """The same as `first`, unless a secondary effect is printed. None was not understood."""
+    """The secondary effect, or `first` if none is printed. None if it could not be read."""
     cure_saves: int | None = None
-    """None if no number of saves ends it, as for a 3.5 poison."""
+    """The saves that cure the affliction. None if saves never do, as for a 3.5 poison."""
     consecutive: bool = False
     always_second_save: bool = False
     """A 3.5 poison calls for its second save even if the first was made."""
@@ -84,33 +84,33 @@ class Special:
     """As printed, in lower case and without its numbers: `breath weapon`, `smite evil`."""
     section: Section = "attack"
     detail: str = ""
-    """Its bracket or trailing numbers, as printed."""
+    """The ability's bracket or trailing numbers, as printed."""
     text: str = ""
-    """Its paragraph under Special Abilities."""
+    """The ability's paragraph under Special Abilities."""
     dice: str | None = None
-    """The first dice of its damage, or of its healing: `6d6`, `1d8+5`."""
+    """The first dice of the ability's damage or healing: `6d6`, `1d8+5`."""
     damage: str | None = None
-    """All that it deals: `2d6+4, 2d6 acid`, `1d4 con`, `1 wis drain`, `2 negative levels`."""
+    """All the damage: `2d6+4, 2d6 acid`, `1d4 con`, `1 wis drain`, `2 negative levels`."""
     dc: int | None = None
     save: Save | None = None
     half: bool = False
-    """Whether it is printed that a save halves the damage."""
+    """Whether the block says that a save halves the damage."""
     damage_regardless: bool = False
-    """Whether it is printed that the damage is dealt first, and the save is against the rest."""
+    """Whether the damage is dealt whatever the save, which then covers only the other effects."""
     uses: int | None = None
-    """A day; rounds a day for rage and bardic performance."""
+    """Uses a day; for rage and bardic performance, rounds a day."""
     recharge: str | None = None
-    """Rounds before it can be used again: `1d4`."""
+    """Rounds before the ability can be used again: `1d4`."""
     duration: str | None = None
-    """The condition's, if it has one: `1d4+1 rounds`, `1 minute`, `permanent`."""
+    """How long the condition lasts: `1d4+1 rounds`, `1 minute`, `permanent`."""
     condition: str | None = None
     """What a failed save imposes, as effects name it: `paralysed`, `sickened`."""
     weapon: str | None = None
-    """The attack that it rides on or needs, singular: `sting`. Several are `bite, claw`."""
+    """The attacks that deliver or enable the ability, in the singular: `sting`, `bite, claw`."""
     hits: int | None = None
-    """How many of that attack must hit, for rend."""
+    """For rend: how many hits with `weapon` it needs."""
     attacks: str | None = None
-    """An attack line of its own, for rake: `2 claws +7 (1d4+3)`."""
+    """For rake: its attack line, such as `2 claws +7 (1d4+3)`."""
     bonus: int | None = None
     """Smite's bonus on attacks, inspire courage's bonus, or channel or turn resistance."""
     ac_bonus: int | None = None
@@ -122,9 +122,9 @@ class Special:
 
 @record
 class Action:
-    """A player's own, as they typed it."""
+    """An action that a player has saved, as they typed it."""
 
     name: str
     does: str
     uses: int | None = None
-    """A day."""
+    """Uses a day."""

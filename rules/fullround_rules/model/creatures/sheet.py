@@ -41,7 +41,7 @@ def modifier(score: int | None) -> int:
 
 @record
 class Abilities:
-    """None is a score that is unknown, or that the creature lacks."""
+    """The six ability scores. A score is None if it is unknown or the creature lacks it."""
 
     strength: int | None = None
     dexterity: int | None = None
@@ -82,10 +82,10 @@ class Resistance:
 
 @record
 class Weapon:
-    """A weapon without its wielder: its attack is worked out from the sheet."""
+    """A weapon's own numbers. The attack and damage totals are derived from the sheet."""
 
     base: AttackProfile
-    """Its `damage` is the weapon's own dice, and its `bonuses` are empty."""
+    """`damage` is the weapon's base dice, and `bonuses` is empty."""
     attack_bonus: int = 0
     damage_bonus: int = 0
     off_hand: bool = False
@@ -110,7 +110,7 @@ class Sheet:
     flat_footed: int
     hp: int
     hit_dice: int | None = None
-    """A fraction of a die counts as 1."""
+    """A fractional Hit Die counts as 1."""
     bab: int | None = None
     init: int = 0
     size: Size = "Medium"
@@ -136,7 +136,7 @@ class Sheet:
     vulnerabilities: tuple[str, ...] = ()
     regeneration: int = 0
     regeneration_stopped_by: tuple[str, ...] = ()
-    """Energies, materials or alignments, any of which stops it for a round."""
+    """Energies, materials or alignments, any of which stops regeneration for a round."""
     fast_healing: int = 0
     feats: tuple[str, ...] = ()
     """Lower case, as `weapon focus (longsword)`; `evasion` and `uncanny dodge` count as feats."""
@@ -154,7 +154,7 @@ class Sheet:
     """Which of `ac`, `hp` and `init` are worked out from parts, rather than given as totals."""
 
     pool: int | None = None
-    """This and the next two are threshold numbers set by the GM, in place of the conversion."""
+    """`pool`, `innate_ac` and `converted_hp` are the GM's overrides of the threshold conversion."""
     innate_ac: int | None = None
     converted_hp: int | None = None
 
@@ -169,9 +169,9 @@ class Sheet:
     actions: tuple[Action, ...] = ()
 
     character_class: str | None = None
-    """Lower case; of several, the one with the most levels."""
+    """Lower case. For a multiclass character, the class with the most levels."""
     epithet: str | None = None
-    """What a recap may say in place of its name: `the old soldier`."""
+    """What a recap may say in place of the name: `the old soldier`."""
 
     def has_feat(self, feat: str) -> bool:
         return feat in self.feats
@@ -189,7 +189,7 @@ class Sheet:
 
     @property
     def kinds(self) -> str:
-        """Its type, subtypes, alignment and size, as words with a space on each side."""
+        """Type, subtypes, alignment and size, as words with a space on each side."""
         aligned = (_ALIGNMENT_WORDS.get(letter, "") for letter in self.alignment or "")
         living = "" if self.creature_type in ("undead", "construct") else "living"
         words = (self.creature_type, *self.subtypes, *aligned, self.size.lower(), living)
@@ -198,10 +198,10 @@ class Sheet:
     def is_a(self, kind: str) -> bool:
         """Whether a bonus against `giants` applies, by `kinds` or a humanoid's name."""
         name = self.name.lower() if self.creature_type == "humanoid" else ""
-        # A giant rat typed in by hand is a humanoid by default, and still no giant.
+        # A typed-in "giant rat" defaults to humanoid, and must not count as a giant.
         name = name.removeprefix("giant ") if not name.removeprefix("giant ").isdigit() else name
         if self.subtypes:
-            # Its race is printed, so an Undead Slayer is no undead.
+            # The subtypes give the race, so ignore type words in the name (`Undead Slayer`).
             name = " ".join(word for word in name.split() if word not in _NOT_BY_NAME)
         words = f"{self.kinds}{name} "
         return all(

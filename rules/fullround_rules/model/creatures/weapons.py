@@ -1,4 +1,4 @@
-"""What the name of a weapon tells about it."""
+"""A weapon's dice, critical, grip and traits, inferred from its name."""
 
 import re
 from functools import lru_cache
@@ -37,7 +37,7 @@ GRIP_WORDS: dict[str, Grip] = {
 _TELLING_WORD = re.compile(
     rf"\b({'|'.join([*TRAIT_WORDS, *GRIP_WORDS])}|ranged|thrown|reach|touch(?:es)?)\b"
 )
-# Words that look as if they set a property, and do not.
+# Phrases that hold a property word (`touch`, `evil`) without giving that property.
 _FALSE_FRIENDS = re.compile(r"ghost[ -]touch|\w+[ -]outsider[ -]bane|\bbane \([^()]*\)")
 _ENHANCEMENT = re.compile(r"\+(\d{1,2})(?!\d| ?str)")
 _ENERGY_ATTACK = re.compile(
@@ -90,7 +90,7 @@ def _singular(word: str) -> str:
 
 
 def _head(name: str) -> list[str]:
-    """The words that say what the thing is: `rapier` of `rapier of wounding (broken)`."""
+    """The name's head words: `rapier` in `rapier of wounding (broken)`."""
     return _words(re.split(r"\(|\[| of | with ", name.lower(), maxsplit=1)[0])
 
 
@@ -134,7 +134,7 @@ def with_property(attack: AttackProfile, word: str) -> AttackProfile:
 
 
 def weapon_named(name: str) -> AttackProfile:
-    """An attack with no bonuses, and all that its name tells."""
+    """An attack with no bonuses, and with every property that the name implies."""
     name = " ".join(name.split())
     lower = _FALSE_FRIENDS.sub("", name.lower())
     key = None
@@ -147,7 +147,7 @@ def weapon_named(name: str) -> AttackProfile:
     else:
         attack = AttackProfile(name)
     for word in _TELLING_WORD.findall(lower):
-        # A light flail is a one-handed weapon, and a light crossbow is not held at all lightly.
+        # In `light flail` and `light crossbow`, `light` is part of the name and not the grip.
         if word != "light" or not (attack.ranged or (key and key.startswith("light"))):
             attack = with_property(attack, word)
     if energy := _ENERGY_ATTACK.search(lower):
@@ -164,14 +164,14 @@ def is_known(name: str) -> bool:
 
 
 def lacks_damage(attack: AttackProfile) -> bool:
-    """Whether a weapon that is made to wound has been given nothing to deal."""
+    """Whether a weapon that should deal damage has no dice, extra damage or riders."""
     if attack.damage or attack.extras or attack.riders or attack.touch:
         return False
     return any(trait in PHYSICAL for trait in weapon_named(attack.name).traits)
 
 
 def adds_strength(attack: AttackProfile) -> bool:
-    """Whether its wielder's Strength bonus goes on its damage."""
+    """Whether the wielder's Strength bonus applies to the attack's damage."""
     key = None if attack.natural else _manufactured(attack.name)
     if key is None or _WEAPONS[key][1]:
         return True

@@ -34,7 +34,7 @@ _EXAMPLE = "2d6 fire, 1d6 cold"
 
 
 def is_hit_points(damage: Damage) -> bool:
-    """Otherwise its kind is a score, a score and `drain`, or a negative level."""
+    """Whether the damage is to hit points, and not ability damage, drain or a negative level."""
     return damage.kind != NEGATIVE_LEVEL and damage.kind.removesuffix(" drain") not in SCORES
 
 
@@ -74,7 +74,7 @@ def _damage(part: str) -> Damage:
 
 
 def _kind(word: str) -> str:
-    """A word of the table's own, such as `holy`, is a label. A slip in a real type is not."""
+    """A word's damage type. An unknown word (`holy`) is a label; a misspelt type is refused."""
     if word in _SYNONYMS or word in DAMAGE_KINDS:
         return _SYNONYMS.get(word, word)
     begun = [kind for kind in DAMAGE_KINDS if len(word) >= 4 and kind.startswith(word)]

@@ -80,7 +80,7 @@ def read_modifiers(text: str) -> tuple[Modifier, ...]:
     found: list[Modifier] = []
     opening = ""
     for part in filter(None, map(str.strip, re.split(r"[,;\n]", text))):
-        # In `resist fire 10, cold 5` the first word serves both.
+        # In `resist fire 10, cold 5`, `resist` applies to both.
         modifiers = read_modifier(part) or (opening and read_modifier(opening + part))
         if not modifiers:
             raise Refusal(
@@ -97,7 +97,7 @@ def read_modifiers(text: str) -> tuple[Modifier, ...]:
 
 
 def read_modifier(text: str) -> tuple[Modifier, ...] | None:
-    """One phrase; None if it is anything else."""
+    """Parse one phrase, or return None if it is not a modifier."""
     tidy = text.lower().replace("−", "-").replace("–", "-").replace("armor", "armour")
     tidy, _, conditions = " ".join(tidy.split()).removesuffix(".").partition(" if ")
     what, *against = re.split(r" (?:vs\.?|versus|against) ", tidy, maxsplit=1)

@@ -41,7 +41,7 @@ _SHORTHAND = tuple(
 
 
 def parse_attacks(text: str) -> tuple[Routine, ...]:
-    """Read a line that a user typed, refusing any part that is not understood."""
+    """Parse a line that a user typed, refusing any part that is not understood."""
     if len(text) > limits.MAX_LINE or len(line := plain(text)) > limits.MAX_LINE:
         raise Refusal(f"An attack line has at most {limits.MAX_LINE} characters.", limits.EXAMPLE)
     routines = _read_typed(without_shorthand(line))
@@ -173,7 +173,7 @@ class _Line:
         return _count(self.tokens[self.at - 1].text[1:])
 
     def _automatic_at(self, first: int, end: int) -> int:
-        """Where `automatic` stands in place of a bonus, or else the end of the name."""
+        """The index of `automatic`, written in place of a bonus, or else of the name's end."""
         words = [token.text.lower() for token in self.tokens[first:end]]
         return first + words.index("automatic") if "automatic" in words else end
 
@@ -301,7 +301,7 @@ class _Line:
 
 
 def _shortened(name: str) -> str:
-    """Drop a long name's brackets, then its adjectives: its first and last words tell most."""
+    """Shorten a long name by dropping its brackets, then its middle words, which matter least."""
     if len(name) <= MAX_NAME:
         return name
     words = re.sub(r"[(\[][^()\[\]]*[)\]]", "", name).split()

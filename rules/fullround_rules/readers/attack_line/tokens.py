@@ -39,7 +39,7 @@ _PLAIN_SIGNS = str.maketrans({**dict.fromkeys("‐‑‒–—―−", "-"), "×
 class Token(NamedTuple):
     kind: str
     text: str
-    """Without its outer brackets, for a bracket."""
+    """The token's text. For a bracket, only its contents."""
     start: int
     end: int
 

@@ -1,4 +1,4 @@
-"""Routines as a line that reads back the same."""
+"""Writes routines as an attack line that parses back to the same routines."""
 
 from collections.abc import Iterable
 
@@ -31,7 +31,7 @@ def _counted_name(attack: AttackProfile) -> str:
 
 
 def _properties(attack: AttackProfile) -> list[str]:
-    """Only what the name does not already tell."""
+    """The property words that the weapon's name does not already imply."""
     named = weapon_named(attack.name)
     words = [trait for trait in attack.traits if trait not in named.traits]
     if attack.grip != named.grip:

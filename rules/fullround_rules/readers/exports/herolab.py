@@ -42,12 +42,12 @@ def _value(parent: Element, path: str, attribute: str) -> str:
 
 
 def is_blank(character: Element) -> bool:
-    """A portfolio can hold a hero who was never made."""
+    """Whether the hero is an empty placeholder, which a portfolio can hold."""
     return _value(character, "health", "hitpoints") == "0"
 
 
 def read_character(character: Element, statblock: str = "") -> ParsedSheet:
-    """`statblock` is its text in a portfolio, which alone has spell-like abilities' numbers."""
+    """Read a character. Only `statblock`, its portfolio text, has spell-like abilities' numbers."""
     name = character.get("name", "")
     if character.find("armorclass[@touch]") is None:
         raise Refusal(f"{name[:60] or 'That'} is not a Pathfinder 1e or D&D 3.5 character.")
@@ -78,7 +78,7 @@ def read_character(character: Element, statblock: str = "") -> ParsedSheet:
 
 
 def _kind(character: Element) -> str:
-    # A familiar's type is only given as the one that it had, in brackets.
+    # Hero Lab gives a familiar only its former type, in brackets: `(Animal)`.
     types = [each.get("name", "").lower() for each in character.iterfind("types/type")]
     types = [each.replace("(animal)", "magical beast").strip("()") for each in types]
     subtypes = (each.get("name", "") for each in character.iterfind("subtypes/subtype"))
@@ -124,7 +124,7 @@ def _fields(character: Element) -> dict[str, str]:
 
 
 def _qualities(character: Element) -> str:
-    """Only those that the sheet keeps as feats or bonuses. Special abilities are read apart."""
+    """The qualities that a sheet stores as feats or bonuses, without special abilities."""
     names = ", ".join(special_names(character, "otherspecials", "senses", "defensive", "attack"))
     enemies = re.findall(r"(?i)favou?red enemy:? \(?([a-z ()]{1,40}?) ?\(?\+(\d\d?)", names)
     foes = ", ".join(f"{re.sub('[()]', '', foe)} +{bonus}" for foe, bonus in enemies)
@@ -168,7 +168,7 @@ def _weapons(character: Element) -> Iterator[ListedWeapon]:
 
 
 def _uses(weapon: Element, ranged: bool) -> Iterator[ListedWeapon]:
-    """A weapon, and the same in a flurry or thrown."""
+    """The weapon, then its flurry and thrown variants."""
     name = weapon.get("name", "")
     # Gear has a quantity. A natural attack has none, and ends with its race in brackets.
     natural = weapon.get("useradded") == "no" and "quantity" not in weapon.attrib

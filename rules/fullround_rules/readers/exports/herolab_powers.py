@@ -55,7 +55,7 @@ def _name(special: Element) -> str:
 
 
 def special_names(character: Element, *sections: str) -> list[str]:
-    """Without `(Ex)`, and with `Fast Healing (5)` as `Fast Healing 5`."""
+    """The specials' names, without `(Ex)`, and with `Fast Healing (5)` as `Fast Healing 5`."""
     return [
         re.sub(r"^(Fast Healing|Regeneration) \((\d+)\)", r"\1 \2", _name(special))
         for section in sections
@@ -116,7 +116,7 @@ def _own_description(special: Element) -> str:
 
 
 def _is_spell(special: Element) -> bool:
-    """A domain's or bloodline's power is listed with the spell-like abilities."""
+    """Whether a spell-like entry is a spell, since domain and bloodline powers are listed too."""
     name = _name(special).partition(" (")[0].lower()
     return "(Sp)" not in special.get("name", "") or bool(core_name(name))
 

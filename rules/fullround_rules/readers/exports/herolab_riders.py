@@ -1,4 +1,4 @@
-"""What Hero Lab lists apart from the attack or the totals that it belongs to."""
+"""Attaching riders such as grab to attacks, and detecting rage: Hero Lab lists both separately."""
 
 import re
 
@@ -11,7 +11,7 @@ _ON_A_HIT = ("grab", "trip", "poison", "disease", "paralysis")
 
 
 def with_riders(reading: ParsedSheet, names: str) -> ParsedSheet:
-    """`names` holds its abilities as they are listed: `Poison: Sting-injury (DC 25)`."""
+    """Attach riders to attacks. `names` is the listed abilities: `Poison: Sting-injury (DC 25)`."""
     sheet, unread = reading.sheet, []
     attacks = [attack for routine in sheet.routines for attack in routine]
     natural = {attack.name for attack in attacks if attack.natural}
@@ -39,7 +39,7 @@ def with_riders(reading: ParsedSheet, names: str) -> ParsedSheet:
 
 
 def with_rage(reading: ParsedSheet) -> ParsedSheet:
-    """Nothing says that rage was switched on, but its penalty to AC shows."""
+    """Mark the totals as including rage. The export does not say so, but rage's -2 AC shows."""
     sheet = reading.sheet
     if sheet.armour.other != -2 or not any(each.name == "rage" for each in sheet.specials):
         return reading

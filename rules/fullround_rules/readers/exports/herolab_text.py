@@ -66,7 +66,7 @@ def read_hero(name: str, statblock: str) -> ParsedSheet:
 
 
 def _read_listed(block: Block) -> ParsedSheet:
-    """Its last section explains feats and gear too, in words that can pass for a spell list."""
+    """Read the block. Special Abilities is read separately, as its prose can mimic a spell list."""
     lists = block.text.partition("SPECIAL ABILITIES")[0]
     described = read_block(changed(block, unread=[], assumed=[])).sheet.specials
     reading = read_block(changed(block, text=lists))
@@ -76,7 +76,7 @@ def _read_listed(block: Block) -> ParsedSheet:
 
 
 def _without_notes(statblock: str) -> str:
-    """Up to the rule under the last section, below which is the character's background."""
+    """The block without the character's background, which follows the last section's rule."""
     parts = _RULE.split(statblock.replace("\r", ""))
     last = next((at for at, part in enumerate(parts) if re.search(r"\bStr \S+ +Dex\b", part)), None)
     if last is None:
@@ -89,7 +89,7 @@ def _without_notes(statblock: str) -> str:
 
 
 def _weapons(text: str, unread: list[str]) -> list[ListedWeapon]:
-    """Each has a line of its own, which is the only guide when names hold commas and `and`."""
+    """The weapons, split by line, since names can hold commas and `and`."""
     weapons = []
     for label, lines in _ATTACKS.findall(text):
         for line in map(str.strip, lines.splitlines()):

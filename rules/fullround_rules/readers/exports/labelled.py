@@ -18,7 +18,7 @@ _NUMBER = re.compile(r"([+-]?) ?(\d{1,5})(?:[.,]00?)?(?![\dd]|[.,]\d| ?[-+*] ?\d
 
 
 def labelled_block(name: str, kind: str, fields: Mapping[str, str], text: str = "") -> Block:
-    """`fields` are named as in `statblock.fields`. `text` holds spell lists and paragraphs."""
+    """Build a block. `fields` are named as in `layout/fields.py`; `text` has spells and prose."""
     given = {field: value[:MAX_VALUE] for field, value in fields.items() if value.strip()}
     name, kind, text, *values = _all_cleaned(
         [name[:600], kind[:300], text[:MAX_PROSE], *given.values()]
@@ -33,7 +33,7 @@ def labelled_block(name: str, kind: str, fields: Mapping[str, str], text: str = 
 
 
 def _all_cleaned(texts: list[str]) -> list[str]:
-    """In one pass, which is much quicker, unless some markup reaches across two of them."""
+    """Clean the texts in one pass for speed, or one by one if some markup spans two of them."""
     together = cleaned(_GAP.join(texts)).split(_GAP)
     return together if len(together) == len(texts) else list(map(cleaned, texts))
 
@@ -47,7 +47,7 @@ def number_in(text: str) -> int | None:
 
 
 def signed(text: str) -> str:
-    """`4` as `+4`. What is no number stays as it is, to be listed as not read."""
+    """`4` as `+4`. Text that is not a number is kept, so that it is reported as unread."""
     number = number_in(text)
     return text and f"({text})" if number is None else f"{number:+d}"
 
@@ -69,7 +69,7 @@ def kind_line(alignment: str, size: str, creature_type: str, subtypes: str = "")
 
 
 def armour_line(total: str, touch: str, flat_footed: str, parts: Mapping[str, str]) -> str:
-    """`parts` are by the name that a stat block gives each."""
+    """An AC line. `parts` is keyed by the names that a stat block uses, such as `natural`."""
     ac = number_in(total)
     if ac is None:
         return ""

@@ -72,7 +72,7 @@ def columns_of(header: Sequence[str]) -> dict[str, int]:
 
 
 def needed_columns(columns: Collection[str]) -> list[str]:
-    """Those that no monster table can do without, and that this one lacks."""
+    """The required columns that this table lacks."""
     given = {*columns, *(["hp"] if "hd" in columns else [])}
     return [name for name in ("Name", "AC", "HP") if name.lower() not in given]
 
@@ -139,7 +139,7 @@ def _fields(row: Row) -> dict[str, str]:
 
 
 def _text(row: Row) -> str:
-    """Some editions repeat a list's heading in its cell."""
+    """The row's spell lists and prose. Some sources put a list's heading in its cell."""
     lists = [
         row[column]
         if re.search(r"(?i)spell|extracts", row[column][:40])

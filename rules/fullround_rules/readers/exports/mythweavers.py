@@ -33,7 +33,7 @@ class _Values(dict[str, str]):
         return ""
 
     def numbered(self, pattern: str) -> list[str]:
-        """The keys that fit, in the sheet's order."""
+        """The keys that match `pattern` and have a value, in the sheet's order."""
         keys = [key for key, value in self.items() if value and re.fullmatch(pattern, key)]
         return sorted(keys, key=lambda key: (len(key), key))
 
@@ -97,7 +97,7 @@ def _fields(values: _Values) -> dict[str, str]:
 
 
 def _levels(level: str) -> int | str:
-    """`3/2` is two classes, and `20/MT10` is not."""
+    """The total level. `3/2` is two classes, but `20/MT10` is level 20."""
     if re.fullmatch(r"\d\d?(?: ?/ ?\d\d?)+", level):
         return sum(map(int, level.split("/")))
     return number_in(level) or ""

@@ -22,13 +22,13 @@ _BONUSES = re.compile(
 _COUNT = re.compile(r"(?i)^([2-9]) (?=[a-z])| \(?x ?([2-9]|1\d)\)?(?= \(|$)")
 _INDEXED = re.compile(r"(.*?)([A-Za-z'-]+), ([A-Za-z -]+?)( \(.*)?")
 _MAKE = re.compile(r"(?i)(?:(?:\+\d+|masterwork|mwk|adamantine|cold iron|mithral|silver) )*")
-# A creature does these after a hit or in place of one.
+# These attacks follow a hit or replace one, so they are no part of a full attack.
 _NOT_IN_A_FULL_ATTACK = re.compile(r"(?i)constrict|rake|rend|trample|crush|sweep|swallow|charge")
 _HANDS = ("claw", "slam", "pincer")
 
 
 class ListedWeapon(NamedTuple):
-    """Each part is as its sheet gives it."""
+    """One weapon, with each field as the source sheet writes it."""
 
     name: str
     bonus: str
@@ -37,14 +37,14 @@ class ListedWeapon(NamedTuple):
     types: str = ""
     """`B/P`, or `slashing`."""
     ranged: bool | None = None
-    """None leaves it to the name."""
+    """None infers melee or ranged from the name."""
     hand: str = ""
-    """`main`, `off` or `both`, if it is in hand."""
+    """`main`, `off` or `both` if the weapon is wielded, or else empty."""
     natural: bool = False
 
 
 def routines_of(weapons: Iterable[ListedWeapon], unread: list[str]) -> tuple[Routine, ...]:
-    """What is in hand is one full attack, and so are natural attacks. The rest stand alone."""
+    """Wielded weapons make one routine, and natural attacks another. Other weapons stand alone."""
     held: list[AttackProfile] = []
     natural: list[AttackProfile] = []
     others: list[Routine] = []
@@ -77,7 +77,7 @@ def routines_of(weapons: Iterable[ListedWeapon], unread: list[str]) -> tuple[Rou
 
 
 def spoken(name: str) -> str:
-    """An index's `+1 Longbow, Composite (Str +3)` is a `+1 composite longbow (str +3)`."""
+    """Undo index order: `+1 Longbow, Composite (Str +3)` gives `+1 composite longbow (str +3)`."""
     name = plain(name[: 4 * MAX_NAME]).lower()
     if indexed := _INDEXED.fullmatch(name):
         opening = _MAKE.match(name)
@@ -138,7 +138,7 @@ def _named(name: str, weapon: ListedWeapon, touch: bool) -> AttackProfile:
 
 
 def _with_critical(attack: AttackProfile, text: str, notes: list[str]) -> AttackProfile:
-    """A double weapon gives two, of which the first is taken."""
+    """Parse the threat range and multiplier. A double weapon lists two, and the first is used."""
     if not text.strip("-"):
         return attack
     threat = re.search(r"(?<![\dx])(1\d|20) ?(?:- ?20|\+|(?= ?(?:[/,x]|$)))", text, re.I | re.A)

@@ -1,4 +1,4 @@
-"""What a sheet holds besides its numbers, taken out before they are read."""
+"""Removes notes, player names and other asides from a sheet, and normalises its wording."""
 
 import re
 
@@ -28,7 +28,7 @@ COMPANION_MARK = "\ue001"
 
 
 def _total(found: re.Match[str]) -> str:
-    """Unless another label stands between, whose sum it then is."""
+    """Replace a sum with its total, unless the total belongs to a later label or is in brackets."""
     between = found.string[found.end(2) : found.start(3)]
     is_anothers = re.search(r"(?i)\b(?:hp|ac|touch|flat|fort|ref|will|init|cm[bd])", between)
     is_an_aside = between.count("(") > between.count(")")
@@ -50,7 +50,7 @@ _RESPELT = tuple(
         (r"(?i)\bac \((touch|flat[- ]?footed)\)", r"\1"),
         (r"(?i)\b(\d\d?) (?:tch|t)([,/] ?)(\d\d?) (?:fl|ff)\b", r"touch \1, flat-footed \3"),
         (r"\bWil\b", "Will"),
-        # A sum is its total, whichever side that is on.
+        # Replace a written-out sum with its total, whichever side of the `=` the total is on.
         (
             r"(?i)\b(hp|hit points|ac|armou?r class|fort(?:itude)?|ref(?:lex)?|will"
             r"|init(?:iative)?|cm[bd])"
@@ -66,7 +66,7 @@ _RESPELT = tuple(
 
 
 def without_asides(text: str) -> str:
-    """Still with its markup, which is what shows where a section ends."""
+    """Remove private sections. Call this before markup is stripped, since markup ends a section."""
     text = _PLAYER.sub("", text.replace(COMPANION_MARK, ""))
     text = _NOTES.sub(lambda notes: notes[0] if _NUMBERS.search(notes[0]) else "", text)
     text = _SPOILER.sub(_spoiler, text)

@@ -35,7 +35,7 @@ def without_records(
 
 
 def _record(lines: list[str], at: int) -> tuple[str, dict[str, str], int]:
-    """Its name is labelled, or is a line of its own above an attack bonus."""
+    """The entry at `at`: name, values and end. The name is labelled, or alone on the first line."""
     opener = _PAIR.fullmatch(lines[at])
     if opener and opener[1].lower() not in _OPENERS:
         return "", {}, at

@@ -1,11 +1,11 @@
-"""A character's name, told from the headings and descriptions around it."""
+"""Telling a character's name from the headings and descriptions around it."""
 
 import re
 
 from fullround_rules.model.creatures.sheet import MAX_NAME
 from fullround_rules.readers.statblock.layout.heading import KIND, tidy_name
 
-# It ends with its line or cell, or at the next label.
+# A name ends with its line or cell, or at the next label.
 _NAME = r"([^\n\t:;]{1,80}?)(?=$|[\t;]|,? \w+:)"
 _LABELLED = (
     re.compile(rf"(?im)^ ?(?:full|character'?s?|char|pc) name\b[:\s]{{1,9}}{_NAME}"),

@@ -1,4 +1,4 @@
-"""Any text into sheets. A book's blocks go straight to their reader, and a player's are tidied."""
+"""Parses any text into sheets. A player's sheet is tidied first, and a published block is not."""
 
 import re
 from collections.abc import Callable
@@ -77,7 +77,7 @@ def read_text(text: str, so_far: Callable[[int], None] | None = None) -> tuple[P
 
 
 def _parted(text: str) -> tuple[str, str]:
-    """A profile opens with its player's current numbers, and the block below it wins."""
+    """Split off a forum profile's status line of current numbers. The block below it wins."""
     about = _ABOUT.search(text)
     if about and find_blocks(text[about.end() :]):
         return text[: about.end()], text[about.end() :]
@@ -93,7 +93,7 @@ def _parted(text: str) -> tuple[str, str]:
 def _own_and_companions(blocks: list[Block]) -> tuple[list[Block], list[Block]]:
     own, companions = [], []
     for block in blocks:
-        # A heading can reach back past the companion before it.
+        # A block's heading can include an earlier companion's mark, so use the last mark.
         _, mark, title = block.heading.rpartition(COMPANION_MARK)
         if mark and len(blocks) > 1 and not re.search(r"\bAC\W{1,3}\d", title):
             block.heading = title
@@ -119,7 +119,7 @@ def _own_block(own: list[Block], companions: list[Block], body: str) -> Block:
 
 
 def _name(text: str, block: Block) -> tuple[str, bool]:
-    """And whether it is a name. A foe can go by `Half-orc Barbarian`, and nobody by a heading."""
+    """The name, and whether it is real. `Half-orc Barbarian` may stand in, but never a heading."""
     if labelled := names.labelled_name(text):
         return labelled, True
     printed = read_heading(block.heading).name or ""
@@ -153,7 +153,7 @@ def _add_from_elsewhere(block: Block, text: str, status: str) -> None:
 def _with_weapons(
     block: Block, text: str, listed: list[ListedWeapon], unread: list[str]
 ) -> ParsedSheet:
-    """The block is read first as it stands, to learn which of its lines are weapons already."""
+    """Read the block, then again with any weapons that the first reading missed."""
     block.routines = routines_of(listed, unread)
     unread += [
         f"{name} {value} (a sum with no total: its first number is used)"

@@ -21,7 +21,7 @@ _LABELS = re.compile(
 
 
 def weapon_of(name: str, values: dict[str, str]) -> ListedWeapon | None:
-    """From a row or a record, by its labels in lower case. None if it is no weapon's."""
+    """A weapon from a table row or labelled entry, keyed by lower-case label, or None."""
     parts = {
         part: value.strip()
         for part, pattern in _WEAPON_PARTS.items()
@@ -33,7 +33,7 @@ def weapon_of(name: str, values: dict[str, str]) -> ListedWeapon | None:
     use = parts.pop("use", "").lower()
     if not parts["damage"] and "touch" in " ".join(values.values()).lower():
         parts["bonus"] += " touch"
-    # A bow that is marked as melee is a slip.
+    # Ignore a melee label and go by the name, since players mislabel bows.
     ranged = True if re.search("ranged|thrown", use) else None
     types = parts.get("types") or ("" if re.search("melee|ranged", use) else use)
     return ListedWeapon(

@@ -33,7 +33,7 @@ _MAX_LINE = 200
 
 
 def loose_weapons(text: str, read: Sheet, unread: list[str]) -> list[ListedWeapon]:
-    """Those that `read` lacks. A line that may be a weapon's, and can't be read, is listed."""
+    """Weapons that the sheet `read` lacks. Likely weapon lines that fail go in `unread`."""
     known = [attack for routine in read.routines for attack in routine]
     weapons = []
     for line in text.split("\n"):

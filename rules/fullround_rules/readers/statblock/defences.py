@@ -115,7 +115,7 @@ def _clauses(text: str) -> list[tuple[str, str]]:
         if leading and kind not in ("dr", "other") and re.match(r"\s*($|[,.\d])", clause):
             clause = f"{leading[1]} {clause.split(',')[0].strip()}"
             end = leading.start()
-        # Nothing belongs to `demon immunities,`.
+        # A keyword followed by a comma, as in `demon immunities,`, has no list of its own.
         if kind == "dr" or not clause.startswith(","):
             clauses.append((kind, clause))
     return clauses[::-1]

@@ -50,7 +50,7 @@ def read_feats(block: Block) -> tuple[str, ...]:
 
 
 def _defensive_abilities(block: Block, abilities: str) -> list[str]:
-    """Those that are a plain yes or no in play, as a feat is."""
+    """Defensive abilities that are simply present or absent, and so are stored as feats."""
     bare = without_brackets(abilities)
     senses = " ".join(block.all("init", "senses")).lower()
     attacks = without_brackets(" ".join(block.all("special attacks")).lower())
@@ -68,7 +68,7 @@ def _defensive_abilities(block: Block, abilities: str) -> list[str]:
 
 
 def _listed(block: Block, name: str) -> str:
-    """The feats parted by commas, though a player may give each a line, or explain each."""
+    """The feats as a comma-separated list, even if a player gave each a line or a description."""
     value = next((value.strip() for field, value in block.fields if field == name), "")
     described = _DESCRIBED.findall(value)
     if len(described) > 1 and _DESCRIBED.match(value):

@@ -105,7 +105,7 @@ def grapple(block: Block) -> int | None:
 
 
 def speed(block: Block) -> int:
-    """Its land speed, or its first other speed if it has none."""
+    """The land speed, or the first other speed if there is none."""
     speeds = re.findall(
         r"(?i)(?<!\d)(\d{1,4}) ?(?:ft|feet|'|$)", without_brackets(block.first("speed"))
     )

@@ -79,7 +79,7 @@ def _line(value: str) -> str:
 
 
 def _joined(line: str, block: Block) -> str:
-    """Supply the word between attacks that only a line break parted."""
+    """Insert `and` or `or` between attacks that only a line break separated."""
 
     def joiner(gap: re.Match[str]) -> str:
         word = "and" if weapon_named(gap[2]).natural else "or"

@@ -1,4 +1,4 @@
-"""Stat blocks that look alike and mean something else."""
+"""Detects stat blocks from other games, whose numbers mean something else."""
 
 import re
 

@@ -35,7 +35,7 @@ _SAMPLE = 20_000
 _EXAMPLE = "Bandit Init +2 AC 15, touch 12, flat-footed 13 hp 11 (2d10) Melee club +3 (1d6+1)"
 _MAX_EFFECTS = 20
 _BASE = re.compile(r"(?i)base\sstatistics:?\s+((?:without|when|while|if)\b[^.;]{1,400})")
-# A bonus type, though it is also a spell.
+# In an AC line these words are bonus types, not the spells of the same name.
 _NOT_EFFECTS = ("shield", "resistance")
 
 
@@ -47,11 +47,11 @@ class ParsedSheet:
     assumed: tuple[str, ...] = ()
     """Short notes on what was defaulted or inferred."""
     named: bool = True
-    """False if the name stands in for one that is not given."""
+    """False if no name was given, and the sheet's name is a placeholder."""
     master: str | None = None
-    """Whose companion it is."""
+    """For a companion, its master's name."""
     in_party: bool = False
-    """It is from a portfolio, which can hold other players' characters."""
+    """The sheet is from a Hero Lab portfolio, which can hold other players' characters."""
 
 
 def with_notes(

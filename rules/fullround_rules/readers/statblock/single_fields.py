@@ -1,4 +1,4 @@
-"""One field, typed as a stat block prints it. Any part that is not understood refuses it all."""
+"""Parsers for one typed field. Any part not understood is refused, and `none` clears the field."""
 
 import re
 
@@ -22,7 +22,7 @@ _SPECIALS = "breath weapon (30-ft. cone, DC 16, 6d6 acid), sneak attack +2d6"
 
 
 def parse_alignment(text: str) -> str | None:
-    """`CE` or `chaotic evil`. Here and below, `none` clears the field."""
+    """Parse `CE` or `chaotic evil`."""
     text = _tidy(text, "alignment", _ALIGNMENT)
     alignment = alignment_in(text)
     if text and not alignment:

@@ -1,4 +1,4 @@
-"""What A20 remembers, its settings, and its events."""
+"""A20's state, settings and events."""
 
 from fullround_rules.model.events import About, Checked, Event, Who
 from fullround_rules.model.settings import SystemSettings, setting

@@ -1,4 +1,4 @@
-"""Defence that is rolled, and aimed blows that sever."""
+"""The A20 system: rolled defence, and aimed blows that sever."""
 
 from functools import partial
 
@@ -26,7 +26,7 @@ SEVERED = {
     "tail": "no tail attack",
     "head": "",
 }
-"""What losing each part does, in the charts' phrases. The source gives only the loss."""
+"""The effects of losing each part, as chart phrases. A20 itself gives no effects."""
 
 
 class A20(System):
@@ -67,7 +67,7 @@ class A20(System):
         return lost < born_with and has_part(self.rules, target.sheet, part)
 
     def defend(self, resolution: RollResolution, target: Combatant, defence: Defence) -> Defence:
-        """The die stands in for the 10 that every AC starts from."""
+        """Roll the defence: a d20 replaces AC's base of 10."""
         if target.id not in resolution.defence_dice:
             die = 1 if target.helpless else resolution.roll_die(20, f"defence of {target.id}")
             resolution.defence_dice[target.id] = die
@@ -92,7 +92,7 @@ class A20(System):
                 return
 
     def turn_begins(self, scene: Scene, combatant: Combatant) -> None:
-        """Techniques recharge."""
+        """Count down the techniques that are recharging."""
         state = combatant.state_of(Techniques)
         if not state.recharging:
             return

@@ -30,7 +30,7 @@ SAMPLES = (
     A20Technique("Reaper's Arc", "greater", 30, "One cut through every foe.", "12d6 slashing"),
     A20Technique("Heartseeker", "greater", 28, "Finds the gap.", "10d6 piercing", "bleed 1d6"),
 )
-"""The source's own lists are lost, so these are the project's."""
+"""A20's own lists of manoeuvres are lost, so these samples are this project's."""
 
 
 def learn(scene: Scene, student: Combatant, technique: A20Technique) -> None:

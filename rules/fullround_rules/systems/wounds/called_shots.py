@@ -18,7 +18,7 @@ _MOVED = -5
 
 
 def out_of_reach(attacker: Combatant, attack: AttackProfile, target: Combatant, part: str) -> bool:
-    """Head and wings are too high for an attacker two sizes smaller, unless it was bitten at."""
+    """Head and wings are out of reach two sizes up, unless the target just bit at the attacker."""
     if limb_of(part) not in ("head", "wing") or attack.ranged or attack.reach:
         return False
     theirs, own = (SIZES.index(live_size(situation_of(c, "")).size) for c in (target, attacker))

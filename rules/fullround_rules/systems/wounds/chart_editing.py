@@ -16,7 +16,7 @@ _MAX_PART = 24
 _ROLL_HEADINGS = re.compile(r"d[0-9%]*|roll|range|die")
 
 Row = tuple[int, list[str]]
-"""Its number in the spreadsheet, and its cells in the chart's own column order."""
+"""A row's number in the spreadsheet, and its cells in the chart's own column order."""
 
 
 def _heading(cell: str) -> str:
@@ -42,7 +42,7 @@ def heading_row(
 
 
 def read_chart(table: Sequence[Sequence[str]], name: str | None = None) -> Chart:
-    """Title rows and extra columns are passed over."""
+    """Parse a spreadsheet as a chart, ignoring title rows and extra columns."""
     if found := heading_row(table, name):
         chart, at, columns = found
         return _checked(chart, _rows(table, at, columns))
@@ -121,7 +121,7 @@ def _check_locations(rows: list[Row]) -> None:
 
 
 def _check_rolls(rows: list[Row], column: int, sides: int | None) -> None:
-    """Every face of the die, once. With no `sides`, the last row says which die it is."""
+    """Check that the rows cover each face once. With no `sides`, the last row gives the die."""
     for number, cells in rows:
         match = re.fullmatch(
             r"([0-9]{1,3})(?:[.,]0+)?(?: ?(?:to|\.\.|[-−–—‑]) ?([0-9]{1,3}))?",

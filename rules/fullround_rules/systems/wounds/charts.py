@@ -116,13 +116,13 @@ def locations(rules: Rules, body: str) -> dict[int, str]:
 
 
 def has_part(rules: Rules, sheet: Sheet, part: str) -> bool:
-    """By body plan; a tail or wing that it attacks with counts too."""
+    """Whether the body plan has the part. A tail or wing that the creature attacks with counts."""
     located = set(locations(rules, sheet.body).values())
     if part in located or limb_of(part) in located:
         return True
     if part in _SHOWN_BY_ATTACK:
         return any(part in attack.name for routine in sheet.routines for attack in routine)
-    # A part of the GM's own that no body plan places could be on anything.
+    # A custom part that is in no body plan is allowed on any creature.
     placed = {row[2] for row in (*chart_in_force(rules, "locations").rows, *_PLACED)}
     return limb_of(part) not in placed and part in called_shot_penalties(rules)
 

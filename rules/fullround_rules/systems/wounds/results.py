@@ -1,4 +1,4 @@
-"""Carrying out what a chart says. A phrase that it does not know is left to the table."""
+"""Applying a chart's result. An unknown phrase is left for the players to resolve."""
 
 import re
 
@@ -28,7 +28,7 @@ def phrases(text: str) -> list[str]:
 
 
 def steps_of(phrase: str, label: str, fumbled: bool) -> tuple[Step, ...]:
-    """`label` names an effect that is only modifiers."""
+    """The steps for one chart phrase. `label` names an effect that is only modifiers."""
     result = named("chart", phrase.lower())
     if result and ("wound" if fumbled else "fumble") not in result.tags:
         return result.on["use"]
@@ -38,7 +38,7 @@ def steps_of(phrase: str, label: str, fumbled: bool) -> tuple[Step, ...]:
 
 
 def _lasts_with_the_wound(step: Step) -> bool:
-    """Bleeding is stanched, and the prone get up, while the wound is still open."""
+    """Whether an effect lasts as long as the wound. Bleed, prone and timed effects do not."""
     if not isinstance(step, Apply) or step.rounds or step.until or step.weapon:
         return False
     ability = named("effect", step.effect)

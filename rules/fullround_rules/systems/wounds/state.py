@@ -1,4 +1,4 @@
-"""What the wounds rules remember, and a table's own charts."""
+"""The wounds system's state, and a table's custom charts."""
 
 from fullround_rules.model.settings import SystemSettings
 from fullround_rules.model.state import SystemState
@@ -25,5 +25,5 @@ class Openings(SystemState):
     system = "wounds"
 
     bitten_by: tuple[int, ...] = ()
-    """Those whose heads have come within its reach since its last turn."""
+    """Ids of those who bit at this combatant since its last turn: their heads are in reach."""
     called_shot_round: int = 0

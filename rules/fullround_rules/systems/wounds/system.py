@@ -1,4 +1,4 @@
-"""Fumbles, criticals that grow, and the wounds that they leave."""
+"""The wounds system: fumbles, growing criticals, and the wounds that criticals leave."""
 
 from functools import partial
 
@@ -25,7 +25,7 @@ class Wounds(System):
     state_type = Openings
     settings_type = WoundSettings
     dying = "3.5"
-    # A second critical is bought before the first grows, and severing forestalls a wound.
+    # Last, so that single roll can claim the confirmation die, and A20's severing replaces a wound.
     runs_last = True
     exact_odds = True
 
@@ -114,7 +114,7 @@ class Wounds(System):
         return "torso"
 
     def attacked(self, action: AttackAction) -> None:
-        """A bite brings the biter's head within reach."""
+        """Record a bite, which brings the biter's head within the target's reach."""
         biter = action.order.attacker
         if any("bite" in attack.name.lower() for attack in action.order.used):
             for target in map(action.scene.__getitem__, action.targets):

@@ -6,7 +6,7 @@ _SAVE = r":? ?([+-] ?\d\d?)"
 _SPELLINGS = tuple(
     (re.compile(pattern), replacement)
     for pattern, replacement in (
-        # Such a line repeats the labels with a second set of numbers.
+        # A `when raging` line repeats the labels with a second set of numbers.
         (r"(?im)^(?:when|while) raging:[^\n]{0,600}$", ""),
         # With `AC` in their labels, these would each start another creature.
         (r"(?i)\b(?:touch ac|tac)(?=:\s{0,3}\d| \d)", "touch"),

@@ -68,7 +68,7 @@ def _with_plain_signs(text: str) -> str:
     for pattern, replacement in _SIGNS:
         text = re.sub(pattern, replacement, text)
     text = re.sub(r"(?<=\d)(?=[¼-¾⅓⅛])", " ", text)
-    # Only the forms that books use: a few other characters expand eighteenfold.
+    # Normalise only the forms that books use, since NFKC expands some characters eighteenfold.
     return re.sub("[\xa0¼-¾⅓⅛\u2000-\u200a\u202f\u3000ﬀ-ﬆ！-～]", _compatible, text)
 
 

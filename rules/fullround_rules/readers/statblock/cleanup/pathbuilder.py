@@ -14,7 +14,7 @@ _REWRITES = tuple(
     (re.compile(pattern), replacement)
     for pattern, replacement in (
         (r"(?i)(?<=base atk )\+ (?=[+-]?\d)", ""),
-        # Every character has it, and it is no weapon.
+        # Pathbuilder lists a touch attack for every character, and it is not a weapon.
         (r"(?i)\b(?:melee|ranged) touch attack [+-]\d[\d/+-]{0,20} \(special ?\),?", ""),
         (r"(?im)^([a-z ]{1,30}) spells (prepared|known)(?= \()", lambda found: found[0].title()),
         (r"\bDiscoveries: |(?<=^SQ) ;", ""),
@@ -23,7 +23,7 @@ _REWRITES = tuple(
 
 
 def from_pathbuilder(text: str) -> str:
-    """The text itself, unless it holds such blocks."""
+    """Rewrite any Pathbuilder blocks in the text, and leave other text unchanged."""
     if ";" not in text or not (kinds := list(_KIND.finditer(text))):
         return text
     ends = [kind.start() for kind in kinds[1:]]

@@ -11,7 +11,7 @@ _COPIED = ("Initiative", "Hit Points", "Fortitude", "Reflex", "Will", "Speed", "
 
 
 def from_pcgen(text: str) -> str:
-    """The text itself, unless it holds such sheets."""
+    """Rewrite any PCGen sheets in the text, and leave other text unchanged."""
     if "Touch / Flat Footed" not in text:
         return text
     return "\n".join(_rewritten(sheet) for sheet in re.split(r"(?m)^(?=Name: )", text))

@@ -20,7 +20,7 @@ MAX_PROSE = 20_000
 _BEFORE_AC = ("init", "hit dice", "hp", "speed", "senses", "aura", "defences")
 _OPENERS = ("init", "hit dice", "hp")
 _ANYWHERE_ON_A_SHEET = ("init", "hp", "hit dice", "speed", "abilities", "saves", "bab")
-# The rest are too often mentioned in prose to be believed there.
+# Other fields are mentioned in prose too often to be trusted there.
 _BELIEVED_AFTER_PROSE = ("abilities", "bab", "cmb", "cmd", "alignment")
 # The words before `Spells Prepared` belong to that label.
 _CASTER = re.compile(r"(?:(?:\s+|(?<=\)))[A-Z][A-Za-z'-]+){1,3}\s*$")
@@ -38,9 +38,9 @@ class Block:
     unread: list[str] = field(default_factory=list)
     assumed: list[str] = field(default_factory=list)
     shares_text: bool = False
-    """It is one column of a table, so the prose may be about another."""
+    """The block is one column of a table, so its prose may describe another creature."""
     name: str | None = None
-    """Given apart from the heading. Empty if it is known to have none."""
+    """A name given separately from the heading. Empty if the creature is known to have none."""
     routines: tuple[Routine, ...] = ()
     """Attacks that were listed outside any attack line."""
 
@@ -83,7 +83,7 @@ def whole_block(text: str) -> Block:
 
 
 def _add_earlier(block: Block, text: str, earlier: list[Field]) -> None:
-    """A player's sheet has no fixed order, and what precedes a lone creature is its own."""
+    """Add missing fields from above a lone creature, since a player's sheet has no fixed order."""
     missing = set(_ANYWHERE_ON_A_SHEET) - {name for name, _ in block.fields}
     found = [each for each in earlier if each.name in missing]
     block.fields += _values(text, found)
@@ -146,7 +146,7 @@ def _starts(text: str, fields: list[Field]) -> list[int]:
 
 
 def _hp_next(fields: list[Field], at: int) -> bool:
-    """Hit points straight after an AC are its own, whatever came before it."""
+    """Whether hit points come right after the AC, which ties them to it over any earlier ones."""
     return [found.name for found in fields[at + 1 : at + 2]] == ["hp"]
 
 

@@ -37,7 +37,7 @@ def split_columns(block: Block) -> list[Block]:
         return [block]
     headings = _headings(block.heading, count)
     columns = [Block(heading, [], block.text, shares_text=True) for heading in headings]
-    # Initiative is too short to have been wrapped, so it shows what parts the cells.
+    # The initiative row is too short to wrap, so it shows which separator divides the cells.
     init = next(value for name, value in block.fields if name == "init").strip()
     gap = next((gap for gap in _GAPS if len(re.split(gap, init)) == count), _GAPS[0])
     for name, value in block.fields:
@@ -89,7 +89,7 @@ def _row(line: str) -> list[str]:
 
 
 def _run_together(row: str, count: int) -> list[str]:
-    """Part `Wisp Dread Wisp` at the word that every name shares, or else number the columns."""
+    """Split `Wisp Dread Wisp` at the word that every name shares, or else number the columns."""
     words = row.split() or ["Creature"]
     if len(words) == count:
         return words

@@ -11,7 +11,7 @@ _ANY = ""
 _COLON = r"\s?[:\t]"
 # Dexterity next, or all the rest in any order: `Str 22, Con 18` is only a note on rage.
 _OTHER_SCORES = r"[^a-z]{0,24}dex|(?:[^a-z]{0,24}(?:dex|con|int|wis|cha)[a-z]{0,9}){5}"
-# Field, its labels, and what must follow for the words to be a label.
+# Each row: the field, its labels, and what must follow for the words to count as a label.
 _LABELS = (
     ("init", "Init|Init.|Initiative", _NUMBER),
     ("ac", "AC|Armor Class|Armour Class", r"[\s:=]{0,9}(?:AC )?-?\d"),
@@ -31,7 +31,7 @@ _LABELS = (
     ("damage", "Damage", r"\s?:"),
     ("special attacks", "Special Attacks|Special Attack|SA|Atk Options|Attack Options", _ANY),
     ("spells", "Spell-Like Abilities|Spells Known|Spells Prepared", _ANY),
-    # Without a caster level, it is part of a feat's name.
+    # Without a caster level after it, this label is part of a feat's name.
     ("spells", "Spell-Like Ability", r"\s?\(CL"),
     ("spells", "Extracts Prepared|Extracts Known|Psychic Magic|Psi-Like Abilities", _ANY),
     ("spells", "Powers Known|Talents Known|Spells", r"\s?[:(]"),
@@ -78,7 +78,7 @@ _BRACKETS = re.compile(r"\((?:[^()]|\([^()]{0,200}\)){0,400}+\)")
 _KEPT = ("fort", "fortitude", "str", "strength")
 _TYPED_IN_LOWER_CASE = ("ac", "hp", "init", "bab", "hd", "fort", "str", "dr")
 _SECTIONS = ("defense", "offense", "statistics", "ecology", "special abilities")
-# Alignment Channel, Shatter Defenses, Aura of menace.
+# Labels that also occur in feats and qualities: Alignment Channel, Shatter Defenses.
 _ALSO_IN_FEATS = ("alignment", "defense", "defenses", "aura", "senses", "tactics", "morale")
 _NUMBERS_ONLY = ("init", "ac", "hp", "hit dice", "speed", "bab", "cmb", "cmd", "abilities")
 _A_WEAPON = re.compile(r"\s(?!touch|attack)[\w +'-]{0,40}[a-z]\s[+-]\d[\d/+-]{0,30}\s\(?\d+d\d")
@@ -90,13 +90,13 @@ _ANOTHER_CREATURE = re.compile(r"CR ?\d[\s\S]{0,200}\bXP\b")
 class Field(NamedTuple):
     name: str
     start: int
-    """Where its label starts."""
+    """Where the field's label starts."""
     value_start: int
     end: int
 
 
 def without_brackets(text: str) -> str:
-    """The text with brackets blanked, at the same length: what they hold is an aside."""
+    """The text with brackets' contents blanked, at the same length, so that searches skip them."""
     return _BRACKETS.sub(lambda aside: "(" + " " * (len(aside[0]) - 2) + ")", text)
 
 

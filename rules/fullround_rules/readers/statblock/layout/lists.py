@@ -21,7 +21,7 @@ def items(text: str, gap: str = "[,;]") -> list[str]:
 
 def capped(found: list[T], most: int, what: str, unread: list[str]) -> tuple[T, ...]:
     if len(found) > most:
-        # First, because a long list of notes is itself cut short.
+        # Put this note first, because a long list of notes is cut short.
         unread.insert(0, f"{len(found) - most} {what} over the limit of {most}")
     return tuple(found[:most])
 

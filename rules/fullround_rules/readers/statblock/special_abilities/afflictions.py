@@ -95,7 +95,7 @@ def _name(head: str) -> str | None:
     words = name.split()
     if len(name) > MAX_NAME or not 1 <= len(words) <= 4:
         return None
-    # Before a dash, a lone word or a list of attacks is how it is delivered.
+    # Before a dash, a lone word or a list of attacks is the delivery method, not a name.
     is_delivery = len(words) == 1 or any(
         word in _DELIVERIES or weapon_named(word).natural for word in words
     )

@@ -132,7 +132,7 @@ def _unbracketed(detail: str) -> str:
 
 
 def _key(name: str) -> str:
-    """The same for `fear`, `fear aura` and `aura of fear`."""
+    """A key that is the same for `fear`, `fear aura` and `aura of fear`."""
     return re.sub(r"^aura of | aura$|s$|[^a-z]", "", name)
 
 
@@ -143,7 +143,7 @@ def _joined(entries: list[Special], paragraphs: list[Paragraph]) -> list[Special
         if entry.detail or entry.name not in detailed:
             unique.setdefault((entry.name, entry.detail), entry)
     specials = list(unique.values())
-    # What is over the limit is only counted.
+    # Paragraphs over the limit are not matched to entries, only counted.
     left = dict(enumerate(paragraphs[: 2 * MAX_SPECIALS]))
     for closeness in range(3):
         for at, entry in enumerate(specials[:MAX_SPECIALS]):
@@ -178,7 +178,7 @@ def _with_numbers(special: Special) -> Special:
     afflicted = with_affliction(detailed)
     if afflicted is None:
         return with_prose(detailed)
-    # The bracket's DC is the ability's own, and the affliction's then cannot be held.
+    # A special holds one DC, so drop an affliction whose DC differs from the bracket's.
     if detailed.dc not in (None, afflicted.dc):
         return detailed
     return with_limits(afflicted)

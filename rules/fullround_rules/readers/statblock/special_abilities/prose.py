@@ -1,4 +1,4 @@
-"""The numbers in an ability's paragraph. Where it gives two of a kind, neither is taken."""
+"""The numbers in an ability's paragraph. Of two DCs, saves or the like, neither is used."""
 
 import re
 from itertools import pairwise
@@ -22,7 +22,7 @@ from fullround_rules.readers.statblock.special_abilities.saving_throws import (
 )
 from fullround_rules.records import changed
 
-# Their paragraphs tell of what is done to the creature, or of another ability's numbers.
+# These abilities' paragraphs describe what harms the creature, or another ability's numbers.
 _NOT_USED_ON_OTHERS = re.compile(
     r"immun|vulnerab|regenerat|heal|split|depend|weakness|suscept|spells$|spawn|rejuven|sensitiv"
     r"|absor|mastery|powerless|aversion|blindness|performance"
@@ -125,7 +125,7 @@ def _with_damage(special: Special, text: str, throws: list[SavingThrow]) -> Spec
     if not found:
         return special
     start, end = _sentence(text, found[0].start())
-    # A sentence with its own save for half is the whole blow, whatever lingers after it.
+    # If the sentence has its own save for half, ignore lingering damage in later sentences.
     if HALF.search(text, start, end) and any(start <= throw.start < end for throw in throws):
         found = [each for each in found if each.start() < end]
     # Amounts joined by `and` are one blow. Any others are alternatives or later effects.

@@ -31,7 +31,7 @@ def save_named(word: str) -> Save | None:
 
 
 def saving_throws(text: str) -> list[SavingThrow]:
-    """Of a text in lower case."""
+    """The saves that a lower-case text calls for."""
     return [
         SavingThrow(
             int(found[1] or found[4] or found[5]),

@@ -24,7 +24,7 @@ _MAX_WORDS = 7
 
 
 def spells_listed(text: str, shared: KnownSpell, unread: list[str]) -> list[KnownSpell]:
-    """`shared` holds what the heading and the marker say of them all."""
+    """Parse a list of spells. `shared` holds what the heading and the marker say of them all."""
     spells: list[KnownSpell] = []
     for item in _rejoined(items(text, _GAP)):
         if spell := _spell(item, shared):

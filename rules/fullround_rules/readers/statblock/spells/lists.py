@@ -1,4 +1,4 @@
-"""Lists of spells and spell-like abilities. Line breaks are no guide, so markers part them."""
+"""Spell and spell-like lists, split at markers such as `3rd-`, since line breaks may be lost."""
 
 import re
 from collections.abc import Iterator
