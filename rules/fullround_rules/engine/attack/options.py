@@ -76,8 +76,7 @@ def read_options(text: str) -> tuple[Option, ...]:
 
 
 def _starting(prefix: str) -> list[str]:
-    found = [name for name in OPTIONS if name.startswith(prefix)]
-    return [name for name in found if OPTIONS[name].common] or found
+    return [name for name in OPTIONS if name.startswith(prefix)]
 
 
 def _completed(prefix: str) -> str:
@@ -91,9 +90,12 @@ def _completed(prefix: str) -> str:
     found = _starting(prefix)
     if len(found) == 1:
         return found[0]
-    near = found or difflib.get_close_matches(prefix, OPTION_NAMES, 3, 0.75)
+    if found:
+        choices = f"{', '.join(found[:-1])} or {found[-1]}"
+        raise Refusal(f"“{prefix}” could be {choices}. Which one?", f"using:{found[0]}")
+    near = difflib.get_close_matches(prefix, OPTION_NAMES, 3, 0.75)
     hint = (
-        f" Did you mean {' or '.join(near[:4])}?"
+        f" Did you mean {' or '.join(near)}?"
         if near
         else " Give a bonus as mod, and damage as extra."
     )

@@ -47,8 +47,6 @@ class Ability:
     hides_size: bool = False
     hidden: bool = False
     """Bookkeeping, which no list of effects shows."""
-    common: bool = False
-    """Abbreviations prefer these, so that a new entry never changes what an old line means."""
     adds_up: bool = False
     wears_out: bool = False
     """The effect's size is the damage that its DR or resistance can still absorb (stoneskin)."""

@@ -63,7 +63,7 @@ def read_abilities(text: str, kind: Kind, known: Mapping[str, Ability]) -> Itera
         on: Any = _fields(triggers | table.pop("on", {}))
         if like := table.pop("like", None):
             base = known[like]
-            own = {"aliases": (), "common": False, **_fields(table)}
+            own = {"aliases": (), **_fields(table)}
             own["values"] = {**base.values, **table.get("values", {})}
             yield changed(base, id=name, on=on or base.on, **own)
         else:

@@ -80,7 +80,6 @@ def condition(name: str) -> Effect:
 EFFECT_NAMES = tuple(
     sorted(a.id for a in EFFECTS.values() if a.use_as in ("effect", "either", "stance"))
 )
-COMMON_EFFECT_NAMES = tuple(name for name in EFFECT_NAMES if EFFECTS[name].common)
 
 
 def _known(text: str) -> Ability | None:
