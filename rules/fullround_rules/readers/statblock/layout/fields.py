@@ -1,6 +1,7 @@
 """Find a text's labelled fields. Line breaks are no guide, since a paste may have none."""
 
 import re
+from string import ascii_lowercase, ascii_uppercase
 from typing import NamedTuple
 
 MAX_VALUE = 2500
@@ -72,7 +73,7 @@ _LABEL = re.compile(
     )
     + ")"
 )
-_LOWER_CASE = {code: code + 32 for code in range(ord("A"), ord("Z") + 1)}
+_LOWER_CASE = str.maketrans(ascii_uppercase, ascii_lowercase)
 _BRACKETS = re.compile(r"\((?:[^()]|\([^()]{0,200}\)){0,400}+\)")
 # These labels are the first word of their value.
 _KEPT = ("fort", "fortitude", "str", "strength")
