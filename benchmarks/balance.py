@@ -19,11 +19,11 @@ from benchmarks.options import parser_for
 from fullround.cogs.forecasts.jobs import seeded_die
 from fullround.cogs.house_rules.cards import PRESET_NAMES
 from fullround_rules.analysis.simulation import Results, simulate
-from fullround_rules.combat.roster import fresh
-from fullround_rules.combat.settings import Rules
-from fullround_rules.combat.state import Encounter
-from fullround_rules.creatures.sheet import Sheet
+from fullround_rules.engine.encounter.roster import fresh
 from fullround_rules.errors import Refusal
+from fullround_rules.model.creatures.sheet import Sheet
+from fullround_rules.model.settings import Rules
+from fullround_rules.model.state import Encounter
 from fullround_rules.readers.statblock import read_statblocks
 from fullround_rules.records import changed
 from fullround_rules.systems import rulebook

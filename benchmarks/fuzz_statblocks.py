@@ -13,12 +13,12 @@ atheris, TARGET, ARGUMENTS = fuzzer_for(__doc__, "blocks", "attacks", "defences"
 
 with atheris.instrument_imports(include=["fullround", "fullround_rules"]):
     from fullround.core.text_files import decode_text
-    from fullround_rules.creatures.attack import Routine
-    from fullround_rules.creatures.sheet import MAX_NAME
     from fullround_rules.dice.notation import parse
     from fullround_rules.errors import Refusal
+    from fullround_rules.model.creatures.attack import Routine
+    from fullround_rules.model.creatures.sheet import MAX_NAME
+    from fullround_rules.model.syntax.defences import parse_dr, parse_resistances
     from fullround_rules.readers.attack_line import parse_attacks, write_attacks
-    from fullround_rules.readers.defences import parse_dr, parse_resistances
     from fullround_rules.readers.statblock import read_statblocks
 
 FOLDER = Path(__file__).parents[1] / "tests/readers/blocks"

@@ -14,10 +14,10 @@ from typing import Any
 from benchmarks.options import parser_for
 from fullround_rules.analysis.curve import ACS, curve_of
 from fullround_rules.analysis.odds import exact_odds
-from fullround_rules.combat.attack.orders import AttackOrder
-from fullround_rules.combat.settings import Rules
-from fullround_rules.combat.state import Combatant, Encounter
-from fullround_rules.creatures.sheet import DamageReduction, Sheet
+from fullround_rules.engine.attack.orders import AttackOrder
+from fullround_rules.model.creatures.sheet import DamageReduction, Sheet
+from fullround_rules.model.settings import Rules
+from fullround_rules.model.state import Combatant, Encounter
 from fullround_rules.readers.attack_line import parse_attacks
 
 icepool = import_module("icepool")

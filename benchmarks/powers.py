@@ -18,7 +18,7 @@ from fullround.core.request import Caller
 from fullround.presentation.reply import Reply
 from fullround.storage.database import Database
 from fullround.table import Table
-from fullround_rules.abilities.powers import Power, is_usable, powers_of
+from fullround_rules.engine.abilities.powers import Power, is_usable, powers_of
 from fullround_rules.readers.statblock import read_statblocks
 from tests.support.fake_payloads import snowflake
 

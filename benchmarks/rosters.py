@@ -1,9 +1,9 @@
 """Four characters and their foes at three levels. The numbers are this project's own."""
 
-from fullround_rules.combat.roster import fresh
-from fullround_rules.combat.settings import Rules
-from fullround_rules.combat.state import Encounter
-from fullround_rules.creatures.sheet import Sheet
+from fullround_rules.engine.encounter.roster import fresh
+from fullround_rules.model.creatures.sheet import Sheet
+from fullround_rules.model.settings import Rules
+from fullround_rules.model.state import Encounter
 from fullround_rules.readers.attack_line import parse_attacks
 from fullround_rules.records import changed
 from fullround_rules.systems import rulebook

@@ -10,7 +10,7 @@ from benchmarks.options import parser_for
 from benchmarks.rosters import PARTIES, roster
 from fullround.cogs.forecasts.jobs import play_out, seeded_die
 from fullround_rules.analysis.simulation import simulate
-from fullround_rules.combat.settings import Rules
+from fullround_rules.model.settings import Rules
 from fullround_rules.systems import plain
 from fullround_rules.systems.presets import with_preset
 

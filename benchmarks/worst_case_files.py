@@ -7,10 +7,10 @@ from fullround.cogs.sheets.limits import MAX_ROUTINES, MAX_SHEET_BYTES
 from fullround.cogs.sheets.saving import MAX_SAVED
 from fullround.core.text_files import MAX_ATTACHMENT_BYTES
 from fullround.storage import codec
-from fullround_rules.abilities.catalogue import CATALOGUE
-from fullround_rules.creatures.attack import AttackProfile
-from fullround_rules.creatures.powers import MAX_SPELLS, KnownSpell
-from fullround_rules.creatures.sheet import Sheet
+from fullround_rules.model.abilities.catalogue import CATALOGUE
+from fullround_rules.model.creatures.attack import AttackProfile
+from fullround_rules.model.creatures.printed_abilities import MAX_SPELLS, KnownSpell
+from fullround_rules.model.creatures.sheet import Sheet
 from fullround_rules.readers.player_sheet import read_text
 from fullround_rules.records import changed
 from fullround_rules.systems.wounds.chart_editing import MAX_CELL, MAX_ROWS

@@ -5,8 +5,8 @@ import pytest
 
 from fullround.cogs.registry import COMMANDS
 from fullround.terminal.lines import read_line
-from fullround_rules.abilities.catalogue import read_abilities
-from fullround_rules.readers.modifier_text import read_modifiers
+from fullround_rules.model.abilities.catalogue import read_abilities
+from fullround_rules.model.syntax.modifiers import read_modifiers
 from scripts.command_reference import PAGE, reference
 
 ROOT = Path(__file__).parent.parent

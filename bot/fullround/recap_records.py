@@ -1,6 +1,6 @@
 """A recap as it was posted, and what the next one builds on."""
 
-from fullround_rules.combat.events import Who
+from fullround_rules.model.events import Who
 from fullround_rules.records import record
 
 

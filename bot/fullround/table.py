@@ -28,9 +28,9 @@ from fullround.presentation.secrecy import Viewer
 from fullround.storage.database import Database
 from fullround.storage.journal import Journal
 from fullround.storage.models import NO_CHANNEL, NOBODY, Channel, Place
-from fullround_rules.combat.state import Encounter
 from fullround_rules.dice.source import Die
 from fullround_rules.errors import NotAllowed, Refusal
+from fullround_rules.model.state import Encounter
 
 log = logging.getLogger(__name__)
 

@@ -3,14 +3,14 @@
 from itertools import compress, product
 from random import Random
 
-from fullround_rules.combat.attack.options import read_options
-from fullround_rules.combat.attack.orders import AttackOrder
-from fullround_rules.combat.roster import fresh
-from fullround_rules.combat.settings import Rules
-from fullround_rules.combat.state import Encounter
-from fullround_rules.creatures.sheet import Sheet
+from fullround_rules.engine.attack.options import read_options
+from fullround_rules.engine.attack.orders import AttackOrder
+from fullround_rules.engine.encounter.roster import fresh
+from fullround_rules.model.creatures.sheet import Sheet
+from fullround_rules.model.settings import Rules
+from fullround_rules.model.state import Encounter
+from fullround_rules.model.syntax.defences import parse_dr
 from fullround_rules.readers.attack_line import parse_attacks
-from fullround_rules.readers.defences import parse_dr
 from fullround_rules.records import changed
 from fullround_rules.systems import SYSTEMS, rulebook
 from fullround_rules.systems.threshold import with_erosion

@@ -7,13 +7,13 @@ from icepool import d4, d6, d8, d20
 from fullround_rules.analysis import tally
 from fullround_rules.analysis.odds import exact_odds, summary
 from fullround_rules.analysis.sampling import tally_of
-from fullround_rules.combat.attack.procedure import attack
-from fullround_rules.combat.events import Attacked
-from fullround_rules.creatures.sheet import Resistance
 from fullround_rules.dice.branching import Branches, Budget
 from fullround_rules.dice.source import TableDice
+from fullround_rules.engine.attack.procedure import attack
+from fullround_rules.model.creatures.sheet import Resistance
+from fullround_rules.model.events import Attacked
 from fullround_rules.systems import open_scene
-from fullround_rules.systems.wounds import criticals
+from fullround_rules.systems.wounds import system as criticals
 from tests.analysis.duels import GREATSWORD, PLAIN, duel, only
 
 NOTHING = icepool.Die([0])

@@ -2,15 +2,15 @@ from math import sqrt
 
 import pytest
 
-from fullround_rules.abilities.effect import effect_named
 from fullround_rules.analysis import curve, odds
 from fullround_rules.analysis.curve import ACS, anyone, curve_of
+from fullround_rules.analysis.forecast import switched
 from fullround_rules.analysis.odds import exact_odds, odds_of, sampled_odds
-from fullround_rules.analysis.switching import switched
-from fullround_rules.combat.attack.options import Option
-from fullround_rules.combat.settings import Rules
+from fullround_rules.engine.attack.options import Option
 from fullround_rules.errors import Refusal
-from fullround_rules.readers.damage_text import read_damage
+from fullround_rules.model.abilities.effect import effect_named
+from fullround_rules.model.settings import Rules
+from fullround_rules.model.syntax.damage import read_damage
 from fullround_rules.records import changed
 from tests.analysis.duels import ALL_16, GREATSWORD, PLAIN, duel, only, seeded, switches
 

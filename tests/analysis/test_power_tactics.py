@@ -1,6 +1,6 @@
 import pytest
 
-from fullround_rules.analysis.power_tactics import power_orders, rated_powers
+from fullround_rules.analysis.casting_tactics import power_orders, rated_powers
 from fullround_rules.analysis.simulation import simulate
 from fullround_rules.dice.source import TableDice
 from fullround_rules.readers.statblock import read_statblocks

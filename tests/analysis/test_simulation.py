@@ -1,12 +1,12 @@
 import pytest
 
-from fullround_rules.abilities.effect import effect_named
 from fullround_rules.analysis import simulation
 from fullround_rules.analysis.simulation import MAX_ROUNDS, check_roster, simulate, under
-from fullround_rules.combat.settings import Rules
-from fullround_rules.combat.turns import start_fight
 from fullround_rules.dice.source import TableDice
+from fullround_rules.engine.encounter.turns import start_fight
 from fullround_rules.errors import Refusal
+from fullround_rules.model.abilities.effect import effect_named
+from fullround_rules.model.settings import Rules
 from fullround_rules.starters import STARTERS
 from fullround_rules.systems import open_scene, plain
 from tests.analysis.duels import ALL_16, PLAIN, always, fighter, roster, seeded, switches

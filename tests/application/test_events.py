@@ -17,8 +17,8 @@ from fullround.presentation.event_lines import LINES, headline
 from fullround.presentation.secrecy import Viewer
 from fullround.storage.models import CommandRecord, Entry
 from fullround.storage.stored_names import event_types
-from fullround_rules.combat.events import Standing, Vitals, Who
-from fullround_rules.combat.state import Encounter
+from fullround_rules.model.events import Standing, Vitals, Who
+from fullround_rules.model.state import Encounter
 
 KINDS = sorted(event_types(), key=lambda kind: kind.tag)
 VARIANTS = 8

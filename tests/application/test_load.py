@@ -17,9 +17,9 @@ from fullround.cogs.stories import jobs as storytelling
 from fullround.cogs.turns import commands as turns
 from fullround.core import name_lookup, size_limits
 from fullround.storage import codec
-from fullround_rules.creatures.attack import AttackProfile
-from fullround_rules.creatures.sheet import Sheet
 from fullround_rules.errors import Refusal
+from fullround_rules.model.creatures.attack import AttackProfile
+from fullround_rules.model.creatures.sheet import Sheet
 from fullround_rules.records import changed
 from tests.storage.raw import count
 from tests.support.game import Game

@@ -7,10 +7,10 @@ import pytest
 from fullround.cogs.sheets.exporting import export_sheets
 from fullround.presentation.panels import MAX_OPTIONS
 from fullround.presentation.reply import MAX_CARD
-from fullround_rules.combat.attack.options import OPTIONS
-from fullround_rules.combat.state import MAX_COMBATANTS
-from fullround_rules.creatures.powers import MAX_SPELLS, KnownSpell
-from fullround_rules.creatures.sheet import MAX_NAME, Sheet
+from fullround_rules.engine.attack.options import OPTIONS
+from fullround_rules.model.creatures.printed_abilities import MAX_SPELLS, KnownSpell
+from fullround_rules.model.creatures.sheet import MAX_NAME, Sheet
+from fullround_rules.model.state import MAX_COMBATANTS
 from fullround_rules.readers.attack_line import parse_attacks
 from tests.discord_ui.server import OGRE, buttons, menu, text
 

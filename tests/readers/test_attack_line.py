@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fullround_rules.creatures.attack import Damage
 from fullround_rules.dice.notation import parse
 from fullround_rules.errors import Refusal
+from fullround_rules.model.creatures.attack import Damage
 from fullround_rules.readers.attack_line import parse_attacks, read_printed, write_attacks
 
 SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=150)

@@ -1,8 +1,8 @@
 import pytest
 
-from fullround_rules.creatures.sheet import Resistance
 from fullround_rules.errors import Refusal
-from fullround_rules.readers.defences import parse_dr, parse_resistances
+from fullround_rules.model.creatures.sheet import Resistance
+from fullround_rules.model.syntax.defences import parse_dr, parse_resistances
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fullround_rules.creatures.powers import (
+from fullround_rules.errors import Refusal
+from fullround_rules.model.creatures.printed_abilities import (
     MAX_SPECIAL_TEXT,
     MAX_SPECIALS,
     MAX_SPELLS,
@@ -13,8 +14,7 @@ from fullround_rules.creatures.powers import (
     KnownSpell,
     Skill,
 )
-from fullround_rules.creatures.sheet import DamageReduction
-from fullround_rules.errors import Refusal
+from fullround_rules.model.creatures.sheet import DamageReduction
 from fullround_rules.readers.statblock import (
     parse_alignment,
     parse_skills,

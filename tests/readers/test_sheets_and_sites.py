@@ -2,8 +2,8 @@
 
 import pytest
 
-from fullround_rules.creatures.sheet import Abilities, Armour, Resistance
 from fullround_rules.errors import Refusal
+from fullround_rules.model.creatures.sheet import Abilities, Armour, Resistance
 from fullround_rules.readers.attack_line import write_attacks
 from fullround_rules.readers.statblock import read_statblocks
 from tests.readers.reading import read

@@ -2,7 +2,7 @@ from typing import get_args
 
 import pytest
 
-from fullround_rules.creatures.sheet import SIZE_MODIFIERS, Body, modifier
+from fullround_rules.model.creatures.sheet import SIZE_MODIFIERS, Body, modifier
 from fullround_rules.starters import STARTERS
 
 

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fullround_rules.creatures.modifier import Modifier
-from fullround_rules.creatures.sheet import Abilities, Armour, Resistance
 from fullround_rules.dice.notation import parse
 from fullround_rules.errors import Refusal
+from fullround_rules.model.creatures.sheet import Abilities, Armour, Resistance
+from fullround_rules.model.modifier import Modifier
 from fullround_rules.readers.attack_line import write_attacks
 from fullround_rules.readers.statblock import read_statblocks
 from tests.readers.reading import has, read

@@ -1,6 +1,6 @@
 import pytest
 
-from fullround_rules.creatures.weapons import adds_strength, is_secondary_kind, weapon_named
+from fullround_rules.model.creatures.weapons import adds_strength, is_secondary_kind, weapon_named
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """A hero and a foe whose numbers a test sets, and ways to read back what they roll."""
 
-from fullround_rules.combat.defence import current_ac
+from fullround_rules.engine.stats.defence import current_ac
 from fullround_rules.systems import rulebook
 
 EDITIONS = ("pf1", "3.5")

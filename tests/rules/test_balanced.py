@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from fullround_rules.analysis.odds import odds_of
-from fullround_rules.combat.settings import Rules
+from fullround_rules.model.settings import Rules
 from fullround_rules.systems import settings_of, with_settings
 from fullround_rules.systems.presets import PRESETS, preset_of, with_preset
 from tests.analysis.duels import duel, only, seeded

@@ -9,18 +9,19 @@ import pytest
 from fullround.cogs.stories.narration.recap import recap
 from fullround.cogs.stories.narration.rounds import Round
 from fullround.recap_records import StoryMemory
-from fullround_rules.abilities.catalogue import CATALOGUE, EFFECTS
-from fullround_rules.abilities.formulas import evaluate, filled
-from fullround_rules.abilities.model import Apply, End, Ending, Heal, Step, Trigger
-from fullround_rules.abilities.specials import _values
-from fullround_rules.combat.attack.options import what_it_needs
-from fullround_rules.combat.events import EffectBegan, Standing, Vitals, Who
-from fullround_rules.combat.situation import is_condition
-from fullround_rules.creatures.modifier import FLAGS, SCORES
-from fullround_rules.creatures.powers import Special
 from fullround_rules.dice.notation import parse
-from fullround_rules.readers.damage_text import read_damage
-from fullround_rules.readers.modifier_text import read_modifiers
+from fullround_rules.engine.attack.options import what_it_needs
+from fullround_rules.engine.stats.situation import is_condition
+from fullround_rules.model.abilities.ability import Ending, Trigger
+from fullround_rules.model.abilities.catalogue import CATALOGUE, EFFECTS
+from fullround_rules.model.abilities.formulas import evaluate, filled
+from fullround_rules.model.abilities.specials import _values
+from fullround_rules.model.abilities.steps import Apply, End, Heal, Step
+from fullround_rules.model.creatures.printed_abilities import Special
+from fullround_rules.model.events import EffectBegan, Standing, Vitals, Who
+from fullround_rules.model.modifier import FLAGS, SCORES
+from fullround_rules.model.syntax.damage import read_damage
+from fullround_rules.model.syntax.modifiers import read_modifiers
 
 ABILITIES = [ability for of_a_kind in CATALOGUE.values() for ability in of_a_kind.values()]
 EFFECT_NAMES = {name for effect in EFFECTS.values() for name in (effect.id, effect.shown)}

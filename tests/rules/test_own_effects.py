@@ -96,9 +96,26 @@ async def test_skills_are_kept(plain):
     assert kept == [("skill", "stealth", 5), ("skill", "knowledge (arcana)", 2), ("skills", "", -1)]
 
 
-async def test_a_name_that_was_a_label_gives_the_user_s_numbers_alone(plain):
+async def test_own_modifiers_replace_those_of_the_built_in_effect(plain):
     await give(await arena(plain), "+1 attack", name="enlarge person")
+    assert plain["Hero"].effects[0].id == "enlarge person"
     assert (await attack_bonus(plain), ac(plain, "Hero")) == (11, 15)
+
+
+@pytest.mark.parametrize(
+    ("name", "built_in"),
+    [
+        ("enlarge", "enlarge person"),
+        ("prot evil", "protection from evil"),
+        ("fear", None),
+        ("marked", None),
+    ],
+)
+async def test_an_abbreviation_starts_at_the_first_word(plain, name, built_in):
+    await arena(plain)
+    await plain(f"/effect add target:Hero name:{name}")
+    effect = plain["Hero"].effects[0]
+    assert (effect.id, effect.name) == (built_in, built_in or name)
 
 
 @pytest.mark.parametrize(

@@ -10,19 +10,19 @@ from fullround.presentation.cards import event_card
 from fullround.presentation.secrecy import Viewer
 from fullround.storage import codec
 from fullround.storage.models import CommandRecord
-from fullround_rules.abilities.effect import EFFECT_NAMES, effect_named
-from fullround_rules.abilities.typed import deal_damage
-from fullround_rules.combat import roster, turns
-from fullround_rules.combat.attack.options import OPTION_NAMES, Option
-from fullround_rules.combat.attack.orders import AttackOrder
-from fullround_rules.combat.attack.procedure import attack
-from fullround_rules.combat.effects import add_effect
-from fullround_rules.combat.events import Attacked
-from fullround_rules.combat.healing import heal
-from fullround_rules.combat.settings import Rules
-from fullround_rules.combat.state import Encounter
 from fullround_rules.dice.source import TableDice
+from fullround_rules.engine.abilities.typed_damage import deal_damage
+from fullround_rules.engine.attack.options import OPTION_NAMES, Option
+from fullround_rules.engine.attack.orders import AttackOrder
+from fullround_rules.engine.attack.procedure import attack
+from fullround_rules.engine.effects import add_effect
+from fullround_rules.engine.encounter import roster, turns
+from fullround_rules.engine.health.healing import heal
 from fullround_rules.errors import Refusal
+from fullround_rules.model.abilities.effect import EFFECT_NAMES, effect_named
+from fullround_rules.model.events import Attacked
+from fullround_rules.model.settings import Rules
+from fullround_rules.model.state import Encounter
 from fullround_rules.records import changed
 from fullround_rules.starters import STARTERS
 from fullround_rules.systems import SYSTEMS, open_scene

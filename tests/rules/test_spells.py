@@ -2,10 +2,10 @@
 
 import pytest
 
-from fullround_rules.abilities.casting import all_steps
-from fullround_rules.abilities.catalogue import CATALOGUE, EFFECTS
-from fullround_rules.abilities.model import Apply
-from fullround_rules.readers.statblock.core_spells import CORE_SPELLS
+from fullround_rules.data.core_spells import CORE_SPELLS
+from fullround_rules.engine.casting.procedure import all_steps
+from fullround_rules.model.abilities.catalogue import CATALOGUE, EFFECTS
+from fullround_rules.model.abilities.steps import Apply
 from tests.rules.mage import ARENA, FULL, ROUND, START, UNDEAD, cast, effects, lost, rolling
 from tests.rules.post import edit
 

@@ -5,7 +5,7 @@ from fullround.storage.database import Database
 from fullround.storage.faults import LOCKED, Fault
 from fullround.storage.journal import Journal
 from fullround.terminal.lines import id_of
-from fullround_rules.creatures.sheet import Sheet
+from fullround_rules.model.creatures.sheet import Sheet
 from tests.storage.formats.contents import contents, spelt_out
 from tests.storage.raw import HIT, HP, count, hits_taken, sql, with_ogre
 from tests.support.game import Game

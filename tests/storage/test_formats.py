@@ -12,9 +12,9 @@ from fullround.storage import codec
 from fullround.storage.address import locate
 from fullround.storage.backups import copy
 from fullround.storage.database import Database
-from fullround_rules.combat.state import Encounter
-from fullround_rules.creatures.modifier import Modifier
 from fullround_rules.errors import Refusal
+from fullround_rules.model.modifier import Modifier
+from fullround_rules.model.state import Encounter
 from tests.storage.formats import shape
 from tests.storage.formats.contents import contents, spelt_out
 from tests.storage.formats.format_1 import OLD_FIELDS

@@ -6,7 +6,7 @@ import pytest
 from fullround.storage import cache, journal, queries
 from fullround.storage.database import Database
 from fullround.storage.models import Place
-from fullround_rules.combat.state import Encounter
+from fullround_rules.model.state import Encounter
 from tests.storage.raw import HIT, count, hits_taken, sql, with_ogre
 
 

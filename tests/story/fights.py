@@ -8,22 +8,22 @@ from fullround.cogs.spells.lookup import power_named, spell_named
 from fullround.cogs.stories.narration.recap import recaps_of, text_of
 from fullround.cogs.stories.narration.rounds import rounds_in
 from fullround.recap_records import StoryMemory
-from fullround_rules.abilities.casting import CastOrder, cast
-from fullround_rules.abilities.effect import effect_named
-from fullround_rules.abilities.typed import deal_damage
-from fullround_rules.combat import roster, turns
-from fullround_rules.combat.attack.options import read_options
-from fullround_rules.combat.attack.orders import AttackOrder
-from fullround_rules.combat.attack.procedure import attack
-from fullround_rules.combat.combat_maneuvers import combat_maneuver
-from fullround_rules.combat.effects import add_effect
-from fullround_rules.combat.events import Narrated, Who
-from fullround_rules.combat.healing import heal
-from fullround_rules.combat.settings import Rules
-from fullround_rules.combat.state import Encounter
-from fullround_rules.creatures.sheet import Sheet
 from fullround_rules.dice.source import TableDice
+from fullround_rules.engine.abilities.typed_damage import deal_damage
+from fullround_rules.engine.attack.options import read_options
+from fullround_rules.engine.attack.orders import AttackOrder
+from fullround_rules.engine.attack.procedure import attack
+from fullround_rules.engine.casting.procedure import CastOrder, cast
+from fullround_rules.engine.effects import add_effect
+from fullround_rules.engine.encounter import roster, turns
+from fullround_rules.engine.health.healing import heal
+from fullround_rules.engine.maneuvers.attempt import combat_maneuver
 from fullround_rules.errors import Refusal
+from fullround_rules.model.abilities.effect import effect_named
+from fullround_rules.model.creatures.sheet import Sheet
+from fullround_rules.model.events import Narrated, Who
+from fullround_rules.model.settings import Rules
+from fullround_rules.model.state import Encounter
 from fullround_rules.readers.attack_line import parse_attacks
 from fullround_rules.readers.statblock import parse_specials
 from fullround_rules.records import changed

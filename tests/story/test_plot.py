@@ -11,9 +11,9 @@ from fullround.cogs.stories.narration.plot import plot_of
 from fullround.cogs.stories.narration.stakes import closing_clause
 from fullround.presentation.reply import MAX_CARD
 from fullround.recap_records import StoryMemory
-from fullround_rules.abilities.effect import effect_named
-from fullround_rules.combat import roster
-from fullround_rules.combat.effects import add_effect
+from fullround_rules.engine.effects import add_effect
+from fullround_rules.engine.encounter import roster
+from fullround_rules.model.abilities.effect import effect_named
 from fullround_rules.records import changed
 from tests.story.fights import HEROES, Fight, sheet
 

@@ -11,7 +11,7 @@ from fullround.cogs.stories.narration.chronicle import Chronicle
 from fullround.cogs.stories.narration.plot import plot_of
 from fullround.presentation.secrecy import Viewer
 from fullround.recap_records import StoryMemory
-from fullround_rules.combat import events as ev
+from fullround_rules.model import events as ev
 from fullround_rules.records import changed
 from fullround_rules.systems.a20.state import TechniqueUsed
 from tests.story.fights import ALL_SYSTEMS, VOICES, random_fight

@@ -11,7 +11,7 @@ from fullround.cogs.stories.narration.mentions import Mentions
 from fullround.cogs.stories.narration.names import aliases_of, name_of, substance_of
 from fullround.cogs.stories.narration.phrasebook import Phrasebook, phrase_tables, phrases
 from fullround.cogs.stories.narration.wording import Teller
-from fullround_rules.combat.events import Look, Who
+from fullround_rules.model.events import Look, Who
 from fullround_rules.readers.statblock import read_statblocks
 from fullround_rules.records import changed
 from tests.story.fights import FOES, HEROES, VOICES, Fight, sheet

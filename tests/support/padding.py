@@ -1,8 +1,8 @@
 """A fifth system, to show that one needs nothing but `register`. Run it as `fullround`."""
 
-from fullround_rules.combat.settings import SystemSettings, setting
-from fullround_rules.combat.state import SystemState
-from fullround_rules.combat.system import System
+from fullround_rules.engine.attack.system_stages import System
+from fullround_rules.model.settings import SystemSettings, setting
+from fullround_rules.model.state import SystemState
 from fullround_rules.records import record
 from fullround_rules.systems import register
 

@@ -6,9 +6,9 @@ from fullround.core.session import Later, Session, then
 from fullround.presentation.controls import STALE, OnTurn
 from fullround.presentation.reply import Card, Reply
 from fullround.storage.models import Entry
-from fullround_rules.combat.events import TurnBegan
-from fullround_rules.combat.state import Combatant
 from fullround_rules.errors import Refusal
+from fullround_rules.model.events import TurnBegan
+from fullround_rules.model.state import Combatant
 
 _RECENT = 50
 _DONE = "That has already been done."

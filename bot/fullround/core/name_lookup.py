@@ -2,9 +2,9 @@
 
 from fullround.core.names import find, folded, matching, plurals
 from fullround.core.permissions import Permissions
-from fullround_rules.combat.events import Who
-from fullround_rules.combat.state import MAX_COMBATANTS, Combatant
 from fullround_rules.errors import NotAllowed, Refusal
+from fullround_rules.model.events import Who
+from fullround_rules.model.state import MAX_COMBATANTS, Combatant
 
 _ONESELF = ("me", "self", "myself")
 

@@ -9,8 +9,8 @@ from typing import TypeVar
 from rapidfuzz import fuzz, process
 
 from fullround.presentation.text import listed
-from fullround_rules.creatures.sheet import MAX_NAME
 from fullround_rules.errors import Refusal
+from fullround_rules.model.creatures.sheet import MAX_NAME
 
 T = TypeVar("T")
 Name = TypeVar("Name", bound=str)

@@ -8,10 +8,10 @@ from fullround.core.session import Later, Session
 from fullround.presentation.controls import STALE, key_of, number_in
 from fullround.presentation.panels import Panel
 from fullround.presentation.reply import Card, Reply
-from fullround_rules.combat.escaping import ESCAPE, is_holding
-from fullround_rules.combat.hindrances import against_acting
-from fullround_rules.combat.state import Combatant
+from fullround_rules.engine.maneuvers.escape_grapple import ESCAPE, is_holding
+from fullround_rules.engine.stats.action_limits import against_acting
 from fullround_rules.errors import NotAllowed, Refusal
+from fullround_rules.model.state import Combatant
 
 
 async def use_up(session: Session, panel: Panel) -> None:

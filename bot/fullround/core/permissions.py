@@ -3,8 +3,8 @@
 from fullround.core.request import Caller
 from fullround.presentation.secrecy import Viewer
 from fullround.storage.models import Channel
-from fullround_rules.combat.state import Combatant, Encounter
 from fullround_rules.errors import NotAllowed
+from fullround_rules.model.state import Combatant, Encounter
 
 
 class Permissions:

@@ -9,7 +9,7 @@ from fullround.presentation.event_lines import involves_unseen, tell
 from fullround.presentation.reply import Button, Card, Reply
 from fullround.presentation.text import escape, one_page
 from fullround.storage.models import Entry
-from fullround_rules.combat.events import Waived
+from fullround_rules.model.events import Waived
 
 
 def entry_card(session: Session, entry: Entry) -> Card | None:

@@ -12,12 +12,12 @@ from fullround.presentation.reply import Reply
 from fullround.storage.database import Database
 from fullround.storage.journal import Journal
 from fullround.storage.models import Channel, CommandRecord, Entry, EntryStatus, Redo
-from fullround_rules.combat.events import Narrated
-from fullround_rules.combat.scene import Scene
-from fullround_rules.combat.state import Encounter
-from fullround_rules.creatures.sheet import Sheet
 from fullround_rules.dice.source import Die, RolledDie, TableDice
+from fullround_rules.engine.scene import Scene
 from fullround_rules.errors import NotAllowed
+from fullround_rules.model.creatures.sheet import Sheet
+from fullround_rules.model.events import Narrated
+from fullround_rules.model.state import Encounter
 from fullround_rules.records import changed
 from fullround_rules.systems import open_scene
 

@@ -4,8 +4,8 @@ What play adds is bounded by the rules' own limits, so a channel that is full ca
 """
 
 from fullround.storage.codec import sheet_size
-from fullround_rules.combat.state import Encounter
 from fullround_rules.errors import NotAllowed
+from fullround_rules.model.state import Encounter
 
 MAX_SHEETS_BYTES = 1_000_000
 MAX_OWN_MODIFIERS = 5_000

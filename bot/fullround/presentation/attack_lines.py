@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from fullround.presentation.secrecy import Viewer
 from fullround.presentation.text import counted, escape, listed
-from fullround_rules.combat.events import DAMAGING, Attacked, AttackRoll, Blow, Harm, Who
+from fullround_rules.model.events import DAMAGING, Attacked, AttackRoll, Blow, Harm, Who
 
 _MOST_ROLL_LINES = 16
 

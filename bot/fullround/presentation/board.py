@@ -16,10 +16,10 @@ from fullround.presentation.reply import (
 from fullround.presentation.secrecy import Viewer, bar, guard_word, health_word
 from fullround.presentation.systems import presenters
 from fullround.presentation.text import escape, length_of, listed, pages, shortened
-from fullround_rules.combat.defence import current_ac
-from fullround_rules.combat.effects import rounds_left
-from fullround_rules.combat.events import Vitals, Who
-from fullround_rules.combat.state import Combatant
+from fullround_rules.engine.effects import rounds_left
+from fullround_rules.engine.stats.defence import current_ac
+from fullround_rules.model.events import Vitals, Who
+from fullround_rules.model.state import Combatant
 from fullround_rules.systems import rulebook
 
 _ADJUST_MENUS = 4

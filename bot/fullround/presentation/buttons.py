@@ -2,7 +2,7 @@
 
 from fullround.presentation import controls
 from fullround.presentation.reply import Button
-from fullround_rules.combat.state import Encounter
+from fullround_rules.model.state import Encounter
 
 JOIN = Button("Join", controls.SetUp("join"))
 ADD_FOE = Button("Add a foe", controls.SetUp("foe"))

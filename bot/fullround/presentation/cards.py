@@ -11,10 +11,10 @@ from fullround.presentation.reply import Button, Card, Tone
 from fullround.presentation.secrecy import Viewer
 from fullround.presentation.systems import presenters
 from fullround.presentation.text import code, escape, one_page, shortened
-from fullround_rules.combat import events as ev
-from fullround_rules.combat.events import Event, Who
-from fullround_rules.combat.state import ON_THEIR_FEET
 from fullround_rules.errors import Refusal
+from fullround_rules.model import events as ev
+from fullround_rules.model.events import Event, Who
+from fullround_rules.model.state import ON_THEIR_FEET
 from fullround_rules.systems.a20.state import TechniqueUsed
 
 _EXPLAINED = (

@@ -3,7 +3,7 @@
 from fullround.presentation.attack_lines import named, sum_of
 from fullround.presentation.secrecy import Viewer
 from fullround.presentation.text import escape
-from fullround_rules.combat import events as ev
+from fullround_rules.model import events as ev
 
 
 def knows_roll(check: ev.Checked, viewer: Viewer) -> bool:

@@ -10,8 +10,8 @@ from dataclasses import astuple, fields
 from hashlib import sha256
 from typing import ClassVar, Literal, Self, get_args, get_origin
 
-from fullround_rules.combat.state import Encounter
 from fullround_rules.errors import Refusal
+from fullround_rules.model.state import Encounter
 from fullround_rules.records import record
 
 STALE = "That card is out of date."

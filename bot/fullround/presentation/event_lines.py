@@ -10,9 +10,9 @@ from fullround.presentation.systems import presenters
 from fullround.presentation.systems.presenter import Line
 from fullround.presentation.systems.wounds import wound_line
 from fullround.presentation.text import counted, escape, length_of, listed, shortened
-from fullround_rules.combat import events as ev
-from fullround_rules.combat.events import Attacked, Event, Status, Vitals, Who
-from fullround_rules.combat.state import ON_THEIR_FEET
+from fullround_rules.model import events as ev
+from fullround_rules.model.events import Attacked, Event, Status, Vitals, Who
+from fullround_rules.model.state import ON_THEIR_FEET
 from fullround_rules.records import changed
 
 TURN_MARK = "▶️"

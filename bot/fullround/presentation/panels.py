@@ -8,10 +8,14 @@ from fullround.presentation.controls import Control, key_of
 from fullround.presentation.reply import MAX_CHOICES, MAX_ROWS, Button, Card, Choice, Menu
 from fullround.presentation.secrecy import health_word
 from fullround.presentation.text import escape, listed, shortened
-from fullround_rules.combat.escaping import is_grappled, is_holding
-from fullround_rules.combat.events import Vitals
-from fullround_rules.combat.hindrances import against_acting, against_attacking, against_full_attack
-from fullround_rules.combat.state import Combatant, Encounter
+from fullround_rules.engine.maneuvers.escape_grapple import is_grappled, is_holding
+from fullround_rules.engine.stats.action_limits import (
+    against_acting,
+    against_attacking,
+    against_full_attack,
+)
+from fullround_rules.model.events import Vitals
+from fullround_rules.model.state import Combatant, Encounter
 from fullround_rules.records import record
 
 _IN_A_ROW = 5

@@ -5,8 +5,8 @@ from functools import cached_property
 from typing import Literal, get_args
 
 from fullround.presentation.text import escape
-from fullround_rules.combat.events import Vitals, Who
-from fullround_rules.combat.state import Combatant, Encounter
+from fullround_rules.model.events import Vitals, Who
+from fullround_rules.model.state import Combatant, Encounter
 
 Secret = Literal["ac", "hp", "threshold", "stats"]
 """`ac` covers defence rolls and margins; `stats` covers saves, DR and the rest of the sheet."""

@@ -15,10 +15,10 @@ from pydantic_core import from_json, to_json
 from fullround.storage import format_1
 from fullround.storage.models import CommandRecord
 from fullround.storage.stored_names import KEYS, event_types
-from fullround_rules.combat.events import Event
-from fullround_rules.combat.state import Combatant, Encounter
-from fullround_rules.creatures.sheet import Sheet
 from fullround_rules.errors import NotAllowed, Refusal
+from fullround_rules.model.creatures.sheet import Sheet
+from fullround_rules.model.events import Event
+from fullround_rules.model.state import Combatant, Encounter
 from fullround_rules.systems import SYSTEMS
 
 log = logging.getLogger(__name__)

@@ -16,8 +16,8 @@ from fullround.storage.models import Channel, Entry, EntryStatus, Place
 from fullround.storage.reminders import Reminders
 from fullround.storage.saved_sheets import SavedSheets
 from fullround.storage.schema import channels, entries, in_place, members, servers, states
-from fullround_rules.combat.settings import Rules
-from fullround_rules.combat.state import MAX_COMBATANTS, Encounter
+from fullround_rules.model.settings import Rules
+from fullround_rules.model.state import MAX_COMBATANTS, Encounter
 from fullround_rules.records import changed
 
 UNDO_STEPS = 250

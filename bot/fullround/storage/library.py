@@ -12,7 +12,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from fullround.storage import codec
 from fullround.storage.schema import library, library_words
-from fullround_rules.creatures.sheet import Sheet
+from fullround_rules.model.creatures.sheet import Sheet
 
 _WORD_START = re.compile(r"(?<=[ (/-])(?=[^\W\d])")
 

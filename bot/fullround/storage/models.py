@@ -3,9 +3,9 @@
 from typing import Literal, NamedTuple
 
 from fullround.recap_records import Recap
-from fullround_rules.combat.events import Event
-from fullround_rules.combat.state import Encounter
 from fullround_rules.dice.source import RolledDie
+from fullround_rules.model.events import Event
+from fullround_rules.model.state import Encounter
 from fullround_rules.records import record
 
 NOBODY, NO_NAME = 0, "Someone"

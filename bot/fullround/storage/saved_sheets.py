@@ -9,7 +9,7 @@ from fullround.storage import codec
 from fullround.storage.locks import lock
 from fullround.storage.models import SheetCollection
 from fullround.storage.schema import sheets
-from fullround_rules.creatures.sheet import Sheet
+from fullround_rules.model.creatures.sheet import Sheet
 
 DELETED_AT_ONCE = 200
 

@@ -6,9 +6,9 @@ field is stored under its name unless it is listed here: to rename one, add its 
 
 from collections.abc import Iterator
 
-from fullround_rules.combat.events import Blow, Event
-from fullround_rules.combat.state import Combatant
-from fullround_rules.creatures.sheet import Sheet
+from fullround_rules.model.creatures.sheet import Sheet
+from fullround_rules.model.events import Blow, Event
+from fullround_rules.model.state import Combatant
 
 KEYS: dict[type, dict[str, str]] = {
     Blow: {"target_number": "mark"},

@@ -12,11 +12,11 @@ from rich.text import Text
 
 from fullround.cogs.spells.cards import uses_by_name
 from fullround.presentation.reply import Card, Reply
-from fullround_rules.combat.defence import current_ac
-from fullround_rules.combat.rulebook import Rulebook
-from fullround_rules.combat.scores import score_of
-from fullround_rules.combat.state import Combatant, Encounter
-from fullround_rules.creatures.modifier import SCORES
+from fullround_rules.engine.rulebook import Rulebook
+from fullround_rules.engine.stats.defence import current_ac
+from fullround_rules.engine.stats.scores import score_of
+from fullround_rules.model.modifier import SCORES
+from fullround_rules.model.state import Combatant, Encounter
 from fullround_rules.systems import rulebook
 
 _WIDTH = 84

@@ -1,6 +1,6 @@
 """Today's records in the shape that format 1's snapshot spells out, to compare with it."""
 
-from fullround_rules.creatures.modifier import FLAGS
+from fullround_rules.model.modifier import FLAGS
 from fullround_rules.systems import settings_of
 from fullround_rules.systems.a20.state import Techniques
 from fullround_rules.systems.threshold import Guard

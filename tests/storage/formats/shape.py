@@ -14,10 +14,10 @@ from pathlib import Path
 from fullround.storage.codec import FORMATS
 from fullround.storage.models import CommandRecord
 from fullround.storage.stored_names import KEYS, event_types
-from fullround_rules.combat.events import Event
-from fullround_rules.combat.settings import SystemSettings
-from fullround_rules.combat.state import Encounter, SystemState
-from fullround_rules.creatures.sheet import Sheet
+from fullround_rules.model.creatures.sheet import Sheet
+from fullround_rules.model.events import Event
+from fullround_rules.model.settings import SystemSettings
+from fullround_rules.model.state import Encounter, SystemState
 from fullround_rules.systems import SYSTEMS
 
 FORMAT = max(FORMATS.values())

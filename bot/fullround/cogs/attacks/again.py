@@ -17,8 +17,8 @@ from fullround.core.session import Later, Session
 from fullround.presentation.controls import STALE, OnTurn
 from fullround.presentation.reply import Button, Reply
 from fullround.presentation.text import listed, shortened, signed
-from fullround_rules.combat.state import Combatant, Encounter
 from fullround_rules.errors import Refusal
+from fullround_rules.model.state import Combatant, Encounter
 
 _LABEL = 80
 

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 from fullround.cogs.attacks.weapons import chosen_routine, routine_name, routines_by_name
 from fullround.core.request import Request
-from fullround_rules.abilities.catalogue import with_included
-from fullround_rules.combat.attack.options import OPTIONS, Option, is_traded, read_options
-from fullround_rules.combat.attack.orders import AttackOrder
-from fullround_rules.combat.hindrances import against_full_attack
-from fullround_rules.combat.scene import Scene
-from fullround_rules.combat.state import Combatant, Declared, Encounter
-from fullround_rules.creatures.attack import Routine
-from fullround_rules.creatures.sheet import Sheet
+from fullround_rules.engine.attack.options import OPTIONS, Option, is_traded, read_options
+from fullround_rules.engine.attack.orders import AttackOrder
+from fullround_rules.engine.scene import Scene
+from fullround_rules.engine.stats.action_limits import against_full_attack
 from fullround_rules.errors import Refusal
+from fullround_rules.model.abilities.catalogue import with_included
+from fullround_rules.model.creatures.attack import Routine
+from fullround_rules.model.creatures.sheet import Sheet
+from fullround_rules.model.state import Combatant, Declared, Encounter
 from fullround_rules.records import changed
 
 _CIRCUMSTANCES = read_options(

@@ -14,8 +14,8 @@ from fullround.cogs.attacks.panel_buttons import on_panel, open_panel
 from fullround.core.autocomplete import always
 from fullround.core.cog import Cog
 from fullround.presentation.controls import OpenAttacks
-from fullround_rules.combat.attack.options import OPTION_NAMES
-from fullround_rules.systems.a20.defence import SEVERED
+from fullround_rules.engine.attack.options import OPTION_NAMES
+from fullround_rules.systems.a20.system import SEVERED
 
 COG = Cog(
     "Attacks",

@@ -13,19 +13,19 @@ from fullround.core.request import By, EnteredDice, Mod, Request, Say, Suggest, 
 from fullround.core.session import Session
 from fullround.presentation.reply import Reply
 from fullround.presentation.text import escape, listed
-from fullround_rules.combat.attack.options import read_options
-from fullround_rules.combat.attack.orders import AttackOrder
-from fullround_rules.combat.attack.procedure import attack
-from fullround_rules.combat.attack.readiness import usable
-from fullround_rules.combat.events import Attacked, Damaged, Event
-from fullround_rules.combat.roster import fresh
-from fullround_rules.combat.scene import Scene
-from fullround_rules.combat.state import Combatant
-from fullround_rules.creatures.sheet import Sheet
+from fullround_rules.engine.attack.options import read_options
+from fullround_rules.engine.attack.orders import AttackOrder
+from fullround_rules.engine.attack.procedure import attack
+from fullround_rules.engine.attack.usable_weapons import usable
+from fullround_rules.engine.encounter.roster import fresh
+from fullround_rules.engine.scene import Scene
 from fullround_rules.errors import Refusal
-from fullround_rules.readers.damage_text import is_hit_points, read_damage
+from fullround_rules.model.creatures.sheet import Sheet
+from fullround_rules.model.events import Attacked, Damaged, Event
+from fullround_rules.model.state import Combatant
+from fullround_rules.model.syntax.damage import is_hit_points, read_damage
 from fullround_rules.records import changed
-from fullround_rules.systems.a20.defence import SEVERED
+from fullround_rules.systems.a20.system import SEVERED
 from fullround_rules.systems.wounds.charts import called_shot_penalties
 
 _GUEST, _BARE_AC = -1, -2

@@ -12,8 +12,8 @@ from fullround.presentation.controls import key_of
 from fullround.presentation.panels import MAX_OPTIONS, Panel, hindrance, option_key
 from fullround.presentation.reply import MAX_CHOICES, Button, Card, Choice, Menu
 from fullround.presentation.text import bold, escape, shortened
-from fullround_rules.combat.attack.options import Option
-from fullround_rules.combat.state import Combatant
+from fullround_rules.engine.attack.options import Option
+from fullround_rules.model.state import Combatant
 
 
 class AttackPanel(Panel):

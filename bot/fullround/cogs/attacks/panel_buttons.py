@@ -14,9 +14,9 @@ from fullround.core.session import Later, Session
 from fullround.presentation.controls import STALE, OpenAttacks, key_of, number_in
 from fullround.presentation.panels import Panel, option_key, option_keys
 from fullround.presentation.reply import Card, Reply
-from fullround_rules.combat.attack.options import Option
-from fullround_rules.combat.state import Combatant
+from fullround_rules.engine.attack.options import Option
 from fullround_rules.errors import Refusal
+from fullround_rules.model.state import Combatant
 
 _CHANGED = f"{STALE} The sheet has changed, so tap Attack again."
 

@@ -9,8 +9,8 @@ from fullround.core.replies import answer
 from fullround.core.session import Later, Session
 from fullround.presentation.reply import Reply
 from fullround.presentation.text import counted
-from fullround_rules.combat.state import Combatant
 from fullround_rules.errors import Refusal
+from fullround_rules.model.state import Combatant
 
 MAX_TOGETHER = 20
 """Attackers in one change: about as many as one card can tell."""

@@ -3,11 +3,11 @@
 import re
 
 from fullround.core.names import find, matching
-from fullround_rules.combat.attack.orders import Assignment
-from fullround_rules.combat.state import Combatant
-from fullround_rules.creatures.attack import AttackProfile, Routine
-from fullround_rules.creatures.sheet import Sheet
+from fullround_rules.engine.attack.orders import Assignment
 from fullround_rules.errors import Refusal
+from fullround_rules.model.creatures.attack import AttackProfile, Routine
+from fullround_rules.model.creatures.sheet import Sheet
+from fullround_rules.model.state import Combatant
 from fullround_rules.readers.attack_line import parse_attacks
 
 _EXAMPLE = "weapon:longsword +12/+7 (1d8+4/19-20)"

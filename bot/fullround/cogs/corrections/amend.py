@@ -22,9 +22,9 @@ from fullround.core.session import Session
 from fullround.presentation.event_lines import involves_unseen
 from fullround.presentation.reply import Reply
 from fullround.storage.models import Entry, Redo
-from fullround_rules.combat.events import Attacked, Narrated, Used
 from fullround_rules.dice.source import RolledDie
 from fullround_rules.errors import NotAllowed, Refusal
+from fullround_rules.model.events import Attacked, Narrated, Used
 from fullround_rules.records import changed
 
 _ATTACKS: dict[str, type[FullAttack | CalledShot]] = {

@@ -15,16 +15,17 @@ from fullround.presentation.controls import STALE, Rider
 from fullround.presentation.event_lines import tell
 from fullround.presentation.reply import Reply
 from fullround.presentation.text import one_page
-from fullround_rules.combat.checks import SAVES, save_against_sanctuary, saving_throw
-from fullround_rules.combat.combat_maneuvers import combat_maneuver
-from fullround_rules.combat.escaping import ESCAPE, escape_grapple
-from fullround_rules.combat.events import Checked
-from fullround_rules.combat.scene import Scene
-from fullround_rules.combat.situation import MANEUVERS
-from fullround_rules.combat.skill_checks import check_names, skill_check
-from fullround_rules.combat.state import Combatant
-from fullround_rules.creatures.modifier import SCORES
+from fullround_rules.engine.checks.saves import save_against_sanctuary, saving_throw
+from fullround_rules.engine.checks.skills import check_names, skill_check
+from fullround_rules.engine.maneuvers.attempt import combat_maneuver
+from fullround_rules.engine.maneuvers.escape_grapple import ESCAPE, escape_grapple
+from fullround_rules.engine.scene import Scene
+from fullround_rules.engine.stats.situation import MANEUVERS
 from fullround_rules.errors import Refusal
+from fullround_rules.model.creatures.printed_abilities import SAVES
+from fullround_rules.model.events import Checked
+from fullround_rules.model.modifier import SCORES
+from fullround_rules.model.state import Combatant
 
 
 class Check(Request):

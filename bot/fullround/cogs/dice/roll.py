@@ -14,12 +14,12 @@ from fullround.presentation.controls import STALE, Control
 from fullround.presentation.reply import Button, Card, Reply
 from fullround.presentation.text import bold, escape
 from fullround.storage.models import CommandRecord
-from fullround_rules.abilities.powers import action_power
-from fullround_rules.combat.events import total_of
-from fullround_rules.combat.skill_checks import check_names, check_terms
 from fullround_rules.dice.notation import parse_rolls
 from fullround_rules.dice.rolling import roll_all
+from fullround_rules.engine.abilities.powers import action_power
+from fullround_rules.engine.checks.skills import check_names, check_terms
 from fullround_rules.errors import Refusal
+from fullround_rules.model.events import total_of
 from fullround_rules.records import record
 
 

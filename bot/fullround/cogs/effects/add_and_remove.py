@@ -9,16 +9,16 @@ from fullround.core.replies import answer
 from fullround.core.request import By, EnteredDice, Request, Suggest, Targets, number, text
 from fullround.core.session import Session
 from fullround.presentation.reply import Reply
-from fullround_rules.abilities.effect import standard_spelling
-from fullround_rules.abilities.interpreter import finish_effects, run
-from fullround_rules.abilities.model import SavingThrow, Step
-from fullround_rules.abilities.use import Use
-from fullround_rules.combat.attack.options import Option, is_traded, size_of
-from fullround_rules.combat.effects import is_helpful
-from fullround_rules.combat.state import Combatant
-from fullround_rules.creatures.sheet import MAX_NAME
+from fullround_rules.engine.abilities.context import Use
+from fullround_rules.engine.abilities.interpreter import finish_effects, run
+from fullround_rules.engine.attack.options import Option, is_traded, size_of
 from fullround_rules.errors import NotAllowed, Refusal
-from fullround_rules.readers.step_text import applying_step, read_duration
+from fullround_rules.model.abilities.effect import standard_spelling
+from fullround_rules.model.abilities.features import is_helpful
+from fullround_rules.model.abilities.step_syntax import applying_step, read_duration
+from fullround_rules.model.abilities.steps import SavingThrow, Step
+from fullround_rules.model.creatures.sheet import MAX_NAME
+from fullround_rules.model.state import Combatant
 from fullround_rules.records import changed
 
 

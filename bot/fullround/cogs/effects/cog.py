@@ -5,8 +5,8 @@ from fullround.cogs.effects.damage_and_healing import Damage, Heal, damage, heal
 from fullround.core.autocomplete import Typing, always
 from fullround.core.cog import Cog
 from fullround.core.session import Session
-from fullround_rules.abilities.effect import EFFECT_NAMES
-from fullround_rules.combat.state import Combatant
+from fullround_rules.model.abilities.effect import EFFECT_NAMES
+from fullround_rules.model.state import Combatant
 
 
 def _targets(session: Session, typing: Typing) -> list[Combatant]:

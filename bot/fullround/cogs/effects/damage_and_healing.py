@@ -9,17 +9,16 @@ from fullround.core.request import By, EnteredDice, Request, Suggest, Targets, f
 from fullround.core.session import Session
 from fullround.presentation.reply import Reply
 from fullround.presentation.text import listed
-from fullround_rules.abilities.typed import deal_damage
-from fullround_rules.combat import healing
-from fullround_rules.combat.checks import SAVES
-from fullround_rules.combat.events import Damaged
-from fullround_rules.combat.healing import roll_healing
-from fullround_rules.combat.score_damage import change_score
-from fullround_rules.creatures.powers import Save
 from fullround_rules.dice.notation import split_expression
+from fullround_rules.engine.abilities.typed_damage import deal_damage
+from fullround_rules.engine.health import healing
+from fullround_rules.engine.health.healing import roll_healing
+from fullround_rules.engine.health.score_damage import change_score
 from fullround_rules.errors import Refusal
-from fullround_rules.readers.damage_text import read_damage
-from fullround_rules.readers.step_text import read_score_damage
+from fullround_rules.model.abilities.step_syntax import read_score_damage
+from fullround_rules.model.creatures.printed_abilities import SAVES, Save
+from fullround_rules.model.events import Damaged
+from fullround_rules.model.syntax.damage import read_damage
 
 
 class Damage(Request):

@@ -5,15 +5,19 @@ from collections.abc import Sequence
 
 from fullround.core.names import find_name, folded, matching, near
 from fullround.presentation.text import escape
-from fullround_rules.abilities.catalogue import CATALOGUE
-from fullround_rules.abilities.effect import COMMON_EFFECT_NAMES, EFFECT_NAMES, Effect, effect_named
-from fullround_rules.abilities.features import Held
-from fullround_rules.combat.situation import is_condition
-from fullround_rules.combat.state import Combatant
-from fullround_rules.creatures.modifier import FLAGS, Modifier
-from fullround_rules.creatures.sheet import CREATURE_TYPES
+from fullround_rules.engine.stats.situation import is_condition
 from fullround_rules.errors import Refusal
-from fullround_rules.readers.modifier_text import EXAMPLE, read_modifiers
+from fullround_rules.model.abilities.catalogue import CATALOGUE
+from fullround_rules.model.abilities.effect import (
+    EFFECT_NAMES,
+    Effect,
+    effect_named,
+)
+from fullround_rules.model.abilities.features import Held
+from fullround_rules.model.creatures.sheet import CREATURE_TYPES
+from fullround_rules.model.modifier import FLAGS, Modifier
+from fullround_rules.model.state import Combatant
+from fullround_rules.model.syntax.modifiers import EXAMPLE, read_modifiers
 from fullround_rules.records import changed
 
 MAX_MODIFIERS = 30
@@ -32,29 +36,31 @@ def effect_from(
     name = " ".join(typed.split())
     known = effect_named(name)
     if modifiers:
-        effect, notes = _own(known or Effect(name), modifiers, present)
-        # Outside the common effects, the user may not mean the built-in one of that name.
-        if known and not known.ability.common:
-            effect, _ = _own(Effect(name), modifiers, present)
-        return effect, notes
+        return _own(known or Effect(name), modifiers, present)
     if known:
         return known, []
-    if matching(name, COMMON_EFFECT_NAMES):
-        whole = find_name(name, COMMON_EFFECT_NAMES, "")
+    if found := matching(name, EFFECT_NAMES):
+        if len(found) == 1 and not folded(found[0]).startswith(folded(name).partition(" ")[0]):
+            # A later word is no abbreviation: `fear` must not give remove fear.
+            return _label(name, f" Did you mean {found[0]}?")
+        whole = find_name(name, EFFECT_NAMES, "")
         return effect_named(whole) or Effect(whole), []
-    begun = [n for n in COMMON_EFFECT_NAMES if re.match(rf"{n}(?:,| +[0-9]| +and )", name.lower())]
+    begun = [n for n in EFFECT_NAMES if re.match(rf"{n}(?:,| +[0-9]| +and )", name.lower())]
     if begun:
         raise Refusal(
             "Give one effect at a time, and its length as rounds.",
             f"/effect add target:{target} name:{begun[-1]} rounds:2",
         )
-    if hint := near(name, COMMON_EFFECT_NAMES, closeness=80):
+    if hint := near(name, EFFECT_NAMES, closeness=80):
         raise Refusal(
             f"I don't know the effect “{name}”.{hint} For one of your own, give its modifiers.",
             f"/effect add target:Orc name:{name} modifiers:+0 attack",
         )
-    hint = escape(near(name, EFFECT_NAMES, closeness=75))
-    advice = f"“{escape(name)}” is a label only. Give `modifiers:` to change rolls. {hint}"
+    return _label(name, near(name, EFFECT_NAMES, closeness=75))
+
+
+def _label(name: str, hint: str) -> tuple[Effect, list[str]]:
+    advice = f"“{escape(name)}” is a label only. Give `modifiers:` to change rolls. {escape(hint)}"
     return Effect(name), [advice.strip()]
 
 

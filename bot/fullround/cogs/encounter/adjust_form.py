@@ -20,14 +20,14 @@ from fullround.presentation.reply import (
     Question,
     Reply,
 )
-from fullround_rules.abilities.effect import condition
-from fullround_rules.abilities.interpreter import finish_effects
-from fullround_rules.combat.effects import add_effect
-from fullround_rules.combat.events import Edited, Who
-from fullround_rules.combat.scene import Scene
-from fullround_rules.combat.state import Combatant
-from fullround_rules.creatures.sheet import MAX_HP
+from fullround_rules.engine.abilities.interpreter import finish_effects
+from fullround_rules.engine.effects import add_effect
+from fullround_rules.engine.scene import Scene
 from fullround_rules.errors import Refusal
+from fullround_rules.model.abilities.effect import condition
+from fullround_rules.model.creatures.sheet import MAX_HP
+from fullround_rules.model.events import Edited, Who
+from fullround_rules.model.state import Combatant
 from fullround_rules.records import record
 
 CONDITIONS = (

@@ -24,15 +24,15 @@ from fullround.presentation.board import status_line
 from fullround.presentation.reply import Reply
 from fullround.presentation.secrecy import SECRETS
 from fullround.presentation.text import escape
-from fullround_rules.combat.effects import with_temporary_hp
-from fullround_rules.combat.events import Edited, Revealed, Vitals, Who
-from fullround_rules.combat.life import dies_at, settled
-from fullround_rules.combat.roster import with_sheet
-from fullround_rules.combat.scene import Scene
-from fullround_rules.combat.state import Combatant
-from fullround_rules.combat.turns import reposition
-from fullround_rules.creatures.sheet import MAX_HP
+from fullround_rules.engine.effects import with_temporary_hp
+from fullround_rules.engine.encounter.roster import with_sheet
+from fullround_rules.engine.encounter.turns import reposition
+from fullround_rules.engine.scene import Scene
+from fullround_rules.engine.stats.vitals import dies_at, settled
 from fullround_rules.errors import NotAllowed, Refusal
+from fullround_rules.model.creatures.sheet import MAX_HP
+from fullround_rules.model.events import Edited, Revealed, Vitals, Who
+from fullround_rules.model.state import Combatant
 from fullround_rules.records import changed
 from fullround_rules.systems.threshold import keeps_full_hp, with_erosion
 

@@ -20,8 +20,8 @@ from fullround.presentation.reply import (
     Question,
     Reply,
 )
-from fullround_rules.creatures.sheet import MAX_NAME
 from fullround_rules.errors import Refusal
+from fullround_rules.model.creatures.sheet import MAX_NAME
 
 _TYPE_NUMBERS = Button("Type my numbers", SetUp("numbers"), primary=True)
 

@@ -3,10 +3,10 @@
 import re
 
 from fullround.core.names import folded
-from fullround_rules.combat.events import Edited, Who
-from fullround_rules.combat.scene import Scene
-from fullround_rules.combat.state import Combatant
-from fullround_rules.creatures.sheet import MAX_NAME
+from fullround_rules.engine.scene import Scene
+from fullround_rules.model.creatures.sheet import MAX_NAME
+from fullround_rules.model.events import Edited, Who
+from fullround_rules.model.state import Combatant
 from fullround_rules.records import changed
 
 

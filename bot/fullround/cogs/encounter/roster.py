@@ -37,14 +37,14 @@ from fullround.presentation.event_lines import tell
 from fullround.presentation.reply import Reply
 from fullround.presentation.text import escape, listed
 from fullround.storage.models import SheetCollection
-from fullround_rules.combat import roster
-from fullround_rules.combat.events import Edited, Who
-from fullround_rules.combat.scene import Scene
-from fullround_rules.combat.settings import Rules
-from fullround_rules.combat.state import MAX_COMBATANTS
-from fullround_rules.combat.turns import reposition
-from fullround_rules.creatures.sheet import MAX_HP, MAX_NAME, Sheet
+from fullround_rules.engine.encounter import roster
+from fullround_rules.engine.encounter.turns import reposition
+from fullround_rules.engine.scene import Scene
 from fullround_rules.errors import Refusal
+from fullround_rules.model.creatures.sheet import MAX_HP, MAX_NAME, Sheet
+from fullround_rules.model.events import Edited, Who
+from fullround_rules.model.settings import Rules
+from fullround_rules.model.state import MAX_COMBATANTS
 from fullround_rules.readers.statblock import ParsedSheet
 from fullround_rules.records import changed
 

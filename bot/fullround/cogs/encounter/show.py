@@ -11,8 +11,8 @@ from fullround.presentation.controls import GmView, Page, ShowBoard
 from fullround.presentation.reply import Card, Reply
 from fullround.presentation.secrecy import SECRETS
 from fullround.presentation.text import one_page
-from fullround_rules.combat.events import Who
 from fullround_rules.errors import Refusal
+from fullround_rules.model.events import Who
 from fullround_rules.systems import rulebook
 
 

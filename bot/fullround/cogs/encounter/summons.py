@@ -11,10 +11,10 @@ from fullround.core.request import By, Suggest, number, text
 from fullround.core.session import Session
 from fullround.presentation.reply import Reply
 from fullround.presentation.text import counted, escape
-from fullround_rules.abilities.use import number_of
-from fullround_rules.combat import roster
-from fullround_rules.creatures.sheet import MAX_NAME
+from fullround_rules.engine.encounter import roster
+from fullround_rules.engine.stats.scores import number_of
 from fullround_rules.errors import Refusal
+from fullround_rules.model.creatures.sheet import MAX_NAME
 from fullround_rules.records import changed
 
 MAX_SUMMONED = 20

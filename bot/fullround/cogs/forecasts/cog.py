@@ -13,8 +13,8 @@ from fullround.core.session import Later, Session
 from fullround.presentation.reply import Reply
 from fullround_rules.analysis.odds import check_size
 from fullround_rules.analysis.simulation import check_roster
-from fullround_rules.combat.attack.procedure import declare, lay_out
-from fullround_rules.combat.events import Waived, Who
+from fullround_rules.engine.attack.procedure import declare, lay_out
+from fullround_rules.model.events import Waived, Who
 from fullround_rules.records import changed
 
 _SECONDS_BETWEEN_REPORTS = 2.0

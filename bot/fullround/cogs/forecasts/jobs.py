@@ -12,9 +12,9 @@ from fullround.cogs.forecasts.simulation_card import BALANCED, HERE, PLAIN, Simu
 from fullround.core.workers import workers
 from fullround_rules.analysis.forecast import Curves, Figures, curves, figures
 from fullround_rules.analysis.simulation import Results, simulate, under
-from fullround_rules.combat.attack.orders import AttackOrder
-from fullround_rules.combat.state import Encounter
 from fullround_rules.dice.source import Die
+from fullround_rules.engine.attack.orders import AttackOrder
+from fullround_rules.model.state import Encounter
 from fullround_rules.systems import plain
 from fullround_rules.systems.presets import with_preset
 

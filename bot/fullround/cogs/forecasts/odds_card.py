@@ -9,9 +9,9 @@ from fullround.presentation.secrecy import SECRETS, Viewer
 from fullround.presentation.text import counted, escape, listed, one_page, shortened
 from fullround_rules.analysis.forecast import Curves, Figures, Trade
 from fullround_rules.analysis.odds import Odds
-from fullround_rules.combat.attack.orders import AttackOrder
-from fullround_rules.combat.events import Who
-from fullround_rules.combat.state import Combatant
+from fullround_rules.engine.attack.orders import AttackOrder
+from fullround_rules.model.events import Who
+from fullround_rules.model.state import Combatant
 
 _WORTH_SHOWING = 0.0005
 

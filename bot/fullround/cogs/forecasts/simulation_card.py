@@ -9,7 +9,7 @@ from fullround.presentation.text import bold, code, counted, escape, listed, one
 from fullround_rules.analysis.comparison import departures
 from fullround_rules.analysis.odds import chance_margin
 from fullround_rules.analysis.simulation import MAX_ROUNDS, Results
-from fullround_rules.combat.state import Combatant, Encounter
+from fullround_rules.model.state import Combatant, Encounter
 
 HERE, BALANCED, PLAIN = "These rules", "Balanced", "Plain d20"
 _BESIDE = {BALANCED: "Balanced", PLAIN: "plain"}

@@ -7,9 +7,9 @@ from fullround.presentation.controls import Control
 from fullround.presentation.reply import Button, Card
 from fullround.presentation.systems import presenters
 from fullround.presentation.text import bold, listed
-from fullround_rules.combat.rulebook import Rulebook
-from fullround_rules.combat.settings import Rules
-from fullround_rules.creatures.sheet import Sheet
+from fullround_rules.engine.rulebook import Rulebook
+from fullround_rules.model.creatures.sheet import Sheet
+from fullround_rules.model.settings import Rules
 from fullround_rules.records import record
 from fullround_rules.systems import SYSTEMS, settings_of
 from fullround_rules.systems.presets import Preset, preset_of

@@ -15,10 +15,10 @@ from fullround.core.session import Later, Session
 from fullround.presentation.reply import File, Reply
 from fullround.presentation.systems.wounds import chart_card
 from fullround.presentation.text import escape, listed
-from fullround_rules.combat.events import RulesChanged
-from fullround_rules.combat.roster import change_rules
-from fullround_rules.combat.settings import Rules
+from fullround_rules.engine.encounter.roster import change_rules
 from fullround_rules.errors import NotAllowed, Refusal
+from fullround_rules.model.events import RulesChanged
+from fullround_rules.model.settings import Rules
 from fullround_rules.records import changed
 from fullround_rules.systems import SYSTEMS, rulebook, setting_fields, with_settings
 from fullround_rules.systems.presets import Preset, preset_of, with_preset

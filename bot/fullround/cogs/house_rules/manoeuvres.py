@@ -9,10 +9,10 @@ from fullround.core.request import By, EnteredDice, Request, Suggest, flag, numb
 from fullround.core.session import Session
 from fullround.presentation.reply import Reply
 from fullround.presentation.text import bold, escape
-from fullround_rules.combat.state import Combatant
-from fullround_rules.creatures.sheet import MAX_NAME, A20Technique, Tier
 from fullround_rules.errors import Refusal
-from fullround_rules.readers.damage_text import read_damage
+from fullround_rules.model.creatures.sheet import MAX_NAME, A20Technique, Tier
+from fullround_rules.model.state import Combatant
+from fullround_rules.model.syntax.damage import read_damage
 from fullround_rules.records import changed
 from fullround_rules.systems.a20 import techniques
 from fullround_rules.systems.a20.state import Techniques

@@ -7,7 +7,7 @@ from fullround.presentation.check_lines import knows_dc, knows_roll
 from fullround.presentation.event_lines import tell
 from fullround.presentation.secrecy import Viewer
 from fullround.presentation.text import escape, signed
-from fullround_rules.combat import events as ev
+from fullround_rules.model import events as ev
 from fullround_rules.records import changed
 from fullround_rules.systems.a20.state import TechniqueUsed
 

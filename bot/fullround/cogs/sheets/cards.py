@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from fullround.cogs.spells.cards import played_and_announced
 from fullround.presentation.systems import presenters
 from fullround.presentation.text import bold, escape, shortened, signed
-from fullround_rules.abilities.innate import left_to_the_table
-from fullround_rules.combat.attack.plans import hands, iteratives
-from fullround_rules.combat.rulebook import Rulebook
-from fullround_rules.creatures.attack import Routine
-from fullround_rules.creatures.sheet import Sheet
+from fullround_rules.engine.attack.planning import hands, iteratives
+from fullround_rules.engine.rulebook import Rulebook
+from fullround_rules.model.abilities.innate import left_to_the_table
+from fullround_rules.model.creatures.attack import Routine
+from fullround_rules.model.creatures.sheet import Sheet
 from fullround_rules.readers.attack_line import write_attacks
 from fullround_rules.readers.statblock import ParsedSheet
 from fullround_rules.records import changed

@@ -39,9 +39,9 @@ from fullround.core.workers import workers
 from fullround.presentation.reply import Card, File, Reply
 from fullround.presentation.text import bold, counted, escape, listed, one_page
 from fullround.storage.models import SheetCollection
-from fullround_rules.creatures.parts import blank_sheet
-from fullround_rules.creatures.sheet import MAX_HP, MAX_NAME, Sheet, Size
 from fullround_rules.errors import Refusal
+from fullround_rules.model.creatures.derived_totals import blank_sheet
+from fullround_rules.model.creatures.sheet import MAX_HP, MAX_NAME, Sheet, Size
 from fullround_rules.starters import STARTERS
 from fullround_rules.systems import rulebook
 

@@ -12,7 +12,7 @@ from fullround.cogs.sheets.importing.zip_files import MAX_UNPACKED_BYTES
 from fullround.presentation.reply import Card, File, Reply
 from fullround.presentation.text import counted
 from fullround.storage.codec import StoredSheet, sheets_document
-from fullround_rules.creatures.sheet import Sheet
+from fullround_rules.model.creatures.sheet import Sheet
 
 # Under the smallest limit that Discord puts on an upload.
 MAX_PLAIN_BYTES = 8 * 2**20

@@ -8,14 +8,21 @@ from typing import Any, get_args
 from fullround.cogs.sheets.limits import MAX_ADDRESS, checked, is_portrait
 from fullround.core.names import find_name, usable_name
 from fullround.core.request import MAX_NUMBER
-from fullround_rules.combat.settings import Rules
-from fullround_rules.creatures.modifier import Modifier
-from fullround_rules.creatures.parts import rebuilt
-from fullround_rules.creatures.sheet import CREATURE_TYPES, MAX_HP, SIZES, Abilities, Body, Sheet
 from fullround_rules.errors import Refusal
+from fullround_rules.model.creatures.derived_totals import rebuilt
+from fullround_rules.model.creatures.sheet import (
+    CREATURE_TYPES,
+    MAX_HP,
+    SIZES,
+    Abilities,
+    Body,
+    Sheet,
+)
+from fullround_rules.model.modifier import Modifier
+from fullround_rules.model.settings import Rules
+from fullround_rules.model.syntax.defences import parse_dr, parse_resistances
+from fullround_rules.model.syntax.modifiers import read_modifier
 from fullround_rules.readers.attack_line import parse_attacks
-from fullround_rules.readers.defences import parse_dr, parse_resistances
-from fullround_rules.readers.modifier_text import read_modifier
 from fullround_rules.readers.statblock import (
     parse_alignment,
     parse_skills,

@@ -6,13 +6,18 @@ from dataclasses import fields, is_dataclass
 
 from fullround.core.names import usable_name
 from fullround.storage.codec import sheet_size
-from fullround_rules.creatures.attack import AttackProfile
-from fullround_rules.creatures.powers import MAX_ACTIONS, MAX_SPECIAL_TEXT, MAX_SPECIALS, MAX_SPELLS
-from fullround_rules.creatures.sheet import MAX_NAME, Sheet
 from fullround_rules.dice.notation import parse
 from fullround_rules.errors import Refusal
-from fullround_rules.readers.action_text import read_action
-from fullround_rules.readers.damage_text import read_damage
+from fullround_rules.model.creatures.attack import AttackProfile
+from fullround_rules.model.creatures.printed_abilities import (
+    MAX_ACTIONS,
+    MAX_SPECIAL_TEXT,
+    MAX_SPECIALS,
+    MAX_SPELLS,
+)
+from fullround_rules.model.creatures.sheet import MAX_NAME, Sheet
+from fullround_rules.model.syntax.damage import read_damage
+from fullround_rules.readers.saved_action import read_action
 from fullround_rules.records import changed
 
 MAX_SHEET_BYTES = 100_000

@@ -5,7 +5,7 @@ from fullround.core.autocomplete import Typing
 from fullround.core.names import find_name, folded, matching
 from fullround.core.session import Session
 from fullround.storage.models import SheetCollection
-from fullround_rules.creatures.sheet import Sheet
+from fullround_rules.model.creatures.sheet import Sheet
 from fullround_rules.readers.statblock import ParsedSheet
 from fullround_rules.records import changed
 from fullround_rules.starters import STARTERS

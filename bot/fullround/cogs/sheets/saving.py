@@ -8,8 +8,8 @@ from fullround.storage.codec import Damaged
 from fullround.storage.faults import Fault
 from fullround.storage.models import SheetCollection
 from fullround.storage.saved_sheets import SavedSheets
-from fullround_rules.creatures.sheet import Sheet
 from fullround_rules.errors import NotAllowed, Refusal
+from fullround_rules.model.creatures.sheet import Sheet
 from fullround_rules.records import changed
 
 MAX_SAVED: dict[SheetCollection, int] = {"character": 200, "bestiary": 5_000}

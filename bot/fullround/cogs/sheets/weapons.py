@@ -5,11 +5,11 @@ import re
 from fullround.cogs.attacks.weapons import routine_name, routines_by_name
 from fullround.cogs.sheets.limits import checked
 from fullround.core.names import find, folded
-from fullround_rules.creatures.attack import AttackProfile
-from fullround_rules.creatures.parts import rebuilt
-from fullround_rules.creatures.sheet import MAX_NAME, Sheet, Weapon
-from fullround_rules.creatures.weapons import weapon_named
 from fullround_rules.errors import Refusal
+from fullround_rules.model.creatures.attack import AttackProfile
+from fullround_rules.model.creatures.derived_totals import rebuilt
+from fullround_rules.model.creatures.sheet import MAX_NAME, Sheet, Weapon
+from fullround_rules.model.creatures.weapons import weapon_named
 from fullround_rules.readers.attack_line import parse_attacks
 from fullround_rules.records import changed
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from fullround.presentation.text import bold, escape, shortened
-from fullround_rules.abilities.costs import uses_left
-from fullround_rules.abilities.powers import Power, is_usable, powers_of
-from fullround_rules.combat.state import Combatant
-from fullround_rules.creatures.sheet import Sheet
+from fullround_rules.engine.abilities.costs import uses_left
+from fullround_rules.engine.abilities.powers import Power, is_usable, powers_of
+from fullround_rules.model.creatures.sheet import Sheet
+from fullround_rules.model.state import Combatant
 
 _HEADINGS = {"action": "Your own", "special": "Abilities", "spell": "Spells"}
 LABEL_NOTES = re.compile(r" \((?:(?:ready in [0-9]+ rd|[0-9]+ left|announced)(?:, )?)+\)$")

@@ -10,14 +10,14 @@ from fullround.core.replies import answer
 from fullround.core.request import By, EnteredDice, Mod, Request, Say, Suggest, number, text
 from fullround.core.session import Session
 from fullround.presentation.reply import Reply
-from fullround_rules.abilities.casting import CastOrder, announce, cast
-from fullround_rules.abilities.powers import METAMAGIC, Power
-from fullround_rules.combat.attack.options import read_options
-from fullround_rules.combat.attack.procedure import attack
-from fullround_rules.combat.events import Attacked, Checked, Damaged, Event, Used, Who
-from fullround_rules.combat.scene import Scene
-from fullround_rules.combat.state import Combatant, Declared
+from fullround_rules.engine.abilities.powers import METAMAGIC, Power
+from fullround_rules.engine.attack.options import read_options
+from fullround_rules.engine.attack.procedure import attack
+from fullround_rules.engine.casting.procedure import CastOrder, announce, cast
+from fullround_rules.engine.scene import Scene
 from fullround_rules.errors import Refusal
+from fullround_rules.model.events import Attacked, Checked, Damaged, Event, Used, Who
+from fullround_rules.model.state import Combatant, Declared
 from fullround_rules.records import changed
 
 Target = Annotated[

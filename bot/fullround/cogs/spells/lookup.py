@@ -7,16 +7,22 @@ from fullround.cogs.spells.cards import LABEL_NOTES, power_labels
 from fullround.core.autocomplete import Suggester, Typing
 from fullround.core.names import find_name, folded, matching, near
 from fullround.core.session import Session
-from fullround_rules.abilities.catalogue import CATALOGUE, named
-from fullround_rules.abilities.costs import uses_left
-from fullround_rules.abilities.formulas import filled
-from fullround_rules.abilities.powers import METAMAGIC, Power, is_usable, powers_of, spell_power
-from fullround_rules.combat.state import Combatant
-from fullround_rules.creatures.powers import KnownSpell
-from fullround_rules.creatures.sheet import Sheet
+from fullround_rules.data.core_spells import CORE_SPELLS
+from fullround_rules.engine.abilities.costs import uses_left
+from fullround_rules.engine.abilities.powers import (
+    METAMAGIC,
+    Power,
+    is_usable,
+    powers_of,
+    spell_power,
+)
 from fullround_rules.errors import Refusal
-from fullround_rules.readers.action_text import EXAMPLE
-from fullround_rules.readers.statblock.core_spells import CORE_SPELLS
+from fullround_rules.model.abilities.catalogue import CATALOGUE, named
+from fullround_rules.model.abilities.formulas import filled
+from fullround_rules.model.creatures.printed_abilities import KnownSpell
+from fullround_rules.model.creatures.sheet import Sheet
+from fullround_rules.model.state import Combatant
+from fullround_rules.readers.saved_action import EXAMPLE
 from fullround_rules.records import changed
 
 SPELL_NAMES = tuple(dict.fromkeys([*CATALOGUE["spell"], *CORE_SPELLS]))

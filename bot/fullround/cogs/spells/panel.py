@@ -11,10 +11,10 @@ from fullround.presentation.panels import Panel, hindrance, option_key
 from fullround.presentation.reply import MAX_CHOICES, Button, Card, Choice, Menu
 from fullround.presentation.secrecy import STEPS, coarse
 from fullround.presentation.text import bold, escape, shortened
-from fullround_rules.abilities.casting import is_harmless
-from fullround_rules.abilities.powers import Power, is_usable, powers_of
-from fullround_rules.combat.events import Who
-from fullround_rules.combat.state import Combatant
+from fullround_rules.engine.abilities.powers import Power, is_usable, powers_of
+from fullround_rules.engine.casting.procedure import is_harmless
+from fullround_rules.model.events import Who
+from fullround_rules.model.state import Combatant
 
 
 class PowerPanel(Panel):

@@ -19,8 +19,8 @@ from fullround.core.session import Later, Session
 from fullround.presentation.controls import STALE, OpenPowers, number_in
 from fullround.presentation.panels import OPTION_KEY, Panel, option_key
 from fullround.presentation.reply import Card, Reply
-from fullround_rules.combat.state import Combatant
 from fullround_rules.errors import Refusal
+from fullround_rules.model.state import Combatant
 
 
 def _fresh_card(session: Session, user: Combatant) -> Card:

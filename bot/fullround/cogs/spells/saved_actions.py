@@ -12,14 +12,14 @@ from fullround.core.session import Session
 from fullround.presentation.reply import Card, Reply
 from fullround.presentation.text import bold, escape, one_page
 from fullround.storage.models import SheetCollection
-from fullround_rules.abilities.powers import action_power, powers_of
-from fullround_rules.combat.attack.options import read_options
-from fullround_rules.combat.events import Edited, Who
-from fullround_rules.combat.state import Combatant
-from fullround_rules.creatures.powers import MAX_ACTIONS, Action
-from fullround_rules.creatures.sheet import MAX_NAME, Sheet
+from fullround_rules.engine.abilities.powers import action_power, powers_of
+from fullround_rules.engine.attack.options import read_options
 from fullround_rules.errors import Refusal
-from fullround_rules.readers.action_text import EXAMPLE
+from fullround_rules.model.creatures.printed_abilities import MAX_ACTIONS, Action
+from fullround_rules.model.creatures.sheet import MAX_NAME, Sheet
+from fullround_rules.model.events import Edited, Who
+from fullround_rules.model.state import Combatant
+from fullround_rules.readers.saved_action import EXAMPLE
 from fullround_rules.records import changed
 
 

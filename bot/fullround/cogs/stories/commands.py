@@ -17,8 +17,8 @@ from fullround.presentation.text import one_page
 from fullround.storage.faults import Fault
 from fullround.storage.history import History, seconds_to_tell
 from fullround.storage.models import Entry
-from fullround_rules.combat.events import FightEnded, RoundEnded, TurnBegan
 from fullround_rules.errors import NotAllowed, Refusal
+from fullround_rules.model.events import FightEnded, RoundEnded, TurnBegan
 from fullround_rules.records import changed
 
 log = logging.getLogger(__name__)

@@ -7,8 +7,8 @@ from fullround.presentation.cards import killing_blow
 from fullround.presentation.controls import DescribeBlow
 from fullround.presentation.reply import Card, Form, Question, Reply
 from fullround.presentation.text import bold, escape
-from fullround_rules.combat.events import Narrated
 from fullround_rules.errors import NotAllowed, Refusal
+from fullround_rules.model.events import Narrated
 from fullround_rules.records import changed
 
 MAX_DESCRIPTION = 300

@@ -12,10 +12,10 @@ from fullround.core.session import Later, Session
 from fullround.presentation.controls import NextTurn, StartFight
 from fullround.presentation.reply import Reply
 from fullround.storage.models import Entry
-from fullround_rules.combat import roster, turns
-from fullround_rules.combat.events import FightBegan, Narrated, TurnBegan
-from fullround_rules.combat.state import Combatant
+from fullround_rules.engine.encounter import roster, turns
 from fullround_rules.errors import NotAllowed, Refusal
+from fullround_rules.model.events import FightBegan, Narrated, TurnBegan
+from fullround_rules.model.state import Combatant
 
 Name = Annotated[str | None, text("Who. Default: you, or whoever is up"), Suggest("actor")]
 

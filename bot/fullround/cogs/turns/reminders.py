@@ -7,7 +7,7 @@ from fullround.core.session import Session
 from fullround.presentation.reply import Card
 from fullround.presentation.text import bold, counted, listed
 from fullround.storage.models import Channel
-from fullround_rules.combat.state import Encounter
+from fullround_rules.model.state import Encounter
 
 _HOUR = 3_600
 

@@ -11,11 +11,11 @@ from fullround.core.session import Later, Session, finished
 from fullround.core.workers import BRIEF_SECONDS, workers
 from fullround.presentation.reply import Reply
 from fullround.storage.models import CommandRecord
-from fullround_rules.combat.rest import rest
-from fullround_rules.combat.state import Encounter
-from fullround_rules.combat.timing import HOUR
 from fullround_rules.dice.source import TableDice
+from fullround_rules.engine.encounter.rest import rest
 from fullround_rules.errors import NotAllowed, Refusal
+from fullround_rules.model.state import Encounter
+from fullround_rules.model.timing import HOUR
 from fullround_rules.systems import open_scene
 
 _SECONDS_AN_AILMENT = 0.1

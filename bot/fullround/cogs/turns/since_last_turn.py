@@ -7,9 +7,9 @@ from itertools import accumulate, compress
 from fullround.core.session import Session
 from fullround.presentation.secrecy import Viewer
 from fullround.presentation.text import escape, listed
-from fullround_rules.combat import events as ev
-from fullround_rules.combat.events import Event, FightBegan, TurnBegan
-from fullround_rules.combat.state import ON_THEIR_FEET, Combatant
+from fullround_rules.model import events as ev
+from fullround_rules.model.events import Event, FightBegan, TurnBegan
+from fullround_rules.model.state import ON_THEIR_FEET, Combatant
 
 _LOOK_BACK = 80
 """The most entries that one tap may cost."""

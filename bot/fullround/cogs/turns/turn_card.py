@@ -14,9 +14,9 @@ from fullround.presentation.panels import hindrance
 from fullround.presentation.reply import MAX_CARD, Button, Card
 from fullround.presentation.secrecy import Viewer, health_word
 from fullround.presentation.text import escape, listed, pages, shortened
-from fullround_rules.combat.events import Event, Vitals, Who
-from fullround_rules.combat.hindrances import against_acting
-from fullround_rules.combat.state import Combatant
+from fullround_rules.engine.stats.action_limits import against_acting
+from fullround_rules.model.events import Event, Vitals, Who
+from fullround_rules.model.state import Combatant
 
 _MEMBERS = 6
 _DETAILS = 2_000

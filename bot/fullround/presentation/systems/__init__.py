@@ -5,7 +5,7 @@ from fullround.presentation.systems.presenter import Presenter
 from fullround.presentation.systems.single_roll import SingleRollPresenter
 from fullround.presentation.systems.threshold import ThresholdPresenter
 from fullround.presentation.systems.wounds import WoundsPresenter
-from fullround_rules.combat.settings import Rules
+from fullround_rules.model.settings import Rules
 
 _PRESENTERS = {
     "threshold": ThresholdPresenter(),

@@ -8,7 +8,7 @@ from fullround.presentation.check_lines import knows_roll
 from fullround.presentation.secrecy import Viewer
 from fullround.presentation.systems.presenter import Line, Presenter
 from fullround.presentation.text import counted, escape, listed
-from fullround_rules.combat.events import Event
+from fullround_rules.model.events import Event
 from fullround_rules.systems.a20.state import TechniqueReadied, TechniqueRecharged, TechniqueUsed
 
 

@@ -4,12 +4,12 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar
 
 from fullround.presentation.secrecy import Viewer
-from fullround_rules.combat.events import Event
-from fullround_rules.combat.rulebook import Rulebook
-from fullround_rules.combat.settings import Rules
-from fullround_rules.combat.state import Combatant
-from fullround_rules.creatures.attack import Routine
-from fullround_rules.creatures.sheet import Sheet
+from fullround_rules.engine.rulebook import Rulebook
+from fullround_rules.model.creatures.attack import Routine
+from fullround_rules.model.creatures.sheet import Sheet
+from fullround_rules.model.events import Event
+from fullround_rules.model.settings import Rules
+from fullround_rules.model.state import Combatant
 
 Line = Callable[[Any, Viewer], str | None]
 

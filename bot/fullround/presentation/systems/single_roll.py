@@ -2,10 +2,10 @@
 
 from fullround.presentation.secrecy import Viewer
 from fullround.presentation.systems.presenter import Presenter
-from fullround_rules.combat.defence import current_ac
-from fullround_rules.combat.rulebook import Rulebook
-from fullround_rules.combat.state import Combatant
-from fullround_rules.creatures.attack import Routine
+from fullround_rules.engine.rulebook import Rulebook
+from fullround_rules.engine.stats.defence import current_ac
+from fullround_rules.model.creatures.attack import Routine
+from fullround_rules.model.state import Combatant
 from fullround_rules.systems.single_roll import bands, glancing_damage
 
 

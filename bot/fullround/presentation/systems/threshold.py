@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from fullround.presentation.secrecy import Viewer
 from fullround.presentation.systems.presenter import Presenter
 from fullround.presentation.text import escape
-from fullround_rules.combat.defence import current_ac
-from fullround_rules.combat.events import Attacked, Damaged, Event, Who
-from fullround_rules.combat.rulebook import Rulebook
-from fullround_rules.combat.settings import Rules
-from fullround_rules.combat.state import Combatant
-from fullround_rules.creatures.sheet import Sheet
+from fullround_rules.engine.rulebook import Rulebook
+from fullround_rules.engine.stats.defence import current_ac
+from fullround_rules.model.creatures.sheet import Sheet
+from fullround_rules.model.events import Attacked, Damaged, Event, Who
+from fullround_rules.model.settings import Rules
+from fullround_rules.model.state import Combatant
 from fullround_rules.systems.threshold import ASSUMED_HIT_DICE, innate_ac, pool
 
 

@@ -8,8 +8,8 @@ from fullround.presentation.reply import Card
 from fullround.presentation.secrecy import Viewer
 from fullround.presentation.systems.presenter import Line, Presenter
 from fullround.presentation.text import bold, escape, one_page
-from fullround_rules.combat.events import Event, Fumbled, WoundClosed, Wounded
-from fullround_rules.combat.settings import Rules
+from fullround_rules.model.events import Event, Fumbled, WoundClosed, Wounded
+from fullround_rules.model.settings import Rules
 from fullround_rules.systems.wounds.charts import BUILT_IN
 from fullround_rules.systems.wounds.state import Chart, WoundSettings
 

@@ -10,9 +10,9 @@ from fullround.cogs.sheets.importing import unsupported
 from fullround.cogs.sheets.importing.xml_files import parse_xml
 from fullround.cogs.sheets.importing.zip_files import Archive
 from fullround_rules.errors import Refusal
-from fullround_rules.readers.builders import herolab, herolab_text
-from fullround_rules.readers.statblock.heading import tidy_name
-from fullround_rules.readers.statblock.reading import SKIPPED, ParsedSheet, with_notes
+from fullround_rules.readers.exports import herolab, herolab_text
+from fullround_rules.readers.statblock.layout.heading import tidy_name
+from fullround_rules.readers.statblock.parser import SKIPPED, ParsedSheet, with_notes
 from fullround_rules.records import changed
 
 INDEX = "index.xml"

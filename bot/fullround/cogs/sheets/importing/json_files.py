@@ -10,7 +10,7 @@ from fullround.cogs.sheets.importing.zip_files import MAX_UNPACKED_BYTES
 from fullround.core.text_files import check_size
 from fullround.storage.codec import sheets_in
 from fullround_rules.errors import Refusal
-from fullround_rules.readers.builders.mythweavers import MARKER, read_mythweavers
+from fullround_rules.readers.exports.mythweavers import MARKER, read_mythweavers
 from fullround_rules.readers.statblock import ParsedSheet
 
 MAX_SHEETS = 5_000

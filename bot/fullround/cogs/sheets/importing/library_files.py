@@ -15,8 +15,8 @@ from fullround.core.workers import workers
 from fullround.storage.codec import decode_sheet, encode_sheet
 from fullround.storage.library import LibraryEntry
 from fullround_rules.errors import Refusal
-from fullround_rules.readers.builders.monster_rows import missing_columns
-from fullround_rules.readers.statblock.reading import SKIPPED, ParsedSheet
+from fullround_rules.readers.exports.monster_rows import missing_columns
+from fullround_rules.readers.statblock.parser import SKIPPED, ParsedSheet
 from fullround_rules.records import changed
 
 MAX_LIBRARY_ROWS = 50_000

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from fullround.cogs.sheets.limits import usable
 from fullround.core.text_files import MAX_FILE_BYTES, TITLE_ROWS, separator_of
 from fullround_rules.errors import Refusal
-from fullround_rules.readers.builders import monster_rows
-from fullround_rules.readers.statblock.reading import SKIPPED, ParsedSheet, with_notes
+from fullround_rules.readers.exports import monster_rows
+from fullround_rules.readers.statblock.parser import SKIPPED, ParsedSheet, with_notes
 from fullround_rules.records import changed
 
 MAX_ROWS = 5_000

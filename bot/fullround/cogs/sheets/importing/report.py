@@ -5,9 +5,9 @@ from collections.abc import Collection, Sequence
 from fullround.cogs.sheets.cards import reading_lines
 from fullround.presentation.reply import Card, File
 from fullround.presentation.text import bold, counted, escape, listed, one_page
-from fullround_rules.combat.rulebook import Rulebook
-from fullround_rules.readers.builders.monster_rows import NO_COLUMN
-from fullround_rules.readers.statblock.reading import SKIPPED, ParsedSheet
+from fullround_rules.engine.rulebook import Rulebook
+from fullround_rules.readers.exports.monster_rows import NO_COLUMN
+from fullround_rules.readers.statblock.parser import SKIPPED, ParsedSheet
 from fullround_rules.records import changed
 
 # These notes are on the first creature, though they are no part of it.

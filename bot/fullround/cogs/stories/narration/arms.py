@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from fullround.cogs.stories.narration.grammar import plural, with_article
 from fullround.presentation.text import listed, shortened
-from fullround_rules.combat.events import Blow, Harm
-from fullround_rules.creatures.weapons import is_known, weapon_named
+from fullround_rules.model.creatures.weapons import is_known, weapon_named
+from fullround_rules.model.events import Blow, Harm
 from fullround_rules.records import record
 
 

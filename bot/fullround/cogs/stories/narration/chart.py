@@ -9,7 +9,7 @@ from fullround.presentation.chart_names import drawable
 from fullround.presentation.reply import File
 from fullround.presentation.secrecy import STEPS, Viewer, coarse, guard_word, health_word
 from fullround.presentation.text import counted, shortened
-from fullround_rules.combat.events import Vitals, Who
+from fullround_rules.model.events import Vitals, Who
 from fullround_rules.records import record
 
 if TYPE_CHECKING:

@@ -1,7 +1,7 @@
 """What a recap is to say, before it is put into words."""
 
 from fullround.cogs.stories.narration.arms import Arm
-from fullround_rules.combat.events import Who
+from fullround_rules.model.events import Who
 from fullround_rules.records import record
 
 

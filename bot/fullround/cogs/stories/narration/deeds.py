@@ -8,7 +8,7 @@ from fullround.cogs.stories.narration.moments import POWERS, Act, Outcome, targe
 from fullround.cogs.stories.narration.names import mob_of, unit_of
 from fullround.cogs.stories.narration.phrasebook import phrase_tables
 from fullround.cogs.stories.narration.results import fall_of, grouped, results_of, toll_of
-from fullround_rules.combat.events import Who
+from fullround_rules.model.events import Who
 from fullround_rules.records import changed
 
 _MOST_RESULTS = 2

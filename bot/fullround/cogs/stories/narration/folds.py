@@ -6,7 +6,7 @@ from fullround.cogs.stories.narration.clauses import Clause, Line
 from fullround.cogs.stories.narration.deeds import deed_and_results
 from fullround.cogs.stories.narration.moments import Act, Outcome, targets_of
 from fullround.cogs.stories.narration.results import results_of, toll_of
-from fullround_rules.combat.events import Who
+from fullround_rules.model.events import Who
 from fullround_rules.records import changed
 
 _SLIGHT = 5

@@ -8,7 +8,7 @@ from fullround.cogs.stories.narration.moments import Act
 from fullround.cogs.stories.narration.names import name_of
 from fullround.cogs.stories.narration.rounds import HIDDEN
 from fullround.presentation.text import bold
-from fullround_rules.combat.events import Who
+from fullround_rules.model.events import Who
 
 _SAVING = ("rescued", "stabilised")
 

@@ -18,7 +18,7 @@ from fullround.cogs.stories.narration.names import (
 )
 from fullround.cogs.stories.narration.rounds import HIDDEN, Round, in_sight
 from fullround.presentation.text import listed
-from fullround_rules.combat.events import Look, Who
+from fullround_rules.model.events import Look, Who
 
 People = tuple[Who, ...]
 _OF_SEVERAL = Pronouns("they", "them", "their")

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from fullround.cogs.stories.narration.arms import ENERGY_FAMILIES, UNKNOWN, Arm, arm_of_power
 from fullround.presentation.secrecy import coarse
-from fullround_rules.combat.events import Vitals, Who
-from fullround_rules.combat.state import ON_THEIR_FEET, State
+from fullround_rules.model.events import Vitals, Who
+from fullround_rules.model.state import ON_THEIR_FEET, State
 from fullround_rules.records import record
 
 HURTING = ("hit", "critical", "strayed", "hurt", "singed")

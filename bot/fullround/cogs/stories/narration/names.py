@@ -7,7 +7,7 @@ from typing import NamedTuple
 from fullround.cogs.stories.narration.lexicon import lexicon
 from fullround.presentation.secrecy import UNSEEN
 from fullround.presentation.text import escape
-from fullround_rules.combat.events import Look, Who
+from fullround_rules.model.events import Look, Who
 from fullround_rules.records import changed
 
 

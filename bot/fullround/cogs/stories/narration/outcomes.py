@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from fullround.cogs.stories.narration.arms import arm_of_blows
 from fullround.cogs.stories.narration.moments import DISABLING, Outcome
-from fullround_rules.abilities.effect import effect_named
-from fullround_rules.combat import events as ev
-from fullround_rules.combat.checks import SAVES
-from fullround_rules.combat.effects import is_helpful
-from fullround_rules.combat.events import DAMAGING, Blow, Harm, Who
+from fullround_rules.model import events as ev
+from fullround_rules.model.abilities.effect import effect_named
+from fullround_rules.model.abilities.features import is_helpful
+from fullround_rules.model.creatures.printed_abilities import SAVES
+from fullround_rules.model.events import DAMAGING, Blow, Harm, Who
 from fullround_rules.systems.a20.state import TechniqueReadied, TechniqueRecharged, TechniqueUsed
 
 _MANEUVERS = {

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from fullround.cogs.stories.narration.moments import NOTABLE, POWERS, Act, Outcome
 from fullround.cogs.stories.narration.names import mob_of, unit_of
 from fullround.cogs.stories.narration.threads import Thread, threads_of, topic_of
-from fullround_rules.combat.events import Who
+from fullround_rules.model.events import Who
 from fullround_rules.records import changed
 
 ROOM = 4

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from fullround.presentation.secrecy import Viewer
 from fullround.presentation.text import counted, escape, listed
-from fullround_rules.combat.events import Who
-from fullround_rules.combat.state import Combatant
+from fullround_rules.model.events import Who
+from fullround_rules.model.state import Combatant
 from fullround_rules.systems.threshold import minutes_to_recover
 
 

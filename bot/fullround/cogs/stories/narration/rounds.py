@@ -5,8 +5,8 @@ from functools import cached_property
 
 from fullround.cogs.stories.narration.names import mob_of, unnumbered
 from fullround.cogs.stories.narration.table_words import scene_words, words_in
-from fullround_rules.combat import events as ev
-from fullround_rules.combat.events import Event, Look, Standing, Who
+from fullround_rules.model import events as ev
+from fullround_rules.model.events import Event, Look, Standing, Who
 from fullround_rules.records import changed, record
 
 HIDDEN = Who(0, "", foe=True, unseen=True)

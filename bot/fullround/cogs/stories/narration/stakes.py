@@ -7,7 +7,7 @@ from fullround.cogs.stories.narration.clauses import Clause
 from fullround.cogs.stories.narration.moments import Act, Condition
 from fullround.cogs.stories.narration.names import mob_of
 from fullround.cogs.stories.narration.rounds import HIDDEN, Round, in_sight
-from fullround_rules.combat.events import Standing, Who
+from fullround_rules.model.events import Standing, Who
 
 _CLEAR_LEAD = 0.2
 

@@ -8,8 +8,8 @@ from fullround.cogs.stories.narration.names import given_pronouns
 from fullround.cogs.stories.narration.retelling import retold
 from fullround.presentation.cards import killing_blow
 from fullround.presentation.text import escape
-from fullround_rules.combat import events as ev
-from fullround_rules.combat.events import Event, Who
+from fullround_rules.model import events as ev
+from fullround_rules.model.events import Event, Who
 
 _PREPOSITION = re.compile(
     r"(in|on|at|under|beneath|below|above|atop|aboard|among|amid|inside|outside|within|before"

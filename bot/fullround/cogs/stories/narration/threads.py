@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from fullround.cogs.stories.narration.moments import DISABLING, NOTABLE, Act
 from fullround.cogs.stories.narration.names import mob_of, unit_of
-from fullround_rules.combat.events import Who
+from fullround_rules.model.events import Who
 
 Thread = list[Act]
 """What one foe or mob did, or what was done to it. Any other act is a thread by itself."""
