@@ -1,7 +1,7 @@
 """Run Fullround from a clone. This needs nothing but Python 3.11 or later.
 
     python run.py [ARGUMENTS]         the `fullround` program
-    python run.py test [ARGUMENTS]    its tests, through pytest
+    python run.py test [ARGUMENTS]    its tests, through pytest on every core
 
 The first run installs the versions in constraints.txt into .venv.
 """
@@ -56,7 +56,7 @@ def main(arguments: "list[str]") -> None:
     if arguments[:1] == ["test"]:
         set_up(".[test]")
         os.chdir(ROOT)
-        command = [str(PYTHON), "-m", "pytest", *arguments[1:]]
+        command = [str(PYTHON), "-m", "pytest", "-n", "auto", "--dist", "loadfile", *arguments[1:]]
     else:
         set_up(".")
         command = [str(PYTHON), "-P", "-m", "fullround", *arguments]

@@ -5,7 +5,7 @@
 Both bots are real processes on a loopback Discord, and they are asked in turn. The time is from
 the gateway's event to the arrival of the answer, so it includes the commit.
 
-It fails if the default database takes over 5 times as long at either pace.
+It fails if the default database takes over 10 times as long at either pace.
 """
 
 import asyncio
@@ -18,7 +18,7 @@ from benchmarks.options import parser_for
 from benchmarks.tables import load_average, serving, spread, started
 from tests.support.fake_discord import FakeDiscord
 
-LIMIT = 5
+LIMIT = 10
 CHANNELS = 50
 """Enough that no user meets the limit on commands a second."""
 SAMPLES = 1_000

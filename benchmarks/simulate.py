@@ -24,8 +24,8 @@ async def unheard(done: int, planned: int) -> None:
 async def main() -> None:
     started = perf_counter()
     await play_out(roster(3, Rules()), 1, unheard)
-    print(f"{cores()} cores; the workers start in {perf_counter() - started:.1f} s")
-    print(f"{'level':6}{'one process':>13}{'workers':>10}{'ratio':>8}")
+    print(f"A worker starts in {perf_counter() - started:.1f} s")
+    print(f"{'level':6}{'one process':>13}{'a worker':>10}{'ratio':>8}")
     for level in PARTIES:
         started = perf_counter()
         for rules in (Rules(), with_preset(Rules(), "balanced"), plain(Rules())):

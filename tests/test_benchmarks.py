@@ -4,7 +4,6 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks import worst_case_lines
 from benchmarks.load import failures
 
 FOLDER = Path(__file__).parent.parent / "benchmarks"
@@ -13,17 +12,6 @@ NAMES = [
     for path in sorted(FOLDER.glob("*.py"))
     if '"__main__"' in path.read_text("utf-8") and path.stem != "idle_bot"
 ]
-
-
-def test_every_command_control_and_autocomplete_has_a_worst_case():
-    assert worst_case_lines.left_out() == set()
-
-
-def test_one_that_has_none_is_noticed(monkeypatch):
-    monkeypatch.setattr(worst_case_lines, "CASES", {"few": "/next\n#/undo\n!Why\n#!Again"})
-    missing = worst_case_lines.left_out()
-    assert missing >= {"/undo", "!Again", "!power.at", "!SetUp.join", "?foe"}
-    assert missing.isdisjoint({"/next", "!Why"})
 
 
 @pytest.mark.filterwarnings("ignore:.*found in sys.modules")
@@ -36,10 +24,9 @@ def test_every_benchmark_starts_as_a_module_and_says_how(name, monkeypatch, caps
 
 
 def test_the_load_benchmark_fails_a_bot_that_falls_behind():
-    assert failures(Counter(answered=96, deferred=4), 100, 249) == []
-    assert failures(Counter(answered=10, deferred=89, missed=1), 40, 250) == [
+    assert failures(Counter(answered=96, deferred=4), 100) == []
+    assert failures(Counter(answered=10, deferred=89, missed=1), 40) == [
         "1 missed the deadline",
         "89 were deferred",
         "60 were not carried out",
-        "it took 250 MB",
     ]

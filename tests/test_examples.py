@@ -1,11 +1,12 @@
-"""Worked fights, played by the real program. A `#=` line is about the command above it."""
+"""Worked fights, played as by `fullround play`. A `#=` line is about the command above it."""
 
 import json
-import subprocess
-import sys
+import shutil
 from pathlib import Path
 
 import pytest
+
+from fullround.terminal.play import open_player
 
 EXAMPLES = sorted((Path(__file__).parent / "examples").rglob("*.txt"))
 
@@ -28,10 +29,12 @@ def shown(value):
 
 
 @pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
-def test_example(path):
-    command = [sys.executable, "-m", "fullround", "play", str(path), "--json", "--seed", "1"]
-    run = subprocess.run(command, capture_output=True, text=True, check=True)
-    replies = map(json.loads, run.stdout.splitlines())
+async def test_example(path, empty_database, tmp_path, capsys):
+    file = shutil.copy(empty_database, tmp_path)
+    async with open_player(file, 1, "table", as_json=True) as player:
+        for line in path.read_text("utf-8").splitlines():
+            await player.play(line)
+    replies = map(json.loads, capsys.readouterr().out.splitlines())
     for (line, expectations), reply in zip(steps(path.read_text("utf-8")), replies, strict=True):
         assert reply["ok"] != ("refused" in expectations), (line, reply["private"])
         subjects = {c["name"]: c for c in reply["table"]["combatants"]} | reply

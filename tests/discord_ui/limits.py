@@ -56,6 +56,7 @@ def _check_rows(rows):
         assert len(menu["placeholder"]) <= 150
         assert 1 <= len(options) == len({option["value"] for option in options}) <= 25
         assert 0 <= menu["min_values"] <= menu["max_values"] <= len(options)
+        assert menu["min_values"] or not menu.get("required", True)
         assert sum(option["default"] for option in options) <= menu["max_values"]
         assert all(1 <= len(option[key]) <= 100 for option in options for key in ("label", "value"))
 
@@ -75,3 +76,5 @@ def _check_form(form):
         assert label["component"].get("max_length", 0) <= 4_000
         assert len(label["component"].get("placeholder") or "") <= 100
         assert len(label["component"].get("options", ())) <= 25
+        if "options" in (menu := label["component"]):
+            assert menu["min_values"] or not menu.get("required", True)

@@ -1,11 +1,13 @@
 """The pinned board."""
 
+import re
 from dataclasses import replace
 
 import discord
+import pytest
 
 from fullround.discord_ui.boards import MAX_DELETIONS
-from tests.discord_ui.server import BRISK, OGRE, text
+from tests.discord_ui.server import BRAKKA, BRISK, OGRE, text
 
 
 def edits(server, message):
@@ -178,3 +180,49 @@ async def test_a_board_gives_way_to_waiting_commands_but_not_for_ever(server, mo
     for _ in range(11):
         await server.env.advance_time(12)
     assert len(edits(server, server.board)) == 1
+
+
+async def test_without_attach_files_a_story_is_posted_as_text_and_the_board_retires(server):
+    denial = discord.PermissionOverwrite(attach_files=False)
+    server.channel = server.guild.create_text_channel("bare", overwrites={server.guild.me: denial})
+    await server.start_fight()
+    await server.slash(server.ana, "fullattack", target="Ogre")
+    ended = await server.slash(server.gm, "encounter end")
+    (story,) = [message for message in server.public if "The story of the fight" in text(message)]
+    assert "I need the Attach Files permission" in text(story)
+    assert not any("won't let me post" in text(message) for message in ended.followups)
+    assert (server.boards, pinned(server)) == ([], [])
+
+
+@pytest.mark.parametrize("code", [50007, 50278])
+async def test_refused_direct_messages_are_explained_once_and_not_tried_again(server, code):
+    user = server.env.create_user("solo")
+    server.env.inject_error("POST", "/channels/*/messages", status=403, code=code, times=None)
+    added = await user.slash("encounter add", **OGRE)
+    started = await user.slash("encounter start")
+    told = [text(message) for message in (*added.followups, *started.followups)]
+    assert sum("allow direct messages" in each for each in told) == 1
+    posts = [r for r in server.env.http_requests if re.fullmatch(r"/channels/\d+/messages", r.path)]
+    assert len(posts) == 1
+
+
+async def test_the_members_of_a_private_thread_can_run_a_fight_without_the_parents_gm(server):
+    await server.slash(server.gm, "encounter gm", add=server.cy)
+    parent = server.channel
+    for name in ("theirs", "the GM's"):
+        await server.env.bot.get_channel(parent.id).create_thread(name=name)
+    await server.env.settle()
+    server.channel, the_gms = parent.threads
+    for thread, users in (
+        (server.channel, (server.ana, server.bo)),
+        (the_gms, (server.gm, server.bo)),
+    ):
+        for user in users:
+            await server.env.bot.get_channel(thread.id).add_user(discord.Object(user.id))
+    await server.slash(server.ana, "encounter join", **BRAKKA)
+    await server.slash(server.bo, "encounter add", **OGRE)
+    await server.slash(server.bo, "encounter start")
+    assert (await server.encounter()).round == 1
+    server.channel = the_gms
+    await server.slash(server.gm, "encounter add", **OGRE)
+    assert "Only the GM" in text((await server.slash(server.bo, "encounter start")).response)

@@ -26,7 +26,7 @@ async def fake(tmp_path_factory):
 @pytest_asyncio.fixture(scope="module", loop_scope="module")
 async def fights(fake):
     """Started together, so that the pauses after their first boards overlap."""
-    channels = [Channel(fake) for _ in range(17)]
+    channels = [Channel(fake) for _ in range(19)]
     await asyncio.gather(*(channel.start_fight() for channel in channels))
     return channels
 
@@ -194,6 +194,7 @@ async def test_a_users_own_app_rolls_anywhere_and_says_what_needs_a_table(fake):
     attack = await anywhere(fake, "fullattack", target="21", using="power attack", dice="15")
     assert "**Pip**" in attack.text
     assert "**24**" in attack.text
+    assert [button["label"] for button in attack.message["components"][0]["components"]] == ["Why?"]
     assert "**26**" in (await anywhere(fake, "amend", mod=2)).text
     for command, options in (("encounter start", {}), ("attack", {"target": "Ogre"})):
         refusal = await anywhere(fake, command, **options)
@@ -202,6 +203,29 @@ async def test_a_users_own_app_rolls_anywhere_and_says_what_needs_a_table(fake):
     await anywhere(fake, "roll", secret="me")
     await fake.until(lambda: fake.asked("POST */webhooks/*"))
     assert not fake.asked(f"* */channels/{ELSEWHERE}/*")
+
+
+async def test_a_bystander_who_taps_a_users_own_app_is_at_no_table(fake):
+    card = (await anywhere(fake, "help")).message
+    data = {"component_type": 2, "custom_id": "tap:setup:join"}
+    card["components"] = [{"type": 1, "components": [{"type": 2, "style": 2, **data}]}]
+    stranger, outside = payloads.snowflake(), payloads.snowflake()
+    sent = fake.prepare(3, data, user_id=stranger, guild_id=outside, message=card)
+    sent.payload["authorizing_integration_owners"] = {"1": payloads.USER_ID}
+    assert "needs a table" in (await fake.deliver(sent)).text
+
+
+async def test_a_file_is_never_uploaded_inside_the_first_response(fake, table):
+    first = await table.slash("encounter export")
+    assert (first.type, first.ephemeral) == (5, True)
+    await fake.until(lambda: "This channel's record" in first.text)
+
+
+async def test_a_file_that_does_not_arrive_is_mentioned(fake, table):
+    sent = fake.prepare(2, payloads.command("encounter export", {}), channel_id=table.id)
+    fake.fail_next(f"PATCH */{sent.payload['token']}/messages/@original", 413, 40005)
+    first = await fake.deliver(sent)
+    await fake.until(lambda: "Its files did not reach Discord" in first.text)
 
 
 async def test_a_missing_permission_is_named(fake, table, monkeypatch):

@@ -3,18 +3,21 @@
 import asyncio
 import logging
 import signal
-import sqlite3
 import sys
 from asyncio.subprocess import PIPE, STDOUT
+from dataclasses import replace
 
 import discord
 import pytest
 from pydantic import ValidationError
 
+from fullround.cogs.privacy.retention import Retention
 from fullround.discord_ui.logs import _Redacting
 from fullround.serve import serve
 from fullround.settings import Settings
+from fullround.storage.database import Database
 from fullround_rules.errors import Refusal
+from tests.discord_ui.server import BRISK, new_bot
 from tests.discord_ui.wire import Channel, process_options
 from tests.support.fake_discord import FakeDiscord
 from tests.support.fake_payloads import GUILD_ID, TOKEN
@@ -80,7 +83,9 @@ async def test_twenty_attacks_at_once_survive_a_kill_and_sigterm_finishes_the_ne
         "embed_links",
         "attach_files",
         "pin_messages",
+        "read_message_history",
     }
+    assert "integration_type=1" not in output
     assert not fake.unhandled
 
 
@@ -88,14 +93,41 @@ async def test_twenty_attacks_at_once_survive_a_kill_and_sigterm_finishes_the_ne
 async def test_a_process_takes_only_its_own_shards_and_stops_on_ctrl_c(fake, tmp_path):
     shard = (int(GUILD_ID) >> 22) % 7
     options = process_options(tmp_path, SHARD_COUNT="7", SHARD_IDS=str(shard))
-    async with fake.run_bot("fullround", "serve", stderr=PIPE, **options) as process:
+    fake.user_install = True
+    async with fake.run_bot("fullround", "serve", stdout=PIPE, **options) as process:
         assert "rolls" in (await fake.slash("roll")).text
         process.send_signal(signal.SIGINT)
-        warned = b"use PostgreSQL or a newer SQLite" in (await process.communicate())[1]
-    assert (process.returncode, warned) == (0, sqlite3.sqlite_version_info < (3, 51, 3))
+        assert b"integration_type=1" in (await process.communicate())[0]
+    assert process.returncode == 0
     assert [identify["shard"] for identify in fake.gateway.identifies] == [[shard, 7]]
     assert shard != 0
     assert not fake.asked("PUT */commands")
+
+
+async def test_another_applications_database_is_refused_before_anything_is_sent(fake, tmp_path):
+    options = process_options(tmp_path)
+    async with Database(options["env"]["DATABASE_URL"]) as database:
+        await Retention(database).claim(11)
+    process = await fake.start_bot("fullround", "serve", stdout=PIPE, stderr=STDOUT, **options)
+    output = (await process.communicate())[0].decode()
+    assert process.returncode == 1
+    assert "belongs to the Discord application 11" in output
+    assert "Traceback" not in output
+    assert not fake.asked("PUT */commands") + fake.gateway.identifies
+
+
+async def test_commands_that_discord_refused_are_sent_again_in_the_background(
+    fake, database, monkeypatch
+):
+    monkeypatch.setattr(discord.http.Route, "BASE", f"{fake.url}/api/v10")
+    fake.command_limit = 31
+    fake.fail_next("PUT */commands", 400, 50035)
+    fake.fail_next("PUT */commands", 429, retry_after=31)
+    async with new_bot(database, replace(BRISK, sync=0.01)) as bot:
+        await bot.login(TOKEN)
+        assert not fake.commands
+        await fake.until(lambda: fake.commands)
+    assert len(fake.asked("PUT */commands")) == 3
 
 
 def test_shard_ids_must_be_within_the_count(monkeypatch):

@@ -2,9 +2,10 @@
 
 import re
 
+import discord
 import pytest
 
-from fullround.cogs.registry import AREAS, COMMANDS, GROUPS
+from fullround.cogs.registry import COGS, COMMANDS, GROUPS
 from fullround.core.request import Suggest
 from fullround.discord_ui.command_sync import sync_if_changed
 
@@ -33,12 +34,12 @@ def parts(part):
         yield from parts(option)
 
 
-def test_each_area_is_a_cog_that_holds_its_commands(server):
+def test_each_cog_holds_its_commands(server):
     cogs = server.env.bot.cogs
-    assert list(cogs) == [*AREAS, "Removals"]
-    for name, members in AREAS.items():
-        assert {m.request.command.split()[0] for m in members} >= {
-            command.name for command in cogs[name].get_app_commands()
+    assert list(cogs) == [*(cog.name for cog in COGS), "Removals"]
+    for cog in COGS:
+        assert {request.command.split()[0] for request in cog.commands} >= {
+            command.name for command in cogs[cog.name].get_app_commands()
         }
     held = {command.qualified_name for cog in cogs.values() for command in cog.walk_app_commands()}
     assert held == {*COMMANDS, *GROUPS}
@@ -75,7 +76,6 @@ def test_every_command_matches_its_model(tree):
 def test_the_tree_is_within_discords_limits(tree):
     assert len(tree) <= 100
     for top in tree:
-        assert (top["contexts"], top["integration_types"]) == ([0, 1, 2], [0, 1])
         size = 0
         for part in parts(top):
             options, choices = part.get("options", []), part.get("choices", [])
@@ -112,10 +112,15 @@ async def test_commands_are_sent_again_only_when_they_have_changed(server):
     assert syncs() == 2
 
 
-async def test_an_application_with_no_user_install_still_gets_its_commands(server):
-    bot = server.env.bot
-    bot.tree.get_command("roll").description = "Something else"
-    server.env.inject_error("PUT", "*/commands", status=400, code=50035)
-    assert "roll" in await sync_if_changed(bot.tree, bot.application_id)
+@pytest.mark.parametrize(
+    ("user_install", "offered"), [(False, ([0, 1], [0])), (True, ([0, 1, 2], [0, 1]))]
+)
+async def test_commands_are_offered_where_the_application_can_be_installed(
+    server, monkeypatch, user_install, offered
+):
+    monkeypatch.setattr(
+        discord.AppInfo, "user_integration_config", object() if user_install else None
+    )
+    await server.restart()
     sent = [request.json for request in server.env.http_requests if request.method == "PUT"][-1]
-    assert all(command["integration_types"] == [0] for command in sent)
+    assert all((each["contexts"], each["integration_types"]) == offered for each in sent)

@@ -13,9 +13,7 @@ TEXT = "Café Ogre\nInit –1; axe ×3\n"
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r", "\r\r\n"])
-@pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
-)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 def test_encodings(encoding, newline):
     assert decode_text(TEXT.replace("\n", newline).encode(encoding)) == TEXT
 
@@ -24,8 +22,11 @@ def test_a_terminals_colour_codes_are_dropped():
     assert decode_text(b"a\r\r\nb\x1b[1;31mc\r\n\x96") == "a\nbc\n–"
 
 
-def test_a_file_pasted_together_from_two_encodings():
-    assert decode_text(TEXT.encode() + TEXT.encode("cp1252")) == TEXT * 2
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf_16_is_read_by_its_mark_and_refused_without_one(encoding):
+    assert decode_text(f"\ufeff{TEXT}".encode(encoding)) == TEXT
+    with pytest.raises(Refusal, match="not plain text"):
+        decode_text(TEXT.encode(encoding))
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,6 @@ from fullround_rules.model.settings import Rules
 from fullround_rules.systems import settings_of, with_settings
 from fullround_rules.systems.presets import PRESETS, preset_of, with_preset
 from tests.analysis.duels import duel, only, seeded
-from tests.support.game import Game
 
 OWLBEAR = "/encounter add name:Owlbear ac:15 hp:47 hd:5"
 WIZARD = "@ana /encounter join name:Ilse ac:15 hp:81 hd:13"
@@ -92,26 +91,12 @@ async def test_the_warning_lasts_until_a_game_is_chosen(game):
 
 
 @pytest.mark.parametrize(
-    ("name", "preset"),
+    ("label", "preset"),
     [("Plain d20", "plain"), ("Single roll", "single-roll"), ("All four", "all-four")],
 )
-async def test_buttons_on_old_cards_still_choose(game, name, preset):
-    await game.press(f"preset:{name}")
+async def test_each_presets_button_chooses_it(game, label, preset):
+    await game.tap(await game("/encounter gm\n/rules show"), label)
     assert preset_of(game.encounter.rules) == preset
-
-
-async def test_new_channels_start_with_the_servers_rules(game, database):
-    old, new = Game(database, "old"), Game(database, "new")
-    await old(OWLBEAR)
-    await game("/rules set preset:plain server:true\n/rules set preset:balanced server:true")
-    assert "new channels" not in (await game("/rules set server:true\n/undo")).public
-    assert "Choose your game" not in (await new(OWLBEAR)).private
-    await old("/roll dice:1d4")
-    assert (new["Owlbear"].hp, old["Owlbear"].hp) == (47, 19)
-    await old("/forget what:channel confirm:true")
-    assert preset_of(old.encounter.rules) == "balanced"
-    elsewhere = game.player.place._replace(guild=2)
-    assert (await game.table.encounter(elsewhere)).rules == Rules()
 
 
 async def test_the_servers_rules_need_manage_server_and_a_server(game):

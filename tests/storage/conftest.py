@@ -4,6 +4,7 @@ Its user must be able to create databases. `.ci/with-postgres` starts such a ser
 """
 
 import os
+import shutil
 import uuid
 
 import pytest
@@ -42,6 +43,8 @@ def url(request, file):
 
 
 @pytest.fixture
-async def database(url):
+async def database(url, file, empty_database):
+    if not SERVER:
+        shutil.copy(empty_database, file)
     async with Database(url) as opened:
         yield opened

@@ -1,9 +1,6 @@
 """Looking at a database from outside, and a fight in which damage is easy to count."""
 
-import asyncio
-
 from fullround.storage.address import locate
-from fullround.storage.database import Database
 from fullround.storage.engines import connected
 from tests.support.game import PLAIN, Game
 
@@ -30,13 +27,3 @@ async def with_ogre(database, channel="table"):
 
 async def hits_taken(game):
     return HP - (await game.table.encounter(game.player.place)).combatants[0].hp
-
-
-async def assert_closing_waits_for_hits(url):
-    async with Database(url) as database:
-        game = await with_ogre(database)
-        hits = [asyncio.create_task(game.player.reply_to(HIT)) for _ in range(5)]
-        for _ in range(3):
-            await asyncio.sleep(0)
-    assert await count(url, "entries") == 7
-    assert all(reply.ok for reply in await asyncio.gather(*hits))

@@ -149,5 +149,7 @@ async def test_only_its_owner_can_read_the_live_database(file):
         async with Database(str(file)) as database:
             await Game(database)("/roll")
             modes = {path.name: path.stat().st_mode & 0o777 for path in file.parent.iterdir()}
-        assert modes == dict.fromkeys(("test.db", "test.db-wal", "test.db-shm"), 0o600)
+        assert modes == dict.fromkeys(
+            ("test.db", "test.db-wal", "test.db-shm", "test.db-lock"), 0o600
+        )
         file.chmod(0o644)

@@ -4,7 +4,8 @@ from asyncio.subprocess import PIPE, STDOUT
 
 import pytest
 
-from fullround.storage import backups as copying
+from fullround.cogs.privacy.retention import Retention
+from fullround.storage import backups
 from fullround.storage.address import locate
 from fullround.storage.backups import back_up, copy
 from fullround.storage.database import Database
@@ -35,7 +36,7 @@ async def test_a_backup_taken_during_play_is_of_one_moment(database, url, tmp_pa
     async with Database(str(backup)) as copied, copied.reading(game.player.place) as journal:
         channel, [last] = await journal.channel(), await journal.latest(1)
         assert channel.last_entry == last.number > 2
-        assert await hits_taken(Game(copied)) == (last.record.command == "damage")
+        assert await hits_taken(Game(copied)) == (last.decoded().record.command == "damage")
     assert await count(backup, "states") == channel.depth + 1
 
 
@@ -71,9 +72,9 @@ async def test_a_move_that_fails_part_way_can_be_run_again(url, tmp_path, monkey
 
     async with Database(str(tmp_path / "old.db")) as old:
         await with_ogre(old)
-    copy_rows = copying._copy_rows
+    copy_rows = backups._copy_rows
     with monkeypatch.context() as patch:
-        patch.setattr(copying, "_copy_rows", stop_at_states)
+        patch.setattr(backups, "_copy_rows", stop_at_states)
         with pytest.raises(LookupError):
             await copy(old.address, locate(url))
     assert (await copy(old.address, locate(url)))["entries"] == 2
@@ -83,3 +84,12 @@ async def test_a_mistyped_source_makes_no_empty_backup(url, tmp_path):
     with pytest.raises(Refusal, match="no Fullround database"):
         await back_up(locate(url), tmp_path / "backup.db")
     assert not list(tmp_path.iterdir())
+
+
+async def test_a_database_where_the_bot_has_only_started_counts_as_empty(database, url, tmp_path):
+    async with Database(str(tmp_path / "old.db")) as old:
+        await with_ogre(old)
+        await Retention(old).claim(11)
+    await Retention(database).claim(22)
+    await copy(old.address, database.address)
+    assert await sql(url, "SELECT id FROM application") == [(11,)]

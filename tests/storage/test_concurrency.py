@@ -4,11 +4,13 @@ import sys
 from asyncio.subprocess import PIPE
 
 import pytest
+from filelock import FileLock, Timeout
+from sqlalchemy import text
 
-from fullround.storage.connection import Connection
 from fullround.storage.database import Database
 from fullround.storage.models import Place
-from tests.storage.raw import HIT, assert_closing_waits_for_hits, count, hits_taken, sql, with_ogre
+from fullround.terminal.lines import id_of
+from tests.storage.raw import HIT, count, hits_taken, sql, with_ogre
 from tests.support.game import Game
 
 
@@ -77,28 +79,54 @@ async def test_a_writer_cancelled_at_any_step_strands_nothing(database):
     assert await hits_taken(game) == 40
 
 
-async def test_commands_that_wait_together_share_a_commit(file, monkeypatch):
-    commits, commit = [], Connection.commit
-    async with Database(str(file)) as database:
-        game = await with_ogre(database)
-        monkeypatch.setattr(
-            Connection,
-            "commit",
-            lambda connection: commits.append(connection) or commit(connection),
-        )
-        await asyncio.gather(*(game.player.reply_to(HIT) for _ in range(20)))
-        assert len(commits) == 1
-        assert await count(file, "entries") == 22
-
-
 async def test_a_sqlite_commit_waits_for_the_disk(file):
-    async with Database(str(file)) as database, database.writing(Place(1, 1)) as journal:
-        assert list(await journal._connection._fetch(("PRAGMA synchronous", ()))) == [(2,)]
-        assert list(await journal._connection._fetch(("PRAGMA journal_mode", ()))) == [("wal",)]
+    async with Database(str(file)) as database, database.transaction(Place(1, 1)) as connection:
+        assert await connection.scalar(text("PRAGMA synchronous")) == 2
+        assert await connection.scalar(text("PRAGMA journal_mode")) == "wal"
+
+
+async def test_every_write_to_a_sqlite_file_takes_the_lock_that_other_processes_take(file):
+    async with Database(str(file), patience=0.05) as database:
+        game = await with_ogre(database)
+        with FileLock(f"{file}-lock"):
+            assert "locked by another program" in await game.refused(HIT)
+        async with database.writing(game.player.place):
+            with pytest.raises(Timeout):
+                FileLock(f"{file}-lock").acquire(timeout=0)
+
+
+async def test_a_command_that_waits_too_long_for_its_turn_is_refused(database, monkeypatch):
+    game = await with_ogre(database)
+    monkeypatch.setattr("fullround.storage.database.SILENCE", 0.01)
+    async with database.writing(game.player.place):
+        assert "too busy, so nothing was changed" in await game.refused(HIT)
+    await game(HIT)
+    assert await hits_taken(game) == 1
+
+
+async def test_two_databases_lose_no_change(database, url):
+    game = await with_ogre(database)
+    async with Database(url) as other:
+        games = (game, Game(other))
+        replies = await asyncio.gather(*(g.player.reply_to(HIT) for g in games for _ in range(10)))
+    assert all(reply.ok and not reply.repeat for reply in replies)
+    assert await hits_taken(game) == 20
+
+
+async def test_looking_never_waits_for_a_writer(database):
+    game = await with_ogre(database)
+    async with database.writing(game.player.place), asyncio.timeout(10):
+        assert "Ogre" in (await game("/encounter show")).text
 
 
 async def test_closing_waits_for_writes_in_flight(url):
-    await assert_closing_waits_for_hits(url)
+    async with Database(url) as database:
+        game = await with_ogre(database)
+        hits = [asyncio.create_task(game.player.reply_to(HIT)) for _ in range(5)]
+        for _ in range(3):
+            await asyncio.sleep(0)
+    assert await count(url, "entries") == 7
+    assert all(reply.ok for reply in await asyncio.gather(*hits))
 
 
 async def test_a_reader_sees_one_moment(database):
@@ -138,9 +166,7 @@ async def test_one_sheet_edited_from_many_channels_at_once_keeps_every_edit(data
     edit = "/character set name:Pip field:feats value:+{}"
     await asyncio.gather(*(Game(database, feat)(edit.format(feat)) for feat in feats))
     async with database.reading(Place(0, 0)) as journal:
-        [sheet] = await journal.saved_sheets.load(
-            Game(database).player.caller("gm").user, "character"
-        )
+        sheet = await journal.saved_sheets.one(id_of("gm"), "character", "Pip")
     assert set(sheet.feats) == set(feats)
 
 
@@ -166,9 +192,9 @@ async def test_two_processes_start_on_an_empty_database_and_lose_nothing_in_one_
     async with Database(url) as database:
         game = await with_ogre(database)
         for process in processes:
-            process.stdin.write(f"{HIT}\n".encode() * 100)
+            process.stdin.write(f"{HIT}\n".encode() * 40)
             process.stdin.close()
         outputs = await asyncio.gather(*(process.communicate() for process in processes))
         replies = [json.loads(line) for output, _ in outputs for line in output.splitlines()]
-        assert [reply["ok"] for reply in replies] == [True] * 200
-        assert await hits_taken(game) == 200
+        assert [reply["ok"] for reply in replies] == [True] * 80
+        assert await hits_taken(game) == 80

@@ -20,10 +20,8 @@ FIGHT = """
 
 
 async def spoil(url, table, where="1 = 1", body=b"spoilt"):
-    """The new stamp makes the bot read it, as a restart would."""
     literal = f"x'{body.hex()}'" if url.startswith("sqlite") else f"'\\x{body.hex()}'"
     await sql(url, f"UPDATE {table} SET body = {literal} WHERE {where}")
-    await sql(url, "UPDATE channels SET stamp = stamp / 2")
 
 
 @pytest.fixture

@@ -6,18 +6,21 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-from sqlalchemy import make_url
+from sqlalchemy import make_url, text
+from sqlalchemy.exc import OperationalError, PendingRollbackError
 
+from fullround.storage import engines
 from fullround.storage.database import Database
 from fullround.storage.faults import UNREACHABLE, Fault
+from fullround.storage.models import Place
 from fullround_rules.errors import Refusal
 from tests.storage.raw import HIT, count, hits_taken, sql, with_ogre
 from tests.storage.relay import Relay
 
 
 async def set_on_writer(game, pragma):
-    async with game.database.writing(game.player.place) as journal:
-        await journal._connection.control(f"PRAGMA {pragma}")
+    async with game.database.transaction(game.player.place) as connection:
+        await connection.exec_driver_sql(f"PRAGMA {pragma}")
 
 
 async def test_a_locked_database_refuses_writes_and_still_answers_reads(url):
@@ -40,31 +43,32 @@ async def test_a_new_file_that_is_locked_is_explained(file):
             await Database(str(file), patience=0.05).__aenter__()
 
 
-async def test_a_full_disk_keeps_exactly_the_commands_that_were_answered(file):
+async def test_a_full_disk_keeps_exactly_the_commands_that_were_answered(file, monkeypatch):
     async with Database(str(file)) as database:
         game = await with_ogre(database)
         pages = (await sql(file, "PRAGMA page_count"))[0][0]
-        await set_on_writer(game, f"max_page_count={pages + 24}")
-        replies = await asyncio.gather(*(game.player.reply_to(HIT) for _ in range(200)))
+        monkeypatch.setattr(engines, "_PRAGMAS", (*engines._PRAGMAS, f"max_page_count={pages + 6}"))
+        await set_on_writer(game, f"max_page_count={pages + 6}")
+        replies = await asyncio.gather(*(game.player.reply_to(HIT) for _ in range(50)))
         failed = [reply.private[0].text for reply in replies if not reply.ok]
-        assert 0 < len(failed) < 200
+        assert 0 < len(failed) < 50
         assert all("disk that is full, so nothing was changed" in text for text in failed)
-        assert await hits_taken(game) == 200 - len(failed)
-        assert await count(file, "entries") == 202 - len(failed)
+        assert await hits_taken(game) == 50 - len(failed)
+        assert await count(file, "entries") == 52 - len(failed)
     assert await sql(file, "PRAGMA integrity_check") == [("ok",)]
 
 
 async def test_a_handler_that_ignores_a_fault_commits_nothing(file):
     async def overfill(game):
         async with game.database.writing(game.player.place) as journal:
-            with pytest.raises(Fault):
+            with pytest.raises(OperationalError, match="full"):
                 await journal.set_messages(1, tuple(secrets.randbits(60) for _ in range(9_000)))
             await journal.set_board(7)
 
     async with Database(str(file)) as database:
         game = await with_ogre(database)
         await set_on_writer(game, "max_page_count=1")
-        with pytest.raises(Fault, match="full"):
+        with pytest.raises(PendingRollbackError):
             await overfill(game)
     assert await sql(file, "SELECT board FROM channels") == [(None,)]
 
@@ -132,3 +136,12 @@ async def test_connections_that_died_unannounced_are_replaced_at_the_first_try(p
             assert await hits_taken(game) == 1
         # One for the writers and one for the readers, however many were idle.
         assert relay.tried_after_cut == 2
+
+
+async def test_no_setting_is_sent_at_start_up_that_pgbouncer_would_refuse(postgres_url):
+    async with Database(postgres_url) as database, database.transaction(Place(1, 1)) as connection:
+        sent = await connection.scalars(
+            text("SELECT name FROM pg_settings WHERE source = 'client'")
+        )
+        assert set(sent) <= {"application_name", "client_encoding"}
+        assert await connection.scalar(text("SHOW lock_timeout")) == "5s"

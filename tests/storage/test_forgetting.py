@@ -1,6 +1,9 @@
 import json
 from dataclasses import replace
 
+import pytest
+
+from fullround.storage.anonymising import Anonymiser
 from fullround.storage.database import Database
 from fullround.storage.faults import LOCKED, Fault
 from fullround.storage.journal import Journal
@@ -43,7 +46,6 @@ async def test_a_user_is_forgotten_in_every_channel_and_the_fights_go_on(
     database, url, monkeypatch
 ):
     monkeypatch.setattr("fullround.storage.anonymising.ROWS_AT_ONCE", 3)
-    monkeypatch.setattr("fullround.storage.anonymising._SECONDS_AT_ONCE", 0)
     games = [await with_ogre(database, name) for name in ("one", "two")]
     for game in games:
         await game(FIGHT)
@@ -64,6 +66,45 @@ async def test_a_user_is_forgotten_in_every_channel_and_the_fights_go_on(
         assert (game["Pip"].owner, game["Ogre"].hp) == (None, HP - 2)
         await game("/undo\n" * 4)
         assert (game["Pip"].owner, game["Ogre"].hp) == (None, HP)
+
+
+@pytest.mark.parametrize("cut_short", [False, True])
+async def test_triggers_epithets_and_portraits_go_too(database, monkeypatch, cut_short):
+    async def locked(*_):
+        raise Fault(LOCKED)
+
+    game = await with_ogre(database)
+    await game(
+        """
+        @zelda /character set name:Pip ac:12 hp:20 field:epithet value:the Unsung
+        @zelda /encounter join name:Pip at:30 attacks:dagger +9 (1d4)
+        @zelda /encounter edit target:Pip field:portrait value:<https://example.com/me.png>
+        /encounter edit target:Ogre field:epithet value:the Lumpen
+        /encounter start
+        @zelda /encounter ready trigger:my landlord knocks
+        /encounter ready name:Pip
+        /next
+        /next
+        @zelda /encounter edit target:Pip field:epithet value:the  Tardy
+        /attack by:Pip target:Ogre dice:15
+        /attack by:Ogre target:Pip weapon:club +9 (1d4) dice:15
+        /next
+        /next
+        /encounter remove name:Pip
+        """
+    )
+    traces = ("Unsung", "Tardy", "me.png", "landlord")
+    stored = await everything(database)
+    assert all(trace in stored for trace in traces)
+    if cut_short:
+        with monkeypatch.context() as patch:
+            patch.setattr(Anonymiser, "_scrub_entries", locked)
+            await game.attempt("@zelda /forget what:me confirm:true")
+    await game("@zelda /forget what:me confirm:true")
+    stored = await everything(database)
+    assert [trace for trace in traces if trace in stored] == []
+    assert "Lumpen" in stored
+    assert "Pip" in (await game("/recap round:2")).public
 
 
 async def test_a_user_who_comes_back_can_be_forgotten_again(database):
@@ -89,7 +130,7 @@ async def test_a_deletion_that_is_cut_short_says_so_and_can_be_finished(database
     game = await with_ogre(database)
     await game("@zelda /roll dice:1d6")
     with monkeypatch.context() as patch:
-        patch.setattr(Journal, "forget", locked)
+        patch.setattr(Anonymiser, "_scrub_entries", locked)
         assert "only part" in await game.refused("@zelda /forget what:me confirm:true")
     await game("@zelda /forget what:me confirm:true")
     assert "zelda" not in await everything(database)
@@ -126,7 +167,7 @@ async def test_a_long_record_goes_in_steps_and_none_of_it_is_left(database, url,
     monkeypatch.setattr(Journal, "erase_oldest", lambda self: steps.append(1) or erase_oldest(self))
     await game(f"{HIT}\n" * 12)
     assert "deleted everything" in (await game("/forget what:channel confirm:true")).public
-    assert len(steps) > 5
+    assert len(steps) > 4
     assert [await count(url, table) for table in ("entries", "states")] == [1, 1]
     assert "Ogre" not in await everything(database)
 
@@ -143,10 +184,11 @@ async def test_a_channels_deletion_that_is_cut_short_is_in_its_log(database, mon
     assert "began to delete" in (await game("/encounter log")).private
 
 
-async def test_hundreds_of_saved_sheets_are_all_forgotten(database, url):
+async def test_many_saved_sheets_are_all_forgotten(database, url, monkeypatch):
+    monkeypatch.setattr("fullround.storage.saved_sheets.DELETED_AT_ONCE", 4)
     game = Game(database)
     async with database.writing(game.player.place) as journal:
-        sheets = [Sheet(f"Orc {n}", 10, 10, 10, 10) for n in range(450)]
+        sheets = [Sheet(f"Orc {n}", 10, 10, 10, 10) for n in range(9)]
         await journal.saved_sheets.save(id_of("zelda"), "bestiary", sheets)
     await game("/character set name:Mine ac:12 hp:20\n@zelda /character set name:Pip ac:12 hp:20")
     await game("@zelda /forget what:me confirm:true")

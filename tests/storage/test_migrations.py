@@ -97,7 +97,7 @@ async def test_no_backup_means_no_migration(old, release, monkeypatch):
         raise OSError(28, "No space left on device")
 
     release("pass")
-    monkeypatch.setattr("fullround.storage.copying.os.replace", full)
+    monkeypatch.setattr("fullround.storage.backups.os.replace", full)
     with pytest.raises(Refusal, match="No space left"):
         await Database(old).__aenter__()
     assert await count(old, "entries") == 3

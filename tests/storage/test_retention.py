@@ -6,12 +6,13 @@ from sqlalchemy import MetaData, insert, select
 from fullround.cogs.privacy.retention import GRACE_DAYS, Retention
 from fullround.storage.engines import connected
 from fullround.storage.models import Place
+from fullround_rules.errors import Refusal
 from tests.storage.raw import hits_taken, with_ogre
 from tests.storage.test_backups import fullround
 
 GONE, KEPT = 700, 800
 GRACE = GRACE_DAYS * 86_400
-NOT_A_SERVERS = {"alembic_version", "sheets", "library", "library_words"}
+NOT_A_SERVERS = {"alembic_version", "application", "sheets", "library", "library_words"}
 """Any other table must have a `guild` column, which is how its rows get deleted."""
 
 
@@ -100,3 +101,41 @@ async def test_the_operator_deletes_a_server_at_once(database, filled, url, tmp_
     assert "Channels: 2" in said
     assert await rows(database) == {row for row in filled if row[1] != GONE}
     assert await Retention(database).forget_server(GONE) is None
+
+
+async def test_a_removal_is_logged_once_when_it_is_noted(database, filled, caplog):
+    for _ in range(2):
+        await at(database, 0).sweep(only_kept)
+        await at(database, 0).channel_deleted(Place(KEPT, 5))
+    assert [record.getMessage() for record in caplog.records] == [
+        "Server 700 has removed the bot, so its data will be deleted in 30 days",
+        "Channel 5 of server 800 is gone, so its data will be deleted in 30 days",
+    ]
+
+
+async def test_a_database_serves_one_application_until_it_is_handed_over(
+    database, filled, url, tmp_path
+):
+    for _ in range(2):
+        await at(database, 0).claim(11)
+    await at(database, 0).server_left(GONE)
+    with pytest.raises(Refusal, match=r"application 11.*for 22.*fullround change-application"):
+        await at(database, 0).claim(22)
+    assert "30 days" in await fullround("change-application", "--database", url, folder=tmp_path)
+    await at(database, GRACE).claim(22)
+    await at(database, GRACE).sweep(lambda _: False)
+    assert await rows(database) >= filled
+    with pytest.raises(Refusal, match="application 22"):
+        await at(database, 0).claim(11)
+
+
+async def test_an_upgrades_backup_is_deleted_after_the_grace_period(database, tmp_path):
+    stem = "test" if database.address.file else "fullround"
+    made = tmp_path / f"{stem}-revision-0006-19700101-000000-000000.db"
+    others = [tmp_path / f"{name}.db" for name in (f"{stem}-19700101-000000", f"my-{made.stem}")]
+    for file in (made, *others):
+        file.touch()
+    await at(database, GRACE - 1).sweep(only_kept)
+    assert made.exists()
+    await at(database, GRACE).sweep(only_kept)
+    assert [file.exists() for file in (made, *others)] == [False, True, True]

@@ -27,6 +27,7 @@ from tests.support.fake_payloads import APP_ID, CHANNEL_ID, GUILD_ID, LOADING, T
 
 ACK_SECONDS = 3.0
 _PATIENCE = 60
+_ATTACHMENT = 11
 
 
 def text_of(message):
@@ -89,7 +90,12 @@ class FakeDiscord:
         """Each thread's id, and its parent's."""
         self.permissions = payloads.ALL_PERMISSIONS
         """What interactions say that the bot may do."""
+        self.user_install = False
+        """As for a new application."""
+        self.command_limit = 0.1
+        """Seconds after one overwrite of the commands until the next is allowed."""
         self._interactions = {}
+        self._files = {}
         self._faults = []
         self._holds = []
         self._changed = asyncio.Event()
@@ -100,6 +106,7 @@ class FakeDiscord:
         app.add_routes(
             [
                 web.get("/gateway", self.gateway.connect),
+                web.get("/files/{id}", self._file),
                 web.get(api + "/gateway/bot", self._gateway_info),
                 web.get(api + "/users/@me", self._me),
                 web.get(api + "/oauth2/applications/@me", self._application),
@@ -156,6 +163,16 @@ class FakeDiscord:
         return await self.interact(
             2, data, user_id=user_id, channel_id=channel_id, guild_id=guild_id
         )
+
+    async def slash_with_file(self, name, filename, content, **where):
+        """For a subcommand whose option is called `file`."""
+        key = payloads.snowflake()
+        data = payloads.command(name, {"file": key})
+        self._files[key] = content
+        data["options"][0]["options"][0]["type"] = _ATTACHMENT
+        url = f"{self.url}/files/{key}"
+        file = {"id": key, "filename": filename, "size": len(content), "url": url, "proxy_url": url}
+        return await self.interact(2, data | {"resolved": {"attachments": {key: file}}}, **where)
 
     async def click(self, message, custom_id, user_id=USER_ID):
         data = {"component_type": 2, "custom_id": custom_id}
@@ -233,15 +250,26 @@ class FakeDiscord:
         for fault in self._faults:
             if fnmatch.fnmatchcase(line, fault[0]):
                 self._faults.remove(fault)
-                return _json(fault[2], fault[1])
+                return self._rate_limited(line, _json(fault[2], fault[1]))
         try:
-            return await (handler(request) if body is None else handler(request, body))
+            response = await (handler(request) if body is None else handler(request, body))
+            return self._rate_limited(line, response)
         finally:
             self._changed.set()
+
+    def _rate_limited(self, line, response):
+        """Discord sends these with errors too, and discord.py then holds back its next request."""
+        if fnmatch.fnmatchcase(line, "PUT */commands"):
+            limit = {"Limit": 1, "Remaining": 0, "Reset-After": self.command_limit, "Bucket": "put"}
+            response.headers.update({f"X-RateLimit-{k}": str(v) for k, v in limit.items()})
+        return response
 
     async def _gateway_info(self, request):
         limit = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
         return _json({"url": self.gateway.url, "shards": 1, "session_start_limit": limit})
+
+    async def _file(self, request):
+        return web.Response(body=self._files[request.match_info["id"]])
 
     async def _me(self, request):
         if request.headers["Authorization"] != f"Bot {TOKEN}":
@@ -249,10 +277,12 @@ class FakeDiscord:
         return _json(payloads.user(APP_ID))
 
     async def _application(self, request):
-        return _json(payloads.application())
+        return _json(payloads.application(self.user_install))
 
     async def _commands(self, request, body=None):
         if body is not None:
+            if not self.user_install and any(1 in (c.get("integration_types") or ()) for c in body):
+                return _error(400, 50035, "Invalid Form Body")
             # A message's menu is sent with no description, and comes back with an empty one.
             added = {"application_id": APP_ID, "description": ""}
             self.commands = [{**added, **c, "id": payloads.snowflake()} for c in body]

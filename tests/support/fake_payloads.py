@@ -60,7 +60,7 @@ def guild():
     }
 
 
-def application():
+def application(user_install):
     return {
         "id": APP_ID,
         "name": "bot",
@@ -70,6 +70,7 @@ def application():
         "bot_require_code_grant": False,
         "owner": user(USER_ID),
         "verify_key": "",
+        "integration_types_config": {"0": {}, **({"1": {}} if user_install else {})},
     }
 
 

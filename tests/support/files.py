@@ -33,3 +33,19 @@ def portfolio(*names, game="pathfinder", text="", **more):
             **more,
         }
     )
+
+
+VIPER = """\
+Viper{number} CR 1
+N Medium animal
+Init +5; Senses scent
+AC 14, touch 11, flat-footed 13
+hp 13 (2d8+4)
+Fort +5, Ref +4, Will +1
+Melee bite +2 (1d4-1 plus poison)
+Str 8, Dex 13, Con 14, Int 1, Wis 13, Cha 2
+Base Atk +1; CMB +0; CMD 11
+Skills Perception +9, Stealth +9
+Special Abilities
+Poison (Ex) Bite—injury; save Fort DC 30; frequency 1/hour; effect 1 Dex; cure 2 consecutive saves.
+"""

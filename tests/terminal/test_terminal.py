@@ -86,7 +86,7 @@ def test_a_missing_script_is_a_plain_error(tmp_path):
     assert "lost.txt" in played.stderr
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-be"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])
 def test_a_piped_script_is_read_however_it_was_saved(encoding):
     stream = io.BytesIO("/roll Zoë\r\n/roll José\n".encode(encoding))
     lines = [line.removeprefix("\ufeff") for line in piped_lines(stream) if line]

@@ -39,9 +39,9 @@ def _cog(
 def discord_cogs(handler: InteractionHandler) -> list[commands.Cog]:
     """A group that several cogs add to belongs to the first of them."""
     groups: dict[str, app_commands.Group] = {}
-    found = []
+    tops: dict[str, list[SlashCommand | app_commands.Group]] = {}
     for cog in COGS:
-        top: list[SlashCommand | app_commands.Group] = []
+        top = tops[cog.name] = []
         for request in cog.commands:
             command = _slash_command(handler, request)
             group = request.command.rpartition(" ")[0]
@@ -52,9 +52,15 @@ def discord_cogs(handler: InteractionHandler) -> list[commands.Cog]:
                 groups[group] = app_commands.Group(name=group, description=GROUPS[group])
                 top.append(groups[group])
             groups[group].add_command(command)
-        names = (request.command for request in cog.commands)
-        found.append(_cog(cog.name, top, (message_menu(handler, n) for n in names if n in MENUS)))
-    return found
+    # Only now that the groups are complete, since discord.py copies a cog's groups.
+    return [
+        _cog(
+            cog.name,
+            tops[cog.name],
+            (message_menu(handler, r.command) for r in cog.commands if r.command in MENUS),
+        )
+        for cog in COGS
+    ]
 
 
 def _described(text: str | None) -> str:

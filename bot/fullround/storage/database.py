@@ -34,12 +34,12 @@ class Database:
         self._writers = pooled_engine(self.address, writers, patience, read_only=False)
         # A semaphore serves commands in order of arrival, which the pool alone does not.
         self._free_writers = asyncio.Semaphore(writers)
-        self._file_lock = file_lock(self.address, patience)
         self._channel_locks: WeakValueDictionary[Place, asyncio.Lock] = WeakValueDictionary()
         self._states = state_cache()
 
     async def __aenter__(self) -> Self:
         await migrate(self.address, self._patience)
+        self._file_lock = file_lock(self.address, self._patience)
         return self
 
     async def __aexit__(self, *_: object) -> None:

@@ -4,7 +4,18 @@ from contextlib import suppress
 from typing import Any
 
 from cachetools import LRUCache
-from sqlalchemy import ColumnElement, Table, and_, delete, insert, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Executable,
+    Result,
+    Table,
+    and_,
+    bindparam,
+    delete,
+    insert,
+    select,
+    update,
+)
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from fullround.storage import codec
@@ -15,7 +26,7 @@ from fullround.storage.locks import lock
 from fullround.storage.models import Channel, Entry, EntryStatus, Place
 from fullround.storage.reminders import Reminders
 from fullround.storage.saved_sheets import SavedSheets
-from fullround.storage.schema import channels, entries, in_place, members, servers, states
+from fullround.storage.schema import channels, entries, members, servers, states
 from fullround_rules.model.settings import Rules
 from fullround_rules.model.state import MAX_COMBATANTS, Encounter
 from fullround_rules.records import changed
@@ -26,10 +37,25 @@ PRUNE_EVERY = 25
 _CACHED_COMBATANTS = 1_000
 _LARGEST_INTEGER = 2**31 - 1
 
-_ENTRIES = select(*(entries.c[name] for name in StoredEntry._fields))
-_CHANNELS = select(channels, states.c.entry, states.c.body).outerjoin(
-    states, and_(*(states.c[key] == channels.c[key] for key in ("guild", "channel", "depth")))
+
+def _here(table: Table) -> ColumnElement[bool]:
+    """`Journal._execute` fills in the place."""
+    return (table.c.guild == bindparam("at_guild")) & (table.c.channel == bindparam("at_channel"))
+
+
+# Most commands run these. Building a statement takes as long as running it, so they are built once.
+_top = and_(*(states.c[key] == channels.c[key] for key in ("guild", "channel", "depth")))
+_CHANNEL = (
+    select(channels, states.c.entry, states.c.body).outerjoin(states, _top).where(_here(channels))
 )
+_SET_CHANNEL = update(channels).where(_here(channels))
+_APPLIED = select(entries.c.number).where(_here(entries), entries.c.interaction == bindparam("key"))
+_MEMBER = select(members).where(_here(members), members.c.user_id == bindparam("user"))
+_ENTRIES = select(*(entries.c[name] for name in StoredEntry._fields)).where(_here(entries))
+_ENTRY = _ENTRIES.where(entries.c.number == bindparam("which"))
+_LATEST = _ENTRIES.order_by(entries.c.number.desc()).limit(bindparam("most"))
+_SET_ENTRY = update(entries).where(_here(entries), entries.c.number == bindparam("which"))
+_INSERT = {table: insert(table) for table in (channels, entries, states, members)}
 
 StateCache = LRUCache[bytes, Encounter]
 
@@ -54,23 +80,22 @@ class Journal:
         self.reminders = Reminders(connection, place)
         self.library = Library(connection)
 
-    async def _insert(self, table: Table, **values: object) -> None:
-        await self._connection.execute(insert(table), self._place._asdict() | values)
+    async def _execute(self, statement: Executable, **values: object) -> Result[Any]:
+        place = {"at_guild": self._place.guild, "at_channel": self._place.channel}
+        return await self._connection.execute(statement, place | values)
 
-    async def _update(self, table: Table, *where: ColumnElement[bool], **values: object) -> None:
-        statement = update(table).where(in_place(table, self._place), *where)
-        await self._connection.execute(statement, values)
+    async def _insert(self, table: Table, **values: object) -> None:
+        await self._connection.execute(_INSERT[table], self._place._asdict() | values)
 
     async def _delete(self, table: Table, *where: ColumnElement[bool]) -> None:
-        await self._connection.execute(delete(table).where(in_place(table, self._place), *where))
+        await self._execute(delete(table).where(_here(table), *where))
 
     # Reading
 
     async def channel(self, parent: int | None = None) -> Channel:
         """With nothing stored, a thread has its parent's GMs and rules, and a channel its
         server's rules."""
-        found = await self._connection.execute(_CHANNELS.where(in_place(channels, self._place)))
-        row = found.first()
+        row = (await self._execute(_CHANNEL)).first()
         if row is None:
             if parent is None:
                 return Channel(await self._starting_state())
@@ -98,8 +123,8 @@ class Journal:
 
     async def state(self, depth: int) -> tuple[Encounter, int] | None:
         """The encounter at that depth and the entry that made it, unless it has been pruned."""
-        statement = select(states).where(in_place(states, self._place), states.c.depth == depth)
-        row = (await self._connection.execute(statement)).first()
+        statement = select(states).where(_here(states), states.c.depth == depth)
+        row = (await self._execute(statement)).first()
         return (self._decoded(row.body), row.entry) if row else None
 
     async def _last_good(self, below: int) -> tuple[int, Encounter, int] | None:
@@ -111,44 +136,34 @@ class Journal:
         return None
 
     async def has_applied(self, interaction: str) -> bool:
-        statement = select(entries.c.number).where(
-            in_place(entries, self._place), entries.c.interaction == interaction
-        )
-        return await self._connection.scalar(statement) is not None
+        return (await self._execute(_APPLIED, key=interaction)).first() is not None
+
+    async def _entries(self, statement: Executable, **values: object) -> list[StoredEntry]:
+        return list(map(StoredEntry._make, await self._execute(statement, **values)))
 
     async def entry(self, number: int) -> Entry | None:
-        found = await self._latest(1, entries.c.number == min(number, _LARGEST_INTEGER))
+        found = await self._entries(_ENTRY, which=min(number, _LARGEST_INTEGER))
         return found[0].decoded() if found else None
 
     async def latest(self, most: int) -> list[StoredEntry]:
         """Newest first, whatever their status."""
-        return await self._latest(most)
+        return await self._entries(_LATEST, most=most)
 
     async def name_of(self, user: int) -> str | None:
         """The user's name when they last did something here."""
-        found = await self._latest(1, entries.c.user_id == user)
+        found = await self._entries(_LATEST.where(entries.c.user_id == user), most=1)
         return found[0].decoded().record.user_name if found else None
-
-    async def _latest(self, most: int, *where: ColumnElement[bool]) -> list[StoredEntry]:
-        statement = _ENTRIES.where(in_place(entries, self._place), *where)
-        rows = await self._connection.execute(
-            statement.order_by(entries.c.number.desc()).limit(most)
-        )
-        return [StoredEntry(*row) for row in rows]
 
     async def history(self, fight: int, first: int = 0, last: int | None = None) -> History:
         """An entry is filed by the round in which it began, and the fight's start by round 0."""
         # A round opens with the event that closed the one before. A turn can pass over the dying
         # into a further round, so that event's command may have begun one round earlier still.
         spans = [(first - 2, _LARGEST_INTEGER if last is None else last), *[(0, 0)] * (first > 2)]
-        counting = _ENTRIES.where(
-            in_place(entries, self._place), entries.c.fight == fight, entries.c.status == "live"
-        )
+        counting = _ENTRIES.where(entries.c.fight == fight, entries.c.status == "live")
         found: list[StoredEntry] = []
         for span in spans:
             # No ORDER BY, which would make SQLite walk the channel's whole history.
-            rows = await self._connection.execute(counting.where(entries.c.round.between(*span)))
-            found += (StoredEntry(*row) for row in rows)
+            found += await self._entries(counting.where(entries.c.round.between(*span)))
         return History(fight, first, last, tuple(sorted(found)))
 
     async def places_of(self, user: int) -> list[Place]:
@@ -161,7 +176,7 @@ class Journal:
     async def append(self, before: Channel, after: Channel, entry: Entry, interaction: str) -> None:
         """Write the entry, and push or pop the stack of states to match `after`."""
         if before.stored:
-            await self._update(channels, **_columns(after))
+            await self._execute(_SET_CHANNEL, **_columns(after))
         else:
             await self._insert(channels, **_columns(after))
             await self._push(before)
@@ -190,8 +205,7 @@ class Journal:
             await self._delete(entries, entries.c.number <= entry.number - KEPT_ENTRIES)
 
     async def _add_member(self, user: int) -> None:
-        known = select(members).where(in_place(members, self._place), members.c.user_id == user)
-        if not (await self._connection.execute(known)).first():
+        if not (await self._execute(_MEMBER, user=user)).first():
             await self._insert(members, user_id=user)
 
     async def _push(self, channel: Channel) -> None:
@@ -202,24 +216,25 @@ class Journal:
             await self._delete(states, states.c.depth < channel.depth - UNDO_STEPS)
 
     async def replace_state(self, depth: int, encounter: Encounter) -> None:
-        await self._update(states, states.c.depth == depth, body=codec.encode_encounter(encounter))
+        statement = update(states).where(_here(states), states.c.depth == depth)
+        await self._execute(statement, body=codec.encode_encounter(encounter))
 
     async def rewrite(self, entry: Entry) -> None:
         body = codec.encode_record(entry.record)
-        await self._update(entries, entries.c.number == entry.number, body=body)
+        await self._execute(_SET_ENTRY, which=entry.number, body=body)
 
     async def set_status(self, number: int, status: EntryStatus) -> None:
-        await self._update(entries, entries.c.number == number, status=status)
+        await self._execute(_SET_ENTRY, which=number, status=status)
 
     async def set_messages(self, number: int, messages: tuple[int, ...]) -> EntryStatus | None:
         """Returns the entry's status, which may have changed while its cards were being sent."""
-        await self._update(entries, entries.c.number == number, messages=_text(messages))
+        await self._execute(_SET_ENTRY, which=number, messages=_text(messages))
         # Not RETURNING, which the SQLite of some supported systems lacks.
-        found = await self._latest(1, entries.c.number == number)
+        found = await self._entries(_ENTRY, which=number)
         return found[0].status if found else None
 
     async def set_board(self, message: int | None) -> None:
-        await self._update(channels, board=message)
+        await self._execute(_SET_CHANNEL, board=message)
 
     async def go_back_to_last_good(self, damaged: Channel) -> tuple[Channel, int | None]:
         """Also returns how many changes that loses: None if it is all of them."""
@@ -230,9 +245,8 @@ class Journal:
         encounter = changed(encounter, next_id=unused)
         repaired = changed(damaged, encounter=encounter, depth=depth, top_entry=entry)
         await self._delete(states, states.c.depth >= depth)
-        await self._update(
-            entries, entries.c.number > entry, entries.c.status == "live", status="undone"
-        )
+        lost = update(entries).where(_here(entries), entries.c.number > entry)
+        await self._execute(lost.where(entries.c.status == "live"), status="undone")
         await self._push(repaired)
         return repaired, damaged.depth - depth if good else None
 

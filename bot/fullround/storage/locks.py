@@ -14,8 +14,10 @@ def file_lock(address: Address, patience: float) -> AbstractAsyncContextManager[
     write and checkpoint at the same moment."""
     if not address.file:
         return nullcontext()
+    # Whoever may write to the database may take its lock.
+    mode = address.file.stat().st_mode & 0o666
     path = f"{address.file.resolve()}-lock"
-    return AsyncFileLock(path, patience, mode=0o660, poll_interval=0.005, run_in_executor=False)
+    return AsyncFileLock(path, patience, mode=mode, poll_interval=0.005, run_in_executor=False)
 
 
 async def lock(connection: AsyncConnection, key: int) -> None:

@@ -20,12 +20,12 @@ async def contents(database):
         async with database.reading(Place(*place)) as journal:
             channel = await journal.channel()
             states = [await journal.state(depth) for depth in range(channel.depth + 1)]
-            entries = await journal.latest(channel.last_entry)
+            entries = [e.decoded() for e in reversed(await journal.latest(channel.last_entry))]
         found["channel {}/{}".format(*place)] = [channel, states, entries]
     for owner, collection in collections:
         async with database.reading(Place(0, 0)) as journal:
             found[f"{collection} of {owner}"] = [
-                *await journal.saved_sheets.load(owner, collection)
+                each.decoded() for each in await journal.saved_sheets.stored(owner, collection)
             ]
     return found
 

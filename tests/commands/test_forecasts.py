@@ -1,15 +1,8 @@
-import asyncio
-import os
-import signal
-import subprocess
-import sys
-
 import pytest
 
-from fullround.cogs.forecasts import commands as forecasts
-from fullround.cogs.forecasts import jobs as forecasting
+from fullround.cogs.forecasts import cog as forecasts
+from fullround.cogs.forecasts import jobs
 from fullround.cogs.forecasts.percentages import percent
-from fullround.core.workers import Workers
 from fullround.presentation.reply import MAX_CARD
 from tests.support.game import Game
 
@@ -109,7 +102,7 @@ async def test_simulate_compares_the_rules_shows_progress_and_changes_nothing(ga
 
 
 async def test_a_heavy_roster_plays_fewer_fights_and_fits_one_card(plain, monkeypatch):
-    monkeypatch.setattr(forecasting, "SIMULATION_WORK", 1)
+    monkeypatch.setattr(jobs, "SIMULATION_WORK", 1)
     said = await plain(f"""
         {OGRE}
         /encounter add name:$_{"名" * 50}$ ac:10 hp:5 count:20 ally:on attacks:bow +9 (1d8)
@@ -120,32 +113,6 @@ async def test_a_heavy_roster_plays_fewer_fights_and_fits_one_card(plain, monkey
     assert "8 others" in said.private
     assert len(said.reply.private[0].text) <= MAX_CARD
     assert chart(said)
-
-
-async def test_a_worker_that_is_killed_is_replaced():
-    workers = Workers(1)
-    first = await workers.run(os.getpid)
-    os.kill(first, signal.SIGTERM)
-    assert await workers.run(os.getpid) not in (first, os.getpid())
-
-
-async def test_workers_end_when_the_program_is_killed():
-    script = (
-        "import asyncio, os; from fullround.application.workers import Workers; "
-        "workers = Workers(1); "
-        "print(asyncio.run(workers.run(os.getpid)), flush=True); input()"
-    )
-    program = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-c", script),
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-    )
-    assert int(await program.stdout.readline()) != program.pid
-    program.kill()
-    # The workers share this pipe, so it closes only when the last of them has gone.
-    assert await asyncio.wait_for(program.stdout.read(), 60) == b""
-    await program.wait()
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,6 @@ import json
 
 import pytest
 
-from fullround.core.request import Upload
 from fullround_rules.starters import STARTERS
 from tests.support.game import Game
 
@@ -84,16 +83,3 @@ async def test_every_starter_can_fight_without_a_paste(game):
     for sheet in STARTERS:
         await game(f"/encounter add name:{sheet.name}")
         assert sheet.name in (await game(f"/fullattack by:{sheet.name} target:15")).public
-
-
-async def test_a_long_import_reports_its_progress(game):
-    book = "".join(BLOCK.format(f"Elk {n}") for n in range(250))
-    news = []
-
-    async def progress(text):
-        news.append(text)
-
-    options = {"file": Upload("book.txt", book.encode())}
-    reply = await game.table.run(game.player.caller("gm"), "bestiary import", options, progress)
-    assert "Saved 250 sheets" in reply.private[0].text
-    assert news[1:] == ["Reading… 100 creatures so far", "Reading… 200 creatures so far"]

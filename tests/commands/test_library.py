@@ -4,7 +4,6 @@ from typer.testing import CliRunner
 from fullround.cli import app
 from fullround.cogs.sheets.importing import library_files
 from fullround.core.names import folded
-from fullround.core.workers import Workers
 from fullround.storage.models import Place
 from fullround_rules.errors import Refusal
 from tests.support.files import FILES
@@ -13,7 +12,7 @@ TABLE = FILES / "monsters.csv"
 
 
 async def stock(game, text):
-    loaded = await library_files.load_file(text.encode(), Workers(2), lambda *_: None)
+    loaded = await library_files.load_file(text.encode(), lambda *_: None)
     async with game.database.writing(Place(0, 0)) as journal:
         await journal.library.save(library_files.with_distinct_names(loaded.entries))
 

@@ -3,7 +3,8 @@ import io
 
 from PIL import Image
 
-from fullround.cogs.stories import jobs as storytelling
+from fullround.cogs.stories import jobs
+from fullround.core.workers import Workers
 from fullround.storage.journal import Journal
 from tests.support.game import Game
 
@@ -40,7 +41,7 @@ async def test_a_late_round_reads_only_a_few_rounds_of_the_journal(game, monkeyp
     read, history = [], Journal.history
 
     async def counted(*args):
-        read.extend((found := await history(*args)).entries())
+        read.extend((found := await history(*args)).entries)
         return found
 
     monkeypatch.setattr(Journal, "history", counted)
@@ -174,7 +175,7 @@ async def test_a_story_that_fails_keeps_the_turn_and_can_be_told_later(game, mon
 
     await game(SET_UP + "/encounter start\n/attack target:Owlbear dice:3\n/next")
     with monkeypatch.context() as patch:
-        patch.setattr(storytelling, "new_recaps", broken)
+        patch.setattr(jobs, "new_recaps", broken)
         reply = await game.player.reply_to("/next")
     assert reply.ok
     assert "Round 2" in reply.public[0].text
@@ -184,14 +185,14 @@ async def test_a_story_that_fails_keeps_the_turn_and_can_be_told_later(game, mon
 
 async def test_an_end_that_is_undone_before_its_story_is_told_posts_none(game, monkeypatch):
     await game(SET_UP + "/encounter start" + ROUND)
-    tell = storytelling.Teller.run
+    tell = Workers.run
 
     async def overtaken(*arguments):
         monkeypatch.undo()
         await game("/undo")
         return await tell(*arguments)
 
-    monkeypatch.setattr(storytelling.Teller, "run", overtaken)
+    monkeypatch.setattr(Workers, "run", overtaken)
     assert stories(await game("/encounter end")) == []
     assert game.encounter.round == 2
 
@@ -200,14 +201,13 @@ async def test_a_turn_card_does_not_wait_behind_a_players_chronicle(game, monkey
     begun, go_on = asyncio.Event(), asyncio.Event()
 
     async def held(_, job, *arguments):
-        if job is storytelling.chronicle:
+        if job.func is jobs.chronicle:
             begun.set()
             await go_on.wait()
-        return job(*arguments)
+        return job()
 
     await game(SET_UP + "/encounter start" + ROUND)
-    monkeypatch.setattr(storytelling, "LONG_HISTORY", 0)
-    monkeypatch.setattr(storytelling.Workers, "run", held)
+    monkeypatch.setattr(Workers, "run", held)
     asked = asyncio.create_task(game("@ana /recap chronicle:true"))
     async with asyncio.timeout(10):
         await begun.wait()

@@ -26,17 +26,6 @@ async def test_the_named_weapon_swings_however_the_sheet_is_reordered(fight):
     assert "sheet has changed" in (await fight.tap(second, "⚔️ Orc", "bo")).private
 
 
-async def test_a_released_picker_works_unless_its_weapons_have_changed(fight):
-    pip, orc = fight["Pip"].id, str(fight["Orc"].id)
-    assert (
-        "Pip** · One attack: sling" in (await fight.press(f"pick:way:{pip}:0:a", "3", "bo")).private
-    )
-    assert "· sling" in (await fight.press(f"pick:target0:{pip}:1:a", orc, "bo")).public
-    assert "already" in (await fight.press(f"pick:target0:{pip}:1:a", orc, "bo")).private
-    await fight("@bo /encounter join name:Pip attacks:sling +7 (1d3) or dagger +6 (1d4)")
-    assert "out of date" in (await fight.press(f"pick:target0:{pip}:1:b", orc, "bo")).private
-
-
 async def test_options_follow_the_sheet_the_weapon_and_the_edition(fight):
     await fight("""
         /encounter edit target:Ilse field:feats value:power attack, vital strike, rapid shot

@@ -58,9 +58,7 @@ async def test_the_name_alone_brings_reinforcements(fight):
 
 async def test_numbers_are_never_lost_to_a_form(fight):
     assert "need a name" in await fight.refused("@cy /encounter join ac:18 hp:40")
-    assert ("at", "30") in (
-        await fight.attempt("@cy /encounter join at:30")
-    ).reply.form.control.options
+    assert (await fight.attempt("@cy /encounter join at:30")).reply.form.control.options == "at=30"
 
 
 async def test_editing_converted_hit_points_points_to_the_unconverted(game):

@@ -4,6 +4,7 @@ import itertools
 
 import pytest
 
+from fullround.cogs.registry import SUGGESTIONS
 from tests.rules.post import edit
 from tests.support.combatants import effects
 from tests.support.game import Game
@@ -152,3 +153,35 @@ async def test_a_summons_leaves_when_it_drops(table):
     await table("@ana /encounter summon name:Briar Hound count:2")
     await table("/damage target:Briar Hound 1 amount:16")
     assert sorted(c.name for c in table.encounter.combatants) == ["Briar Hound 2", "Ilse", "Orc"]
+
+
+async def test_a_suggestions_label_is_understood_as_its_value_is(plain):
+    """Some Discord clients send the label."""
+    await plain(
+        """
+        /encounter add name:Orc ac:10 hp:900
+        @ana /encounter join name:Ilse ac:12 hp:30 hd:6
+        @ana /encounter edit target:Ilse field:spells value:(CL 6th) 3rd—fireball (2), tongues
+        @ana /action save name:Zap does:1d6 fire uses:2
+        @ana /action save name:Zap (2 left over) does:1d6 cold
+        """
+    )
+    lines = {
+        "spell": "/cast target:Orc dc:15 spell:",
+        "ability": "/use target:Orc ability:",
+        "power": "/action list name:",
+        "action": "/action delete name:",
+    }
+    labelled = set()
+    for source in SUGGESTIONS:
+        for choice in await plain.table.suggest(plain.player.caller("ana"), source, "", {}):
+            if choice.label != choice.value:
+                labelled.add(choice.label)
+                said = []
+                for typed in (choice.label, choice.value):
+                    plain.die = lambda _: 1
+                    said.append(await plain(f"@ana {lines[source]}{typed}"))
+                    if source != "power":
+                        await plain("/undo")
+                assert said[0].text == said[1].text
+    assert labelled >= {"fireball (2 left)", "zap (2 left)", "tongues (1 left, announced)"}

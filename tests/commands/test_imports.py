@@ -4,8 +4,9 @@ import os
 import pytest
 
 from fullround.cogs.sheets import exporting
+from fullround.cogs.sheets.importing import any_file
+from fullround.cogs.sheets.sheet_request import Paste
 from fullround.core.request import Upload
-from fullround.presentation import controls
 from tests.support.files import FILES, portfolio
 
 WHICH = "Which is yours?"
@@ -35,7 +36,7 @@ async def test_a_name_chooses_from_a_party(game, party):
 
 
 async def test_joining_through_the_form_with_a_party(plain, party):
-    form = controls.Paste("encounter join", (("at", "12"),))
+    form = Paste("encounter join", "at=12")
     asked = await plain.press(form, user="ana", file=Upload("party.por", party.read_bytes()))
     await plain.press(asked.control(WHICH), "0", user="ana")
     assert [(c.name, c.hp, c.at) for c in plain.encounter.combatants] == [("Ilse", 58, 12)]
@@ -88,20 +89,20 @@ async def test_an_export_in_a_code_fence_is_read(game):
     await game("/character set name:Kit hp:20")
     (file,) = (await game("/character export")).reply.private[0].files
     pasted = f"```json\n{file.content.decode()}\n```"
-    await game.press(controls.Paste("character import"), pasted, user="ana")
+    await game.press(Paste("character import"), pasted, user="ana")
     assert await game.suggest("character", user="ana") == ["Kit"]
 
 
-@pytest.mark.parametrize("in_parts", [False, True])
-async def test_a_large_export_can_be_imported(game, monkeypatch, in_parts):
-    if in_parts:
-        monkeypatch.setattr(exporting, "MAX_PLAIN_BYTES", 2**20)
-        monkeypatch.setattr(exporting, "MAX_UNPACKED_BYTES", 2 * 2**20)
+@pytest.mark.parametrize(("unpacked", "parts"), [(10**6, 1), (40_000, 2)])
+async def test_a_large_export_can_be_imported(game, monkeypatch, unpacked, parts):
+    monkeypatch.setattr(exporting, "MAX_UNPACKED_BYTES", unpacked)
+    monkeypatch.setattr(any_file, "MAX_FILE_BYTES", 20_000)
     header, toad, *_ = (FILES / "monsters.csv").read_text().splitlines()
-    form, table = controls.Paste("bestiary import"), "\n".join([header, *[toad] * 1_600])
+    form, table = Paste("bestiary import"), "\n".join([header, *[toad] * 30])
     await game.press(form, file=Upload("toads.csv", table.encode()))
     files = [card.files[0] for card in (await game("/bestiary export")).reply.private]
-    assert len(files) == 2 if in_parts else len(files[0].content) > 2 * 2**20
+    assert len(files) == parts
+    assert parts > 1 or len(files[0].content) > any_file.MAX_FILE_BYTES
     for file in files:
         await game.press(form, user="ana", file=Upload(file.name, file.content))
-    assert "1600 saved" in (await game("@ana /bestiary list")).private
+    assert "30 saved" in (await game("@ana /bestiary list")).private

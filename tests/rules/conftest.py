@@ -1,0 +1,1 @@
+from tests.support.memory import database  # noqa: F401

@@ -1,0 +1,127 @@
+"""Storage in plain lists, so that tests of the rules play real commands with no database.
+
+`tests/storage/test_memory.py` holds it to the real one.
+"""
+
+from collections import defaultdict
+from contextlib import asynccontextmanager
+from copy import copy
+from unittest.mock import AsyncMock
+
+import pytest
+
+from fullround.storage import codec
+from fullround.storage.history import History, StoredEntry
+from fullround.storage.models import Channel
+
+
+class MemoryDatabase:
+    address = None
+
+    def __init__(self):
+        self._journals = defaultdict(_Journal)
+        self._sheets = _Sheets()
+
+    @asynccontextmanager
+    async def writing(self, place):
+        """On a copy, which is kept only if nothing is raised."""
+        journal = copy(self._journals[place])
+        journal.saved_sheets = copy(self._sheets)
+        yield journal
+        self._journals[place], self._sheets = journal, journal.saved_sheets
+
+    reading = writing
+
+
+class _Sheets:
+    def __init__(self):
+        self._saved = {}
+
+    async def names(self, owner, collection):
+        return [each.name for each in await self.stored(owner, collection)]
+
+    async def stored(self, owner, collection, names=None):
+        wanted = names and [name.casefold() for name in names]
+        return [
+            stored
+            for (*shelf, name), stored in sorted(self._saved.items())
+            if shelf == [owner, collection] and (not wanted or name in wanted)
+        ]
+
+    async def find(self, owner, collection, name):
+        return next((each.decoded() for each in await self.stored(owner, collection, [name])), None)
+
+    one = find
+
+    async def save(self, owner, collection, sheets):
+        self._saved = self._saved | {
+            (owner, collection, s.name.casefold()): codec.StoredSheet(s.name, codec.encode_sheet(s))
+            for s in sheets
+        }
+
+
+class _Journal:
+    """Each write replaces a whole container, so a shallow copy is a transaction."""
+
+    damaged = False
+    reminders = AsyncMock()
+    library = AsyncMock(**{"search.return_value": []})
+
+    def __init__(self):
+        self._channel = Channel()
+        self._states = ((self._channel.encounter, 0),)
+        self._entries = ()
+        self._interactions = frozenset()
+
+    async def channel(self, parent=None):
+        return self._channel
+
+    async def state(self, depth):
+        return self._states[depth] if 0 <= depth < len(self._states) else None
+
+    async def has_applied(self, interaction):
+        return interaction in self._interactions
+
+    async def entry(self, number):
+        return self._entries[number - 1].decoded() if 0 < number <= len(self._entries) else None
+
+    async def latest(self, most):
+        return list(self._entries[::-1][:most])
+
+    async def history(self, fight, first=0, last=None):
+        counting = (
+            e
+            for e in self._entries
+            if (e.fight, e.status) == (fight, "live")
+            and (not e.round or first - 2 <= e.round <= (e.round if last is None else last))
+        )
+        return History(fight, first, last, tuple(counting))
+
+    async def append(self, before, after, entry, interaction):
+        body = codec.encode_record(entry.record)
+        stored = StoredEntry(
+            entry.number, entry.user, entry.status, entry.fight, entry.round, body, ""
+        )
+        self._channel, self._entries = after, (*self._entries, stored)
+        self._states = (*self._states[: after.depth], (after.encounter, after.top_entry))
+        self._interactions |= {interaction}
+
+    async def replace_state(self, depth, encounter):
+        """`append` follows, and does it."""
+
+    async def rewrite(self, entry):
+        self._change(entry.number, body=codec.encode_record(entry.record))
+
+    async def set_status(self, number, status):
+        self._change(number, status=status)
+
+    def _change(self, number, **values):
+        self._entries = tuple(
+            e._replace(**values) if e.number == number else e for e in self._entries
+        )
+
+
+@pytest.fixture
+def database():
+    """In place of the real one, for a folder whose conftest.py imports it."""
+    return MemoryDatabase()
