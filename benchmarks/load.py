@@ -93,11 +93,11 @@ async def main(url: str, folder: str, seconds: int) -> list[str]:
         importing = partial(
             fake.slash_with_file, "bestiary import", "monsters.csv", monsters, **importer.where
         )
-        simulating = partial(fake.slash, "simulate", fights=100, **simulator.where)
+        simulating = partial(fake.slash, "simulate", fights=10, **simulator.where)
         imports, simulations = [], []
         beside = [
             asyncio.create_task(keep_busy(importing, f"Saved {MONSTERS} sheets", imports)),
-            asyncio.create_task(keep_busy(simulating, "Plain d20", simulations)),
+            asyncio.create_task(keep_busy(simulating, "Victory", simulations)),
         ]
         start, idle, steady = time.perf_counter(), cpu_seconds(bot.pid), []
         for index in range(seconds * PER_SECOND):

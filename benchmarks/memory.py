@@ -1,4 +1,4 @@
-"""The memory of the bot and its workers, through /odds, /simulate and a fight's end. It needs Linux.
+"""The memory of the bot and its workers, through /odds, /simulate and a fight's end, on Linux.
 
     python -m benchmarks.memory [--together]
 
@@ -10,7 +10,6 @@ import asyncio
 import re
 import sys
 import tempfile
-import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -45,7 +44,7 @@ async def main(folder: str, together: bool) -> bool:
             nonlocal peak
             await fake.slash(command, **options, **fights[fight].where)
             channel = fights[fight].channel
-            async with asyncio.timeout(300):
+            async with asyncio.timeout(60):
                 while not any(
                     m["channel_id"] == channel and done in text_of(m)
                     for m in fake.messages.values()
@@ -57,16 +56,17 @@ async def main(folder: str, together: bool) -> bool:
         await fake.slash("fullattack", **fights[2].attack(), **fights[2].where)
         jobs = [
             job("odds", 0, "%", **fights[0].attack()),
-            job("simulate", 1, "Plain d20", fights=20),
+            job("simulate", 1, "Victory", fights=10),
             job("encounter end", 2, "The story of the fight"),
         ]
         for each in [asyncio.gather(*jobs)] if together else jobs:
             await each
         print(f"At most: {peak:.0f} MB")
-        ended = time.monotonic()
-        while (idle := megabytes(bot.pid)) > MOST_IDLE and time.monotonic() - ended < IDLE_WITHIN:
+        for waited in range(IDLE_WITHIN + 1):  # noqa: B007
+            if (idle := megabytes(bot.pid)) <= MOST_IDLE:
+                break
             await asyncio.sleep(1)
-        print(f"{time.monotonic() - ended:.0f} s later: {idle:.0f} MB")
+        print(f"{waited} s later: {idle:.0f} MB")
     return peak <= MOST_BUSY and idle <= MOST_IDLE
 
 

@@ -73,7 +73,8 @@ def detected(content: bytes) -> UnicodeDammit:
 
     A statistical detector takes some UTF-8 stat blocks for Windows-1252, and loses minus signs.
     """
-    return UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
+    # Empty bytes would be logged as undecodable.
+    return UnicodeDammit(content or b"\n", user_encodings=["utf-8", "windows-1252"])
 
 
 def separator_of(heading: str) -> str:
