@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from fullround.core.workers import Workers
+from fullround.core.workers import _Pool
 from fullround.storage.database import Database
 from tests.support.game import PLAIN, Game
 
@@ -17,7 +17,7 @@ def jobs_in_this_process(request, monkeypatch):
         return pickle.loads(pickle.dumps(pickle.loads(pickle.dumps(job))()))
 
     if not request.node.get_closest_marker("real_workers"):
-        monkeypatch.setattr(Workers, "_run_in_a_worker", run_here)
+        monkeypatch.setattr(_Pool, "_run_in_a_worker", run_here)
 
 
 @pytest.fixture(scope="session")

@@ -31,8 +31,8 @@ def held(monkeypatch):
         await go_on.wait()
         return await run(self, job, counted)
 
-    begun, go_on, run = asyncio.Queue(), asyncio.Event(), Workers._run_in_a_worker
-    monkeypatch.setattr(Workers, "_run_in_a_worker", waiting)
+    begun, go_on, run = asyncio.Queue(), asyncio.Event(), workers._Pool._run_in_a_worker
+    monkeypatch.setattr(workers._Pool, "_run_in_a_worker", waiting)
     # A semaphore that has been waited for belongs to this test's event loop.
     monkeypatch.setattr(workers.workers, "__dict__", vars(Workers()))
     return begun, go_on
@@ -155,7 +155,9 @@ async def test_an_import_holds_up_forgetting_but_not_a_rest(plain, tmp_path, mon
 async def test_large_imports_leave_a_worker_for_everyone_else(poisoned, held, tmp_path):
     begun, _ = held
     (large := tmp_path / "large.txt").write_text("#" * 700_000)
-    lines = [f"@user{n} /bestiary import file:{large}" for n in range(workers.MAX_WORKERS)]
+    lines = [
+        f"@user{n} /bestiary import file:{large}" for n in range(workers.LONG_JOBS_AT_ONCE + 1)
+    ]
     asked = [asyncio.create_task(poisoned.attempt(line)) for line in lines]
     async with asyncio.timeout(30):
         assert [await begun.get() for _ in lines[1:]] == ["read_usable"] * (len(lines) - 1)

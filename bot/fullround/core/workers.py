@@ -1,6 +1,7 @@
-"""Slow work runs in worker processes, so that no table waits for another's.
+"""Slow work runs in worker processes, which start when they are needed and end when they are idle.
 
-A job has a process to itself. Processes start when they are needed, and end when they are idle.
+Short jobs share one worker, so that only it loads matplotlib. A long job has a worker to itself,
+so that no table waits for another's import.
 """
 
 import asyncio
@@ -11,7 +12,7 @@ import threading
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from ctypes import c_int
 from typing import TypeVar
 
@@ -20,12 +21,11 @@ from fullround_rules.errors import NotAllowed
 T = TypeVar("T")
 Counted = Callable[[int], Awaitable[None]]
 
-MAX_WORKERS = 4
+LONG_JOBS_AT_ONCE = 3
 IDLE_SECONDS = 60.0
 BRIEF_SECONDS = 0.25
 """A job up to this long runs on the event loop, since starting a process would take longer."""
-LONG_SECONDS = 3.0
-"""Longer jobs leave one worker free for the rest."""
+LONG_SECONDS = 1.5
 _POLL_SECONDS = 0.5
 _KILLED = "I was stopped while working on that, perhaps for lack of memory. Try again."
 
@@ -53,23 +53,13 @@ class _Worker:
         return await result
 
 
-class Workers:
-    def __init__(self) -> None:
+class _Pool:
+    def __init__(self, size: int) -> None:
+        self._free = asyncio.Semaphore(size)
         self._idle: dict[_Worker, asyncio.TimerHandle] = {}
-        self._free = asyncio.Semaphore(MAX_WORKERS)
-        self._free_for_long_jobs = asyncio.Semaphore(MAX_WORKERS - 1)
 
-    async def run(
-        self, job: Callable[[], T], seconds: float = 1.0, counted: Counted | None = None
-    ) -> T:
-        """`job` must pickle and be safe to repeat, and `seconds` is a rough guess at its length.
-
-        Call this outside a transaction.
-        """
-        if seconds <= BRIEF_SECONDS:
-            return job()
-        long_slot = self._free_for_long_jobs if seconds > LONG_SECONDS else nullcontext()
-        async with long_slot, self._free:
+    async def run(self, job: Callable[[], T], counted: Counted | None) -> T:
+        async with self._free:
             # Twice, since a worker may have been killed while it was idle.
             for _ in range(2):
                 with suppress(BrokenProcessPool):
@@ -85,9 +75,8 @@ class Workers:
             raise
         finally:
             if reusable:
-                self._idle[worker] = asyncio.get_running_loop().call_later(
-                    IDLE_SECONDS, self._retire, worker
-                )
+                later = asyncio.get_running_loop().call_later
+                self._idle[worker] = later(IDLE_SECONDS, self._retire, worker)
             else:
                 self._retire(worker)
 
@@ -104,6 +93,22 @@ class Workers:
         worker.process.shutdown(wait=False)
 
 
+class Workers:
+    def __init__(self) -> None:
+        self._short, self._long = _Pool(1), _Pool(LONG_JOBS_AT_ONCE)
+
+    async def run(
+        self, job: Callable[[], T], seconds: float = 1.0, counted: Counted | None = None
+    ) -> T:
+        """`job` must pickle and be safe to repeat, and `seconds` is a rough guess at its length.
+
+        Call this outside a transaction.
+        """
+        if seconds <= BRIEF_SECONDS:
+            return job()
+        return await (self._long if seconds > LONG_SECONDS else self._short).run(job, counted)
+
+
 workers = Workers()
 
 
@@ -113,7 +118,7 @@ def _begin_as_worker(count: c_int) -> None:
     # Ctrl-C reaches the whole process group, and the bot answers it.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):
-        os.nice(10)
+        os.nice(5)
     threading.Thread(target=_end_with_the_bot, daemon=True).start()
 
 

@@ -18,7 +18,7 @@ from fullround_rules.model.state import Encounter
 from fullround_rules.model.timing import HOUR
 from fullround_rules.systems import open_scene
 
-_SECONDS_AN_AILMENT = 0.1
+_SECONDS_AN_AILMENT = 0.02
 """In a rest, one poison or disease can call for a hundred saves."""
 
 

@@ -40,7 +40,7 @@ async def load_file(content: bytes, done: Callable[[int, int], None]) -> Loaded:
         return Loaded([_entry(reading) for reading in readings], skipped)
     rows, warning = rows_of(table, MAX_LIBRARY_ROWS), missing_columns(table.columns)
     # Starting a process takes longer than a few batches do.
-    finished, seconds = 0, 0 if len(rows) <= 3 * _BATCH else 1
+    finished, seconds = 0, 0 if len(rows) <= 3 * _BATCH else len(rows) / _BATCH
 
     async def read(batch: list[Row]) -> Loaded:
         nonlocal finished
