@@ -10,7 +10,7 @@ from fullround_rules.model.syntax.modifiers import read_modifiers
 from scripts.command_reference import PAGE, reference
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *(ROOT / "docs").rglob("*.md"), *(ROOT / "bot").rglob("*.md")]
+PAGES = [*ROOT.glob("*.md"), *(ROOT / "docs").rglob("*.md"), *(ROOT / "bot").rglob("*.md")]
 
 
 def test_the_command_reference_is_current():
