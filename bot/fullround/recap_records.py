@@ -39,9 +39,9 @@ class StoryMemory:
     feuds: tuple[Feud, ...] = ()
     grudges: tuple[Grudge, ...] = ()
     missed: tuple[int, ...] = ()
-    """Those whose last attack missed."""
+    """Ids of the combatants whose last attack missed."""
     rescued: tuple[int, ...] = ()
-    """Those who were brought round, and have not attacked since."""
+    """Ids of the combatants who were brought round, and have not attacked since."""
 
 
 @record

@@ -15,7 +15,7 @@ _DONE = "That has already been done."
 
 
 async def once(session: Session, key: str) -> None:
-    """Two taps are two interactions, so the journal is keyed on the card instead."""
+    """A double tap is two interactions, so the card is used as the idempotency key instead."""
     if await session.journal.has_applied(key):
         raise Refusal(_DONE)
     session.interaction = key
@@ -36,7 +36,7 @@ def present(session: Session, combatant_id: int) -> Combatant:
 
 
 def closing(reply: Reply | Later, following: Card | None = None) -> Reply | Later:
-    """A panel that has acted gives way to any private answer, and to the next panel."""
+    """Replaces a panel that has acted with the private answer, and any panel that follows."""
 
     def close(done: Reply) -> Reply:
         private = [*done.private, *filter(None, [following])]
@@ -46,7 +46,7 @@ def closing(reply: Reply | Later, following: Card | None = None) -> Reply | Late
 
 
 async def require_turn(session: Session, turn: OnTurn) -> None:
-    """A turn is named after one of its group, who may since have died or left."""
+    """Refuses an old turn's button. The combatant that names the turn may have left since."""
     encounter = session.encounter
     if encounter.round and (turn.fight, turn.round) == (encounter.fight, encounter.round):
         named = encounter.find(turn.acting)

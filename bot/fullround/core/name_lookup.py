@@ -70,7 +70,7 @@ class NameLookup(Permissions):
 
     @property
     def yet_to_attack(self) -> list[Combatant]:
-        """Of those whose turn it is and whom the caller runs."""
+        """The caller's combatants who are up and have not attacked this round."""
         able = (c for c in self.encounter.acting if c.can_attack)
         return [c for c in able if self.owns(c) and c.attacked_round != self.encounter.round]
 

@@ -30,7 +30,7 @@ def folded(name: str) -> str:
 
 
 def matching(typed: str, names: Sequence[str]) -> list[str]:
-    """The exact match; else those that start with it; else those with a word that does."""
+    """The exact match; else names that start with the text; else names with such a word."""
     if typed in names:
         return [typed]
     wanted = folded(typed)
@@ -62,7 +62,7 @@ def _abbreviates(typed: str, name: str) -> bool:
 
 @lru_cache(maxsize=1_024)
 def plurals(name: str) -> frozenset[str]:
-    """Of a folded name without its number. Wrong ones do no harm, since nobody types them."""
+    """Possible plurals of a folded name. Wrong ones do no harm, since nobody types them."""
     stem = name.rstrip(" 0123456789")
     irregular = (re.sub(f"{one}$", many, stem) for one, many in _PLURALS)
     return frozenset({f"{stem}s", f"{stem}es", *irregular} - {stem})

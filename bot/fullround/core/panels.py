@@ -31,7 +31,7 @@ def own(session: Session, combatant_id: int) -> Combatant:
 
 
 def actors(session: Session) -> list[Combatant]:
-    """Those whom the caller can act as, the likeliest first."""
+    """The combatants that the caller can act as, the likeliest first."""
     waiting, now = {c.id for c in session.yet_to_attack}, session.encounter.now
     mine = [c for c in session.visible if session.owns(c)]
     user = session.caller.user

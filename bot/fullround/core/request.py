@@ -132,7 +132,7 @@ class Request(BaseModel):
     queue: ClassVar[str | None] = None
     """For slow commands: a user's requests with the same queue run one at a time."""
     works_anywhere: ClassVar[bool] = False
-    """It needs no table, so a user's own app offers it outside the bot's servers."""
+    """The command needs no table, so a user install offers it outside the bot's servers."""
     needs: ClassVar[str | None] = None
     """The switch that must be on."""
 

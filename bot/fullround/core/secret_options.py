@@ -14,7 +14,7 @@ _TOLD = ("dice", "amount", "rounds", "duration", "minutes", "hours", "round", "s
 
 
 def has_secret_options(session: Session, request: Request) -> bool:
-    """Ask before the command runs, since it may remove or reveal those that it names."""
+    """Call this before the command runs, which may remove or reveal the foes that it names."""
     hidden = session.encounter.rules.hide_numbers
     if not session.is_gm or not any(c.unseen or (c.foe and hidden) for c in session.visible):
         return False
@@ -35,7 +35,7 @@ def has_secret_options(session: Session, request: Request) -> bool:
 
 
 def _unmasks(session: Session, names: str) -> bool:
-    """Whether it names someone unseen, or may be the group of someone in disguise."""
+    """Whether the names include an unseen foe, or a group that players know by another name."""
     masked = {c.id for c in session.visible if c.unseen or c.group != c.known_group}
     try:
         return bool(masked) and any(c.id in masked for c in session.combatants(names))

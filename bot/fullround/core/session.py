@@ -134,7 +134,7 @@ class Session(NameLookup):
     ) -> Entry:
         before, number = self.channel, self.channel.last_entry + 1
         if after.encounter.next_id < before.encounter.next_id:
-            # Cards and menus hold ids, so one that an undo frees must not go to someone else.
+            # Cards and menus hold combatants' ids, so an id that an undo frees must not be reused.
             kept = changed(after.encounter, next_id=before.encounter.next_id)
             after = changed(after, encounter=kept)
             if after.depth < before.depth:

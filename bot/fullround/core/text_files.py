@@ -8,9 +8,9 @@ from bs4.dammit import UnicodeDammit
 from fullround_rules.errors import Refusal
 
 MAX_FILE_BYTES = 2 * 2**20
-"""Of stat blocks or commands."""
+"""For a text file of stat blocks or commands."""
 MAX_ATTACHMENT_BYTES = 100 * 2**20
-"""Of a portfolio with its pictures, or a spreadsheet."""
+"""For a portfolio with its pictures, or a spreadsheet."""
 
 TITLE_ROWS = 20
 """A spreadsheet's heading is looked for in this many rows."""
@@ -56,7 +56,7 @@ def check_attachment(name: str, size: int) -> None:
 
 
 def decode_text(content: bytes, most: int = MAX_FILE_BYTES) -> str:
-    """With every line ended by a line feed."""
+    """The file's text, with line feeds for line ends and no control characters."""
     for signature, kind in _NOT_TEXT.items():
         if content.startswith(signature):
             raise Refusal(f"That is {kind}, not plain text. {_SAVE_AS_TEXT}")
@@ -78,7 +78,7 @@ def detected(content: bytes) -> UnicodeDammit:
 
 
 def separator_of(heading: str) -> str:
-    """Of a spreadsheet, by its heading row. Other rows are prose, full of commas and semicolons."""
+    """A spreadsheet's separator, by its heading. Other rows hold prose, full of commas."""
     try:
         return csv.Sniffer().sniff(heading[:_LONGEST_HEADING], ",;\t|").delimiter
     except csv.Error:

@@ -36,7 +36,7 @@ Refused = Callable[[], Awaitable[None]]
 class _Shown(NamedTuple):
     message: int
     card: int
-    """Its hash, which is enough to skip an edit that would change nothing."""
+    """The card's hash, which is enough to skip an edit that would change nothing."""
     round: int
     pinned: bool
 
@@ -66,7 +66,7 @@ class Boards:
         self._starting = asyncio.Lock()
         self._next_start = 0.0
         self._now = snowflake_time(0)
-        """By Discord's clock, which dates the messages too."""
+        """The last command's time by Discord's clock, which dates the messages too."""
 
     def refresh(self, place: Place, repost: bool, now: datetime, if_refused: Refused) -> None:
         """After a command. `if_refused` tells its caller that the board could not be posted."""
@@ -74,7 +74,7 @@ class Boards:
         if self._closed_channels.recent(place):
             return
         given_up = self._deletions.pop(place, 0) >= MAX_DELETIONS
-        # It holds its whole interaction. With a long queue, the next command tells them instead.
+        # The callback keeps its whole interaction in memory, so a long queue does without it.
         if len(self._due) < _LONG_QUEUE:
             self._if_refused[place] = if_refused
         self._schedule(place, repost or given_up)
@@ -93,7 +93,7 @@ class Boards:
             self._background.start(self._tend(place))
 
     async def _tend(self, place: Place) -> None:
-        """The first change shows at once, and all that come during the pause share one edit."""
+        """Debounces: the first change shows at once, and those during the pause share one edit."""
         try:
             while place in self._due:
                 await self._wait_to_start()
@@ -104,7 +104,7 @@ class Boards:
             self._if_refused.pop(place, None)
 
     async def _wait_to_start(self) -> None:
-        """Only the starts are spaced, so a board that Discord keeps waiting delays no other."""
+        """Spaces out the starts of edits for the global rate limit. A slow edit delays no other."""
         clock, gap = asyncio.get_running_loop().time, self._timeouts.between_boards
         async with self._starting:
             await asyncio.sleep(self._next_start - clock())
@@ -143,7 +143,7 @@ class Boards:
                 await self._forget(place)
                 await _retire(old, replace(board.card, tone="miss", buttons=()))
             return
-        # With no pin to find it by, as in a voice channel's chat, it comes down once a round.
+        # A board that can't be pinned, as in a voice channel's chat, is posted again each round.
         buried = shown is not None and not shown.pinned and board.round > shown.round
         if old and not (repost or buried):
             if shown and shown.card == hash(board.card):

@@ -18,7 +18,7 @@ class RemoteFile(NamedTuple):
 
 
 def is_away(interaction: discord.Interaction) -> bool:
-    """Whether it came through a user's own app, from somewhere that the bot is not."""
+    """Whether the interaction came through a user install, from somewhere that the bot is not."""
     if interaction.is_guild_integration() or interaction.context.dm_channel:
         return False
     # A bystander who taps that user's card is not the app's owner.

@@ -24,7 +24,7 @@ COLOURS: dict[Tone, int] = {
 
 
 def plain_text(card: Card) -> str | None:
-    """None for a card that goes in an embed, as a plain one does if it is too long."""
+    """The text of a plain card. None if the card needs an embed, as a long one does."""
     text = "\n".join(filter(None, (card.text, card.footer and f"-# {escape(card.footer)}")))
     return text if card.plain and len(text) <= limits.CONTENT else None
 

@@ -65,7 +65,7 @@ class Sender:
         return self._stage == "new"
 
     async def progress(self, news: str) -> None:
-        """Only noted here, so that work never waits for Discord and quick work shows nothing."""
+        """`wait_for` shows the news later, so that work never waits for Discord."""
         self._news = news
 
     async def wait_for(self, work: Coroutine[Any, Any, Reply]) -> Reply:
@@ -189,7 +189,7 @@ class Sender:
 
     async def _through_interaction(self, card: Card) -> int | None:
         interaction = self._interaction
-        # A first follow-up would take the placeholder's place, and be private like it.
+        # The first follow-up would replace the private "thinking" message, and be private too.
         if self._stage == "expired" or (
             self._stage == "thinking" and not await self.whisper(Card("Done.", plain=True))
         ):

@@ -12,7 +12,7 @@ class Timeouts:
     board: float = 1.5
     """Between edits of one board. Discord allows a channel about one a second."""
     remember: float = 0.5
-    """For which a channel's message ids are gathered, to be stored in one write."""
+    """How long a channel's message ids are gathered, to be stored in one write."""
     reminders: float = 60.0
     """Between looks for turns that have stalled."""
     refused: float = 60.0

@@ -103,7 +103,7 @@ def event_card(events: Sequence[ev.Event], viewer: Viewer, entry: int, footer: s
 
 
 def _with_portrait(card: Card, events: Sequence[ev.Event], viewer: Viewer) -> Card:
-    """Of whoever acts, or joins."""
+    """Adds the portrait of whoever acts or joins."""
     for event in events:
         if isinstance(event, ev.Attacked | ev.Used | ev.Joined):
             who = event.attacker if isinstance(event, ev.Attacked) else event.who

@@ -40,7 +40,7 @@ class Panel(Control):
     options: str = ""
     """The joined keys of an attack's options, or of a spell's choice."""
     page: int = 0
-    """Of the targets; or until a spell is chosen, of the spells."""
+    """The page of targets, or until a spell is chosen, the page of spells."""
     together: bool = False
     """The rest of the group attacks too."""
     part: PanelPart = "what"
@@ -74,7 +74,7 @@ def panel_card(
 
 
 def _on_page(panel: Panel, targets: Sequence[Combatant]) -> tuple[Sequence[Combatant], int]:
-    """With the number of the page that follows."""
+    """The targets on the panel's page, and the number of the next page."""
     count = -(-len(targets) // MAX_CHOICES)
     page = panel.page % count
     return targets[page * MAX_CHOICES : (page + 1) * MAX_CHOICES], (page + 1) % count
@@ -93,7 +93,7 @@ def more_targets(panel: Panel, targets: Sequence[Combatant]) -> list[Button]:
 
 
 def target_buttons(panel: Panel, mark: str, likely: Sequence[Combatant]) -> list[Button]:
-    """One touch each, where a menu takes two or three."""
+    """A button takes one tap, where a menu takes two or three."""
     return [
         Button(f"{mark} {_short_name(c.name)}", panel.on("at", str(c.id)), primary=True)
         for c in likely[:_QUICK_TARGETS]
@@ -101,7 +101,7 @@ def target_buttons(panel: Panel, mark: str, likely: Sequence[Combatant]) -> list
 
 
 def _short_name(name: str) -> str:
-    """Its end is kept, since that is where its number is."""
+    """Shortens a name in the middle, since its number is at the end."""
     if len(name) <= _TARGET_LABEL:
         return name
     return shortened(name, _TARGET_LABEL - 4) + name[-4:]

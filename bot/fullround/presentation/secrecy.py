@@ -56,7 +56,7 @@ class Viewer:
         return {c.id: c for c in self.encounter.combatants}
 
     def sees(self, who: Who) -> bool:
-        """What a foe did while unseen stays untold, and so does all of one that hides again."""
+        """False for what a foe did while unseen, and for all that it did once it hides again."""
         if self.gm or who.unseen:
             return self.gm
         present = self._present.get(who.id)

@@ -1,4 +1,4 @@
-"""The attacks and options that one sheet can be offered, and the one that it made last."""
+"""The attacks and options that a combatant is offered, and the attack that it made last."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -31,7 +31,7 @@ _ONE_OFF = (
     *("charge", "spirited charge", "set against charge", "target moving", "coup de grace"),
     *("true strike", "will save", "flat-footed", "invisible"),
 )
-"""True of one moment, and so never repeated unasked."""
+"""Options that hold for one attack only, so Again never repeats them."""
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ def remember_attack(scene: Scene, order: AttackOrder, request: Request) -> None:
 
 
 def last_way(c: Combatant) -> Way | None:
-    """None once the weapon has left its sheet."""
+    """The combatant's last attack, or None if that weapon has left its sheet."""
     if c.last_attack is None:
         return None
     full, typed = c.last_attack.command == "fullattack", dict(c.last_attack.options).get("weapon")
@@ -91,7 +91,7 @@ def last_options(c: Combatant) -> tuple[Option, ...]:
 
 
 def ways_of(c: Combatant) -> list[Way]:
-    """Those on its sheet, and a weapon that it was last given by typing."""
+    """The attacks on the sheet, plus a typed weapon if that was the last one used."""
     ways, last = sheet_ways(c.sheet), last_way(c)
     if last and last not in ways:
         ways += [Way(last.weapon, full, last.routine) for full in (True, False)]
@@ -121,7 +121,7 @@ def _needs(option: Option) -> set[str]:
 
 
 def needs_full(c: Combatant, option: Option) -> bool | None:
-    """None if either kind of attack will do."""
+    """True for a full attack, False for a single one, and None if either will do."""
     needs = _needs(option)
     pounces = any(special.name == "pounce" for special in c.sheet.specials)
     if "single attack" in needs or (option.name.endswith("charge") and not pounces):
@@ -135,7 +135,7 @@ def suits_weapon(option: Option, way: Way) -> bool:
 
 
 def fitting(c: Combatant, options: Iterable[Option], way: Way) -> tuple[Option, ...]:
-    """Of two sizes of one option, the later is kept."""
+    """The options that suit this attack. Of two sizes of one option, the later is kept."""
     kept = (o for o in options if suits_weapon(o, way) and needs_full(c, o) in (None, way.full))
     return tuple({option.name: option for option in kept}.values())
 

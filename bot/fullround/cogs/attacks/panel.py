@@ -26,7 +26,7 @@ def with_attack(panel: Panel, way: Way, options: Sequence[Option]) -> Panel:
 
 
 def fellows(session: Session, attacker: Combatant) -> list[Combatant]:
-    """Those with its attacks whose turn it is, and who have yet to make them."""
+    """The attacker's group: those who are up, have the same attacks and have not made them."""
     waiting = [c for c in session.yet_to_attack if c.sheet.routines == attacker.sheet.routines]
     return waiting if any(c.id == attacker.id for c in waiting) else []
 

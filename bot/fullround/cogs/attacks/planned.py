@@ -34,7 +34,7 @@ async def attack_alone(session: Session, attack: PlannedAttack) -> Reply | Later
 async def attack_together(
     session: Session, attacks: Sequence[PlannedAttack], share_out: bool
 ) -> Reply:
-    """Each is checked as its own command. With `share_out`, they take a target each in turn.
+    """Each attack is checked as its own command. `share_out` deals out the targets in turn.
 
     Nobody attacks a target that has dropped, so some may be left with their attack unmade.
     """

@@ -79,7 +79,7 @@ def _own(effect: Effect, text: str, present: Sequence[Combatant]) -> tuple[Effec
 
 
 def _checked(modifier: Modifier, present: Sequence[Combatant], notes: list[str]) -> Modifier:
-    """With a combatant's name turned into its id, which outlasts a renaming."""
+    """Checks a modifier, and turns a combatant's name into its id, which survives a renaming."""
     for fact in (fact for condition in modifier.when for fact in condition.split(" or ")):
         if not is_condition(fact):
             raise Refusal(f"I don't know the condition “{fact}”. Try melee or ranged.", EXAMPLE)

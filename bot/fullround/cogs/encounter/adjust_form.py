@@ -45,7 +45,7 @@ class Adjust(Control):
 
 
 def _form(c: Combatant, ending: Sequence[Choice]) -> Form:
-    """Its fields start empty, so that one left alone can't undo what happened meanwhile."""
+    """The fields start empty, so that an untouched field can't overwrite a newer value."""
     how = "12 sets it, -5 takes away, +5 adds"
     questions = [Question("hp", f"HP: now {c.hp} of {c.max_hp}", how, longest=7)]
     if c.guard:

@@ -1,4 +1,4 @@
-"""Names for several of a kind, which tell the players nothing of those that they can't see."""
+"""Numbering copies of a creature, without giving away copies that are unseen."""
 
 import re
 
@@ -11,7 +11,7 @@ from fullround_rules.records import changed
 
 
 def numbered(scene: Scene, name: str, count: int, unseen: bool) -> list[str]:
-    """Later arrivals carry on the numbers. A lone first one has none.
+    """Names for new copies. Later arrivals continue the numbers, and a lone first has none.
 
     Arrivals in plain sight count only those in plain sight, since “Goblin 4” would tell that three
     are hiding. An unseen one whose name they take gets the next free number.
@@ -40,7 +40,7 @@ def _stem(name: str) -> str:
 
 
 def _alike(scene: Scene, name: str) -> list[tuple[Combatant, int]]:
-    """Those of this name, each with its number."""
+    """The combatants of this name, each with its number."""
     pattern = re.compile(rf"{re.escape(folded(_stem(name)))} ([0-9]+)|{re.escape(folded(name))}")
     matches = ((c, pattern.fullmatch(folded(c.name))) for c in scene.in_order())
     return [(c, int(match[1] or 1)) for c, match in matches if match]

@@ -126,7 +126,7 @@ class Remove(Request):
 async def saved_sheet(
     session: Session, collection: SheetCollection, name: str, exactly: bool
 ) -> ParsedSheet | None:
-    """With numbers enough for a new creature, only the whole name means a known one."""
+    """`exactly` is set when the request could describe a new creature, so a prefix won't match."""
     known, names = await known_sheet(session, collection, name, exactly)
     if known or exactly:
         return known

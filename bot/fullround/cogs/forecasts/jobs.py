@@ -33,7 +33,7 @@ def seeded_die(seed: int) -> Die:
 async def work_out_odds(
     encounter: Encounter, order: AttackOrder, blind: bool, ac: int | None
 ) -> tuple[Figures, Curves, bytes]:
-    """With `blind`, the curves and their chart owe nothing to the targets. `ac` is marked on it."""
+    """With `blind`, the chart reveals none of the targets' numbers. `ac` is marked on it."""
     return await workers.run(partial(_odds, encounter, order, blind, ac))
 
 

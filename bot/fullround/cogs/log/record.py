@@ -33,7 +33,7 @@ def _told(entry: Entry, viewer: Viewer, user: int) -> list[str]:
 def _newest_told(
     entries: Iterable[StoredEntry], viewer: Viewer, user: int, most: int, room: int
 ) -> tuple[list[list[str]], bool]:
-    """Each entry's lines, until there are `most` or `room` bytes are used, and whether they are."""
+    """Each entry's lines, up to `most` entries or `room` bytes, and whether room ran out."""
     told = []
     for entry in entries:
         if lines := _told(entry.decoded(), viewer, user):

@@ -78,7 +78,7 @@ def _in_steps(what: str) -> Iterator[None]:
 
 
 async def _clear(session: Session) -> Reply | None:
-    """None if it has more to do."""
+    """One step of deleting the channel. Returns None while there are more steps."""
     if await session.journal.erase_oldest():
         return None
     session.channel, session.gms = await session.journal.clear(), ()

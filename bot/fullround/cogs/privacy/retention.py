@@ -48,7 +48,7 @@ class Retention:
             await self._note(place, f"Channel {place.channel} of server {place.guild} is gone")
 
     async def channels_kept(self, guild: int) -> list[Place]:
-        """Those that are not yet known to be deleted."""
+        """The server's stored channels that are not yet known to be deleted."""
         stored = [Place(guild, channel) for channel in await self._removals.channels(guild)]
         noted = await self._removals.noted() if stored else {}
         return [place for place in stored if place not in noted]

@@ -16,7 +16,7 @@ from fullround_rules.records import changed
 
 
 def conversion_line(sheet: Sheet, book: Rulebook) -> str:
-    """Its numbers under this channel's rules."""
+    """The sheet's AC and hit points under this channel's rules."""
     hp, ac = book.max_hp(sheet), book.armour_class(sheet).normal
     was = f" (converted from {sheet.hp})" if hp != sheet.hp and sheet.converted_hp is None else ""
     notes = (note for each in presenters(book.rules) for note in each.sheet_notes(sheet, book))

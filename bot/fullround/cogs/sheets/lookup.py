@@ -18,7 +18,7 @@ _MOST_SHEETS = 10
 
 
 async def library_names(session: Session, typed: str) -> list[str]:
-    """Those that fit; failing that, those that begin alike, for a slip or `adu red dra`."""
+    """Library names that match, or else that begin alike, for a typo or `adu red dra`."""
     library, wanted = session.journal.library, folded(typed)
     found = await library.search(wanted, _CANDIDATES)
     # The longest start that anything has gives the closest names.

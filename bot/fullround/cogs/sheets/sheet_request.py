@@ -75,7 +75,7 @@ def renamed(reading: ParsedSheet, name: str) -> ParsedSheet:
 
 
 def heroes(readings: Sequence[ParsedSheet]) -> list[ParsedSheet]:
-    """Those that are nobody's companion."""
+    """The characters that are nobody's companion."""
     return [reading for reading in readings if reading.master is None] or list(readings)
 
 
@@ -84,7 +84,7 @@ def companions(hero: ParsedSheet, readings: Sequence[ParsedSheet]) -> list[Parse
 
 
 def meant_by(name: str, readings: Sequence[ParsedSheet]) -> list[ParsedSheet]:
-    """The one that is named, then its companions. A file's only hero takes any other name."""
+    """The named character, then its companions. A file's only hero is renamed to fit."""
     by_name = {reading.sheet.name: reading for reading in told_apart(readings)}
     only, *others = heroes(readings)
     if len(readings) == 1 or not (others or matching(name, list(by_name))):

@@ -37,7 +37,7 @@ def _base(name: str, damage: str | None) -> AttackProfile:
 def with_weapon(
     sheet: Sheet, weapon: str, damage: str | None, to_hit: int, to_damage: int, off_hand: bool
 ) -> Sheet:
-    """It replaces any of the same name."""
+    """The weapon replaces any of the same name."""
     if _HAS_A_BONUS.search(weapon):
         if damage or to_hit or to_damage or off_hand:
             raise Refusal("A whole line has its own totals. Give it alone, or give only the name.")

@@ -25,7 +25,7 @@ def uses_by_name(combatant: Combatant) -> dict[str, int]:
 
 
 def power_labels(combatant: Combatant, powers: list[Power]) -> dict[str, str]:
-    """By name, each with its uses. Those that are ready and that the bot plays come first."""
+    """Labels with uses left, by name. Powers that are ready and automated come first."""
     uses, waits = uses_by_name(combatant), dict(combatant.recharging)
     labels = {}
     for power in sorted(powers, key=lambda p: (uses.get(p.name) == 0, not p.automated)):
@@ -58,7 +58,7 @@ def power_lines(combatant: Combatant, power: Power) -> list[str]:
 
 
 def power_notes(power: Power) -> list[str]:
-    """For whoever used it: what is theirs to carry out."""
+    """Tells the power's user which part the bot has not played."""
     listed = power.automated and (power.ability.id or power.kind == "action")
     if listed or not power.text:
         return []

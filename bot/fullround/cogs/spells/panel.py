@@ -30,7 +30,7 @@ def command_of(power: Power) -> str:
 
 
 def usable_powers(user: Combatant) -> dict[str, Power]:
-    """By key. A list that needs pages is in order of name, and a short one has the ready first."""
+    """Powers by key: alphabetical if they need pages, and otherwise the ready ones first."""
     powers = [power for power in powers_of(user.sheet) if is_usable(power)]
     found = {power_key(command_of(power), power.name): power for power in reversed(powers)}
     ready = list(power_labels(user, powers))
@@ -110,7 +110,7 @@ def _aiming(
     last = user.last_power.targets if user.last_power and not helps else ()
 
     def health(c: Combatant) -> float:
-        """Or the order of two foes would tell more than their bars do."""
+        """Rounded as the bars are, or the order of two foes would give their hit points away."""
         known = session.viewer.knows(Who.of(c), "hp")
         return c.hp / c.max_hp if known else coarse(c.hp, c.max_hp) / STEPS
 

@@ -49,7 +49,7 @@ def _voice(session: Session) -> str:
 async def _history(
     session: Session, fight: int, first: int = 0, last: int | None = None
 ) -> History:
-    """For after the command's own transaction. Nothing is held while the story is told."""
+    """Read in its own transaction, so that no lock is held while the story is written."""
     async with session.services.database.reading(session.caller.place) as journal:
         return await journal.history(fight, first, last)
 

@@ -22,7 +22,7 @@ class Told:
 
 
 def _read(history: History) -> tuple[list[Round], dict[int, Recap]]:
-    """Its rounds, and the recaps stored with them and with the round before."""
+    """The history's rounds, and the stored recaps of those rounds and the one before."""
     records = [entry.decoded().record for entry in history.entries]
     rounds = rounds_in(each.events for each in records)
     stored = {recap.round: recap for each in records for recap in each.recaps}
@@ -34,7 +34,7 @@ def _told(recap: Recap, told: Round) -> Told:
 
 
 def new_recaps(history: History, voice: str, first: int) -> list[Told] | None:
-    """From round `first` on. None if it needs earlier rounds, for want of their stored recaps."""
+    """Recaps from round `first` on. None if the recap before is missing, and must be retold."""
     rounds, stored = _read(history)
     before = stored.get(history.first - 1)
     if history.first > 1 and before is None:
@@ -46,7 +46,7 @@ def new_recaps(history: History, voice: str, first: int) -> list[Told] | None:
 
 
 def last_recap(history: History, voice: str) -> Told | None:
-    """As it was posted, or else told afresh. None if the rounds for that are not all here."""
+    """The last round's recap: as posted, or else written again. None if rounds are missing."""
     rounds, stored = _read(history)
     if not rounds or rounds[-1].number != history.last:
         return None

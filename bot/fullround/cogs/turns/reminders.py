@@ -13,7 +13,7 @@ _HOUR = 3_600
 
 
 def _turn(encounter: Encounter) -> tuple[object, ...] | None:
-    """None when nobody is to be reminded."""
+    """Identifies the current turn, or gives None when reminders are off."""
     hours = encounter.rules.remind_hours
     return (
         (encounter.fight, encounter.round, encounter.now, hours)

@@ -88,7 +88,7 @@ def _phrase(event: ev.Event, c: Combatant, viewer: Viewer) -> str | None:
 
 
 def _falls(events: Sequence[ev.Event], c: Combatant, viewer: Viewer) -> list[str]:
-    """Of those who are still down, its own side first."""
+    """Who fell and is still down, with this combatant's side first."""
     fallen = {
         event.who.id: event.who
         for event in events

@@ -88,7 +88,7 @@ def _alone(c: Combatant, viewer: Viewer, missed: Sequence[Event]) -> Iterator[st
 
 
 def _members(members: Sequence[Combatant], viewer: Viewer) -> list[str]:
-    """Only those with something to note, since a group is mostly unhurt."""
+    """A line for each member with something to note, since a group is mostly unhurt."""
     lines = []
     for c in members:
         unable = against_acting(c, viewer.encounter)

@@ -95,12 +95,12 @@ def _fault(cells: list[str], table: MonsterTable) -> str | None:
 
 
 def _later_lines(cells: list[str], table: MonsterTable) -> list[str]:
-    """Of a row that has too few cells, the lines after the first in each."""
+    """For a row with too few cells: every line of each cell but the first."""
     return [] if len(cells) == table.width else [n for c in cells for n in c.split("\n")[1:]]
 
 
 def read_row(row: Row) -> ParsedSheet:
-    """Its name is as printed, and it is sure to be within a sheet's limits."""
+    """The sheet keeps its printed name, and has been checked against the limits."""
     if row.fault:
         raise Refusal(row.fault)
     reading = monster_rows.read_row(row.cells)
