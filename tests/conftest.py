@@ -1,4 +1,6 @@
 import asyncio
+import gc
+import os
 import pickle
 import shutil
 
@@ -7,6 +9,24 @@ import pytest
 from fullround.core.workers import _Pool
 from fullround.storage.database import Database
 from tests.support.game import PLAIN, Game
+from tests.support.memory import MemoryDatabase
+
+DRAWINGS = (
+    "fullround.cogs.forecasts.charts.curves_chart",
+    "fullround.cogs.forecasts.charts.simulation_chart",
+    "fullround.cogs.stories.narration.chart._draw",
+)
+
+
+def pytest_configure():
+    """Without cached bytecode, each process that the tests start compiles the whole bot again."""
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
+
+def pytest_collection_finish():
+    """The modules and the tests live for good, so the garbage collector can leave them alone."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(autouse=True)
@@ -18,6 +38,14 @@ def jobs_in_this_process(request, monkeypatch):
 
     if not request.node.get_closest_marker("real_workers"):
         monkeypatch.setattr(_Pool, "_run_in_a_worker", run_here)
+
+
+@pytest.fixture(autouse=True)
+def charts_as_text(request, monkeypatch):
+    """Drawing is slow. What would be drawn stands in, so charts that differ still differ."""
+    if not request.node.get_closest_marker("real_charts"):
+        for draw in DRAWINGS:
+            monkeypatch.setattr(draw, lambda *shown: repr(shown).encode())
 
 
 @pytest.fixture(scope="session")
@@ -35,9 +63,16 @@ def empty_database(tmp_path_factory):
 
 
 @pytest.fixture
-async def database(empty_database, tmp_path):
+async def real_database(empty_database, tmp_path):
     async with Database(str(shutil.copy(empty_database, tmp_path / "test.db"))) as opened:
         yield opened
+
+
+@pytest.fixture
+def database(request):
+    if request.node.get_closest_marker("real_database"):
+        return request.getfixturevalue("real_database")
+    return MemoryDatabase()
 
 
 @pytest.fixture

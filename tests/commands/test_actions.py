@@ -62,6 +62,7 @@ async def test_a_refusal_has_an_example_and_spends_nothing(table, line):
     assert "Try `" in await table.refused(f"@ana {line}")
 
 
+@pytest.mark.real_database
 async def test_an_action_stays_with_the_saved_sheet_and_through_joining_again(table, database):
     await table("@bo /character set name:Pip hp:9 ac:12 level:1\n@bo /encounter join name:Pip")
     await table(

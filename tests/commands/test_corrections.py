@@ -1,8 +1,9 @@
 import asyncio
 
-from fullround.storage.journal import UNDO_STEPS
+import pytest
 
 
+@pytest.mark.real_database
 async def test_one_undo_restores_everything_and_strikes_the_card(game):
     await game("/encounter add name:Orc ac:13 hp:50 hd:3 count:2")
     await game("@ana /encounter join name:Ilse ac:12 hp:30 hd:6 attacks:axe +12 (1d8)")
@@ -16,10 +17,15 @@ async def test_one_undo_restores_everything_and_strikes_the_card(game):
     assert revision.card.text.startswith("~~**Ilse**")
 
 
-async def test_undo_goes_back_its_stated_number_of_steps_and_says_when_it_cannot(plain):
+@pytest.mark.real_database
+async def test_undo_goes_back_its_stated_number_of_steps_and_says_when_it_cannot(
+    plain, monkeypatch
+):
+    steps = 25
+    monkeypatch.setattr("fullround.storage.journal.UNDO_STEPS", steps)
     await plain("/encounter add name:Post ac:10 hp:9000")
-    await plain("/damage target:Post amount:1\n" * (UNDO_STEPS + 48))
-    await plain("/undo\n" * UNDO_STEPS)
+    await plain("/damage target:Post amount:1\n" * (steps + 48))
+    await plain("/undo\n" * steps)
     assert plain["Post"].hp == 9000 - 48
     assert "as far as" in await plain.refused("/undo")
 
@@ -52,6 +58,7 @@ async def test_each_die_keeps_its_role(fight):
     assert "Amended by ana" in said.public
 
 
+@pytest.mark.real_database
 async def test_a_second_amend_keeps_the_first_and_undo_brings_its_card_back(fight):
     first = await fight("@bo /attack target:Orc dice:8 d4=4")
     await fight.table.remember_messages(fight.player.place, {first.reply.entry: (5,)})
@@ -94,6 +101,7 @@ async def test_the_log_shows_what_was_taken_back(fight):
     assert "**gm** took back" in log
 
 
+@pytest.mark.real_database
 async def test_a_card_undone_before_its_message_is_known_is_struck_then(game):
     await game("/encounter add name:Orc ac:13 hp:50 hd:3")
     kept, undone = [(await game("/damage target:Orc amount:3")).reply.entry for _ in range(2)]

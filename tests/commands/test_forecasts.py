@@ -17,6 +17,7 @@ def chart(said):
     return picture.content
 
 
+@pytest.mark.real_charts
 async def test_odds_give_the_check_case_privately(plain):
     said = await plain("""
         /encounter add name:Golem ac:30 hp:999 dr:5/-
@@ -29,6 +30,7 @@ async def test_odds_give_the_check_case_privately(plain):
     assert chart(said)
 
 
+@pytest.mark.real_charts
 async def test_odds_change_neither_the_fight_nor_the_dice_to_come(database):
     games = [Game(database, channel) for channel in ("asked", "did not ask")]
     for game in games:
@@ -41,6 +43,7 @@ async def test_odds_change_neither_the_fight_nor_the_dice_to_come(database):
     assert games[0].encounter == games[1].encounter
 
 
+@pytest.mark.real_charts
 async def test_a_player_learns_nothing_about_a_hidden_foe(database):
     answers = []
     for numbers in ("ac:17 hp:30 hd:4", "ac:52 hp:300 hd:20 dr:10/-"):
@@ -78,6 +81,8 @@ async def test_simulate_is_for_the_gm_and_has_a_cap(game):
     assert "no character" in await game.refused("/simulate")
 
 
+@pytest.mark.real_charts
+@pytest.mark.real_database
 async def test_simulate_compares_the_rules_shows_progress_and_changes_nothing(game, monkeypatch):
     await game(f"{OGRE}\n{BRAKKA}\n/encounter start")
     monkeypatch.setattr(forecasts, "_SECONDS_BETWEEN_REPORTS", 0)
@@ -101,6 +106,7 @@ async def test_simulate_compares_the_rules_shows_progress_and_changes_nothing(ga
     assert await game.table.encounter(game.player.place) == game.encounter
 
 
+@pytest.mark.real_charts
 async def test_a_heavy_roster_plays_fewer_fights_and_fits_one_card(plain, monkeypatch):
     monkeypatch.setattr(jobs, "SIMULATION_WORK", 1)
     said = await plain(f"""

@@ -9,6 +9,8 @@ from fullround.cogs.sheets.sheet_request import Paste
 from fullround.core.request import Upload
 from tests.support.files import FILES, portfolio
 
+pytestmark = pytest.mark.real_database
+
 WHICH = "Which is yours?"
 
 

@@ -8,6 +8,8 @@ from fullround.storage.models import Place
 from fullround_rules.errors import Refusal
 from tests.support.files import FILES
 
+pytestmark = pytest.mark.real_database
+
 TABLE = FILES / "monsters.csv"
 
 

@@ -12,6 +12,8 @@ from fullround_rules.model.creatures.sheet import Sheet
 from fullround_rules.records import changed
 from tests.support.files import VIPER
 
+pytestmark = pytest.mark.real_database
+
 
 @pytest.fixture
 async def crowd(plain):

@@ -7,6 +7,7 @@ from tests.support.combatants import effects
 from tests.support.game import Game
 
 
+@pytest.mark.real_database
 async def test_an_id_that_undo_frees_goes_to_nobody_else_even_after_a_restart(fight):
     await fight("/encounter add name:Goblin ac:10 hp:5 at:1")
     control, targets = (await fight.press("attack", user="ana")).choices("Attack whom?")

@@ -91,6 +91,7 @@ async def test_co_gms_stepping_down_and_taking_over(fight):
     await fight("@cy /encounter end")
 
 
+@pytest.mark.real_database
 async def test_a_thread_starts_with_its_parents_gms_and_rules_and_then_goes_its_own_way(fight):
     def in_thread(user):
         return replace(fight.player.caller(user), channel=7, parent=fight.player.place.channel)

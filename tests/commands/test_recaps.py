@@ -1,6 +1,7 @@
 import asyncio
 import io
 
+import pytest
 from PIL import Image
 
 from fullround.cogs.stories import jobs
@@ -23,6 +24,7 @@ def stories(said):
     return [card for card in said.reply.public if card.tone == "story"]
 
 
+@pytest.mark.real_database
 async def test_a_round_is_told_when_it_ends_and_always_the_same(game):
     await game(SET_UP.replace("hp:47", "hp:900") + "/encounter start")
     posted = [stories(await game(ROUND))[0].text for _ in range(7)]
@@ -36,6 +38,7 @@ async def test_a_round_is_told_when_it_ends_and_always_the_same(game):
     assert all(text.partition("\n")[2] in markdown for text in posted)
 
 
+@pytest.mark.real_database
 async def test_a_late_round_reads_only_a_few_rounds_of_the_journal(game, monkeypatch):
     await game(SET_UP + "/encounter start\n" + "/next\n" * 40)
     read, history = [], Journal.history
@@ -67,6 +70,7 @@ async def test_a_recap_outlives_its_phrases_until_an_undo_reaches_into_its_round
     assert "Brakka" not in (await game("/recap")).data["story"]
 
 
+@pytest.mark.real_database
 async def test_rounds_fought_before_recaps_were_stored_are_still_told(game, monkeypatch):
     async def not_stored(*_):
         pass
@@ -126,6 +130,7 @@ async def test_voices_differ_and_off_stops_only_the_posting(game):
     assert "guard back in" in (await game("/encounter end")).public
 
 
+@pytest.mark.real_charts
 async def test_the_end_of_a_fight(game):
     await game(SET_UP + "/encounter start\n/attack target:Owlbear dice:17\n/next")
     await game("/fullattack target:Brakka dice:19 d6=4,4\n/next")

@@ -5,6 +5,8 @@ import pytest
 from fullround_rules.starters import STARTERS
 from tests.support.game import Game
 
+pytestmark = pytest.mark.real_database
+
 BLOCK = "{} CR 2\nAC 14, touch 10, flat-footed 14\nhp 18 (2d8+9)\nMelee gore +4 (1d8+4)\n\n"
 
 

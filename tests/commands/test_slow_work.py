@@ -21,6 +21,8 @@ from tests.storage.raw import count
 from tests.support.files import VIPER, zipped
 from tests.support.game import Game
 
+pytestmark = pytest.mark.real_database
+
 
 @pytest.fixture
 def held(monkeypatch):

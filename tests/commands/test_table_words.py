@@ -126,6 +126,7 @@ async def test_the_words_stay_text(plain):
     assert "150" in await plain.refused("/attack by:Brakka target:Pip say:" + "x" * 151)
 
 
+@pytest.mark.real_database
 async def test_forgetting_takes_out_only_that_users_words(plain):
     said = await plain(SET_UP + KILL + "\n/amend mod:1")
     await plain.press(said.control("Describe the blow"), BLOW, user="ana")

@@ -11,8 +11,8 @@ from fullround.cogs.registry import COMMANDS
 from fullround.core.request import Suggest
 from fullround.presentation.controls import encode
 from fullround.presentation.secrecy import SECRETS, Viewer
-from fullround.storage.database import Database
 from tests.support.game import Game
+from tests.support.memory import MemoryDatabase
 
 FOE = """\
 Foe CR 9
@@ -162,28 +162,27 @@ async def all_that_ana_sees(folder, rules, foe, steps=None):
     folder.mkdir()
     (folder / "foe.txt").write_text(FOE.format(**numbers), "utf-8")
     seen, buttons, dice = [], {}, random.Random(1)
-    async with Database(str(folder / "fight.db")) as database:
-        game = Game(database, die=lambda sides: dice.randint(1, sides))
-        await game(f"/rules set {rules}")
-        for step in islice(steps_under(rules), steps):
-            dice.seed(step)
-            line = step.format(file=folder / "foe.txt", **numbers)
-            reply = (await game(line)).reply
-            board = (await game.table.board(game.player.place)).card
-            cards = [*reply.public, board, *(old.card for old in reply.revisions)]
-            options = line if line.startswith("@ana") or not reply.private else None
-            seen.append((step, options, readable(cards)))
-            seen.append((step, readable(reply.private) if line.startswith("@ana") else None))
-            offered = (b for card in cards for b in card.buttons)
-            buttons |= {encode(b.control): 0 for b in offered if _LOOKING_BUTTONS.match(b.label)}
-            for look in LOOKS:
-                answer = (await game.attempt(f"@ana {look}")).reply
-                seen.append((step, look, readable([*answer.public, *answer.private])))
-            seen += [(step, *each) async for each in panels(game)]
-            if step == "/next":
-                seen += [(step, *each) async for each in suggestions(game)]
-        for button in buttons:
-            seen.append((button, readable((await game.press(button, user="ana")).reply.private)))
+    game = Game(MemoryDatabase(), die=lambda sides: dice.randint(1, sides))
+    await game(f"/rules set {rules}")
+    for step in islice(steps_under(rules), steps):
+        dice.seed(step)
+        line = step.format(file=folder / "foe.txt", **numbers)
+        reply = (await game(line)).reply
+        board = (await game.table.board(game.player.place)).card
+        cards = [*reply.public, board, *(old.card for old in reply.revisions)]
+        options = line if line.startswith("@ana") or not reply.private else None
+        seen.append((step, options, readable(cards)))
+        seen.append((step, readable(reply.private) if line.startswith("@ana") else None))
+        offered = (b for card in cards for b in card.buttons)
+        buttons |= {encode(b.control): 0 for b in offered if _LOOKING_BUTTONS.match(b.label)}
+        for look in LOOKS:
+            answer = (await game.attempt(f"@ana {look}")).reply
+            seen.append((step, look, readable([*answer.public, *answer.private])))
+        seen += [(step, *each) async for each in panels(game)]
+        if step == "/next":
+            seen += [(step, *each) async for each in suggestions(game)]
+    for button in buttons:
+        seen.append((button, readable((await game.press(button, user="ana")).reply.private)))
     return seen
 
 

@@ -7,6 +7,11 @@ from tests.discord_ui.server import Server, new_bot
 
 
 @pytest.fixture
+def database(real_database):
+    return real_database
+
+
+@pytest.fixture
 def simcord_bot(database):
     return new_bot(database)
 

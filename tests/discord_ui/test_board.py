@@ -174,11 +174,13 @@ async def test_a_board_that_discord_forbids_is_explained_once_and_the_turn_card_
 async def test_a_board_gives_way_to_waiting_commands_but_not_for_ever(server, monkeypatch):
     await server.start_fight()
     monkeypatch.setattr("fullround.discord_ui.interaction_handler._BUSY", 0)
-    await server.restart(replace(BRISK, board=600))
+    # simcord waits out in real time any pause that is shorter than its settle_timeout.
+    slow = replace(BRISK, board=6_000)
+    await server.restart(slow)
     await server.slash(server.gm, "next")
     assert not edits(server, server.board)
     for _ in range(11):
-        await server.env.advance_time(12)
+        await server.env.advance_time(slow.between_boards)
     assert len(edits(server, server.board)) == 1
 
 

@@ -14,6 +14,8 @@ from fullround_rules.model.state import MAX_COMBATANTS
 from fullround_rules.readers.attack_line import parse_attacks
 from tests.discord_ui.server import OGRE, buttons, menu, text
 
+pytestmark = pytest.mark.real_charts
+
 MARKDOWN = ("*_~`|>#[]\\" * MAX_NAME)[: MAX_NAME - 1] + "x"
 EMOJI = "🐉" * (MAX_NAME - 1) + "x"
 HYDRA = "12 bites +17 (2d8+6/19-20 plus 1d6 fire plus grab plus poison)"

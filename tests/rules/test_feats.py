@@ -229,6 +229,7 @@ async def test_feats_that_move_the_target_s_ac(plain, hero, foe, options, least_
     assert await hit(plain, options, f"dice:{least_die}") == 10
 
 
+@pytest.mark.usefixtures("few_odds_samples")
 async def test_deflect_arrows_stops_one_a_round(plain):
     await arena(plain, foe="feats=deflect arrows")
     await plain("/encounter start\n/next\n/next")

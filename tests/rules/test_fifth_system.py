@@ -1,6 +1,7 @@
 """A system from outside. It registers before the commands are built, so it needs a process."""
 
 import json
+import shutil
 import subprocess
 import sys
 from math import sqrt
@@ -19,9 +20,11 @@ SET_UP = f"""
 
 
 @pytest.fixture
-def play(tmp_path):
+def play(empty_database, tmp_path):
+    file = shutil.copy(empty_database, tmp_path)
+
     def play(script):
-        options = ["--json", "--seed", "1", "--database", str(tmp_path / "test.db")]
+        options = ["--json", "--seed", "1", "--database", file]
         done = subprocess.run(
             [sys.executable, "-m", "tests.support.padding", "play", "-", *options],
             input=script,

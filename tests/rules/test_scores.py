@@ -246,6 +246,7 @@ async def test_the_helpless_have_dexterity_0(plain):
     assert await check_bonus(plain, "reflex") == 5 - 2 - 5
 
 
+@pytest.mark.usefixtures("few_odds_samples")
 async def test_ability_damage_rides_on_a_hit(plain):
     options = "weapon:bite +10 (1d1+9 plus 2d1 Con damage)"
     await arena(plain, foe=SCORES)

@@ -252,11 +252,13 @@ async def test_any_other_ability_is_announced_and_spent_and_its_text_is_private(
     assert "follow it" not in said.public
 
 
-async def test_odds_count_what_a_hit_sets_off(arena):
+async def test_odds_count_what_a_hit_sets_off(arena, monkeypatch):
+    monkeypatch.setattr("fullround_rules.analysis.odds.SAMPLES", 1_000)
     await give(arena, "rend (2 claws, 1d1+19)", "2 claws +50 (1d1)")
     odds = (await arena("/odds by:Beast target:Hero")).data
     assert not odds["exact"]
-    assert odds["mean"] == pytest.approx(0.95**2 * 20 + 2 * 0.9975, abs=0.3)
+    # Three standard errors. A rend that needed only one claw would add 1.9.
+    assert odds["mean"] == pytest.approx(0.95**2 * 20 + 2 * 0.9975, abs=0.6)
 
 
 async def test_a_simulated_caster_blasts_and_a_simulated_dragon_breathes(arena):

@@ -3,7 +3,9 @@ import sys
 from asyncio.subprocess import PIPE, STDOUT
 
 import pytest
+from typer.testing import CliRunner
 
+from fullround.cli import app
 from fullround.cogs.privacy.retention import Retention
 from fullround.storage import backups
 from fullround.storage.address import locate
@@ -23,6 +25,13 @@ async def fullround(*arguments, folder):
     output = (await process.communicate())[0].decode()
     assert process.returncode == 0, output
     return output
+
+
+async def operate(*arguments):
+    """What `fullround` prints. It runs in a thread, since it starts an event loop of its own."""
+    done = await asyncio.to_thread(CliRunner().invoke, app, arguments, catch_exceptions=False)
+    assert done.exit_code == 0, done.output
+    return done.output
 
 
 async def test_a_backup_taken_during_play_is_of_one_moment(database, url, tmp_path):
@@ -45,7 +54,7 @@ async def test_a_file_moves_whole_and_play_goes_on(url, tmp_path):
         await play(old)
         await (await with_ogre(old))(HIT)
         before = await contents(old)
-    assert "Channels: 7" in await fullround("restore", "old.db", "--database", url, folder=tmp_path)
+    assert "Channels: 7" in await operate("restore", str(tmp_path / "old.db"), "--database", url)
     async with Database(url) as new:
         assert await contents(new) == before
         game = Game(new)

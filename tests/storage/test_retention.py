@@ -8,7 +8,7 @@ from fullround.storage.engines import connected
 from fullround.storage.models import Place
 from fullround_rules.errors import Refusal
 from tests.storage.raw import hits_taken, with_ogre
-from tests.storage.test_backups import fullround
+from tests.storage.test_backups import operate
 
 GONE, KEPT = 700, 800
 GRACE = GRACE_DAYS * 86_400
@@ -96,8 +96,8 @@ async def test_the_terminals_tables_belong_to_no_server(database):
     assert await hits_taken(game) == 0
 
 
-async def test_the_operator_deletes_a_server_at_once(database, filled, url, tmp_path):
-    said = await fullround("forget", "--server", str(GONE), "--database", url, folder=tmp_path)
+async def test_the_operator_deletes_a_server_at_once(database, filled, url):
+    said = await operate("forget", "--server", str(GONE), "--database", url)
     assert "Channels: 2" in said
     assert await rows(database) == {row for row in filled if row[1] != GONE}
     assert await Retention(database).forget_server(GONE) is None
@@ -113,15 +113,13 @@ async def test_a_removal_is_logged_once_when_it_is_noted(database, filled, caplo
     ]
 
 
-async def test_a_database_serves_one_application_until_it_is_handed_over(
-    database, filled, url, tmp_path
-):
+async def test_a_database_serves_one_application_until_it_is_handed_over(database, filled, url):
     for _ in range(2):
         await at(database, 0).claim(11)
     await at(database, 0).server_left(GONE)
     with pytest.raises(Refusal, match=r"application 11.*for 22.*fullround change-application"):
         await at(database, 0).claim(22)
-    assert "30 days" in await fullround("change-application", "--database", url, folder=tmp_path)
+    assert "30 days" in await operate("change-application", "--database", url)
     await at(database, GRACE).claim(22)
     await at(database, GRACE).sweep(lambda _: False)
     assert await rows(database) >= filled

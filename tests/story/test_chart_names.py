@@ -12,6 +12,7 @@ def test_only_letters_that_the_font_lacks_are_replaced(name, drawn):
 
 
 @pytest.mark.filterwarnings("error:Glyph")
+@pytest.mark.real_charts
 async def test_a_fights_chart_has_no_boxes(plain):
     said = await plain(
         """

@@ -26,16 +26,23 @@ def fights(system):
     return [random_fight(seed, unseen=seed % 3 == 0, **ALL_SYSTEMS[system]) for seed in seeds]
 
 
+@cache
 def plots(system):
-    for fight in fights(system):
-        for told in fight.rounds:
-            lines = plot_of(acts_of(told), StoryMemory())
-            yield told, [clause for line in lines for clause in line.clauses]
+    return [
+        (told, [c for line in plot_of(acts_of(told), StoryMemory()) for c in line.clauses])
+        for fight in fights(system)
+        for told in fight.rounds
+    ]
+
+
+@cache
+def recaps(system):
+    return [fight.recaps(VOICES[number % 3]) for number, fight in enumerate(fights(system))]
 
 
 def texts(system):
-    for number, fight in enumerate(fights(system)):
-        yield from zip(fight.rounds, fight.recaps(VOICES[number % 3]), strict=True)
+    for fight, told in zip(fights(system), recaps(system), strict=True):
+        yield from zip(fight.rounds, told, strict=True)
 
 
 def public_id(who):
@@ -175,7 +182,7 @@ def test_every_character_who_acted_is_named_and_every_spell_and_line_is_told(sys
 def test_sentences_are_well_formed_and_never_repeat(system):
     for number, fight in enumerate(fights(system)):
         chronicle = Chronicle(fight.rounds, {}, VOICES[number % 3], fight.encounter.fight)
-        text = " ".join([*fight.recaps(VOICES[number % 3]), chronicle.story])
+        text = " ".join([*recaps(system)[number], chronicle.story])
         sentences = re.split(r"(?<=\.)\s+", text)
         assert [each for each in sentences if sentences.count(each) > 1] == []
         assert all(sentence.lstrip("“*")[0].isupper() for sentence in sentences)

@@ -1,4 +1,4 @@
-"""Storage in plain lists, so that tests of the rules play real commands with no database.
+"""Storage in plain lists, so that tests play real commands with no database.
 
 `tests/storage/test_memory.py` holds it to the real one.
 """
@@ -6,7 +6,7 @@
 from collections import defaultdict
 from contextlib import asynccontextmanager
 from copy import copy
-from unittest.mock import AsyncMock
+from functools import lru_cache
 
 import pytest
 
@@ -27,7 +27,11 @@ class MemoryDatabase:
         """On a copy, which is kept only if nothing is raised."""
         journal = copy(self._journals[place])
         journal.saved_sheets = copy(self._sheets)
-        yield journal
+        try:
+            yield journal
+        except AttributeError as error:
+            # The bot would answer this as a failed command, which a test might not notice.
+            pytest.fail(f"{error}. A test that needs more of storage is marked real_database.")
         self._journals[place], self._sheets = journal, journal.saved_sheets
 
     reading = writing
@@ -60,12 +64,30 @@ class _Sheets:
         }
 
 
+class _Entry(StoredEntry):
+    """An entry never changes, so a log that is read again and again is decoded once."""
+
+    decoded = lru_cache(1_000)(StoredEntry.decoded)
+
+
+class _NoReminders:
+    async def set(self, due):
+        pass
+
+    postpone = set
+
+
+class _EmptyLibrary:
+    async def search(self, start, most):
+        return []
+
+
 class _Journal:
     """Each write replaces a whole container, so a shallow copy is a transaction."""
 
     damaged = False
-    reminders = AsyncMock()
-    library = AsyncMock(**{"search.return_value": []})
+    reminders = _NoReminders()
+    library = _EmptyLibrary()
 
     def __init__(self):
         self._channel = Channel()
@@ -88,6 +110,10 @@ class _Journal:
     async def latest(self, most):
         return list(self._entries[::-1][:most])
 
+    async def name_of(self, user):
+        theirs = (e.decoded().record.user_name for e in self._entries[::-1] if e.user_id == user)
+        return next(theirs, None)
+
     async def history(self, fight, first=0, last=None):
         counting = (
             e
@@ -99,9 +125,7 @@ class _Journal:
 
     async def append(self, before, after, entry, interaction):
         body = codec.encode_record(entry.record)
-        stored = StoredEntry(
-            entry.number, entry.user, entry.status, entry.fight, entry.round, body, ""
-        )
+        stored = _Entry(entry.number, entry.user, entry.status, entry.fight, entry.round, body, "")
         self._channel, self._entries = after, (*self._entries, stored)
         self._states = (*self._states[: after.depth], (after.encounter, after.top_entry))
         self._interactions |= {interaction}
@@ -119,9 +143,3 @@ class _Journal:
         self._entries = tuple(
             e._replace(**values) if e.number == number else e for e in self._entries
         )
-
-
-@pytest.fixture
-def database():
-    """In place of the real one, for a folder whose conftest.py imports it."""
-    return MemoryDatabase()

@@ -1,5 +1,6 @@
 """A fifth system, to show that one needs nothing but `register`. Run it as `fullround`."""
 
+from fullround_rules.analysis import curve, odds
 from fullround_rules.engine.attack.system_stages import System
 from fullround_rules.model.settings import SystemSettings, setting
 from fullround_rules.model.state import SystemState
@@ -38,6 +39,8 @@ class Padding(System):
 
 # Not under the test below, since the processes that work out odds import this file too.
 register(Padding)
+# Its odds are compared with only 400 attacks, and no test reads its curves.
+odds.SAMPLES, curve.SAMPLES = 1_500, 10
 
 if __name__ == "__main__":
     from fullround.cli import main

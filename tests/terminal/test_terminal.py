@@ -6,17 +6,19 @@ import sys
 from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
 
+from fullround.cli import app
 from fullround.terminal.lines import read_line
 from fullround.terminal.play import piped_lines
 from fullround.terminal.prompt import completions
 
 
-def run(*arguments, folder, script=""):
+def run(*arguments, folder):
     environment = {name: value for name, value in os.environ.items() if name != "DISCORD_TOKEN"}
     command = [sys.executable, "-m", "fullround", *arguments]
     return subprocess.run(
-        command, input=script, capture_output=True, encoding="utf-8", cwd=folder, env=environment
+        command, input="", capture_output=True, encoding="utf-8", cwd=folder, env=environment
     )
 
 
@@ -69,12 +71,13 @@ def test_with_no_token_it_plays_a_sample_fight(tmp_path):
     assert recap.replace("*", "") in printed
 
 
-def test_a_named_database_keeps_each_channel_apart(tmp_path):
+def test_a_named_database_keeps_each_channel_apart(tmp_path, monkeypatch):
     def play(channel, script):
         arguments = ["--json", "--database", "sqlite+aiosqlite:///kept.db", "--channel", channel]
-        lines = run("play", "-", *arguments, folder=tmp_path, script=script).stdout.splitlines()
-        return json.loads(lines[-1])["table"]["combatants"]
+        played = CliRunner().invoke(app, ["play", "-", *arguments], script, catch_exceptions=False)
+        return json.loads(played.stdout.splitlines()[-1])["table"]["combatants"]
 
+    monkeypatch.chdir(tmp_path)
     play("cave", "/nonsense\n\n# a comment\n/encounter add name:Orc ac:13 hp:6 hd:1")
     assert play("cave", "/damage target:Orc amount:2")[0]["threshold"] == 5
     assert play("inn", "/encounter show") == []

@@ -1,1 +1,0 @@
-from tests.support.memory import database  # noqa: F401
