@@ -79,6 +79,12 @@ async def _account(url: str, fake: FakeDiscord, life: list[Sent], tally: Tally) 
         tally.replayed += 1
 
 
+async def _caught_up(fake: FakeDiscord, fight: Fight) -> None:
+    """A channel's commands apply in order, so a roll's result comes after its replays."""
+    rolled = await fake.slash("roll", secret="me", **fight.where)
+    await fake.until(lambda: rolled.text)
+
+
 async def kill_repeatedly(url: str, folder: object, kills: int) -> Tally:
     fights, tally, life = [Fight() for _ in range(CHANNELS)], Tally(), []
     async with Database(url) as database:
@@ -89,8 +95,7 @@ async def kill_repeatedly(url: str, folder: object, kills: int) -> Tally:
         for remaining in range(kills, -1, -1):
             async with fake.run_bot("fullround", "serve", **serving(url, folder)) as bot:
                 await _account(url, fake, life, tally)
-                # A channel's commands apply in order, so these come after its replays.
-                await asyncio.gather(*(fake.slash("roll", **fight.where) for fight in fights))
+                await asyncio.gather(*(_caught_up(fake, fight) for fight in fights))
                 if remaining:
                     life = await _load_until_killed(fake, bot, fights)
     async with Database(url) as database:

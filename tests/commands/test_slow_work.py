@@ -6,6 +6,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from functools import partial
 
 import pytest
@@ -194,6 +195,12 @@ async def test_a_long_import_reports_its_progress(game, monkeypatch):
     assert 0 < counts[0] < counts[-1] <= 200
 
 
+async def ended(pid):
+    async with asyncio.timeout(30):
+        while pid in [child.pid for child in multiprocessing.active_children()]:  # noqa: ASYNC110
+            await asyncio.sleep(0.01)
+
+
 @pytest.mark.real_workers
 async def test_a_worker_is_reused_replaced_if_killed_and_ended_when_idle(monkeypatch):
     pool = Workers()
@@ -203,9 +210,17 @@ async def test_a_worker_is_reused_replaced_if_killed_and_ended_when_idle(monkeyp
     monkeypatch.setattr(workers, "IDLE_SECONDS", 0)
     second = await pool.run(os.getpid)
     assert second not in (first, os.getpid())
-    async with asyncio.timeout(30):
-        while second in [child.pid for child in multiprocessing.active_children()]:  # noqa: ASYNC110
-            await asyncio.sleep(0.01)
+    await ended(second)
+
+
+@pytest.mark.real_workers
+async def test_a_cancelled_job_is_stopped():
+    pool = Workers()
+    pid = await pool.run(os.getpid)
+    job = asyncio.create_task(pool.run(partial(time.sleep, 600)))
+    await asyncio.sleep(0)
+    job.cancel()
+    await ended(pid)
 
 
 @pytest.mark.real_workers

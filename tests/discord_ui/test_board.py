@@ -226,5 +226,6 @@ async def test_the_members_of_a_private_thread_can_run_a_fight_without_the_paren
     await server.slash(server.bo, "encounter start")
     assert (await server.encounter()).round == 1
     server.channel = the_gms
+    await server.slash(server.bo, "roll")
     await server.slash(server.gm, "encounter add", **OGRE)
-    assert "Only the GM" in text((await server.slash(server.bo, "encounter start")).response)
+    assert "Only the GM" in text((await server.slash(server.bo, "encounter add", **OGRE)).response)

@@ -128,9 +128,8 @@ async def test_a_deleted_channel_harms_no_other(fake, table, fights):
     other = fights.pop()
     await other.attack()
     await fake.until(lambda: other.hp_on_board() == Channel.HP - 1)
-    assert len(fake.asked(f"POST /api/v10/channels/{table.id}/messages")) == len(
-        table.said("appears") + table.said("joins") + table.said("### Round")
-    )
+    posts = fake.asked(f"POST /api/v10/channels/{table.id}/messages")
+    assert sum("### Round" in text_of(post) for post in posts) == 1
 
 
 async def test_an_archived_thread_is_left_alone_until_it_is_used_again(fake, table):

@@ -54,6 +54,7 @@ async def test_twenty_attacks_at_once_survive_a_kill_and_sigterm_finishes_the_ne
         await table.start_fight()
         first = table.prepare_attack()
         await asyncio.gather(fake.deliver(first), *(table.attack() for _ in range(19)))
+        await fake.until(lambda: len(table.said("· pin")) == 20)
 
     async with fake.run_bot("fullround", "serve", stdout=PIPE, stderr=STDOUT, **options) as process:
         await fake.dispatch("INTERACTION_CREATE", first.payload)

@@ -1,3 +1,5 @@
+import os
+import shutil
 import socket
 import sqlite3
 import sys
@@ -153,3 +155,13 @@ async def test_only_its_owner_can_read_the_live_database(file):
             ("test.db", "test.db-wal", "test.db-shm", "test.db-lock"), 0o600
         )
         file.chmod(0o644)
+
+
+@pytest.mark.skipif(
+    not hasattr(os, "geteuid") or os.geteuid(), reason="only root can give a file away"
+)
+async def test_a_lock_that_root_makes_belongs_to_the_databases_owner(file, empty_database):
+    os.chown(shutil.copy(empty_database, file), 10_001, 10_001)
+    async with Database(str(file)) as database:
+        await Game(database)("/roll")
+    assert os.stat(f"{file}-lock").st_uid == 10_001

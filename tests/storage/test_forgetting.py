@@ -107,6 +107,19 @@ async def test_triggers_epithets_and_portraits_go_too(database, monkeypatch, cut
     assert "Pip" in (await game("/recap round:2")).public
 
 
+async def test_someone_elses_words_stay_even_if_they_are_the_same(database):
+    game = await with_ogre(database)
+    for user, name, at in (("zelda", "Pip", 30), ("bo", "Kit", 29)):
+        await game(f"@{user} /encounter join name:{name} ac:9 hp:9 at:{at}")
+        await game(f"@{user} /encounter edit target:{name} field:epithet value:the Bold")
+    await game("/encounter start")
+    for user in ("zelda", "bo"):
+        await game(f"@{user} /encounter ready trigger:the door opens")
+    await game("@zelda /forget what:me confirm:true")
+    left = [(game[name].readied_action, game[name].sheet.epithet) for name in ("Pip", "Kit")]
+    assert left == [("", None), ("the door opens", "the Bold")]
+
+
 async def test_a_user_who_comes_back_can_be_forgotten_again(database):
     game = await with_ogre(database)
     for _ in range(2):

@@ -12,6 +12,8 @@ class Permissions:
         self.caller = caller
         self.channel = channel
         self.gms = channel.gms
+        self.gms_absent = False
+        """In a private thread, the parent's GMs may not be members."""
 
     @property
     def encounter(self) -> Encounter:
@@ -20,6 +22,10 @@ class Permissions:
     @property
     def is_gm(self) -> bool:
         return self.caller.user in self.gms
+
+    @property
+    def seat_is_open(self) -> bool:
+        return not self.gms or self.gms_absent
 
     @property
     def viewer(self) -> Viewer:
@@ -33,7 +39,7 @@ class Permissions:
 
     def require_gm(self, what: str) -> None:
         if not self.is_gm:
-            seat = "shows who that is" if self.gms else "claims the seat, which is empty"
+            seat = "claims the seat, which is empty" if self.seat_is_open else "shows who that is"
             raise NotAllowed(f"Only the GM can {what}. /encounter gm {seat}.")
 
     def require_table(self, what: str) -> None:
@@ -46,8 +52,8 @@ class Permissions:
 
     def claim_gm(self, what: str) -> bool:
         """The first to add a foe or set rules becomes the GM. Returns whether that is news."""
-        vacant = not self.gms
-        self.gms = self.gms or (self.caller.user,)
+        if vacant := self.seat_is_open:
+            self.gms, self.gms_absent = (*self.gms, self.caller.user), False
         self.require_gm(what)
         return vacant
 

@@ -73,11 +73,11 @@ class Session(NameLookup):
 
     @classmethod
     async def load(cls, services: Services, caller: Caller, journal: Journal) -> "Session":
-        channel = await journal.channel(caller.parent)
-        if caller.in_private_thread and not channel.stored and caller.user not in channel.gms:
-            # The parent's GMs may not be members, and then nobody could run a fight here.
-            channel = changed(channel, gms=())
-        return cls(services, caller, journal, channel)
+        session = cls(services, caller, journal, await journal.channel(caller.parent))
+        no_foes = all(c.owner is not None for c in session.encounter.combatants)
+        if caller.in_private_thread and no_foes and not session.is_gm:
+            session.gms_absent = not any([await journal.name_of(gm) for gm in session.gms])
+        return session
 
     @asynccontextmanager
     async def reopened(self) -> AsyncIterator["Session"]:

@@ -25,7 +25,7 @@ LONG_JOBS_AT_ONCE = 3
 IDLE_SECONDS = 60.0
 BRIEF_SECONDS = 0.25
 """A job up to this long runs on the event loop, since starting a process would take longer."""
-LONG_SECONDS = 1.5
+LONG_SECONDS = 3.0
 _POLL_SECONDS = 0.5
 _KILLED = "I was stopped while working on that, perhaps for lack of memory. Try again."
 
@@ -42,15 +42,23 @@ class _Worker:
     def __init__(self) -> None:
         # A fork would copy the database's threads and locks in whatever state they were in.
         context = multiprocessing.get_context("spawn")
-        self._count = context.RawValue(c_int)
-        self.process = ProcessPoolExecutor(1, context, _begin_as_worker, (self._count,))
+        self._count, self._pid = context.RawValue(c_int), context.RawValue(c_int)
+        self.process = ProcessPoolExecutor(1, context, _begin_as_worker, (self._count, self._pid))
 
     async def run(self, job: Callable[[], T], counted: Counted | None) -> T:
         self._count.value = 0
         result = asyncio.get_running_loop().run_in_executor(self.process, job)
-        while counted and not (await asyncio.wait([result], timeout=_POLL_SECONDS))[0]:
-            await counted(self._count.value)
-        return await result
+        try:
+            while counted and not (await asyncio.wait([result], timeout=_POLL_SECONDS))[0]:
+                await counted(self._count.value)
+            return await result
+        except asyncio.CancelledError:
+            # The bot could not exit until the job had finished.
+            result.cancel()
+            if self._pid.value:
+                with suppress(OSError):
+                    os.kill(self._pid.value, signal.SIGTERM)
+            raise
 
 
 class _Pool:
@@ -112,9 +120,9 @@ class Workers:
 workers = Workers()
 
 
-def _begin_as_worker(count: c_int) -> None:
+def _begin_as_worker(count: c_int, pid: c_int) -> None:
     global _count
-    _count = count
+    _count, pid.value = count, os.getpid()
     # Ctrl-C reaches the whole process group, and the bot answers it.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):

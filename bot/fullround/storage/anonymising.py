@@ -19,8 +19,6 @@ from fullround.storage.schema import channels, entries, in_place, members, state
 
 ROWS_AT_ONCE = 20
 _PERSONAL_FIELDS = ("epithet", "portrait")
-_BLANKS = {"epithet": None, "portrait": None, "readied_action": "", "trigger": ""}
-"""The keys under which a user's words are copied into states and into other users' entries."""
 
 
 class Anonymiser:
@@ -30,8 +28,8 @@ class Anonymiser:
         self._user = user
         self._combatants: set[int] = set()
         """Ids of the combatants that the user brought."""
-        self._words: set[tuple[str, str]] = set()
-        """Each with the key that it is stored under."""
+        self._words: set[tuple[int, str, str]] = set()
+        """A combatant's id, a field and what the user put in it. Others' entries hold copies."""
 
     async def run(self) -> None:
         await self._gather_words()
@@ -57,15 +55,13 @@ class Anonymiser:
         if theirs and tag == "joined":
             self._combatants.add(event["who"]["id"])
         elif theirs and tag == "waited" and event["how"] == "readied":
-            self._words |= {
-                (key, event.get("trigger", "")) for key in ("trigger", "readied_action")
-            }
+            self._words.add((event["who"]["id"], "trigger", event.get("trigger", "")))
         elif theirs and tag == "edited" and event["field"] in _PERSONAL_FIELDS:
-            self._words.add((event["field"], " ".join(event.get("value", "").strip("<>").split())))
-        for standing in event.get("standings", ()):
-            epithet = standing.get("look", {}).get("epithet")
-            if epithet and standing["who"]["id"] in self._combatants:
-                self._words.add(("epithet", epithet))
+            as_kept = " ".join(event.get("value", "").strip("<>").split())
+            self._words.add((event["who"]["id"], event["field"], as_kept))
+        for who, look in _looks(event):
+            if who in self._combatants and look.get("epithet"):
+                self._words.add((who, "epithet", look["epithet"]))
 
     async def _scrub_states(self) -> None:
         """From the bottom of the stack up, so that an undo meanwhile brings nothing back."""
@@ -119,13 +115,16 @@ class Anonymiser:
     def _disown(self, state: Document) -> None:
         """The GM takes over the user's characters."""
         for combatant in state["combatants"]:
+            who, sheet = combatant["id"], state["sheets"]["sheets"][combatant["sheet"]]
             if combatant.get("owner") == self._user:
                 combatant["owner"] = None
-                self._combatants.add(combatant["id"])
-            if combatant["id"] in self._combatants:
-                sheet = state["sheets"]["sheets"][combatant["sheet"]]
-                self._words |= {(key, sheet[key]) for key in _PERSONAL_FIELDS if sheet.get(key)}
-        self._blank_words(state)
+                self._combatants.add(who)
+            if (who, "trigger", combatant.get("readied_action")) in self._words:
+                combatant["readied_action"] = ""
+            for field in filter(sheet.get, _PERSONAL_FIELDS):
+                if who in self._combatants or (who, field, sheet[field]) in self._words:
+                    self._words.add((who, field, sheet[field]))
+                    sheet[field] = None
 
     def _anonymise(self, theirs: bool, entry: Document) -> None:
         """For the user's own entry, or one that amends or quotes them."""
@@ -141,20 +140,26 @@ class Anonymiser:
                 event.update(text="", author=NOBODY)
             elif theirs and tag == "edited" and event["field"] in _PERSONAL_FIELDS:
                 event["value"] = ""
+            elif (
+                tag == "waited"
+                and (event["who"]["id"], "trigger", event.get("trigger")) in self._words
+            ):
+                event["trigger"] = ""
+            for who, look in _looks(event):
+                if (who, "epithet", look.get("epithet")) in self._words:
+                    look["epithet"] = None
         # Someone who attacks with no character has a stand-in, which bears the user's own name.
         for part in _objects(entry["events"]) if names else ():
             if part.get("id", 0) < 0 and part.get("name") in names:
                 part["name"] = NO_NAME
-        self._blank_words(entry["events"])
-        if record.get("recaps") and any(key == "epithet" for key, _ in self._words):
+        if record.get("recaps") and any(field == "epithet" for _, field, _ in self._words):
             # A recap may have the epithet in a sentence. It is told afresh when it is next needed.
             record["recaps"] = []
 
-    def _blank_words(self, document: object) -> None:
-        for part in _objects(document) if self._words else ():
-            for key in _BLANKS.keys() & part.keys():
-                if (key, part[key]) in self._words:
-                    part[key] = _BLANKS[key]
+
+def _looks(event: Document) -> list[tuple[int, Document]]:
+    """What an event keeps of each combatant for the story, by id."""
+    return [(each["who"]["id"], each.get("look", {})) for each in event.get("standings", ())]
 
 
 def _rewritten(kind: Kind, body: bytes, scrub: Callable[[Document], None]) -> bytes | None:

@@ -7,7 +7,7 @@ from fullround.storage import codec
 from fullround.storage.models import NO_NAME, CommandRecord, Entry, EntryStatus
 from fullround_rules.records import record
 
-_BYTES_TOLD_A_SECOND = 200_000
+_BYTES_TOLD_A_SECOND = 500_000
 _DAMAGED = CommandRecord(NO_NAME, "", note="⚠️ The record of this command is damaged.")
 
 

@@ -1,6 +1,8 @@
 """The locks that order the writes of several processes."""
 
-from contextlib import AbstractAsyncContextManager, nullcontext
+import os
+from contextlib import AbstractAsyncContextManager, nullcontext, suppress
+from pathlib import Path
 
 from filelock import AsyncFileLock
 from sqlalchemy import BigInteger, func, literal, select
@@ -14,9 +16,13 @@ def file_lock(address: Address, patience: float) -> AbstractAsyncContextManager[
     write and checkpoint at the same moment."""
     if not address.file:
         return nullcontext()
-    # Whoever may write to the database may take its lock.
-    mode = address.file.stat().st_mode & 0o666
-    path = f"{address.file.resolve()}-lock"
+    # Whoever may write to the database may take its lock, even if root made the lock.
+    path, owned = Path(f"{address.file.resolve()}-lock"), address.file.stat()
+    mode = owned.st_mode & 0o666
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        with suppress(OSError):
+            path.touch(mode)
+            os.chown(path, owned.st_uid, owned.st_gid, follow_symlinks=False)
     return AsyncFileLock(path, patience, mode=mode, poll_interval=0.005, run_in_executor=False)
 
 

@@ -30,8 +30,8 @@ async def gm(session: Session, request: Gm) -> Reply:
         raise NotAllowed(
             "Taking over needs the Manage Channels permission. Or ask the GM to add you."
         )
-    if request.take_over or not (session.gms or request.step_down or request.remove):
-        session.gms = (caller.user,)
+    if request.take_over or (session.seat_is_open and not (request.step_down or request.remove)):
+        session.gms = (caller.user,) if request.take_over else (*session.gms, caller.user)
         news = [new_gm_line(caller.name)]
     elif request.add or request.remove or request.step_down:
         session.require_gm("change who the GMs are")

@@ -28,7 +28,7 @@ _ME = (
     "out of the log of {channels}. "
     "You stop being a GM anywhere, so a channel that has no other can be claimed by anyone. "
     "A character of yours at a table passes to its GM, without its epithet and portrait. "
-    "Its name and what it did stay in the story. "
+    "Its name, abilities and deeds stay. "
     "`/character export` and `/bestiary export` give you your sheets first."
 )
 

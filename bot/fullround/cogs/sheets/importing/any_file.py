@@ -18,7 +18,8 @@ from fullround_rules.records import changed
 Readings = tuple[ParsedSheet, ...]
 SoFar = Callable[[int], None] | None
 
-_BYTES_READ_A_SECOND = 200_000
+_BYTES_READ_A_SECOND = 25_000
+"""Half the pace of the slowest kind of file, a spreadsheet of short rows."""
 _OPENING = 100_000
 _OPENING_FENCE = re.compile(r"\s*+`{1,3}+(?:(?:json|xml|csv|tsv|te?xt|md|markdown)\b)?\s*+", re.I)
 
