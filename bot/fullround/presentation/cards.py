@@ -96,6 +96,11 @@ def event_card(events: Sequence[ev.Event], viewer: Viewer, entry: int, footer: s
     for index, (kind, _, _) in enumerate(rider_checks(events)):
         label = "Fortitude save" if kind == "fortitude" else f"Roll {kind}"
         buttons.append(Button(label, controls.Rider(entry, index)))
+    offers = [event for event in events if isinstance(event, ev.Offered)]
+    if any(offer.who.id != offer.source.id for offer in offers):
+        buttons.append(Button("Apply as damage", controls.ApplyDice(entry, 0)))
+    if offers:
+        buttons.append(Button("Apply as healing", controls.ApplyDice(entry, 1)))
     footers = [footer, *(each.footer(events, encounter.rules) for each in presenters())]
     text = one_page(lines, "…and more, in /encounter log.")
     card = Card(text, _tone(events), " · ".join(filter(None, footers)), tuple(buttons))

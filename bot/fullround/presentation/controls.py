@@ -81,6 +81,16 @@ class Rider(Control):
 
 
 @record
+class ApplyDice(Control):
+    """Applies the dice of an entry's `Offered` events."""
+
+    tag = "apply"
+    entry: int
+    heals: int
+    """1 for healing, and 0 for damage."""
+
+
+@record
 class DescribeBlow(Control):
     """Both the button and the form that it opens."""
 

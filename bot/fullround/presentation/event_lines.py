@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from fullround.presentation.attack_lines import attack_lines, damage_phrase, named
+from fullround.presentation.caveat_lines import caveat_lines
 from fullround.presentation.check_lines import check_line
 from fullround.presentation.secrecy import Viewer, bar, guard_word, health_word
 from fullround.presentation.systems import presenters
@@ -84,7 +85,7 @@ def tell(events: Sequence[Event], viewer: Viewer) -> list[str]:
             lines.append(wound_line(event, viewer, not first or len(first.targets) > 1))
         elif line := LINES[type(event)](event, viewer):
             lines.append(line)
-    return lines + fallen
+    return lines + caveat_lines(shown, viewer) + fallen
 
 
 def _is_of_dying(event: Event) -> bool:
@@ -277,6 +278,12 @@ def _revealed(event: ev.Revealed, viewer: Viewer) -> str:
     return f"👁️ {name}: {what} revealed\n{vitals_phrase(event.who, event.vitals, viewer)}{ac}"
 
 
+def _offered(event: ev.Offered, viewer: Viewer) -> str:
+    dice = escape(event.formula) if viewer.knows(event.source, "stats") else "It"
+    whom = "" if event.who.id == event.source.id else f" to {viewer.name(event.who)}"
+    return f"🎲 {dice} rolls **{event.amount}**, not applied{whom}"
+
+
 def _narrated(event: ev.Narrated, _: Viewer) -> str | None:
     form = {"say": "💬 “{}”", "scene": "📍 {}", "blow": "🖋️ {}"}[event.kind]
     return form.format(escape(event.text)) if event.text else None
@@ -301,6 +308,7 @@ LINES: dict[type[Event], Line] = {
     ev.ScoreChanged: _score_changed,
     ev.Slain: lambda e, viewer: f"☠️ {named(viewer, e.who)} is slain outright",
     ev.LeftToTable: lambda e, _: f"✋ For the table, with {escape(e.name)}: {escape(e.what)}",
+    ev.Offered: _offered,
     ev.Narrated: _narrated,
     ev.EffectEnded: _effect_ended,
     ev.Edited: _edited,

@@ -12,9 +12,14 @@ from rich.text import Text
 
 from fullround.cogs.spells.cards import uses_by_name
 from fullround.presentation.reply import Card, Reply
+from fullround_rules.engine.checks.saves import save_terms
+from fullround_rules.engine.maneuvers.attempt import maneuver_terms
 from fullround_rules.engine.rulebook import Rulebook
-from fullround_rules.engine.stats.defence import current_ac
+from fullround_rules.engine.stats.defence import current_ac, current_cmd
 from fullround_rules.engine.stats.scores import score_of
+from fullround_rules.engine.stats.situation import situation_of
+from fullround_rules.model.creatures.printed_abilities import SAVES
+from fullround_rules.model.events import total_of
 from fullround_rules.model.modifier import SCORES
 from fullround_rules.model.state import Combatant, Encounter
 from fullround_rules.systems import rulebook
@@ -98,8 +103,9 @@ def table_json(encounter: Encounter) -> dict[str, object]:
 
 def _combatant_json(c: Combatant, book: Rulebook) -> dict[str, object]:
     # A wound's own penalties are named after it, and are listed with the wounds instead.
-    own = {f"{wound.severity} {wound.part}" for wound in c.wounds}
+    of_wounds = {f"{wound.severity} {wound.part}" for wound in c.wounds}
     shown = (effect for effect in c.all_effects if not effect.ability.hidden)
+    own = situation_of(c, book.edition)
     scores = {name: score_of(c, name, book.edition).value for name in SCORES}
     return {
         "name": c.name,
@@ -108,8 +114,13 @@ def _combatant_json(c: Combatant, book: Rulebook) -> dict[str, object]:
         "threshold": c.threshold,
         "state": c.state,
         "wounds": [{"part": wound.part, "severity": wound.severity} for wound in c.wounds],
-        "effects": list(dict.fromkeys(e.name for e in shown if e.name not in own)),
+        "effects": list(dict.fromkeys(e.name for e in shown if e.name not in of_wounds)),
         "uses": uses_by_name(c),
         "ac": current_ac(book, c),
+        "touch": current_ac(book, c, "touch"),
+        "flat_footed": current_ac(book, c, unready=True),
+        "cmb": total_of(maneuver_terms(own)),
+        "cmd": current_cmd(own),
+        "saves": {save: total_of(save_terms(own, save)) for save in SAVES},
         "scores": {name: value for name, value in scores.items() if value is not None},
     }

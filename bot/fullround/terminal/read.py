@@ -27,6 +27,7 @@ _JSON_FIELDS = (
     *("fortitude", "reflex", "will", "cmb", "cmd", "grapple", "concentration"),
     *("resistances", "immunities", "vulnerabilities", "regeneration", "regeneration_stopped_by"),
     *("fast_healing", "feats", "routines", "alignment", "sr", "spells", "printed_with"),
+    *("situational", "senses", "worn", "buffs", "before_combat"),
 )
 
 

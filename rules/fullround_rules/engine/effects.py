@@ -10,6 +10,7 @@ from fullround_rules.engine.stats.situation import situation_of
 from fullround_rules.engine.stats.vitals import interrupted, put_changed
 from fullround_rules.errors import Refusal
 from fullround_rules.model.abilities.effect import Effect, condition
+from fullround_rules.model.abilities.features import Held
 from fullround_rules.model.events import EffectBegan, EffectEnded, Immune, LeftToTable, Who
 from fullround_rules.model.state import MAX_EFFECTS, Combatant
 from fullround_rules.model.timing import Position, TurnTime
@@ -49,7 +50,13 @@ def add_effect(
     until_turn = effect.until_turn or effect.ability.until_turn
     effect = changed(effect, ends=ends, rounds=None if ends else rounds, until_turn=until_turn)
     old = same_effect(target, effect)
-    if old and effect.ability.adds_up and effect.modifiers is None:
+    castings = _castings(target, effect)
+    if castings:
+        old = None
+        if better := next((each for each in castings if _outdoes(each, effect)), None):
+            old = effect = better
+            rounds = rounds_left(better, scene.round, scene.now)
+    elif old and effect.ability.adds_up and effect.modifiers is None:
         effect = changed(effect, size=(old.size or 1) + (effect.size or 1), dc=effect.dc or old.dc)
         effect = _as_long_as(effect, max(effect, old, key=_length))
     elif old and old.dice and effect.dice:
@@ -60,6 +67,7 @@ def add_effect(
         other
         for other in target.effects
         if other is not old
+        and not (other in castings and _outdoes(effect, other))
         and not (other.ability.worsens_to == effect.name and _length(other) <= _length(effect))
     )
     if len(kept) >= MAX_EFFECTS and not incidental:
@@ -77,9 +85,38 @@ def add_effect(
 
 def same_effect(target: Combatant, effect: Effect) -> Effect | None:
     """The target's existing copy of the effect, if any. An effect does not stack with itself."""
-    return next(
-        (e for e in target.effects if (e.name, e.choice) == (effect.name, effect.choice)), None
-    )
+    return next((each for each in target.effects if _is_copy(each, effect)), None)
+
+
+def _is_copy(one: Effect, other: Effect) -> bool:
+    return (one.name, one.choice, one.weapon) == (other.name, other.choice, other.weapon)
+
+
+def _castings(target: Combatant, effect: Effect) -> list[Effect]:
+    """The earlier castings that the effect overlaps, where any other copy would be replaced."""
+    ability = effect.ability
+    sized = ability.size and ability.modifiers and effect.modifiers is None
+    counts = ability.adds_up or ability.on or ability.hides_size or ability.use_as == "stance"
+    return [
+        each
+        for each in target.effects
+        if _is_copy(each, effect)
+        and (each.printed or (sized and not counts and each.id == effect.id and not each.modifiers))
+    ]
+
+
+def _outdoes(one: Effect, other: Effect) -> bool:
+    """Whether a casting leaves the other nothing to add. A ward that wears out has no reserve."""
+    if one.ability.wears_out:
+        return _strength(one) > _strength(other) or (
+            _strength(one) == _strength(other) and _length(one) >= _length(other)
+        )
+    return _strength(one) >= _strength(other) and _length(one) >= _length(other)
+
+
+def _strength(effect: Effect) -> int:
+    held = Held(effect.ability, effect)
+    return held.size if effect.ability.wears_out else sum(abs(m.amount) for m in held.modifiers)
 
 
 def _most(dice: str) -> int:
@@ -122,6 +159,10 @@ def end_effects(scene: Scene, target_id: int, over: Callable[[Effect], bool]) ->
     for effect in ended:
         if not effect.ability.hidden and effect not in scene[target_id].effects:
             scene.emit(EffectEnded(Who.of(target), effect.name))
+            if castings := _castings(scene[target_id], effect):
+                heir = max(castings, key=_strength)
+                rounds = rounds_left(heir, scene.round, scene.now)
+                scene.emit(EffectBegan(Who.of(target), heir.name, rounds, size=heir.detail))
     return ended
 
 

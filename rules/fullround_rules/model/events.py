@@ -84,6 +84,17 @@ def total_of(terms: tuple[Term, ...]) -> int:
 
 
 @record
+class Caveat:
+    """Something on a sheet that may have changed a roll, and that the bot could not decide."""
+
+    who: Who
+    kind: Literal["bonus", "dr", "sense", "assumed"]
+    what: str
+    """What the bonus or DR is against, the sense, or the number that was never given."""
+    amount: int = 0
+
+
+@record
 class DamageRoll:
     """One kind of damage in a blow or a spell. Weapon damage has the kind `weapon`."""
 
@@ -149,6 +160,7 @@ class Blow:
     """The damage included sneak attack or other precision dice."""
     negated_by: str = ""
     """The ability that negated the blow, or reduced it to an ordinary hit."""
+    caveats: tuple[Caveat, ...] = ()
 
 
 @record
@@ -281,6 +293,7 @@ class Checked(About):
     """Whose ability called for the check. The DC is hidden when their numbers are."""
     cause: str = ""
     """The name of the ability that called for the check."""
+    caveats: tuple[Caveat, ...] = ()
 
     @property
     def others(self) -> tuple[Who | None, ...]:
@@ -447,6 +460,22 @@ class LeftToTable(About):
 
     name: str
     what: str
+
+
+@record
+class Offered(About):
+    """An unknown ability's dice, rolled but not applied to `who`."""
+
+    tag = "offered"
+
+    source: Who
+    formula: str
+    amount: int
+    kind: str = ""
+
+    @property
+    def others(self) -> tuple[Who | None, ...]:
+        return (self.source,)
 
 
 @record

@@ -96,9 +96,11 @@ Flag = Literal[
     "rerolls miss chance",
     "sanctuary",
     "second arrow",
+    "sees invisible",
     "stabilises",
     "strikes incorporeal",
     "touch ac",
+    "true sight",
     "uncanny dodge",
     "unconscious",
 ]
@@ -107,6 +109,17 @@ Stat = Score | Amount | Qualified | Flag
 
 SCORES: tuple[Score, ...] = get_args(Score)
 FLAGS: tuple[Flag, ...] = get_args(Flag)
+IN_TOTALS: frozenset[Stat] = frozenset(
+    (
+        *SCORES,
+        *("attack", "melee attack", "ranged attack", "extra attack", "damage", "melee damage"),
+        *("ranged damage", "ac", "saves", "fortitude", "reflex", "will", "cmb", "cmd"),
+        *("initiative", "speed", "skills", "skill", "size"),
+    )
+)
+"""The stats that a stat block's totals count."""
+SAVE_STATS: tuple[Stat, ...] = ("saves", "fortitude", "reflex", "will")
+
 BONUS_TYPES = (
     *("alchemical", "armour", "circumstance", "competence", "deflection", "dodge", "enhancement"),
     *("insight", "luck", "morale", "natural", "profane", "racial", "resistance", "sacred"),

@@ -20,12 +20,15 @@ from fullround_rules.engine.checks.skills import check_names, skill_check
 from fullround_rules.engine.maneuvers.attempt import combat_maneuver
 from fullround_rules.engine.maneuvers.escape_grapple import ESCAPE, escape_grapple
 from fullround_rules.engine.scene import Scene
-from fullround_rules.engine.stats.situation import MANEUVERS
 from fullround_rules.errors import Refusal
+from fullround_rules.model.abilities.catalogue import named
+from fullround_rules.model.against import EFFECT_KINDS, MANEUVERS, kinds_of_spell
 from fullround_rules.model.creatures.printed_abilities import SAVES
 from fullround_rules.model.events import Checked
 from fullround_rules.model.modifier import SCORES
 from fullround_rules.model.state import Combatant
+from fullround_rules.model.syntax.against import read_kinds
+from fullround_rules.readers.statblock.spells.names import core_name
 
 
 class Check(Request):
@@ -43,6 +46,11 @@ class Check(Request):
         str | None,
         text("Who rolls; for a save or a skill, several with commas", 2_000),
         Suggest("actor"),
+    ] = None
+    vs: Annotated[
+        str | None,
+        text("What a save is against: fear, poison, a spell's name", 200),
+        Suggest("against"),
     ] = None
     mod: Mod = 0
     secret: Secret = None
@@ -75,6 +83,15 @@ def _kind(typed: str, rollers: list[Combatant]) -> str:
     )
 
 
+def _against(typed: str) -> set[str]:
+    """The kinds that were typed. A spell's name stands for its school and descriptors."""
+    kinds = set(read_kinds(typed))
+    if spell := core_name(typed.lower()) if kinds.isdisjoint(EFFECT_KINDS) else None:
+        known = named("spell", spell)
+        return {*kinds_of_spell(spell), *(known.tags if known else ())}
+    return kinds
+
+
 def _roll(session: Session, scene: Scene, request: Check) -> None:
     rollers = session.combatants(request.by) if request.by else [session.actor(None)]
     kind = _kind(request.kind, rollers)
@@ -83,6 +100,10 @@ def _roll(session: Session, scene: Scene, request: Check) -> None:
     dc, mod = request.dc, request.mod
     if request.secret and kind in (*MANEUVERS, ESCAPE):
         raise Refusal("A maneuver changes the table, so it can't be rolled in secret.")
+    if request.vs and not save:
+        raise Refusal(
+            "Only a save takes vs. Give any other bonus as mod.", "/check kind:will vs:fear"
+        )
     if kind == ESCAPE:
         escape_grapple(scene, session.actor(request.by), target, dc, mod)
     elif kind in MANEUVERS:
@@ -91,7 +112,7 @@ def _roll(session: Session, scene: Scene, request: Check) -> None:
         for roller in rollers:
             session.require_owner(roller, "roll their saves" if save else "roll for them")
             check = (
-                saving_throw(scene, roller, save, dc, mod)
+                saving_throw(scene, roller, save, dc, mod, _against(request.vs or ""))
                 if save
                 else skill_check(scene, roller, kind, dc, mod)
             )

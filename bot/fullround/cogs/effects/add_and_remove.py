@@ -12,6 +12,7 @@ from fullround.presentation.reply import Reply
 from fullround_rules.engine.abilities.context import Use
 from fullround_rules.engine.abilities.interpreter import finish_effects, run
 from fullround_rules.engine.attack.options import Option, is_traded, size_of
+from fullround_rules.engine.effects import end_effects
 from fullround_rules.errors import NotAllowed, Refusal
 from fullround_rules.model.abilities.effect import standard_spelling
 from fullround_rules.model.abilities.features import is_helpful
@@ -102,7 +103,7 @@ async def remove(session: Session, request: RemoveEffect) -> Reply:
         raise NotAllowed("Only the GM, or a player with a character here, can end an effect.")
     shown = (e for target in targets for e in target.effects if not e.ability.hidden)
     ending = list(dict.fromkeys(effect.name for effect in shown))
-    typed = standard_spelling(request.name)
+    typed = request.name if request.name in ending else standard_spelling(request.name)
     if not matching(typed, ending):
         _refuse_if_from_a_wound(typed, targets)
     if typed != "all" or not ending:
@@ -110,5 +111,8 @@ async def remove(session: Session, request: RemoveEffect) -> Reply:
         ending = [find_name(typed, ending, f"{names} has no effect called", request.example)]
     scene = session.scene()
     for target in targets:
+        if not scene.round:
+            # A printed buff that is removed before any fight was never begun, so nothing follows.
+            end_effects(scene, target.id, lambda e: e.name in ending and e.printed and not e.ticks)
         finish_effects(scene, target.id, lambda effect: effect.name in ending)
     return answer(session, await session.record(scene))

@@ -3,10 +3,13 @@
 import re
 from typing import Annotated
 
+from fullround.core.buttons import entry_of_card, once, present
+from fullround.core.dispatch import run_command
 from fullround.core.names import find_name
 from fullround.core.replies import answer
-from fullround.core.request import By, EnteredDice, Request, Suggest, Targets, flag, text
-from fullround.core.session import Session
+from fullround.core.request import By, EnteredDice, Press, Request, Suggest, Targets, flag, text
+from fullround.core.session import Later, Session
+from fullround.presentation.controls import STALE, ApplyDice
 from fullround.presentation.reply import Reply
 from fullround.presentation.text import listed
 from fullround_rules.dice.notation import split_expression
@@ -17,7 +20,7 @@ from fullround_rules.engine.health.score_damage import change_score
 from fullround_rules.errors import Refusal
 from fullround_rules.model.abilities.step_syntax import read_score_damage
 from fullround_rules.model.creatures.printed_abilities import SAVES, Save
-from fullround_rules.model.events import Damaged
+from fullround_rules.model.events import Damaged, Offered
 from fullround_rules.model.syntax.damage import read_damage
 
 
@@ -110,3 +113,17 @@ async def heal(session: Session, request: Heal) -> Reply:
             f"There is no negative level to remove from {listed([t.name for t in targets])}."
         )
     return answer(session, await session.record(scene))
+
+
+async def apply_dice(session: Session, button: ApplyDice, _: Press) -> Reply | Later:
+    entry = await entry_of_card(session, button.entry)
+    offers = [event for event in entry.record.events if isinstance(event, Offered)]
+    if entry.status != "live" or not offers:
+        raise Refusal(STALE)
+    first = offers[0]
+    by = session.require_owner(present(session, first.source.id), "apply their dice")
+    await once(session, f"apply:{button.entry}")
+    target = ", ".join(present(session, offer.who.id).name for offer in offers)
+    amount = str(first.amount) if button.heals else f"{first.amount} {first.kind}".strip()
+    command = "heal" if button.heals else "damage"
+    return await run_command(session, command, target=target, amount=amount, by=by.name)

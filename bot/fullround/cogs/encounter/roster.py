@@ -41,6 +41,7 @@ from fullround_rules.engine.encounter import roster
 from fullround_rules.engine.encounter.turns import reposition
 from fullround_rules.engine.scene import Scene
 from fullround_rules.errors import Refusal
+from fullround_rules.model.creatures.printed_abilities import SAVES
 from fullround_rules.model.creatures.sheet import MAX_HP, MAX_NAME, Sheet
 from fullround_rules.model.events import Edited, Who
 from fullround_rules.model.settings import Rules
@@ -48,9 +49,23 @@ from fullround_rules.model.state import MAX_COMBATANTS
 from fullround_rules.readers.statblock import ParsedSheet
 from fullround_rules.records import changed
 
-_NUMBERS = ("ac", "hd", "hp", "bab", "init", "saves", "attacks", "dr", "threshold")
+_NUMBERS = (
+    "ac",
+    "touch",
+    "flat_footed",
+    "hd",
+    "hp",
+    "bab",
+    "init",
+    "saves",
+    "attacks",
+    "dr",
+    "threshold",
+)
 
 Ac = Annotated[int | None, number("Armour class", -99, 999)]
+Touch = Annotated[int | None, number("Touch AC. Default: its AC", -99, 999)]
+FlatFooted = Annotated[int | None, number("Flat-footed AC. Default: its AC", -99, 999)]
 Hp = Annotated[int | None, number("Hit points", 1, MAX_HP)]
 Hd = Annotated[
     int | None, number("Hit Dice or level; 1 for a fraction", 1, 999), BeforeValidator(hit_dice)
@@ -87,6 +102,8 @@ class Join(SheetRequest):
     file: Attached = None
     threshold: GivenThreshold = None
     dr: Dr = None
+    touch: Touch = None
+    flat_footed: FlatFooted = None
 
 
 class Add(SheetRequest):
@@ -109,6 +126,8 @@ class Add(SheetRequest):
     init: Init = None
     at: At = None
     dr: Dr = None
+    touch: Touch = None
+    flat_footed: FlatFooted = None
     ally: Annotated[bool, flag("On the party's side")] = False
     unseen: Annotated[bool, flag("Hidden from players until you reveal it")] = False
     group: Annotated[bool, flag("They share one initiative and act as a block")] = False
@@ -162,7 +181,7 @@ def _by_hand(session: Session, request: Add | Join, name: str) -> Sheet:
         )
     # An innate AC is half of a full one.
     ac = 2 * read_threshold(request.threshold)[1] if request.threshold else 10
-    return Sheet(usable_name(name), ac, ac, ac, hp=1)
+    return Sheet(usable_name(name), ac, ac, ac, hp=1, assumed=("touch", "flat_footed", *SAVES))
 
 
 def _with_numbers(sheet: Sheet, request: Add | Join, rules: Rules) -> Sheet:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from fullround.cogs.spells.cards import played_and_announced
+from fullround.presentation.caveat_lines import NUMBER_NAMES
 from fullround.presentation.systems import presenters
 from fullround.presentation.text import bold, escape, shortened, signed
 from fullround_rules.engine.attack.planning import hands, iteratives
@@ -10,6 +11,7 @@ from fullround_rules.engine.rulebook import Rulebook
 from fullround_rules.model.abilities.innate import left_to_the_table
 from fullround_rules.model.creatures.attack import Routine
 from fullround_rules.model.creatures.sheet import Sheet
+from fullround_rules.model.modifier import Modifier
 from fullround_rules.readers.attack_line import write_attacks
 from fullround_rules.readers.statblock import ParsedSheet
 from fullround_rules.records import changed
@@ -65,6 +67,11 @@ def sheet_lines(sheet: Sheet, book: Rulebook) -> Iterator[str]:
         yield ", ".join(f"{name[:3].title()} {score}" for name, score in scores)
     stopped = f" ({', '.join(sheet.regeneration_stopped_by)})" * bool(sheet.regeneration_stopped_by)
     for label, items in (
+        ("Sometimes", map(_situational, sheet.situational)),
+        ("Senses", sheet.senses),
+        ("Printed with", sheet.printed_with),
+        ("Casts before combat, not in these totals", sheet.before_combat),
+        ("Assumed", (NUMBER_NAMES[name] for name in sheet.assumed)),
         ("DR", map(str, sheet.dr)),
         ("Resist", (f"{r.energy} {r.amount}" for r in sheet.resistances)),
         ("Immune", sheet.immunities),
@@ -84,6 +91,13 @@ def sheet_lines(sheet: Sheet, book: Rulebook) -> Iterator[str]:
     if left := left_to_the_table(sheet):
         told = "; ".join(f"{name} ({what})" for name, what in left.items())
         yield f"✋ **Left to the table** {shortened(escape(told), 600)}"
+
+
+def _situational(bonus: Modifier) -> str:
+    if bonus.stat == "immune":
+        return f"immune to {bonus.of}"
+    stat = bonus.stat.upper() if bonus.stat in ("ac", "cmb", "cmd") else bonus.stat
+    return f"{signed(bonus.amount)} {stat} vs. {bonus.vs}" + " in a rage" * bool(bonus.when)
 
 
 def _routine_line(sheet: Sheet, routine: Routine, book: Rulebook) -> str:

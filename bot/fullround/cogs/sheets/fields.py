@@ -3,13 +3,17 @@
 import re
 from collections.abc import Callable
 from functools import partial
+from operator import attrgetter
 from typing import Any, get_args
 
+from fullround.cogs.attacks.weapons import routine_name
 from fullround.cogs.sheets.limits import MAX_ADDRESS, checked, is_portrait
+from fullround.cogs.sheets.list_edits import edited
 from fullround.core.names import find_name, usable_name
 from fullround.core.request import MAX_NUMBER
 from fullround_rules.errors import Refusal
 from fullround_rules.model.creatures.derived_totals import rebuilt
+from fullround_rules.model.creatures.printed_abilities import SAVES, KnownSpell
 from fullround_rules.model.creatures.sheet import (
     CREATURE_TYPES,
     MAX_HP,
@@ -103,6 +107,31 @@ def _within(group: str, name: str, read: Callable[[str], object]) -> Setter:
 
 def _listed(name: str) -> Setter:
     return lambda sheet, typed: _set(sheet, name, _items(typed, getattr(sheet, name)))
+
+
+def _editable(
+    name: str,
+    read: Callable[[str], tuple[Any, ...]],
+    key: Callable[[Any], str] = attrgetter("name"),
+) -> Setter:
+    return lambda sheet, typed: _set(sheet, name, edited(getattr(sheet, name), typed, read, key))
+
+
+def _spells(sheet: Sheet, typed: str) -> Sheet:
+    """A spell that is added with no caster level takes the list's."""
+    level = max((spell.caster_level or 0 for spell in sheet.spells), default=0) or None
+
+    def read(text: str) -> tuple[KnownSpell, ...]:
+        spells = parse_spells(text)
+        if text == typed:
+            return spells
+        return tuple(changed(each, caster_level=each.caster_level or level) for each in spells)
+
+    return changed(sheet, spells=edited(sheet.spells, typed, read, attrgetter("name")))
+
+
+def _bonus_name(bonus: Modifier) -> str:
+    return f"{bonus.stat} vs {bonus.vs or bonus.of}"
 
 
 def _choice(field: str) -> Callable[[str], str]:
@@ -239,19 +268,20 @@ SHEET_FIELDS: dict[str, Setter] = {
     "threshold": _threshold,
     "touch": _lesser_ac("touch"),
     "flat_footed": _lesser_ac("flat_footed"),
-    "attacks": _plain("routines", _or_none(parse_attacks)),
+    "attacks": _editable("routines", _or_none(parse_attacks), routine_name),
     "hd": _plain("hit_dice", lambda typed: whole(str(hit_dice(typed)), 1, 999)),
     "bab": _plain("bab", partial(_optional, least=0)),
     "init": _outright("init", _plain("init", whole)),
-    "dr": _plain("dr", _or_none(parse_dr)),
+    "dr": _editable("dr", _or_none(parse_dr), str),
     "name": _plain("name", usable_name),
     "pronouns": _plain("pronouns", _pronouns),
     "portrait": _plain("portrait", _portrait),
     "size": _plain("size", _choice("size")),
     "body": _plain("body", _choice("body")),
     "type": _plain("creature_type", _choice("type")),
-    "resistances": _plain("resistances", _or_none(parse_resistances)),
-    "versus": _plain("versus", _or_none(_versus)),
+    "resistances": _editable("resistances", _or_none(parse_resistances), attrgetter("energy")),
+    "versus": _editable("versus", _or_none(_versus), _bonus_name),
+    "situational": _editable("situational", _or_none(_versus), _bonus_name),
     "saves": _saves,
     "rolled_hp": _rolled_hp,
     "natural_armour": _within("armour", "natural", whole),
@@ -268,9 +298,9 @@ SHEET_FIELDS: dict[str, Setter] = {
     "regeneration_stopped_by": _listed("regeneration_stopped_by"),
     "alignment": _plain("alignment", parse_alignment),
     "sr": _plain("sr", partial(_optional, least=0)),
-    "skills": _plain("skills", parse_skills),
-    "spells": _plain("spells", parse_spells),
-    "specials": _plain("specials", parse_specials),
+    "skills": _editable("skills", parse_skills),
+    "spells": _spells,
+    "specials": _editable("specials", parse_specials),
     "epithet": _plain("epithet", _epithet),
 }
 
@@ -289,4 +319,6 @@ def field_named(typed: str, names: list[str]) -> str:
 
 
 def with_field(sheet: Sheet, field: str, typed: str) -> Sheet:
+    given = SAVES if field == "saves" else (field,)
+    sheet = changed(sheet, assumed=tuple(name for name in sheet.assumed if name not in given))
     return checked(rebuilt(SHEET_FIELDS[field](sheet, typed.strip())))

@@ -8,12 +8,14 @@ from fullround.core.names import usable_name
 from fullround.storage.codec import sheet_size
 from fullround_rules.dice.notation import parse
 from fullround_rules.errors import Refusal
+from fullround_rules.model.abilities.catalogue import EFFECTS
 from fullround_rules.model.creatures.attack import AttackProfile
 from fullround_rules.model.creatures.printed_abilities import (
     MAX_ACTIONS,
     MAX_SPECIAL_TEXT,
     MAX_SPECIALS,
     MAX_SPELLS,
+    SAVES,
 )
 from fullround_rules.model.creatures.sheet import MAX_NAME, Sheet
 from fullround_rules.model.syntax.damage import read_damage
@@ -93,6 +95,16 @@ def _faults(sheet: Sheet) -> Iterator[str]:
             read_damage(damage)
     if any(bonus.dice or bonus.when or not bonus.vs for bonus in sheet.versus):
         yield "each bonus in versus needs a kind of foe, and no dice or conditions"
+    if any(bonus.dice for bonus in sheet.situational):
+        yield "a situational bonus can't have dice"
+    if any(name not in ("touch", "flat_footed", *SAVES) for name in sheet.assumed):
+        yield "only its saves and its touch and flat-footed ACs can be assumed"
+    for buff in sheet.buffs:
+        effect = EFFECTS.get(buff.effect or "")
+        if effect and not (effect.dice is None and buff.choice in (effect.choices or [None])):
+            yield f"its {buff.name} is no buff"
+        if buff.hp < 0 or not 0 <= (buff.size or 0) <= 999 or any(m.dice for m in buff.gives):
+            yield f"its {buff.name} has an impossible size"
     for manoeuvre in sheet.a20_techniques:
         if manoeuvre.damage:
             read_damage(manoeuvre.damage)

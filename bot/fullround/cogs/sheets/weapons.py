@@ -46,7 +46,7 @@ def with_weapon(
         kept = tuple(r for r in sheet.routines if folded(routine_name(r)) not in names)
         weapons = tuple(w for w in sheet.weapons if folded(w.base.name) not in names)
         return checked(rebuilt(changed(sheet, routines=kept + new, weapons=weapons)))
-    built = Weapon(_base(weapon, damage), to_hit, to_damage, off_hand)
+    built = Weapon(_base(weapon, damage), to_hit, to_damage, off_hand, medium_dice=not damage)
     name = folded(built.base.name)
 
     def same(old: Weapon) -> bool:

@@ -5,9 +5,12 @@ from collections import Counter
 
 from fullround_rules.engine.abilities.context import Use
 from fullround_rules.engine.effects import add_effect, is_immune_to, rounds_left, same_effect
+from fullround_rules.errors import Refusal
 from fullround_rules.model.abilities.catalogue import EFFECTS
 from fullround_rules.model.abilities.effect import Effect, effect_of
 from fullround_rules.model.abilities.steps import Apply
+from fullround_rules.model.against import EFFECT_KINDS
+from fullround_rules.model.creatures.weapons import takes_buff
 from fullround_rules.model.state import Combatant
 from fullround_rules.model.syntax.modifiers import read_modifiers
 from fullround_rules.records import changed
@@ -27,9 +30,23 @@ def effect_for(use: Use, step: Apply, target: Combatant) -> Effect:
         dice=use.text(step.dice, target) if step.dice else effect.dice,
         choice=use.text(step.choice, target) if step.choice else effect.choice,
         modifiers=read_modifiers(use.text(step.gives, target)) if step.gives else step.modifiers,
-        weapon=str(use.values["weapon"]) if step.weapon else None,
+        weapon=str(use.values["weapon"]) if step.weapon else _buffed_weapon(use, effect, target),
+        against=tuple(sorted(use.tags & EFFECT_KINDS)) if effect.ability.on else (),
         until_turn=step.until == "turn begins",
     )
+
+
+def _buffed_weapon(use: Use, effect: Effect, target: Combatant) -> str | None:
+    """The weapon that was named, or else the one in hand, or else the sheet's first that fits."""
+    if not (kind := effect.ability.on_weapon):
+        return None
+    attacks = (attack for routine in target.sheet.routines for attack in routine)
+    names = list(dict.fromkeys(attack.name for attack in attacks if takes_buff(attack, kind)))
+    if typed := str(use.values.get("on_weapon", "")):
+        if not (named := [name for name in names if typed.lower() in name.lower()]):
+            raise Refusal(f"{target.name} has no {kind} weapon called “{typed}”.")
+        return min(named, key=len)
+    return target.wielding if target.wielding in names else next(iter(names), None)
 
 
 def apply(use: Use, step: Apply, subject: Combatant, target: Combatant) -> None:

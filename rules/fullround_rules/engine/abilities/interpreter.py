@@ -28,6 +28,7 @@ from fullround_rules.model.abilities.steps import (
     Heal,
     Kill,
     Negate,
+    Offer,
     Restore,
     Roll,
     SavingThrow,
@@ -37,7 +38,8 @@ from fullround_rules.model.abilities.steps import (
     Stabilise,
     Step,
 )
-from fullround_rules.model.events import Checked, Immune, LeftToTable, Slain, Who
+from fullround_rules.model.against import EFFECT_KINDS
+from fullround_rules.model.events import Checked, Immune, LeftToTable, Offered, Slain, Who
 from fullround_rules.model.state import Combatant
 from fullround_rules.records import changed
 
@@ -88,7 +90,7 @@ def use_of(use: Use, held: Held) -> Use:
     return replace(
         use,
         name=effect.name,
-        tags=use.tags | frozenset(held.ability.tags),
+        tags=use.tags.union(held.ability.tags, effect.against),
         values=values,
         effect=effect,
         role=f"{use.role}{effect.name} ",
@@ -136,6 +138,11 @@ def _play(use: Use, step: Step, subject: Combatant, target: Combatant) -> None:
         case Roll():
             values = {**use.values, "roll": _roll(use, step, target)}
             run(replace(use, values=values), step.steps, target.id)
+        case Offer():
+            if step not in use.rolled:
+                use.rolled[step] = scene.roll(step.dice, f"{use.role}roll")
+            who = Who.of(subject)
+            scene.emit(Offered(who, use.source or who, step.dice, use.rolled[step], step.kind))
         case Restore():
             restore_scores(scene, use.source, subject.id, step, use.name)
         case Stabilise():
@@ -221,6 +228,7 @@ def _save(use: Use, step: SavingThrow, target: Combatant) -> None:
         damage.roll()
     user = None if use.actor in (None, target.id) else scene[use.actor or 0]
     dc, tags = int(use.text(step.dc, target)), use.tags | _tags_of(step.failure)
+    tags |= EFFECT_KINDS.intersection(use.text(step.damage or "", target).replace(",", "").split())
     check = saving_throw(scene, target, step.save, dc, 0, tags, user)
     check = changed(check, source=use.whose_dc(target))
     if "typed" not in use.tags:

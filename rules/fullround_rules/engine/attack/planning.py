@@ -8,14 +8,14 @@ from fullround_rules.engine.stats.defence import Against
 from fullround_rules.engine.stats.scores import has_changes, live_score, live_size
 from fullround_rules.engine.stats.situation import Hand, Situation
 from fullround_rules.engine.stats.stacking import flagged, gather, total
-from fullround_rules.model.abilities.innate import weapon_qualities
+from fullround_rules.model.abilities.innate import held_riders, weapon_qualities
 from fullround_rules.model.abilities.specials import (
     played_specials,
 )
 from fullround_rules.model.creatures.attack import AttackProfile, Routine
 from fullround_rules.model.creatures.derived_totals import finesses
 from fullround_rules.model.creatures.sheet import Sheet
-from fullround_rules.model.creatures.weapons import is_secondary_kind
+from fullround_rules.model.creatures.weapons import enhancement_to_hit, is_secondary_kind
 from fullround_rules.model.events import Term
 from fullround_rules.model.modifier import Stat
 from fullround_rules.readers.attack_line import parse_attacks
@@ -61,7 +61,8 @@ def iteratives(sheet: Sheet, attack: AttackProfile, hand: Hand) -> tuple[int, ..
 
 
 def wielding(own: Situation, attack: AttackProfile, hand: Hand) -> Situation:
-    features, facts = own.features.plus(weapon_qualities(attack.name)), own.facts
+    features = own.features.plus(weapon_qualities(attack.name) + held_riders(attack.riders))
+    facts = own.facts
     # Being incorporeal lets a creature hit incorporeal foes, but only ghost touch allows criticals.
     reaching = features.sources.get("strikes incorporeal")
     if reaching and any(source.held.ability.kind != "trait" for source in reaching):
@@ -94,10 +95,13 @@ def planned_attacks(action: AttackAction) -> list[PlannedAttack]:
     if not order.full:
         return found[:1]
     best = next((each for each in found if each.hand in ("main", "primary")), found[0])
-    after = found.index(best) + 1
+    after, extra = found.index(best) + 1, total(best.situation, "extra attack")
+    if extra < 0 and best.situation.holds("printed extra attack"):
+        # The line was printed with a haste that has ended.
+        del found[after]
     found[after:after] = [
         replace(best, number=len(found) + n + 1, extra=True)
-        for n in range(min(MAX_EXTRA_ATTACKS, total(best.situation, "extra attack")))
+        for n in range(min(MAX_EXTRA_ATTACKS, extra))
     ]
     return found
 
@@ -136,7 +140,7 @@ def _to_hit(own: Situation, attack: AttackProfile) -> tuple[Term, ...]:
         stats: list[Stat] = ["attack", "ranged attack" if attack.ranged else "melee attack"]
         if "tail" in attack.name:
             stats.append("tail attack")
-        terms = gather(own, *stats, already={"enhancement": attack.enhancement})
+        terms = gather(own, *stats, already={"enhancement": enhancement_to_hit(attack)})
     return terms + _scores(own, attack) + live_size(own).terms if has_changes(own) else terms
 
 

@@ -1,7 +1,5 @@
 """What a weapon deals to one target, with all that its wielder and its qualities add."""
 
-import re
-from itertools import pairwise
 from typing import NamedTuple
 
 from fullround_rules.dice.notation import parse
@@ -16,23 +14,10 @@ from fullround_rules.engine.stats.situation import Situation, is_mighty
 from fullround_rules.engine.stats.stacking import applying, flagged, gather, greatest, total
 from fullround_rules.model.creatures.attack import ALIGNMENTS, ENERGIES, AttackProfile, Damage
 from fullround_rules.model.creatures.derived_totals import strength_to_damage
+from fullround_rules.model.creatures.weapon_sizes import resized
 from fullround_rules.model.creatures.weapons import adds_strength, is_bow
 from fullround_rules.model.events import Term, total_of
 from fullround_rules.model.modifier import Stat
-
-_LADDERS = (
-    "1d1 1d2 1d3 1d4 1d6 1d8 2d6 3d6 4d6 6d6 8d6 12d6 16d6",
-    "1d10 2d8 3d8 4d8 6d8 8d8 12d8",
-)
-_LARGER = {
-    **{small: large for ladder in _LADDERS for small, large in pairwise(ladder.split())},
-    **{"1d12": "3d6", "2d4": "2d6", "2d10": "4d8"},
-}
-_SMALLER = {
-    **{large: small for ladder in _LADDERS for small, large in pairwise(ladder.split())},
-    **{"1d10": "1d8", "1d12": "1d10", "2d4": "1d6", "2d10": "2d8"},
-}
-_SMALLER_FROM_MEDIUM = {"2d6": "1d10", "2d8": "2d6"}
 
 
 class HitDamage(NamedTuple):
@@ -161,18 +146,3 @@ def _strength(own: Situation, attack: AttackProfile) -> tuple[Term, ...]:
 
     direct = (Term(term.label, share(term.amount)) for term in gather(own, "strength damage"))
     return (*score.shifted(share(score.now) - share(score.printed)), *direct)
-
-
-def resized(damage: str, steps: int, from_medium: bool) -> str:
-    """Resize the first dice by `steps` size categories. Dice on no size table are unchanged."""
-
-    def stepped(found: re.Match[str]) -> str:
-        dice = found[0]
-        for step in range(abs(steps)):
-            table = _LARGER if steps > 0 else _SMALLER
-            if steps < 0 and from_medium and not step:
-                table = table | _SMALLER_FROM_MEDIUM
-            dice = table.get(dice, dice)
-        return dice
-
-    return re.sub(r"[0-9]+d[0-9]+", stepped, damage, count=1)

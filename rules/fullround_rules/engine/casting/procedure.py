@@ -20,8 +20,10 @@ from fullround_rules.engine.stats.stacking import applying, gather, greatest, to
 from fullround_rules.engine.stats.vitals import interrupted
 from fullround_rules.errors import Refusal
 from fullround_rules.model.abilities.ability import Ability
+from fullround_rules.model.abilities.catalogue import EFFECTS
 from fullround_rules.model.abilities.effect import Effect, condition
 from fullround_rules.model.abilities.steps import Apply, Roll, SavingThrow, Spend, Step
+from fullround_rules.model.against import kinds_of_spell
 from fullround_rules.model.events import Checked, Immune, LeftToTable, Term, Used, Who, total_of
 from fullround_rules.model.state import Combatant
 from fullround_rules.model.timing import DAY, ROUNDS_A_MINUTE
@@ -83,7 +85,7 @@ def cast(scene: Scene, order: CastOrder) -> None:
         if scene[target].sheet.creature_type == user.sheet.creature_type:
             own.facts |= {"same type"}
         # An area's or a mass spell's dice are rolled once; anything else rolls for each target.
-        once = ability.area or (power.kind == "spell" and not ability.shots)
+        once = ability.area or not power.automated or (power.kind == "spell" and not ability.shots)
         own.rolled = use.rolled if once else {}
         _affect(own, order, target)
     # Effects that end on attacking end last, so that a ray still benefits from invisibility.
@@ -148,7 +150,9 @@ def announce(scene: Scene, order: CastOrder, targets: Sequence[int]) -> None:
 
 def _use(scene: Scene, order: CastOrder) -> Use:
     user, power, ability = scene[order.user], order.power, order.power.ability
-    values: dict[str, int | str] = {**ability.values, "choice": _choice(order)}
+    choice, weapon = _choice_and_weapon(order)
+    values: dict[str, int | str] = {**ability.values, "on_weapon": weapon}
+    values["choice"] = _choice(changed(order, choice=choice))
     if power.kind == "spell":
         printed = int(values.get("CL", number_of(user, "HD", scene.book.edition)))
         drained = total(situation_of(user, scene.book.edition), "caster level")
@@ -157,9 +161,20 @@ def _use(scene: Scene, order: CastOrder) -> Use:
         values["DC"] = order.dc
     values["has_DC"] = int("DC" in values)
     tags = {*ability.tags, *power.metamagic, *order.metamagic, *["area"] * ability.area}
-    tags |= {"spell"} if power.kind == "spell" else set()
+    tags |= kinds_of_spell(ability.id) if power.kind == "spell" else {power.kind}
     facts = frozenset([f"choosing {values['choice']}"])
     return Use(scene, user.id, power.name, frozenset(tags), values, facts=facts)
+
+
+def _choice_and_weapon(order: CastOrder) -> tuple[str | None, str]:
+    """A weapon buff's `choice` can name its weapon, after any variant: `good, longsword`."""
+    ability, typed = order.power.ability, order.choice or ""
+    steps = all_steps(ability.on.get("use", ()))
+    effects = (EFFECTS.get(step.effect) for step in steps if isinstance(step, Apply))
+    if not any(effect and effect.on_weapon for effect in effects):
+        return order.choice, ""
+    choice, _, weapon = typed.partition(",") if ability.choices else ("", "", typed)
+    return choice.strip() or None, weapon.strip()
 
 
 def _choice(order: CastOrder) -> str:

@@ -4,10 +4,12 @@ from collections.abc import Iterable
 
 from fullround_rules.engine.effects import replace_effect
 from fullround_rules.engine.scene import Scene
+from fullround_rules.engine.stats.caveats import if_assumed, open_bonuses
 from fullround_rules.engine.stats.scores import has_changes, live_score
 from fullround_rules.engine.stats.situation import Situation
 from fullround_rules.engine.stats.stacking import gather
 from fullround_rules.errors import Refusal
+from fullround_rules.model.against import kinds_of_spell, ruled_out, with_implied
 from fullround_rules.model.creatures.printed_abilities import Save
 from fullround_rules.model.events import Checked, Term, Who, total_of
 from fullround_rules.model.modifier import Score
@@ -30,6 +32,17 @@ def mod_term(amount: int) -> tuple[Term, ...]:
     return (Term("mod", amount),) if amount else ()
 
 
+def save_terms(situation: Situation, save: Save) -> tuple[Term, ...]:
+    saver, edition = situation.me, situation.edition
+    terms = (Term(save, getattr(saver.sheet, save)), *gather(situation, "saves", save))
+    if save == "reflex" and saver.helpless:
+        terms += (Term("helpless", -5 - live_score(situation, "dexterity").printed),)
+    elif has_changes(situation):
+        undead = save == "fortitude" and saver.sheet.creature_type == "undead" and edition == "pf1"
+        terms += live_score(situation, "charisma" if undead else _SCORE_FOR[save]).terms
+    return terms
+
+
 def saving_throw(
     scene: Scene,
     saver: Combatant,
@@ -41,18 +54,17 @@ def saving_throw(
 ) -> Checked:
     """Roll a save. `tags` say what the save is against, such as fear or poison."""
     others, edition = (source,) if source else (), scene.book.edition
-    situation = Situation(saver, edition, saver.features, others, frozenset(tags))
+    kinds = with_implied(frozenset(tags))
+    situation = Situation(saver, edition, saver.features, others, kinds)
     die = scene.dice.roll(20, f"{save} save")
-    terms = (Term(save, getattr(saver.sheet, save)), *gather(situation, "saves", save))
-    if save == "reflex" and saver.helpless:
-        terms += (Term("helpless", -5 - live_score(situation, "dexterity").printed),)
-    elif has_changes(situation):
-        undead = save == "fortitude" and saver.sheet.creature_type == "undead" and edition == "pf1"
-        terms += live_score(situation, "charisma" if undead else _SCORE_FOR[save]).terms
-    terms += mod_term(mod)
+    terms = save_terms(situation, save) + mod_term(mod)
     total = die + total_of(terms)
     success = None if dc is None else succeeds(die, total, dc)
-    return Checked(Who.of(saver), save, die, terms, total, dc, success)
+    caveats = if_assumed(saver, save)
+    if dc is None or die not in (1, 20):
+        margin = None if dc is None else total - dc
+        caveats += open_bonuses(situation, ("saves", save), ruled_out(kinds), margin)
+    return Checked(Who.of(saver), save, die, terms, total, dc, success, caveats=caveats)
 
 
 def save_against_sanctuary(
@@ -62,7 +74,10 @@ def save_against_sanctuary(
     dc = ward.size if dc is None else dc
     if dc is None:
         raise Refusal("Give sanctuary's DC.", f"/check kind:will target:{warded.name} dc:14")
-    check = changed(saving_throw(scene, attacker, "will", dc, mod), against=Who.of(warded))
+    check = changed(
+        saving_throw(scene, attacker, "will", dc, mod, kinds_of_spell("sanctuary")),
+        against=Who.of(warded),
+    )
     scene.emit(check)
     if check.success:
         replace_effect(scene, warded.id, ward, changed(ward, passed=(*ward.passed, attacker.id)))

@@ -7,6 +7,7 @@ from fullround_rules.engine.scene import Scene
 from fullround_rules.engine.stats.vitals import max_hp_of, settled_unless_dead, with_scores_at_zero
 from fullround_rules.errors import NotAllowed
 from fullround_rules.model.abilities.effect import condition
+from fullround_rules.model.abilities.printed_buffs import printed_effects
 from fullround_rules.model.creatures.sheet import Sheet
 from fullround_rules.model.events import Joined, Left, Vitals, Who
 from fullround_rules.model.state import MAX_COMBATANTS, Combatant
@@ -15,7 +16,9 @@ from fullround_rules.records import changed
 
 def fresh(book: Rulebook, sheet: Sheet, combatant_id: int) -> Combatant:
     hp = book.max_hp(sheet)
-    return book.fitted(Combatant(combatant_id, sheet.name, sheet, hp, hp))
+    return book.fitted(
+        Combatant(combatant_id, sheet.name, sheet, hp, hp, effects=printed_effects(sheet))
+    )
 
 
 def join(scene: Scene, newcomer: Combatant) -> Combatant:
@@ -55,6 +58,9 @@ def leave(scene: Scene, combatant_ids: list[int]) -> None:
 
 def with_sheet(book: Rulebook, combatant: Combatant, sheet: Sheet) -> Combatant:
     """Replace the sheet. An unhurt combatant stays at full HP, and a hurt one keeps its HP."""
+    if sheet.buffs != combatant.sheet.buffs:
+        gained = tuple(effect for effect in combatant.effects if not effect.printed)
+        combatant = changed(combatant, effects=printed_effects(sheet) + gained)
     max_hp = max_hp_of(changed(combatant, sheet=sheet), book)
     hp = max_hp if combatant.hp >= combatant.max_hp else min(combatant.hp, max_hp)
     edited = book.fitted(changed(combatant, sheet=sheet, hp=hp, max_hp=max_hp))

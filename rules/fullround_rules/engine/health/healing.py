@@ -13,6 +13,7 @@ from fullround_rules.engine.stats.situation import situation_of
 from fullround_rules.engine.stats.stacking import greatest
 from fullround_rules.engine.stats.vitals import regenerating
 from fullround_rules.errors import Refusal
+from fullround_rules.model.abilities.printed_buffs import printed_temporary_hp
 from fullround_rules.model.abilities.steps import Restore
 from fullround_rules.model.events import Healed, Who
 from fullround_rules.model.state import Combatant
@@ -53,8 +54,10 @@ def heal(
             scene.limit(f"{target.name} is dead: only the GM can bring back the dead.")
         if temporary:
             # Temporary hit points do not add up: the larger grant stays.
-            if amount >= target.temporary_hp:
-                scene.put(with_temporary_hp(target, amount, ends_with))
+            printed = printed_temporary_hp(target.sheet, target.effects).get(ends_with or "", 0)
+            gained = amount - max(0, printed - (target.max_hp - target.hp))
+            if gained >= target.temporary_hp:
+                scene.put(with_temporary_hp(target, gained, ends_with))
             scene.emit(Healed(source, who, amount, 0, "temporary", None, formula, dice))
             continue
         at, aimed = len(scene.events), wound_on(target, wound) if wound else None

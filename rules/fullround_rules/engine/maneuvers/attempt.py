@@ -7,13 +7,14 @@ from fullround_rules.engine.attack.options import AttackOptions
 from fullround_rules.engine.checks.saves import mod_term, succeeds
 from fullround_rules.engine.effects import add_effect
 from fullround_rules.engine.scene import Scene
+from fullround_rules.engine.stats.caveats import KNOWN_OF_AN_ATTACK, open_bonuses
 from fullround_rules.engine.stats.defence import maneuver_defence, might
 from fullround_rules.engine.stats.scores import live_score, live_size
 from fullround_rules.engine.stats.situation import Situation
 from fullround_rules.engine.stats.stacking import gather, total
 from fullround_rules.model.abilities.effect import condition
 from fullround_rules.model.creatures.sheet import SIZE_MODIFIERS, SIZES, modifier
-from fullround_rules.model.events import Checked, Immune, Term, Who, total_of
+from fullround_rules.model.events import Caveat, Checked, Immune, Term, Who, total_of
 from fullround_rules.model.state import Combatant
 from fullround_rules.records import changed
 
@@ -59,14 +60,33 @@ def roll_maneuver(
             dc = opposed_dc(scene, bonus, terms[0].amount)
         success = None if dc is None else die + total_of(terms) >= dc
     else:
-        terms = (*_bonus(own), *((Term("grab", 4),) if kind == "grab" else ()), *mod_term(mod))
+        # A printed grapple bonus already holds grab's.
+        printed = any(
+            m.stat == "cmb" and "grapple" in (m.vs or "").split(" or ")
+            for m in by.sheet.situational
+        )
+        grab = (Term("grab", 4),) if kind == "grab" and not printed else ()
+        terms = (*maneuver_terms(own), *grab, *mod_term(mod))
         helpless = target is not None and dc is None and target.helpless
         if theirs and dc is None:
             dc = maneuver_defence(scene, theirs)
         success = None if dc is None else helpless or succeeds(die, die + total_of(terms), dc)
     against = Who.of(target) if target else None
-    scene.emit(Checked(Who.of(by), kind, die, terms, die + total_of(terms), dc, success, against))
+    result = die + total_of(terms)
+    caveats = _caveats(own, theirs, None if dc is None else result - dc)
+    scene.emit(Checked(Who.of(by), kind, die, terms, result, dc, success, against, caveats=caveats))
     return bool(success)
+
+
+def _caveats(own: Situation, theirs: Situation | None, margin: int | None) -> tuple[Caveat, ...]:
+    found = open_bonuses(own, ("cmb",), KNOWN_OF_AN_ATTACK, margin)
+    if own.me.sheet.cmb is None and own.me.sheet.abilities.strength is None:
+        found += (Caveat(Who.of(own.me), "assumed", "cmb"),)
+    if theirs and margin is not None:
+        found += open_bonuses(theirs, ("cmd",), KNOWN_OF_AN_ATTACK, -margin - 1)
+        if theirs.me.sheet.cmd is None and theirs.me.sheet.abilities.strength is None:
+            found += (Caveat(Who.of(theirs.me), "assumed", "cmd"),)
+    return found
 
 
 def opposed_dc(scene: Scene, their_bonus: int, own_bonus: int) -> int:
@@ -77,10 +97,10 @@ def opposed_dc(scene: Scene, their_bonus: int, own_bonus: int) -> int:
 def grapple_terms(own: Situation) -> tuple[Term, ...]:
     if own.edition == "3.5":
         return Term("grapple", _opposed_bonus(own, "grapple")), *gather(own, "cmb")
-    return _bonus(own)
+    return maneuver_terms(own)
 
 
-def _bonus(own: Situation) -> tuple[Term, ...]:
+def maneuver_terms(own: Situation) -> tuple[Term, ...]:
     sheet, size = own.me.sheet, live_size(own)
     nimble = SIZE_MODIFIERS[sheet.size] >= 2 or sheet.has_feat("agile maneuvers")
     cmb = sheet.cmb

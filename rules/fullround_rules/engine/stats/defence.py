@@ -76,10 +76,14 @@ def _dexterity(target: Situation, cap: int | None) -> tuple[Term, ...]:
     return dex.terms if cap is None else dex.shifted(min(dex.now, cap) - min(dex.printed, cap))
 
 
-def current_ac(book: Rulebook, combatant: Combatant) -> int:
-    """The combatant's normal AC, with its current effects and scores."""
+def current_ac(
+    book: Rulebook, combatant: Combatant, against: Against = "normal", unready: bool = False
+) -> int:
+    """The combatant's AC, with its current effects and scores."""
     situation = situation_of(combatant, book.edition)
-    return total_of(armour_terms(book, situation, "normal", None, _pinned_down(situation)))
+    return total_of(
+        armour_terms(book, situation, against, None, unready or _pinned_down(situation))
+    )
 
 
 def miss_chance(target: Situation, attacker: Situation) -> int:
@@ -93,12 +97,16 @@ def might(sheet: Sheet) -> int:
 
 
 def maneuver_defence(scene: Scene, target: Situation) -> int:
+    return current_cmd(target, flat_footed(scene, target))
+
+
+def current_cmd(target: Situation, unready: bool = False) -> int:
     sheet = target.me.sheet
     trained = sheet.has_feat("defensive combat training")
     training = max(0, (sheet.hit_dice or 0) - (sheet.bab or 0)) if trained else 0
     # Touch AC holds Dexterity, dodge and deflection, and size with the opposite sign.
     cmd = sheet.cmd or sheet.touch - SIZE_MODIFIERS[sheet.size] + might(sheet) + training
-    no_dex = flat_footed(scene, target) or _pinned_down(target)
+    no_dex = unready or _pinned_down(target)
     without = (*WORN, *(("dodge",) if no_dex else ()))
     deflection = {"deflection": sheet.armour.deflection}
     cmd += total_of(gather(target, "ac", "melee ac", without=without, already=deflection))

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from fullround_rules.engine.stats.situation import Situation, situation_of
 from fullround_rules.engine.stats.stacking import gather, total
+from fullround_rules.model.abilities.printed_buffs import ended_temporary_hp
 from fullround_rules.model.creatures.sheet import SIZE_MODIFIERS, SIZES, Size, modifier
 from fullround_rules.model.events import Term, total_of
 from fullround_rules.model.modifier import SCORES, Score
@@ -96,14 +97,15 @@ def live_size(situation: Situation) -> LiveSize:
 def hp_change(combatant: Combatant, edition: str) -> int:
     """What Constitution and negative levels do to the sheet's hit points."""
     situation = situation_of(combatant, edition)
-    if not has_changes(situation):
-        return 0
     sheet = combatant.sheet
+    ended = ended_temporary_hp(sheet, combatant.effects)
+    if not has_changes(situation):
+        return -ended
     # Pathfinder's undead take hit points from Charisma.
     undead = sheet.creature_type == "undead" and edition == "pf1"
     score = live_score(situation, "charisma" if undead else "constitution")
     change = (score.now - score.printed) * (sheet.hit_dice or 1)
-    return change + total_of(gather(situation, "hp"))
+    return change + total_of(gather(situation, "hp")) - ended
 
 
 def number_of(combatant: Combatant, name: str, edition: str) -> int:

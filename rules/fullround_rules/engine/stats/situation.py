@@ -7,18 +7,15 @@ from typing import Literal
 from fullround_rules.dice.notation import parse
 from fullround_rules.dice.rolling import lowest, weapon_dice
 from fullround_rules.model.abilities.features import Features, Source
+from fullround_rules.model.against import EFFECT_KINDS, MANEUVERS
 from fullround_rules.model.creatures import weapons
 from fullround_rules.model.creatures.attack import PHYSICAL, AttackProfile
 from fullround_rules.model.creatures.sheet import modifier
-from fullround_rules.model.modifier import SCORES
+from fullround_rules.model.modifier import SAVE_STATS, SCORES
 from fullround_rules.model.state import Combatant
 
 Hand = Literal["main", "off", "primary", "secondary"]
 
-MANEUVERS = (
-    *("grapple", "grab", "trip", "bull rush", "disarm", "sunder", "overrun"),
-    *("dirty trick", "drag", "reposition", "steal", "cmb"),
-)
 _GIVEN = (
     *("full attack", "single attack", "natural 20", "critical", "both hands hit", "denied dex"),
     *(
@@ -55,15 +52,22 @@ class Situation:
         only, found = source.held.effect.weapon, source.modifier
         if only is not None and not (self.weapon and self.weapon.name == only):
             return False
-        return (not found.vs or self.against(found.vs)) and self.all_hold(found.when)
+        if found.vs and not self.against(found.vs, saving=found.stat in SAVE_STATS):
+            return False
+        return self.all_hold(found.when)
 
-    def against(self, kinds: str) -> bool:
+    def against(self, kinds: str, saving: bool = False) -> bool:
         """Whether a `vs` clause applies. A roll may have several targets, so all must match."""
-        return any(
-            kind in self.facts
-            or (self.others and all(kind == f"#{c.id}" or c.sheet.is_a(kind) for c in self.others))
-            for kind in kinds.split(" or ")
-        )
+        return any(self._is_against(kind, saving) for kind in kinds.split(" or "))
+
+    def _is_against(self, kind: str, saving: bool) -> bool:
+        if kind in ("melee", "ranged"):
+            return self.holds(kind)
+        # A save against fire is against that energy, and not against all that a fire giant does.
+        if kind in self.facts or kind in MANEUVERS or (saving and kind in EFFECT_KINDS):
+            return kind in self.facts
+        others = self.others
+        return bool(others) and all(kind == f"#{c.id}" or c.sheet.is_a(kind) for c in others)
 
     def all_hold(self, conditions: tuple[str, ...]) -> bool:
         return not conditions or all(any(map(self.holds, c.split(" or "))) for c in conditions)
@@ -135,6 +139,14 @@ def _dealing(kind: str) -> Callable[[Situation, AttackProfile], bool]:
     return lambda _, weapon: kind in weapon.traits
 
 
+def _holds_rapid_shot(own: Situation, weapon: AttackProfile) -> bool:
+    """Whether the line says so, or repeats its best bonus for no other reason."""
+    words, sheet = " ".join((weapon.name, *weapon.riders)).lower(), own.me.sheet
+    doubled = len(weapon.bonuses) > 1 and weapon.bonuses[0] == weapon.bonuses[1]
+    explained = "speed" in words or "flurry" in words or "haste" in sheet.printed_with
+    return "rapid shot" in words or (weapon.ranged and doubled and not explained)
+
+
 _OF_THE_WEAPON: dict[str, Callable[[Situation, AttackProfile], bool]] = {
     "melee": lambda _, weapon: not weapon.ranged,
     "ranged": lambda _, weapon: weapon.ranged,
@@ -156,6 +168,7 @@ _OF_THE_WEAPON: dict[str, Callable[[Situation, AttackProfile], bool]] = {
     "deals hit points": lambda _, weapon: weapon.hp_damage is not None,
     "weapon focus": lambda s, weapon: s.me.sheet.has_weapon_feat("weapon focus", weapon.name),
     "printed extra attack": lambda _, w: len(w.bonuses) > 1 and w.bonuses[0] == w.bonuses[1],
+    "printed rapid shot": _holds_rapid_shot,
     **{kind: _dealing(kind) for kind in PHYSICAL},
 }
 _OF_THE_CREATURE: dict[str, Callable[[Combatant], bool]] = {
@@ -175,6 +188,7 @@ _PREFIXES: dict[str, Callable[[Situation, str], bool]] = {
     "feat": lambda s, name: s.me.sheet.has_feat(name) or f"using {name}" in s.facts,
     "is": lambda s, kind: f" {kind} " in s.me.sheet.kinds,
     "has": _has,
+    "wielding": lambda s, name: s.weapon is not None and s.weapon.name == name,
     "named": lambda s, name: name == f"#{s.me.id}",
     "special": lambda s, name: (
         name in (*s.me.sheet.feats, *(each.name for each in s.me.sheet.specials))

@@ -1,6 +1,6 @@
 """Gathering the modifiers that apply into labelled terms, by the rules of stacking."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from fullround_rules.engine.stats.situation import Situation
 from fullround_rules.model.abilities.features import Source
@@ -8,6 +8,8 @@ from fullround_rules.model.events import Term
 from fullround_rules.model.modifier import Flag, Stat
 
 STACKING = ("untyped", "dodge", "circumstance")
+_Key = tuple[str, bool, tuple[str, Stat, int] | None]
+"""What does not stack shares a key: its type, its sign and, for a type that stacks, its source."""
 
 
 def applying(situation: Situation, stat: Stat) -> list[Source]:
@@ -22,24 +24,56 @@ def gather(
     without: tuple[str, ...] = (),
     already: Mapping[str, int] | None = None,
 ) -> tuple[Term, ...]:
-    """The terms that apply, after stacking. `without` lists bonus types to leave out, and `already`
-    the typed bonuses that the sheet's totals include."""
-    sources = situation.features.sources
-    if sources.keys().isdisjoint(stats):
+    """The terms that apply, after stacking, each for what it adds to the sheet's totals.
+
+    `without` lists bonus types to leave out. `already` gives typed bonuses that the totals hold,
+    besides the sheet's gear and printed buffs. A printed buff that has ended is a negative term.
+    """
+    features = situation.features
+    if features.sources.keys().isdisjoint(stats):
         return ()
-    best: dict[tuple[object, ...], Term] = {}
-    for source in (source for stat in stats for source in sources.get(stat, ())):
-        found, effect = source.modifier, source.held.effect
+    sources = (source for stat in stats for source in features.sources.get(stat, ()))
+    now = _best(situation, sources, of, without)
+    inside = (source for source in features.printed if source.modifier.stat in stats)
+    printed = _best(situation, inside, of, without) if features.printed else {}
+    if not (printed or already or situation.me.sheet.worn):
+        return tuple(now.values())
+    terms = []
+    for key in {**now, **printed}:
+        live, then = now.get(key), printed.get(key)
+        has, had = (term.amount if term else 0 for term in (live, then))
+        kind, is_bonus = key[:2]
+        if is_bonus and kind not in STACKING:
+            lasting = _worn(situation, stats, kind)
+            # What the totals hold of this type outlasts a printed buff only if it is the larger.
+            if (held := (already or {}).get(kind, 0)) > had:
+                lasting = max(lasting, held)
+            has, had = max(has, lasting), max(had, lasting)
+        if live and abs(has) > abs(had):
+            terms.append(Term(live.label, has - had))
+        elif then and has != had:
+            terms.append(Term(f"{then.label} ended", has - had))
+    return tuple(terms)
+
+
+def _best(
+    situation: Situation, sources: Iterable[Source], of: tuple[str, ...], without: tuple[str, ...]
+) -> dict[_Key, Term]:
+    best: dict[_Key, Term] = {}
+    for source in sources:
+        found, name = source.modifier, source.held.effect.name
         amount, kind = found.amount, found.kind
         if found.of not in of or (amount > 0 and kind in without) or not situation.applies(source):
             continue
-        if amount > 0 and already:
-            amount = max(0, amount - already.get(kind, 0))
-        own = effect.name, found.stat, source.place
-        key = own if kind in STACKING else (kind, found.amount > 0)
+        key = kind, amount > 0, (name, found.stat, source.place) if kind in STACKING else None
         if amount and (key not in best or abs(amount) > abs(best[key].amount)):
-            best[key] = Term(effect.name, amount)
-    return tuple(best.values())
+            best[key] = Term(name, amount)
+    return best
+
+
+def _worn(situation: Situation, stats: tuple[Stat, ...], kind: str) -> int:
+    gear = (each for each in situation.me.sheet.worn if each.kind == kind and each.stat in stats)
+    return max((each.amount for each in gear if situation.all_hold(each.when)), default=0)
 
 
 def total(situation: Situation, *stats: Stat) -> int:

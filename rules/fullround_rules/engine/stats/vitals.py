@@ -6,6 +6,7 @@ from fullround_rules.engine.stats.scores import has_changes, hp_change, live_sco
 from fullround_rules.engine.stats.situation import situation_of
 from fullround_rules.engine.stats.stacking import total
 from fullround_rules.model.abilities.effect import condition
+from fullround_rules.model.abilities.printed_buffs import ended_temporary_hp
 from fullround_rules.model.modifier import SCORES
 from fullround_rules.model.state import Combatant
 from fullround_rules.records import changed
@@ -72,9 +73,12 @@ def max_hp_of(combatant: Combatant, book: Rulebook) -> int:
 def put_changed(scene: Scene, after: Combatant) -> None:
     """Store a combatant whose effects, wounds or scores changed, updating its HP and life."""
     before, book = scene[after.id], scene.book
-    if any(c.score_losses or c.features.moves_scores for c in (before, after)):
+    if any(c.score_losses or c.features.moves_scores or c.sheet.buffs for c in (before, after)):
         gained = max_hp_of(after, book) - max_hp_of(before, book)
-        after = changed(after, hp=after.hp + gained, max_hp=after.max_hp + gained)
+        ended = [ended_temporary_hp(c.sheet, c.effects) for c in (before, after)]
+        # Damage took the printed temporary hit points first, so those are not lost twice.
+        spent = max(0, min(ended[1] - ended[0], -gained, before.max_hp - before.hp))
+        after = changed(after, hp=after.hp + gained + spent, max_hp=after.max_hp + gained)
         after = settled_unless_dead(with_scores_at_zero(after, book), book)
     if (after.hp, after.state, after.helpless) != (before.hp, before.state, before.helpless):
         scene.watch(after.id)

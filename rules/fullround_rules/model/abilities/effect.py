@@ -54,6 +54,10 @@ class Effect:
     ticks: int = 0
     """Rounds of upkeep paid or, for an affliction, the intervals that have passed."""
     course: Course | None = None
+    printed: bool = False
+    """The bearer's sheet was printed with the effect, which has lasted since."""
+    against: tuple[str, ...] = ()
+    """What the effect's later saves are against, such as its spell's school."""
 
     @property
     def ability(self) -> Ability:
@@ -65,7 +69,8 @@ class Effect:
         ability = self.ability
         choice = self.choice if ability.choices else None
         size = None if ability.hides_size else self.dice or self.size
-        return " ".join(str(part) for part in (choice, size) if part)
+        weapon = f"({self.weapon})" if self.weapon and ability.on_weapon else None
+        return " ".join(str(part) for part in (choice, size, weapon) if part)
 
 
 def effect_of(ability: Ability) -> Effect:

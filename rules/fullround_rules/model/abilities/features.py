@@ -7,7 +7,7 @@ from typing import NamedTuple
 from fullround_rules.model.abilities.ability import Ability, Trigger
 from fullround_rules.model.abilities.effect import Effect
 from fullround_rules.model.abilities.formulas import filled
-from fullround_rules.model.modifier import FLAGS, SCORES, Modifier, Stat
+from fullround_rules.model.modifier import FLAGS, IN_TOTALS, SCORES, Modifier, Stat
 from fullround_rules.model.syntax.modifiers import read_modifiers
 
 _MOVES_SCORES = frozenset((*SCORES, "size", "hp", "levels"))
@@ -47,13 +47,29 @@ class Source(NamedTuple):
     """The index in the ability's modifiers, so that an effect held twice counts once."""
 
 
-class Features:
-    __slots__ = ("flags", "held", "moves_scores", "sources", "triggers")
+def _is_in_totals(modifier: Modifier) -> bool:
+    """A total can't hold a bonus that depends on the opponent."""
+    opposed = any("attacker" in each or "target" in each for each in modifier.when)
+    return modifier.stat in IN_TOTALS and not (modifier.vs or opposed)
 
-    def __init__(self, held: Iterable[Held], beside: "Features | None" = None) -> None:
+
+class Features:
+    __slots__ = ("flags", "held", "moves_scores", "printed", "sources", "triggers")
+
+    def __init__(
+        self, held: Iterable[Held], beside: "Features | None" = None, printed: Iterable[Held] = ()
+    ) -> None:
         self.held: tuple[Held, ...] = beside.held if beside else ()
         self.sources: dict[Stat, tuple[Source, ...]] = dict(beside.sources) if beside else {}
         self.triggers: dict[Trigger, tuple[Held, ...]] = dict(beside.triggers) if beside else {}
+        self.printed: tuple[Source, ...] = beside.printed if beside else ()
+        """The modifiers of the buffs that the sheet's totals hold, whether or not they last."""
+        for each in printed:
+            for place, modifier in enumerate(each.modifiers):
+                if _is_in_totals(modifier):
+                    self.printed += (Source(modifier, each, place),)
+                    # Rules skip a stat that has no entry, and an ended buff must still subtract.
+                    self.sources.setdefault(modifier.stat, ())
         flags: set[Stat] = set(beside.flags if beside else ())
         for each in held:
             self.held += (each,)

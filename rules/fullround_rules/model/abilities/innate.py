@@ -8,8 +8,9 @@ from fullround_rules.model.abilities.ability import Ability
 from fullround_rules.model.abilities.catalogue import CATALOGUE, named, with_included
 from fullround_rules.model.abilities.effect import Effect
 from fullround_rules.model.abilities.features import Features, Held
-from fullround_rules.model.abilities.specials import held_specials
-from fullround_rules.model.creatures.sheet import DamageReduction, Resistance, Sheet
+from fullround_rules.model.abilities.printed_buffs import given_by_buffs, held_in_totals
+from fullround_rules.model.abilities.specials import SNEAK_ATTACK_RIDER, held_specials
+from fullround_rules.model.creatures.sheet import Sheet
 from fullround_rules.model.creatures.weapons import is_known, weapon_named
 from fullround_rules.model.modifier import Modifier
 from fullround_rules.model.syntax.modifiers import immunity_name
@@ -30,27 +31,31 @@ _BANE = re.compile(
 
 
 def innate_features(sheet: Sheet) -> Features:
-    traits = (sheet.creature_type, *sheet.subtypes)
-    defences = sheet.dr, sheet.resistances, sheet.immunities, sheet.vulnerabilities
-    return _features(traits, sheet.feats, sheet.versus, *defences).plus(held_specials(sheet))
+    traits, given = (sheet.creature_type, *sheet.subtypes), given_by_buffs(sheet)
+    defences = tuple(each for each in printed_defences(sheet) if each not in given)
+    versus = tuple(each for each in (*sheet.versus, *sheet.situational) if each not in given)
+    own = _features(traits, sheet.feats, sheet.immunities, defences, versus)
+    own = own.plus(held_specials(sheet))
+    return Features((), own, held_in_totals(sheet)) if sheet.buffs else own
+
+
+def printed_defences(sheet: Sheet) -> tuple[Modifier, ...]:
+    return (
+        *(Modifier("dr", each.amount, of=each.bypass, vs=each.vs) for each in sheet.dr),
+        *(Modifier("resist", each.amount, of=each.energy) for each in sheet.resistances),
+        *(Modifier("immune", of=immunity_name(name)) for name in sheet.immunities),
+        *(Modifier("vulnerable", of=name) for name in sheet.vulnerabilities),
+    )
 
 
 @lru_cache(maxsize=2048)
 def _features(
     kinds: tuple[str, ...],
     feats: tuple[str, ...],
-    versus: tuple[Modifier, ...],
-    dr: tuple[DamageReduction, ...],
-    resistances: tuple[Resistance, ...],
     immunities: tuple[str, ...],
-    vulnerabilities: tuple[str, ...],
+    printed: tuple[Modifier, ...],
+    versus: tuple[Modifier, ...],
 ) -> Features:
-    printed = (
-        *(Modifier("dr", reduction.amount, of=reduction.bypass) for reduction in dr),
-        *(Modifier("resist", each.amount, of=each.energy) for each in resistances),
-        *(Modifier("immune", of=immunity_name(name)) for name in immunities),
-        *(Modifier("vulnerable", of=name) for name in vulnerabilities),
-    )
     # A block may list `undead traits` or the like as an immunity, whatever its own type.
     by_name = (name.removesuffix(" traits") for name in immunities if name.endswith(" traits"))
     found = [named("trait", name) for name in (*kinds, *by_name)]
@@ -64,15 +69,27 @@ def _features(
         [
             Held(_PRINTED, Effect("sheet", modifiers=printed)),
             *(Held(_PRINTED, Effect(f"vs {m.vs}", modifiers=(m,))) for m in versus),
-            *(Held(ability, Effect(ability.shown)) for ability in abilities),
+            *(_unless_printed(ability, versus) for ability in abilities),
         ]
     )
 
 
+def _unless_printed(ability: Ability, versus: tuple[Modifier, ...]) -> Held:
+    """A feat or trait, less what the sheet prints: `+12 trip` already holds Improved Trip."""
+    held = Held(ability, Effect(ability.shown))
+    printed = {(each.stat, kind) for each in versus for kind in (each.vs or "").split(" or ")}
+    kept = tuple(
+        each
+        for each in held.modifiers
+        if not any((each.stat, kind) in printed for kind in (each.vs, *each.when))
+    )
+    return held if kept == held.modifiers else Held(ability, Effect(ability.shown, modifiers=kept))
+
+
 def is_printed(effect: Ability, sheet: Sheet) -> bool:
-    """Whether the sheet's totals already hold this effect's numbers."""
+    """Whether the totals hold this effect, on a sheet that does not record what it gave."""
     names = (effect.shown, *effect.aliases)
-    return any(name in names for name in sheet.printed_with)
+    return not sheet.buffs and any(name in names for name in sheet.printed_with)
 
 
 @lru_cache(maxsize=2048)
@@ -81,6 +98,14 @@ def weapon_qualities(name: str) -> tuple[Held, ...]:
     weapon = weapon_named(name)
     made = is_known(name) and not (weapon.natural or weapon.touch)
     return tuple(dict.fromkeys(_qualities(name.lower()))) if made or weapon.enhancement else ()
+
+
+@lru_cache(maxsize=2048)
+def held_riders(riders: tuple[str, ...]) -> tuple[Held, ...]:
+    """`sneak attack 4d6` after a weapon is that ability, with that weapon."""
+    found = filter(None, map(SNEAK_ATTACK_RIDER.fullmatch, riders))
+    ability = CATALOGUE["special"]["sneak attack"]
+    return tuple(Held(ability, Effect(ability.id, dice=each[1].lower())) for each in found)
 
 
 def _qualities(name: str) -> Iterator[Held]:

@@ -21,7 +21,7 @@ from fullround_rules.model.abilities.steps import (
     Afflict,
     Apply,
     DealDamage,
-    Roll,
+    Offer,
     SavingThrow,
     Say,
     Step,
@@ -36,6 +36,11 @@ _UNLISTED = Ability("", "special")
 _IMMUNE_KIND = re.compile(r"\b([a-z]+) are immune")
 _PRINTED_VALUE = re.compile(r"\{(dice|damage|attacks)\}")
 _NEEDS_MORE_THAN_A_HIT = re.compile(r"[^.]*\b(twice|two|both|critical|helpless|grappl)")
+_HARMS_SOMEONE = re.compile(
+    r"(?:^|\.)(?=[^.]*\b(?:target|creature|foe|opponent|victim|enem|anyone|those|whoever))"
+    r"[^.]*\b(?:deal|take|taking|inflict|suffer)[^.]*\bdamage"
+)
+SNEAK_ATTACK_RIDER = re.compile(r"(?i)sneak(?: attack)?:? \(?\+?([1-9][0-9]?d[1-9][0-9]?)\)?")
 _TAGS = ("mind-affecting", "fear", "poison", "disease", "death", "sleep", "paralysis")
 _NUMBERS = ("dc", "uses", "hits", "bonus", "damage_bonus")
 _ASSUMED = {
@@ -138,24 +143,29 @@ def _completed(
             given: dict[str, Any] = {field: int(text) if field in _NUMBERS else text}
             special = changed(special, **given)
             assumed.append(_ASSUMED.get(field, field.replace("_", " ") + " {}").format(text))
-    if (
-        not entry.id
-        and special.text
-        and not (special.save or (special.dice or "") in special.detail)
-    ):
-        # Ignore damage in prose that has no save: it may belong to some other effect.
-        special = changed(special, damage=None)
     return special, assumed
+
+
+def _states_damage(special: Special) -> bool:
+    """Whether an ability's own words say that it deals its damage, and to whom."""
+    in_bracket = (special.dice or special.damage or "").partition(" ")[0] in special.detail.lower()
+    if special.save and (special.half or not in_bracket):
+        return True
+    # Damage in prose that has no save and no bracket may belong to some other effect.
+    return in_bracket and bool(_HARMS_SOMEONE.search(special.text.lower()))
 
 
 def _play(printed: Special, numbers: dict[str, int]) -> Played:
     entry = _entry(printed)
     special, assumed = _completed(printed, entry, numbers)
+    offered = special.damage or special.dice
+    if not (entry.id or _states_damage(special)):
+        special = changed(special, damage=None)
     values = _values(special) | dict(entry.values)
     # A variant, such as greater rage, uses the steps of the entry that it includes.
     entry = CATALOGUE["special"][entry.includes[0]] if entry.includes else entry
     # The dice of a modifier, such as sneak attack's, are not rolled alone.
-    steps = () if "{dice}" in entry.modifiers else tuple(_printed_steps(special))
+    steps = () if "{dice}" in entry.modifiers else tuple(_printed_steps(special, offered))
     on = dict(entry.on) or ({"use": steps} if steps else {})
     needed = _PRINTED_VALUE.findall(f"{entry.on}{entry.modifiers}{entry.strikes}")
     if not all(values[name] for name in needed):
@@ -167,6 +177,8 @@ def _play(printed: Special, numbers: dict[str, int]) -> Played:
         on=on,
         values=values,
         tags=(*entry.tags, *(tag for tag in _TAGS if f"{tag} effect" in special.text)),
+        # Dice that are only offered need no target.
+        helpful=entry.helpful or (not entry.id and [type(step) for step in steps] == [Offer]),
         # An aura takes no action.
         while_down=entry.while_down or special.section == "aura",
         area=entry.area or special.section == "aura" or (not entry.id and special.save == "reflex"),
@@ -194,7 +206,7 @@ def _values(special: Special) -> dict[str, int | str]:
     }
 
 
-def _printed_steps(special: Special) -> Iterator[Step]:
+def _printed_steps(special: Special, offered: str | None) -> Iterator[Step]:
     """Steps built from the printed numbers, for a special that has none in the catalogue."""
     if special.affliction:
         yield Afflict(special.affliction, special.save or "fortitude")
@@ -210,7 +222,8 @@ def _printed_steps(special: Special) -> Iterator[Step]:
     elif special.dc is not None:
         yield Say("its save, whose kind is not printed")
     if special.dice and not special.damage:
-        yield Roll(special.dice, (Say(f"{special.dice} rolls {{roll}}"),))
+        kind = (offered or "").split(",")[0].removeprefix(special.dice).strip()
+        yield Offer(special.dice, kind)
 
 
 def held_specials(sheet: Sheet) -> tuple[Held, ...]:
@@ -228,7 +241,7 @@ def held_specials(sheet: Sheet) -> tuple[Held, ...]:
 def rider_ability(sheet: Sheet, rider: str) -> Ability | None:
     """The ability for a rider such as `plus poison` or `plus 1d4 Con drain`, if it is automated."""
     if ability := _spelt_out(rider):
-        return ability
+        return _with_its_save(sheet, rider) or ability
     name = rider.lower()
     for played in played_specials(sheet):
         special, ability = played.special, played.ability
@@ -241,9 +254,22 @@ def rider_ability(sheet: Sheet, rider: str) -> Ability | None:
     return None
 
 
+def _with_its_save(sheet: Sheet, rider: str) -> Ability | None:
+    """The special whose text allows a save against the very damage that a rider spells out."""
+    for special, ability, _ in played_specials(sheet):
+        avoidable = special.save and not (ability.id or special.affliction)
+        if avoidable and special.damage and read_rider(special.damage) == read_rider(rider):
+            return ability
+    return None
+
+
 def riders_left(sheet: Sheet, attack: AttackProfile, riders: tuple[str, ...]) -> tuple[str, ...]:
     """A hit's optional or unautomated riders, plus a grab or trip that 3.5 lists as a special."""
-    left = tuple(rider for rider in riders if not rider_ability(sheet, rider))
+    left = tuple(
+        rider
+        for rider in riders
+        if not (rider_ability(sheet, rider) or SNEAK_ATTACK_RIDER.fullmatch(rider))
+    )
     if not (sheet.specials and attack.natural) or attack.ranged:
         return left
     printed = {rider for routine in sheet.routines for a in routine for rider in a.riders}

@@ -119,6 +119,15 @@ class Roll(Step):
 
 
 @record
+class Offer(Step):
+    """Rolls dice whose meaning is unknown, for the table to apply as damage or as healing."""
+
+    dice: str
+    kind: str = ""
+    """The word printed after the dice, such as `fire`."""
+
+
+@record
 class Shrink(Step):
     """Reduces the size of the effect that triggered the step. The effect ends at 0."""
 

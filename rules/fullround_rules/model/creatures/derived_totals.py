@@ -1,15 +1,19 @@
 """Totals (AC, HP, initiative, attacks) derived from scores, size, armour, BAB and feats."""
 
 from fullround_rules.model.creatures.attack import AttackProfile, Routine
-from fullround_rules.model.creatures.sheet import SIZE_MODIFIERS, Sheet, Weapon, modifier
-from fullround_rules.model.creatures.weapons import adds_strength
+from fullround_rules.model.creatures.printed_abilities import SAVES
+from fullround_rules.model.creatures.sheet import SIZE_MODIFIERS, SIZES, Sheet, Weapon, modifier
+from fullround_rules.model.creatures.weapon_sizes import resized
+from fullround_rules.model.creatures.weapons import adds_strength, enhancement_to_hit
 from fullround_rules.records import changed
 
 _FINESSE = ("rapier", "whip", "spiked chain", "elven curve blade")
 
 
 def blank_sheet(name: str) -> Sheet:
-    return Sheet(name, ac=10, touch=10, flat_footed=10, hp=1, from_parts=("ac", "hp", "init"))
+    return Sheet(
+        name, ac=10, touch=10, flat_footed=10, hp=1, from_parts=("ac", "hp", "init"), assumed=SAVES
+    )
 
 
 def finesses(sheet: Sheet, attack: AttackProfile) -> bool:
@@ -42,6 +46,7 @@ def rebuilt(sheet: Sheet) -> Sheet:
         touch = 10 + SIZE_MODIFIERS[sheet.size] + dex + dodge + parts.deflection + parts.other
         ac = touch + parts.armour + parts.shield + parts.natural
         sheet = changed(sheet, ac=ac, touch=touch, flat_footed=ac - max(0, dex) - dodge)
+        sheet = changed(sheet, assumed=tuple(name for name in sheet.assumed if name in SAVES))
     if "hp" in sheet.from_parts and sheet.rolled_hp is not None:
         levels = sheet.hit_dice or 1
         bonus = modifier(sheet.abilities.constitution) * levels
@@ -70,18 +75,20 @@ def _routines(sheet: Sheet) -> tuple[Routine, ...]:
 
 def _wielded(sheet: Sheet, weapon: Weapon, penalty: int = 0, weak: bool = False) -> AttackProfile:
     base = weapon.base
+    if weapon.medium_dice and base.damage:
+        steps = SIZES.index(sheet.size) - SIZES.index("Medium")
+        base = changed(base, damage=resized(base.damage, steps, from_medium=True))
     strength, dex = modifier(sheet.abilities.strength), modifier(sheet.abilities.dexterity)
     melee = max(strength, dex) if finesses(sheet, base) else strength
 
     def feats(*names: str) -> int:
         return sum(sheet.has_weapon_feat(name, base.name) for name in names)
 
-    masterwork = any(word in base.name.lower().split() for word in ("masterwork", "mwk"))
     bonus = (
         (sheet.bab or 0)
         + (dex if base.ranged else melee)
         + SIZE_MODIFIERS[sheet.size]
-        + max(base.enhancement, masterwork)
+        + enhancement_to_hit(base)
         + feats("weapon focus", "greater weapon focus")
         + weapon.attack_bonus
         + penalty

@@ -35,6 +35,24 @@ _ALIGNMENT_WORDS = {"C": "chaotic", "L": "lawful", "E": "evil", "G": "good"}
 _NOT_BY_NAME = {*CREATURE_TYPES, *_ALIGNMENT_WORDS.values(), "demon", "devil", "angel"}
 
 
+_SUBTYPES = """
+air angel aquatic archon azata cold daemon demon devil drow dwarf earth elf fire gnoll
+gnome goblin goblinoid halfling human incorporeal kobold living native orc reptilian shapechanger
+swarm water
+"""
+_CREATURE_WORDS = frozenset(
+    " ".join((*CREATURE_TYPES, *_ALIGNMENT_WORDS.values(), *SIZES, _SUBTYPES)).lower().split()
+)
+
+
+def is_kind_of_creature(kind: str) -> bool:
+    """Whether `Sheet.is_a` can be trusted when it says no."""
+    return all(
+        not _CREATURE_WORDS.isdisjoint((word, word.removesuffix("s"), word[:-3] + "f"))
+        for word in kind.split()
+    )
+
+
 def modifier(score: int | None) -> int:
     return 0 if score is None else (score - 10) // 2
 
@@ -69,9 +87,11 @@ class DamageReduction:
     amount: int
     bypass: str = "—"
     """Lower case, as printed: `magic`, `cold iron and good`, `silver or good`, `—`."""
+    vs: str | None = None
+    """If set, the DR applies only against this: `ranged`, `melee`, or a kind of foe."""
 
     def __str__(self) -> str:
-        return f"{self.amount}/{self.bypass}"
+        return f"{self.amount}/{self.bypass}" + (f" vs. {self.vs}" if self.vs else "")
 
 
 @record
@@ -89,6 +109,24 @@ class Weapon:
     attack_bonus: int = 0
     damage_bonus: int = 0
     off_hand: bool = False
+    medium_dice: bool = False
+    """The dice are the weapon table's, so they follow the wielder's size."""
+
+
+@record
+class Buff:
+    """A spell or a rage that the printed totals hold. It arrives in play as an effect."""
+
+    name: str
+    effect: str | None = None
+    """The catalogue's id. None if the catalogue has no such effect."""
+    size: int | None = None
+    choice: str | None = None
+    weapon: str | None = None
+    hp: int = 0
+    """The temporary hit points that it adds to the printed ones."""
+    gives: tuple[Modifier, ...] = ()
+    """The sheet's DR, resistances, immunities and bonuses "vs." that come from it."""
 
 
 @record
@@ -172,6 +210,18 @@ class Sheet:
     """Lower case. For a multiclass character, the class with the most levels."""
     epithet: str | None = None
     """What a recap may say in place of the name: `the old soldier`."""
+    situational: tuple[Modifier, ...] = ()
+    """Printed numbers that apply only sometimes: `+2 vs. fear`, `25 vs. trip`."""
+    senses: tuple[str, ...] = ()
+    """As printed. Those that the bot plays are also among `feats`."""
+    worn: tuple[Modifier, ...] = ()
+    """The typed bonuses of gear, which the totals already hold."""
+    buffs: tuple[Buff, ...] = ()
+    """What `printed_with` holds. If this is empty, those effects can't be taken out."""
+    before_combat: tuple[str, ...] = ()
+    """Spells that the block's tactics cast first, and that its totals do not hold."""
+    assumed: tuple[str, ...] = ()
+    """Which of `touch`, `flat_footed` and the three saves were never given."""
 
     def has_feat(self, feat: str) -> bool:
         return feat in self.feats

@@ -179,6 +179,19 @@ def adds_strength(attack: AttackProfile) -> bool:
     return is_bow(attack) and composite is not None
 
 
+def enhancement_to_hit(attack: AttackProfile) -> int:
+    """A weapon's own plus, or the +1 of a masterwork one, which an adamantine one always is."""
+    words = _words(attack.name.lower())
+    masterwork = any(word in words for word in ("masterwork", "mwk", "mw", "adamantine"))
+    return max(attack.enhancement, masterwork and not attack.natural)
+
+
+def takes_buff(attack: AttackProfile, kind: str) -> bool:
+    """Whether a spell for a `manufactured` or a `natural` weapon can be cast on this one."""
+    wielded = attack.deals in ("", "nonlethal") and bool(attack.bonuses)
+    return wielded and (is_unarmed(attack) or attack.natural == (kind == "natural"))
+
+
 def is_bow(attack: AttackProfile) -> bool:
     return not attack.natural and _manufactured(attack.name) in ("bow", "longbow", "shortbow")
 

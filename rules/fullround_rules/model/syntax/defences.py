@@ -6,6 +6,7 @@ from fullround_rules.errors import Refusal
 from fullround_rules.model.creatures.attack import ENERGIES
 from fullround_rules.model.creatures.sheet import DamageReduction, Resistance
 from fullround_rules.model.creatures.weapons import TRAIT_WORDS
+from fullround_rules.model.syntax.against import read_kinds
 
 MAX_LENGTH = 300
 MAX_AMOUNT = 999
@@ -68,11 +69,15 @@ def parse_dr(text: str) -> tuple[DamageReduction, ...]:
         return ()
     found = []
     for part in re.split(r" ?[,;] ?(?:and )?| and (?=(?:dr ?)?[0-9])", text.strip(",; ")):
-        match = re.fullmatch(r"(?:dr:? ?|damage reduction )?([0-9]+)(?: ?/ ?(.*)| (.+))?", part)
+        reduction, *against = re.split(r" (?:vs\.?|versus|against) ", part, maxsplit=1)
+        match = re.fullmatch(
+            r"(?:dr:? ?|damage reduction )?([0-9]+)(?: ?/ ?(.*)| (.+))?", reduction
+        )
         if not match:
             raise Refusal(f'"{part}" is not damage reduction.', _DR_EXAMPLE)
         bypass = _bypass(match[2] or match[3] or "")
-        found.append(DamageReduction(_amount(match[1], _DR_EXAMPLE), bypass))
+        vs = " or ".join(read_kinds(against[0])) if against else None
+        found.append(DamageReduction(_amount(match[1], _DR_EXAMPLE), bypass, vs))
     return tuple(dict.fromkeys(found))
 
 

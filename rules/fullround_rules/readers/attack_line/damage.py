@@ -12,7 +12,9 @@ from fullround_rules.records import changed
 _FLAGS = re.IGNORECASE | re.ASCII
 _TERM = r"(?:\d*d\d+|\d+)"
 # In `1d6+4 +1d6 cold` the last dice are an extra, and in `1d10+1d6+13 nonlethal` they are not.
-_SUM = re.compile(rf"{_TERM}(?: ?[+-] ?(?!\d*d\d+ (?!plus|and|x\d|crit)[a-z]){_TERM})*", _FLAGS)
+_SUM = re.compile(
+    rf"{_TERM}(?: ?[+-] ?(?!\d*d\d+ (?!plus|and|x\d|crit)[a-z]|\d+ precision){_TERM})*", _FLAGS
+)
 # Sheets write a penalty as `1d8 + -1`.
 _TWO_SIGNS = re.compile(r"([+-]) ?([+-]) ?(?=\d)")
 _OTHER_HAND = re.compile(r" ?[/,] ?(?=\d+d\d+(?:[+-]\d+)?(?:$|/| plus))", _FLAGS)
@@ -27,7 +29,9 @@ _MULTIPLIER = re.compile(
     rf"(?:{_CRIT}|(?<=\d))[x*] ?(\d+)|/ ?(\d+)x?(?=$|[/,;]| ?plus| and)", _FLAGS
 )
 _JOINER = re.compile(
-    r"[()\[\]]|[,;]|(?<![a-z])(?:plus|and)(?![a-z-])|&|\+ ?(?=\d+d\d+ )|\+ (?=[a-z]{3})", _FLAGS
+    r"[()\[\]]|[,;]|(?<![a-z])(?:plus|and)(?![a-z-])|&|\+ ?(?=\d+d\d+ |\d+ [a-z]{4})"
+    r"|\+ (?=[a-z]{3})",
+    _FLAGS,
 )
 _NOT_HIT_POINTS = re.compile(
     r"\b(str(ength)?|dex(terity)?|con(stitution)?|int(elligence)?|wis(dom)?|cha(risma)?"

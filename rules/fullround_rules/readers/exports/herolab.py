@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from fullround_rules.errors import Refusal
+from fullround_rules.model.against import MANEUVERS
 from fullround_rules.model.creatures.sheet import CREATURE_TYPES
 from fullround_rules.model.creatures.weapons import weapon_named
 from fullround_rules.model.modifier import SCORES
@@ -17,6 +18,7 @@ from fullround_rules.readers.exports.herolab_powers import (
 )
 from fullround_rules.readers.exports.herolab_riders import with_rage, with_riders
 from fullround_rules.readers.exports.weapon_list import ListedWeapon, routines_of, spoken
+from fullround_rules.readers.statblock.gear import is_worn_item
 from fullround_rules.readers.statblock.parser import ParsedSheet, read_block
 from fullround_rules.readers.statblock.skills import skills_in
 from fullround_rules.records import changed
@@ -108,19 +110,44 @@ def _fields(character: Element) -> dict[str, str]:
         "init": _value(character, "initiative", "total"),
         "ac": labelled.armour_line(armour("ac"), armour("touch"), armour("flatfooted"), parts),
         "hp": f"{hp} ({dice}); {', '.join(special_names(character, 'health'))}",
-        "saves": labelled.saves_line(save("Fort"), save("Ref"), save("Will")),
+        "saves": "; ".join(
+            [
+                labelled.saves_line(save("Fort"), save("Ref"), save("Will")),
+                *_situational(character, "saves/allsaves"),
+            ]
+        ),
         "defences": defences_line(character),
         "speed": _speed(character),
         "abilities": labelled.scores_line(score(name.title()) for name in SCORES),
         "bab": labelled.signed(_value(character, "attack", "baseattack")),
-        "cmb": _value(character, "maneuvers", "cmb"),
-        "cmd": _value(character, "maneuvers", "cmd"),
+        "cmb": _maneuvers(character, "cmb"),
+        "cmd": _maneuvers(character, "cmd"),
         "feats": ", ".join(_feats(character)),
         "qualities": _qualities(character),
         "gear": ", ".join(
-            each.get("name", "") for each in character.iterfind("defenses/armor[@equipped='yes']")
+            each.get("name", "")
+            for path in ("defenses/armor[@equipped='yes']", "magicitems/item")
+            for each in character.iterfind(path)
+            if path.startswith("defenses") or is_worn_item(each.get("name", ""))
         ),
     }
+
+
+def _situational(character: Element, path: str) -> list[str]:
+    found = character.iterfind(f"{path}/situationalmodifiers/situationalmodifier")
+    return [each.get("text", "") for each in found]
+
+
+def _maneuvers(character: Element, total: str) -> str:
+    """The CMB or CMD, with each maneuver that differs in a bracket, as a stat block has it."""
+    usual, others = _value(character, "maneuvers", total), []
+    for each in character.iterfind("maneuvers/maneuvertype"):
+        name, number = each.get("name", "").lower(), each.get(total, usual)
+        if name == "trip" and total == "cmd" and labelled.number_in(number) is None:
+            others.append("can't be tripped")
+        elif name in MANEUVERS and number != usual:
+            others.append(f"{number} vs. {name}")
+    return f"{usual} ({'; '.join(others)})" if usual and others else usual
 
 
 def _qualities(character: Element) -> str:
@@ -130,7 +157,7 @@ def _qualities(character: Element) -> str:
     foes = ", ".join(f"{re.sub('[()]', '', foe)} +{bonus}" for foe, bonus in enemies)
     feats = re.findall(
         r"(?i)(?:^|, )((?:improved )?(?:evasion|uncanny dodge)|ferocity|blindsight"
-        r"|all-around vision|negative energy affinity|amorphous)\b",
+        r"|see invisibility|true seeing|all-around vision|negative energy affinity|amorphous)\b",
         names,
     )
     return ", ".join([*feats, *([f"favored enemy ({foes})"] if foes else [])])

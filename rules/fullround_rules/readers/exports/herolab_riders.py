@@ -3,6 +3,7 @@
 import re
 
 from fullround_rules.model.creatures.attack import AttackProfile
+from fullround_rules.readers.statblock.buffs import rage_of
 from fullround_rules.readers.statblock.parser import ParsedSheet, with_notes
 from fullround_rules.readers.statblock.special_abilities.entries import with_weapons
 from fullround_rules.records import changed
@@ -41,8 +42,10 @@ def with_riders(reading: ParsedSheet, names: str) -> ParsedSheet:
 def with_rage(reading: ParsedSheet) -> ParsedSheet:
     """Mark the totals as including rage. The export does not say so, but rage's -2 AC shows."""
     sheet = reading.sheet
-    if sheet.armour.other != -2 or not any(each.name == "rage" for each in sheet.specials):
+    if sheet.armour.other != -2 or not any(
+        each.name.endswith(" rage") or each.name == "rage" for each in sheet.specials
+    ):
         return reading
-    sheet = changed(sheet, printed_with=(*sheet.printed_with, "rage"))
+    sheet = changed(sheet, printed_with=("rage",), buffs=(rage_of(sheet),))
     note = "Its AC has a -2 penalty, so its totals are taken as those in a rage."
     return with_notes(changed(reading, sheet=sheet), (), [note])

@@ -61,6 +61,15 @@ def read_armour(block: Block, dexterity: int | None) -> Defence | None:
     return Defence(ac, touch, flat_footed, armour)
 
 
+def missing_acs(block: Block) -> tuple[str, ...]:
+    """The ACs that are neither printed nor follow from printed parts."""
+    line = block.first("ac")[:400]
+    if _parts(line) or re.match(r"\D*\d+ ?/ ?\d+ ?/ ?\d", line):
+        return ()
+    patterns = {"touch": _TOUCH, "flat_footed": _FLAT}
+    return tuple(name for name, pattern in patterns.items() if not pattern.search(line))
+
+
 def _total(pattern: re.Pattern[str], text: str) -> int | None:
     found = pattern.search(text)
     return int(found[1] or found[2]) if found else None

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from fullround_rules.model.creatures.attack import PHYSICAL
 from fullround_rules.model.creatures.sheet import DamageReduction, Resistance
+from fullround_rules.model.syntax.against import read_kinds
 from fullround_rules.model.syntax.defences import BYPASS_WORDS, ENERGY_WORDS
 from fullround_rules.readers.statblock.layout.blocks import Block
 from fullround_rules.readers.statblock.layout.fields import without_brackets
@@ -35,6 +36,10 @@ _ONE_DR = re.compile(
     # A dash is easily lost in copying.
     r"|[a-z]{1,20}|(?= ?(?:,|$)))"
 )
+_DR_BRACKET = re.compile(
+    r"(\d ?/ ?[a-z -]{1,40}?) \((?:only )?(?:vs\.? |against |(?=ranged|melee))([a-z ]{1,60})"
+)
+_DR_AGAINST = re.compile(r" (?:only )?(?:vs\.?|versus|against) ([a-z][a-z -]{1,60})")
 _SR = re.compile(r"(?i)\b(?:SR|spell resistance):? ?(\d{1,3})\b( (?:vs|against)\b[^;,]{1,60})?")
 _LEADING_ENERGY = re.compile(rf"\b({_ENERGY}) $")
 # In a 3.5 list of qualities, these carry on an `immunity to` across a comma.
@@ -62,7 +67,7 @@ def read_qualities(block: Block) -> Qualities:
     immunities: list[str] = []
     vulnerabilities: list[str] = []
     for text, is_list in ((labelled, False), (listed, True)):
-        for kind, clause in _clauses(without_brackets(text)):
+        for kind, clause in _clauses(without_brackets(_DR_BRACKET.sub(r"\1 vs. \2 (", text))):
             if kind == "dr":
                 dr += _reductions(clause, block)
             elif kind == "resist":
@@ -78,10 +83,6 @@ def read_qualities(block: Block) -> Qualities:
     bare = without_brackets(both)
     if re.search(r"\bamorphous\b", bare):
         immunities.append("critical hits")
-    if re.search(r"/[a-z ]{1,30}\([^()]{0,60}\d (?:points|hp)\)", both) and dr:
-        block.assumed.append("DR that a spell gives is taken as lasting.")
-    if re.search(rf"\b({_ENERGY}) \(\d+ points\)", both) and immunities:
-        block.assumed.append("Immunity that a spell gives is taken as lasting.")
     healing = re.search(r"\bfast healing:? (\d{1,3})", bare)
     if healing and (limit := re.match(r" \(([^()]+)\)", both[healing.end() :])):
         block.assumed.append(f"Fast healing is taken as always on, though it says: {limit[1][:80]}")
@@ -130,11 +131,16 @@ def _reductions(clause: str, block: Block) -> list[DamageReduction]:
             block.assumed.append(f"DR {match[1]}/{match[2]} is from 3.0: magic gets past it.")
             words = ["magic"]
         bypass = " ".join(BYPASS_WORDS.get(word, word) for word in words)
-        found.append(DamageReduction(int(match[1]), "—" if bypass in ("", "-", "none") else bypass))
-        at = match.end()
+        against = _DR_AGAINST.match(clause, match.end())
+        vs = " or ".join(read_kinds(against[1])) if against else None
+        bypass = "—" if bypass in ("", "-", "none") else bypass
+        found.append(DamageReduction(int(match[1]), bypass, vs))
+        at = (against or match).end()
     rest = clause[at:].split(",")[0].strip(" .")
     if not found or re.match(r"(and|or|vs)\b|[/\d]", rest):
         block.unread.append(f"DR {clause.strip(': ')}")
+        # The rest may limit the last DR, which is then not applied at all.
+        del found[-1:]
     return [reduction for reduction in found if reduction.amount]
 
 

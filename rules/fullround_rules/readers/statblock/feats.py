@@ -22,7 +22,7 @@ _FORTIFIED = re.compile(r"\b(?:(light|moderate|medium|heavy) )?fortification(?: 
 _FORTIFIED_ARMOUR = re.compile(
     r"\b(light|moderate|heavy) fortification\b|\bfortification(?: \(|, )(light|moderate|heavy)\b"
 )
-_NOT_FOES = re.compile(r"trap|attack|ray|spell|ranged|melee|critical|charg|trip|target")
+NOT_FOES = re.compile(r"trap|attack|ray|spell|ranged|melee|critical|charg|trip|target")
 
 
 def read_feats(block: Block) -> tuple[str, ...]:
@@ -94,11 +94,15 @@ def read_versus(block: Block) -> tuple[Modifier, ...]:
 
 def _bonuses(stat: Literal["ac", "attack"], pattern: re.Pattern[str], text: str) -> list[Modifier]:
     return [
-        Modifier(stat, int(amount), vs=_singular(foe))
-        for amount, foes in pattern.findall(text)
-        for foe in re.split(" and | or ", foes)
-        if foe.strip() and not _NOT_FOES.search(foe)
+        Modifier(stat, int(found[1]), _type_in(found[0]), vs=_singular(foe))
+        for found in pattern.finditer(text)
+        for foe in re.split(" and | or ", found[2])
+        if foe.strip() and not NOT_FOES.search(foe)
     ]
+
+
+def _type_in(bonus: str) -> str:
+    return "deflection" if "deflect" in bonus else "dodge" if "dodge" in bonus else "untyped"
 
 
 def _singular(foe: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 
+from fullround_rules.model.creatures.printed_abilities import SAVES
 from fullround_rules.model.creatures.sheet import Abilities
 from fullround_rules.readers.statblock.layout.blocks import Block
 from fullround_rules.readers.statblock.layout.fields import without_brackets
@@ -91,6 +92,11 @@ def saves(block: Block) -> tuple[int, int, int]:
     elif None in (fortitude, reflex, will) and not re.search(r"(?i)(ref|will) -(?! ?\d)", text):
         block.unread.append(f"saves: {text}")
     return fortitude or 0, reflex or 0, will or 0
+
+
+def missing_saves(block: Block) -> tuple[str, ...]:
+    text = block.first("saves")[:300].lower()
+    return tuple(save for save in SAVES if save[:3] not in text)
 
 
 def _added_up(terms: re.Match[str]) -> str:

@@ -7,23 +7,25 @@ from fullround_rules.errors import Refusal
 from fullround_rules.model.creatures.sheet import Sheet
 from fullround_rules.readers.statblock import numbers
 from fullround_rules.readers.statblock.alignment import read_alignment
-from fullround_rules.readers.statblock.armour import read_armour
+from fullround_rules.readers.statblock.armour import missing_acs, read_armour
 from fullround_rules.readers.statblock.body_plan import infer_body
+from fullround_rules.readers.statblock.buffs import with_buffs
 from fullround_rules.readers.statblock.cleanup.label_spellings import respelled
 from fullround_rules.readers.statblock.cleanup.markup import cleaned
 from fullround_rules.readers.statblock.cleanup.pathbuilder import from_pathbuilder
 from fullround_rules.readers.statblock.cleanup.pcgen import from_pcgen
 from fullround_rules.readers.statblock.defences import read_qualities, read_sr
 from fullround_rules.readers.statblock.feats import read_feats, read_versus
+from fullround_rules.readers.statblock.gear import read_worn
 from fullround_rules.readers.statblock.layout.blocks import Block, find_blocks
 from fullround_rules.readers.statblock.layout.columns import split_columns
 from fullround_rules.readers.statblock.layout.heading import read_class, read_heading
 from fullround_rules.readers.statblock.offence import read_routines
 from fullround_rules.readers.statblock.other_games import other_game
+from fullround_rules.readers.statblock.situational import with_situational
 from fullround_rules.readers.statblock.skills import read_skills
 from fullround_rules.readers.statblock.special_abilities.entries import read_specials
 from fullround_rules.readers.statblock.spells.lists import read_spells
-from fullround_rules.readers.statblock.spells.names import core_name
 from fullround_rules.records import changed, record
 
 MAX_TEXT = 2 * 1024 * 1024
@@ -33,10 +35,6 @@ _MAX_NOTES = 20
 _MAX_NOTE = 200
 _SAMPLE = 20_000
 _EXAMPLE = "Bandit Init +2 AC 15, touch 12, flat-footed 13 hp 11 (2d10) Melee club +3 (1d6+1)"
-_MAX_EFFECTS = 20
-_BASE = re.compile(r"(?i)base\sstatistics:?\s+((?:without|when|while|if)\b[^.;]{1,400})")
-# In an AC line these words are bonus types, not the spells of the same name.
-_NOT_EFFECTS = ("shield", "resistance")
 
 
 @record
@@ -161,13 +159,15 @@ def read_block(block: Block) -> ParsedSheet:
         sr=read_sr(block),
         skills=read_skills(block),
         spells=read_spells(block),
-        printed_with=read_printed_with(block),
+        worn=read_worn(block),
+        assumed=numbers.missing_saves(block) + missing_acs(block),
         **defence._asdict(),
         **read_qualities(block)._asdict(),
     )
     sheet = changed(sheet, routines=read_routines(block, sheet))
     sheet = changed(sheet, specials=read_specials(block, sheet.routines))
     sheet = changed(sheet, body=infer_body(block, sheet))
+    sheet = with_buffs(with_situational(sheet, block), block)
     missing = {
         "No name is printed: Creature is used.": heading.name,
         "No size is printed: Medium is used.": heading.size,
@@ -179,16 +179,3 @@ def read_block(block: Block) -> ParsedSheet:
     assumed = [note for note, value in missing.items() if value is None] + block.assumed
     assumed.append(f"Its body plan is taken as {sheet.body}.")
     return ParsedSheet(sheet, _notes(block.unread), _notes(assumed), named=bool(heading.name))
-
-
-def read_printed_with(block: Block) -> tuple[str, ...]:
-    parts = re.findall(r"[+-]\d\d? ([a-z' ]{3,30})", block.first("ac")[:400].lower())
-    named = [core_name(part) for part in parts if part.strip() not in _NOT_EFFECTS]
-    if base := _BASE.search(block.text):
-        # `Without barkskin and haste, the druid's statistics are`.
-        opening = re.split(r"\b(?:statistics|ac|hp)\b", " ".join(base[1].lower().split()))[0]
-        if re.search(r"\bnot raging\b", opening):
-            named.append("rage")
-        for phrase in re.split(r",|\band\b|\bor\b", opening.partition("without")[2]):
-            named.append(core_name(re.sub(r"^.*\b(?:potions?|scrolls?|wand) of ", "", phrase)))
-    return tuple(dict.fromkeys(name for name in named if name))[:_MAX_EFFECTS]

@@ -1,0 +1,60 @@
+"""What a sheet holds that could change a roll, when the bot can't tell whether it does."""
+
+from collections.abc import Collection, Iterator
+
+from fullround_rules.engine.stats.situation import Situation
+from fullround_rules.model.against import EFFECT_KINDS, MANEUVERS
+from fullround_rules.model.creatures.senses import may_pierce_concealment
+from fullround_rules.model.creatures.sheet import is_kind_of_creature
+from fullround_rules.model.events import Caveat, Who
+from fullround_rules.model.modifier import Modifier, Stat
+from fullround_rules.model.state import Combatant
+from fullround_rules.records import changed
+
+KNOWN_OF_AN_ATTACK = frozenset(("melee", "ranged", "trap", *MANEUVERS))
+"""What an attack or a maneuver is known to be, or not to be."""
+
+
+def undecided(
+    own: Situation, stats: tuple[Stat, ...], ruled_out: Collection[str]
+) -> Iterator[Modifier]:
+    """The modifiers that were not applied, each against only the kinds that are still open."""
+    for source in (source for stat in stats for source in own.features.sources.get(stat, ())):
+        found = source.modifier
+        if not found.vs or own.applies(source) or not own.all_hold(found.when):
+            continue
+        kinds = [
+            kind
+            for kind in found.vs.split(" or ")
+            if kind not in ruled_out and not kind.startswith("#")
+            if not (own.others and kind not in EFFECT_KINDS and is_kind_of_creature(kind))
+        ]
+        if kinds:
+            yield changed(found, vs=" or ".join(kinds))
+
+
+def open_bonuses(
+    own: Situation, stats: tuple[Stat, ...], ruled_out: Collection[str], margin: int | None
+) -> tuple[Caveat, ...]:
+    """The undecided bonuses, if together they could turn a result that `own` made by `margin`."""
+    found = list(undecided(own, stats, ruled_out))
+    if margin is not None:
+        found = [each for each in found if (each.amount > 0) == (margin < 0)]
+        if (margin + sum(each.amount for each in found) < 0) == (margin < 0):
+            return ()
+    return tuple(Caveat(Who.of(own.me), "bonus", each.vs or "", each.amount) for each in found)
+
+
+def open_reductions(target: Situation) -> tuple[Caveat, ...]:
+    found = undecided(target, ("dr",), KNOWN_OF_AN_ATTACK)
+    return tuple(Caveat(Who.of(target.me), "dr", each.vs or "", each.amount) for each in found)
+
+
+def open_senses(attacker: Combatant) -> tuple[Caveat, ...]:
+    senses = filter(may_pierce_concealment, attacker.sheet.senses)
+    return tuple(Caveat(Who.of(attacker), "sense", sense) for sense in senses)
+
+
+def if_assumed(combatant: Combatant, number: str) -> tuple[Caveat, ...]:
+    assumed = number in combatant.sheet.assumed
+    return (Caveat(Who.of(combatant), "assumed", number),) if assumed else ()

@@ -1,0 +1,52 @@
+"""The effects that a sheet's totals were printed with."""
+
+from fullround_rules.model.abilities.catalogue import EFFECTS
+from fullround_rules.model.abilities.effect import Effect
+from fullround_rules.model.abilities.features import Held
+from fullround_rules.model.creatures.sheet import Buff, Sheet
+from fullround_rules.model.modifier import Modifier
+
+
+def printed_effects(sheet: Sheet) -> tuple[Effect, ...]:
+    """The effects that a creature with this sheet arrives with."""
+    return tuple(_effect(buff, sheet) for buff in sheet.buffs)
+
+
+def _effect(buff: Buff, sheet: Sheet) -> Effect:
+    known = buff.effect if buff.effect in EFFECTS else None
+    by_the_round = (
+        each.name
+        for each in sheet.specials
+        if known == "true rage" and each.name.split()[-1:] == ["rage"] and "round" in each.detail
+    )
+    return Effect(
+        buff.name,
+        known,
+        buff.size,
+        choice=buff.choice,
+        modifiers=None if known else buff.gives,
+        weapon=buff.weapon,
+        upkeep=next(by_the_round, None),
+        printed=True,
+    )
+
+
+def held_in_totals(sheet: Sheet) -> list[Held]:
+    return [Held(effect.ability, effect) for effect in printed_effects(sheet)]
+
+
+def given_by_buffs(sheet: Sheet) -> frozenset[Modifier]:
+    """The printed defences that last only as long as a buff, whose effect supplies them."""
+    return frozenset(modifier for buff in sheet.buffs for modifier in buff.gives)
+
+
+def printed_temporary_hp(sheet: Sheet, effects: tuple[Effect, ...]) -> dict[str, int]:
+    """The printed temporary hit points of each buff that still lasts, by its name."""
+    lasting = {effect.name for effect in effects if effect.printed}
+    return {buff.name: buff.hp for buff in sheet.buffs if buff.hp and buff.name in lasting}
+
+
+def ended_temporary_hp(sheet: Sheet, effects: tuple[Effect, ...]) -> int:
+    if not sheet.buffs:
+        return 0
+    return sum(buff.hp for buff in sheet.buffs) - sum(printed_temporary_hp(sheet, effects).values())

@@ -1,0 +1,73 @@
+"""Which buffs a block was printed with, from its AC line, Before Combat and Base Statistics."""
+
+import re
+from typing import NamedTuple
+
+from fullround_rules.data.core_spells import CORE_SPELLS
+from fullround_rules.model.abilities.catalogue import named
+from fullround_rules.model.creatures.sheet import Sheet
+from fullround_rules.readers.statblock.gear import ARMOUR, gear_text
+from fullround_rules.readers.statblock.layout.blocks import Block
+from fullround_rules.readers.statblock.spells.names import core_name
+
+_MOST = 20
+_NEXT = r"(?=\b(?:During Combat|Morale|Base Statistics|STATISTICS|Statistics\s+Str)\b|$)"
+_BASE = re.compile(rf"(?s)(?i:base\sstatistics):?\s+(.{{1,1500}}?)(?:{_NEXT}|(?<=.{{1500}}))")
+_BEFORE = re.compile(rf"(?s)(?i:before\scombat):?\s+(.{{1,800}}?)(?:{_NEXT}|(?<=.{{800}}))")
+_SPELL = re.compile(rf"\b(?:{'|'.join(sorted(CORE_SPELLS, key=len, reverse=True))})(?=\b|the\b)")
+_NUMBERS = re.compile(r"\b(?:statistics|stats|ac|hp|init|senses)\b")
+# In an AC line these words are bonus types, not the spells of the same name.
+_BONUS_TYPES = ("shield", "resistance")
+
+
+class Tactics(NamedTuple):
+    inside: tuple[str, ...]
+    """The buffs that the totals hold."""
+    offered: tuple[str, ...]
+    """The other buffs that Before Combat names."""
+    words: str
+    """The sentences that name the buffs, which may say which energy one is against."""
+    base: str
+    """The numbers of Base Statistics, in lower case."""
+
+
+def read_tactics(block: Block, sheet: Sheet) -> Tactics:
+    base, before = (_paragraph(pattern, block.text) for pattern in (_BASE, _BEFORE))
+    if not re.match(r"(?:without|when|while|if|before|out)\b", base):
+        base = ""
+    opening = _NUMBERS.split(base)[0]
+    parts = re.findall(r"[+-]\d\d? ([a-z' ]{3,30})", block.first("ac")[:400].lower())
+    shown = [core_name(part) for part in parts if part.strip() not in _BONUS_TYPES]
+    prepared = [name for name in _SPELL.findall(before) if _is_buff(name)]
+    inside = ["rage"] * bool(re.search(r"\b(?:not|n't) (?:in a |blood)?rag(?:e|ing)\b", opening))
+    inside += _SPELL.findall(opening)
+    if base and not inside:
+        inside = prepared
+    inside += [name for name in prepared if _shows(name, sheet, gear_text(block))]
+    held = tuple(dict.fromkeys(name for name in (*shown, *inside) if name))[:_MOST]
+    offered = tuple(dict.fromkeys(name for name in prepared if name not in held))[:_MOST]
+    return Tactics(held, offered, f"{opening} {before}", base[len(opening) :])
+
+
+def _paragraph(pattern: re.Pattern[str], text: str) -> str:
+    found = pattern.search(text)
+    return " ".join(found[1].lower().replace("armour", "armor").split()) if found else ""
+
+
+def _is_buff(name: str) -> bool:
+    spell = named("spell", name)
+    return spell is not None and spell.helpful
+
+
+def _shows(name: str, sheet: Sheet, gear: str) -> bool:
+    """Whether the block prints a number that only this spell can explain."""
+    match name:
+        case "mage armor":
+            return sheet.armour.armour == 4 and not re.search(f"{ARMOUR}|of armor [+]4", gear)
+        case "shield":
+            return sheet.armour.shield == 4 and not re.search("shield|buckler", gear)
+        case "stoneskin":
+            return sheet.creature_type == "humanoid" and "10/adamantine" in map(str, sheet.dr)
+        case "protection from arrows":
+            return any(reduction.vs == "ranged" for reduction in sheet.dr)
+    return False
