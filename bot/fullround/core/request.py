@@ -35,6 +35,7 @@ Source = Literal[
     "effect",
     "own effect",
     "check",
+    "against",
     "field",
     "sheet field",
     "value",

@@ -66,9 +66,14 @@ def armour_terms(
             },
         )
     if has_changes(target):
-        terms += live_size(target).terms
+        terms += live_size(target).terms + _other_scores(target)
         terms += () if helpless else _dexterity(target, 0 if no_dex else sheet.armour.max_dex)
     return tuple(terms)
+
+
+def _other_scores(target: Situation) -> tuple[Term, ...]:
+    scores = (live_score(target, name) for name in target.me.sheet.ac_scores)
+    return tuple(term for s in scores for term in s.shifted(max(0, s.now) - max(0, s.printed)))
 
 
 def _dexterity(target: Situation, cap: int | None) -> tuple[Term, ...]:
@@ -110,7 +115,9 @@ def current_cmd(target: Situation, unready: bool = False) -> int:
     without = (*WORN, *(("dodge",) if no_dex else ()))
     deflection = {"deflection": sheet.armour.deflection}
     cmd += total_of(gather(target, "ac", "melee ac", without=without, already=deflection))
-    cmd += total(target, "cmd") - total_of(live_size(target).terms)
+    cmd += (
+        total(target, "cmd") + total_of(_other_scores(target)) - total_of(live_size(target).terms)
+    )
     cmd += total_of(
         live_score(target, "strength").terms + _dexterity(target, 0 if no_dex else None)
     )

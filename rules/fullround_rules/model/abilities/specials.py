@@ -16,6 +16,7 @@ from fullround_rules.model.abilities.step_syntax import (
     literal,
     read_duration,
     read_rider,
+    read_score_damage,
 )
 from fullround_rules.model.abilities.steps import (
     Afflict,
@@ -30,6 +31,7 @@ from fullround_rules.model.creatures.attack import AttackProfile
 from fullround_rules.model.creatures.printed_abilities import Special
 from fullround_rules.model.creatures.sheet import Abilities, Sheet, modifier
 from fullround_rules.model.modifier import SCORES
+from fullround_rules.model.syntax.damage import read_damage
 from fullround_rules.records import changed
 
 _UNLISTED = Ability("", "special")
@@ -256,9 +258,10 @@ def rider_ability(sheet: Sheet, rider: str) -> Ability | None:
 
 def _with_its_save(sheet: Sheet, rider: str) -> Ability | None:
     """The special whose text allows a save against the very damage that a rider spells out."""
+    dealt = read_score_damage(rider) and read_damage(rider)
     for special, ability, _ in played_specials(sheet):
         avoidable = special.save and not (ability.id or special.affliction)
-        if avoidable and special.damage and read_rider(special.damage) == read_rider(rider):
+        if avoidable and special.damage and read_damage(special.damage) == dealt:
             return ability
     return None
 

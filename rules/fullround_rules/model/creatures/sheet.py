@@ -4,7 +4,7 @@ from typing import Literal
 
 from fullround_rules.model.creatures.attack import AttackProfile, Routine
 from fullround_rules.model.creatures.printed_abilities import Action, KnownSpell, Skill, Special
-from fullround_rules.model.modifier import Modifier
+from fullround_rules.model.modifier import Modifier, Score
 from fullround_rules.records import record
 
 Size = Literal[
@@ -216,6 +216,8 @@ class Sheet:
     """As printed. Those that the bot plays are also among `feats`."""
     worn: tuple[Modifier, ...] = ()
     """The typed bonuses of gear, which the totals already hold."""
+    ac_scores: tuple[Score, ...] = ()
+    """The scores besides Dexterity whose bonuses the AC holds, as a monk's does Wisdom's."""
     buffs: tuple[Buff, ...] = ()
     """What `printed_with` holds. If this is empty, those effects can't be taken out."""
     before_combat: tuple[str, ...] = ()

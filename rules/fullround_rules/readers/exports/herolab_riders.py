@@ -42,10 +42,14 @@ def with_riders(reading: ParsedSheet, names: str) -> ParsedSheet:
 def with_rage(reading: ParsedSheet) -> ParsedSheet:
     """Mark the totals as including rage. The export does not say so, but rage's -2 AC shows."""
     sheet = reading.sheet
+    if "rage" in sheet.printed_with:
+        return reading
     if sheet.armour.other != -2 or not any(
         each.name.endswith(" rage") or each.name == "rage" for each in sheet.specials
     ):
         return reading
-    sheet = changed(sheet, printed_with=("rage",), buffs=(rage_of(sheet),))
+    sheet = changed(
+        sheet, printed_with=(*sheet.printed_with, "rage"), buffs=(*sheet.buffs, rage_of(sheet))
+    )
     note = "Its AC has a -2 penalty, so its totals are taken as those in a rage."
     return with_notes(changed(reading, sheet=sheet), (), [note])

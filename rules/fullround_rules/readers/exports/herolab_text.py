@@ -6,7 +6,7 @@ from fullround_rules.model.creatures.attack import AttackProfile
 from fullround_rules.model.creatures.sheet import Sheet
 from fullround_rules.model.creatures.weapons import weapon_named
 from fullround_rules.readers.exports.herolab import BUFFS
-from fullround_rules.readers.exports.herolab_riders import with_riders
+from fullround_rules.readers.exports.herolab_riders import with_rage, with_riders
 from fullround_rules.readers.exports.weapon_list import ListedWeapon, routines_of, spoken
 from fullround_rules.readers.statblock.layout.blocks import MAX_PROSE, Block, whole_block
 from fullround_rules.readers.statblock.layout.heading import tidy_name
@@ -55,7 +55,8 @@ def read_hero(name: str, statblock: str) -> ParsedSheet:
     block = whole_block(_ATTACKS.sub("Offense", text))
     block.name = tidy_name(name)
     block.routines = routines_of(weapons, unread)
-    reading = with_notes(with_riders(_read_listed(block), afflictions), unread, [BUFFS])
+    reading = with_rage(with_riders(_read_listed(block), afflictions))
+    reading = with_notes(reading, unread, [BUFFS])
     if any(weapon.critical for weapon in weapons) or "CMB" in text or not weapons:
         return reading
     sheet = reading.sheet

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from fullround_rules.model.creatures.sheet import Armour, modifier
+from fullround_rules.model.modifier import SCORES, Score
 from fullround_rules.readers.statblock.layout.blocks import Block
 
 _TOTAL = r"(-?\d{1,3})(?!\d)"
@@ -59,6 +60,13 @@ def read_armour(block: Block, dexterity: int | None) -> Defence | None:
     if other := re.search(r"\b(?:or|with|when|while) .{0,40}?\d+,? (?:\(.*?\),? )?touch", rest):
         block.assumed.append(f"The first of two ACs is used, not: {rest[other.start() :][:80]}")
     return Defence(ac, touch, flat_footed, armour)
+
+
+def read_ac_scores(block: Block) -> tuple[Score, ...]:
+    line = block.first("ac")[:400].lower()
+    return tuple(
+        score for score in SCORES[3:] if re.search(rf"\+\d+ {score[:3]}(?:{score[3:]})?\b", line)
+    )
 
 
 def missing_acs(block: Block) -> tuple[str, ...]:

@@ -25,15 +25,31 @@ from fullround_rules.records import changed
 _RAGES = {"mighty rage": 8, "greater rage": 6, "rage": 4}
 _WARDS: dict[str, Stat] = {"resist energy": "resist", "protection from energy": "immune"}
 _IMMUNITIES = {"delay poison": "poison"}
+_WEARING_OUT = (
+    (
+        "DR",
+        r"/[a-z ]{1,30}\([^()]{0,60}\d (?:hit )?(?:points|hp)\)",
+        {"stoneskin", "protection from arrows"},
+    ),
+    (
+        "Immunity",
+        r"(?:acid|cold|electricity|fire|sonic) \(\d+ points\)",
+        {"protection from energy"},
+    ),
+)
+"""Defences that are printed with points left, and the spells that would explain them."""
 _MAX_CASTER_LEVEL = 40
 
 
 def with_buffs(sheet: Sheet, block: Block) -> Sheet:
     tactics = read_tactics(block, sheet)
     sheet = changed(sheet, printed_with=tactics.inside, before_combat=tactics.offered)
+    defences = " ".join(block.all("saves", "defences")).lower()
+    for what, printed, spells in _WEARING_OUT:
+        if re.search(printed, defences) and spells.isdisjoint(tactics.inside):
+            block.assumed.append(f"{what} that a spell gives is taken as lasting.")
     if not tactics.inside:
         return sheet
-    defences = " ".join(block.all("saves", "defences")).lower()
     buffs = [buff for name in tactics.inside for buff in _buffs(name, sheet, tactics, defences)]
     buffs = _with_temporary_hp(_with_armour_sizes(buffs, sheet, tactics.base), sheet, tactics.base)
     return changed(

@@ -7,7 +7,7 @@ from fullround_rules.errors import Refusal
 from fullround_rules.model.creatures.sheet import Sheet
 from fullround_rules.readers.statblock import numbers
 from fullround_rules.readers.statblock.alignment import read_alignment
-from fullround_rules.readers.statblock.armour import missing_acs, read_armour
+from fullround_rules.readers.statblock.armour import missing_acs, read_ac_scores, read_armour
 from fullround_rules.readers.statblock.body_plan import infer_body
 from fullround_rules.readers.statblock.buffs import with_buffs
 from fullround_rules.readers.statblock.cleanup.label_spellings import respelled
@@ -160,6 +160,7 @@ def read_block(block: Block) -> ParsedSheet:
         skills=read_skills(block),
         spells=read_spells(block),
         worn=read_worn(block),
+        ac_scores=read_ac_scores(block),
         assumed=numbers.missing_saves(block) + missing_acs(block),
         **defence._asdict(),
         **read_qualities(block)._asdict(),

@@ -11,11 +11,12 @@ from fullround_rules.readers.statblock.layout.blocks import Block
 from fullround_rules.readers.statblock.spells.names import core_name
 
 _MOST = 20
-_NEXT = r"(?=\b(?:During Combat|Morale|Base Statistics|STATISTICS|Statistics\s+Str)\b|$)"
-_BASE = re.compile(rf"(?s)(?i:base\sstatistics):?\s+(.{{1,1500}}?)(?:{_NEXT}|(?<=.{{1500}}))")
-_BEFORE = re.compile(rf"(?s)(?i:before\scombat):?\s+(.{{1,800}}?)(?:{_NEXT}|(?<=.{{800}}))")
+_MAX_PARAGRAPH = 1500
+_NEXT = re.compile(r"\b(?:During Combat|Morale|Base Statistic|STATISTICS|Statistics\s+Str)")
+_BASE = re.compile(r"(?i)base\sstatistics?:?\s+")
+_BEFORE = re.compile(r"(?i)before\scombat:?\s+")
 _SPELL = re.compile(rf"\b(?:{'|'.join(sorted(CORE_SPELLS, key=len, reverse=True))})(?=\b|the\b)")
-_NUMBERS = re.compile(r"\b(?:statistics|stats|ac|hp|init|senses)\b")
+_NUMBERS = re.compile(r"\b(?:statistics|stats|ac|hp|init|senses|ha(?:s|ve)(?! not| cast))\b")
 # In an AC line these words are bonus types, not the spells of the same name.
 _BONUS_TYPES = ("shield", "resistance")
 
@@ -51,7 +52,8 @@ def read_tactics(block: Block, sheet: Sheet) -> Tactics:
 
 def _paragraph(pattern: re.Pattern[str], text: str) -> str:
     found = pattern.search(text)
-    return " ".join(found[1].lower().replace("armour", "armor").split()) if found else ""
+    paragraph = _NEXT.split(text[found.end() :][:_MAX_PARAGRAPH])[0] if found else ""
+    return " ".join(paragraph.lower().replace("armour", "armor").split())
 
 
 def _is_buff(name: str) -> bool:
