@@ -30,8 +30,8 @@ CARRIED = {*EFFECT_KINDS, *MANEUVERS, "melee", "ranged"} - {
 """What the bot's own rolls say that they are against. The three left out need `/check vs:`."""
 AGAINST = r"(?:vs\.|against) ([a-z][^;()+\d]*)"
 LINES = {
-    "saves": (r"(?m)^Fort (.*)", AGAINST, SAVE_STATS),
-    "AC": (r"(?m)^AC (.*)", AGAINST, ("ac",)),
+    "saves": (r"(?m)^(?:Saves:\s*)?Fort (.*)", AGAINST, SAVE_STATS),
+    "AC": (r"(?m)^(?:AC|Armor Class:) (.*)", AGAINST, ("ac",)),
     "DR": (r"(?m)(?:^|; )DR ([^;\n]*)", r"(?:vs\. |\()([a-z][^;()\d]*)", ("dr",)),
     "CMB": (r"(?m)^Base Atk.*CMB [^;(]*\(([^)]*)", r"\d ([a-z][^;+\d]*)", ("cmb",)),
     "CMD": (

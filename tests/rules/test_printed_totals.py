@@ -114,3 +114,9 @@ def test_a_sheet_with_no_record_of_its_buffs_still_ignores_a_second_casting():
     sheet = read_statblocks(block(ac="14 (+4 mage armor)"))[0].sheet
     old = Combatant(1, "Old", changed(sheet, buffs=()), 1, 1, effects=(condition("mage armour"),))
     assert "ac" not in old.features.sources
+
+
+async def test_a_foes_printed_buffs_are_kept_from_players(plain):
+    await add(plain, ally=False, ac="14, touch 10, flat-footed 14 (+4 mage armor)")
+    assert "mage armour" in (await plain("/encounter show")).private
+    assert "mage armour" not in (await plain("@pip /encounter show")).text

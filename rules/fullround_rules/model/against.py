@@ -50,6 +50,6 @@ def ruled_out(kinds: frozenset[str]) -> frozenset[str]:
         known = not kinds.isdisjoint(SCHOOLS)
         return EFFECT_KINDS if known else frozenset(["supernatural", "bardic performance", "trap"])
     if not kinds.isdisjoint(EFFECT_KINDS):
-        # A sheet does not record which of its abilities are supernatural.
+        # Only the catalogue says which abilities are supernatural, and it knows few of them.
         return EFFECT_KINDS - {"supernatural", *["spell", *SCHOOLS] * ("typed" in kinds)}
     return frozenset(["spell", "trap"] if "special" in kinds else [])

@@ -12,7 +12,6 @@ from fullround.presentation.reply import Reply
 from fullround_rules.engine.abilities.context import Use
 from fullround_rules.engine.abilities.interpreter import finish_effects, run
 from fullround_rules.engine.attack.options import Option, is_traded, size_of
-from fullround_rules.engine.effects import end_effects
 from fullround_rules.errors import NotAllowed, Refusal
 from fullround_rules.model.abilities.effect import standard_spelling
 from fullround_rules.model.abilities.features import is_helpful
@@ -111,8 +110,5 @@ async def remove(session: Session, request: RemoveEffect) -> Reply:
         ending = [find_name(typed, ending, f"{names} has no effect called", request.example)]
     scene = session.scene()
     for target in targets:
-        if not scene.round:
-            # A printed buff that is removed before any fight was never begun, so nothing follows.
-            end_effects(scene, target.id, lambda e: e.name in ending and e.printed and not e.ticks)
         finish_effects(scene, target.id, lambda effect: effect.name in ending)
     return answer(session, await session.record(scene))

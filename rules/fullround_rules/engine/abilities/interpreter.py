@@ -103,7 +103,9 @@ def finish_effects(scene: Scene, target_id: int, over: Callable[[Effect], bool])
     if not scene[target_id].effects:
         return
     for effect in end_effects(scene, target_id, over):
-        if steps := effect.ability.on.get("end"):
+        # A printed buff that ends before a fight was never begun, so nothing follows from it.
+        begun = not effect.printed or scene.round or effect.ticks
+        if begun and (steps := effect.ability.on.get("end")):
             run(use_of(Use(scene, target_id), Held(effect.ability, effect)), steps, target_id)
 
 

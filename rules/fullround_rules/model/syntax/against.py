@@ -32,6 +32,7 @@ def read_kinds(words: str) -> tuple[str, ...]:
     A phrase that is no known kind, such as `undead spells`, is kept whole.
     """
     tidy = " ".join(words.lower().replace("–", "-").split())
+    tidy = re.sub(r",? (?:and|or)$", "", tidy)
     # `enchantment spells and effects` is one kind.
     tidy = re.sub(r"(?<=[a-z]) spells (?:and|or) effects", "", tidy)
     phrases = re.split(r",? (?:and|or) |, ?|/", tidy)

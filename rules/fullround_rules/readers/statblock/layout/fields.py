@@ -78,6 +78,7 @@ _BRACKETS = re.compile(r"\((?:[^()]|\([^()]{0,200}\)){0,400}+\)")
 # These labels are the first word of their value.
 _KEPT = ("fort", "fortitude", "str", "strength")
 _TYPED_IN_LOWER_CASE = ("ac", "hp", "init", "bab", "hd", "fort", "str", "dr")
+_OFTEN_GLUED = ("combat gear", "other gear", "special attacks", "defensive abilities")
 _SECTIONS = ("defense", "offense", "statistics", "ecology", "special abilities")
 # Labels that also occur in feats and qualities: Alignment Channel, Shatter Defenses.
 _ALSO_IN_FEATS = ("alignment", "defense", "defenses", "aura", "senses", "tactics", "morale")
@@ -129,7 +130,7 @@ def _label_at(text: str, start: int, end: int, key: str, current: str) -> str | 
     if name == "damage" and current not in ("attack", "full attack"):
         return None
     # Copying from a page can glue a value to its label: `Meleebite +3`, `Combat Gearpotion`.
-    glued = name in ("melee", "ranged") or key in ("combat gear", "special attacks")
+    glued = name in ("melee", "ranged") or key in _OFTEN_GLUED
     new_word = after.isupper() and (written[-1].islower() or text[end + 1 : end + 2].islower())
     if after.isalpha() and not glued and not new_word:
         return None
