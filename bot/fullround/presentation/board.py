@@ -59,9 +59,7 @@ def afflictions_of(c: Combatant, viewer: Viewer) -> list[str]:
         found.append("delaying" if c.delaying else "action readied")
     if c.surprised and encounter.round == 1:
         found.append("surprised")
-    # Nobody saw a foe cast the buffs that it was printed with.
-    knows_stats = viewer.knows(Who.of(c), "stats")
-    for effect in (e for e in c.effects if not e.ability.hidden and (knows_stats or not e.printed)):
+    for effect in viewer.effects(c):
         left = rounds_left(effect, encounter.round, encounter.now)
         found.append(
             f"{effect.name} {effect.detail}".rstrip()

@@ -1,6 +1,6 @@
 """What the bot could not decide about a card's rolls, and the numbers that it assumed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from fullround.presentation.secrecy import Viewer
 from fullround.presentation.text import escape, listed, signed
@@ -20,27 +20,27 @@ NUMBER_NAMES = {
 def caveat_lines(events: Sequence[ev.Event], viewer: Viewer) -> list[str]:
     """One line for each caveat, however many creatures share it."""
     names: dict[str, dict[str, None]] = {}
-    for caveat in _caveats(events):
-        if viewer.sees(caveat.who):
-            names.setdefault(_phrase(caveat, viewer), {})[viewer.name(caveat.who)] = None
+    for event in events:
+        seen = {who.id: who for who in (event.subject, *event.others) if who and viewer.sees(who)}
+        for caveat in _caveats(event):
+            if who := seen.get(caveat.whose):
+                phrase = _phrase(caveat, viewer.knows(who, "stats"))
+                names.setdefault(phrase, {})[viewer.name(who)] = None
     return [f"❔ {listed(list(who), 3)}: {phrase}" for phrase, who in names.items()]
 
 
-def _caveats(events: Sequence[ev.Event]) -> Iterator[ev.Caveat]:
-    for event in events:
-        if isinstance(event, ev.Checked):
-            yield from event.caveats
-        elif isinstance(event, ev.Damaged) and event.save:
-            yield from event.save.caveats
-        elif isinstance(event, ev.Attacked):
-            yield from (caveat for blow in event.blows for caveat in blow.caveats)
+def _caveats(event: ev.Event) -> Sequence[ev.Caveat]:
+    if isinstance(event, ev.Attacked):
+        return [caveat for blow in event.blows for caveat in blow.caveats]
+    check = event.save if isinstance(event, ev.Damaged) else event
+    return check.caveats if isinstance(check, ev.Checked) else ()
 
 
-def _phrase(caveat: ev.Caveat, viewer: Viewer) -> str:
-    known, what = viewer.knows(caveat.who, "stats"), escape(caveat.what)
+def _phrase(caveat: ev.Caveat, known: bool) -> str:
+    what = escape(caveat.what)
     match caveat.kind:
         case "assumed":
-            return f"{NUMBER_NAMES[caveat.what]} assumed"
+            return f"{NUMBER_NAMES.get(caveat.what, what)} assumed"
         case "sense":
             return f"{what if known else 'a special sense'} not counted"
         case "dr":

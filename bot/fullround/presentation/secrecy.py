@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Literal, get_args
 
 from fullround.presentation.text import escape
+from fullround_rules.model.abilities.effect import Effect
 from fullround_rules.model.events import Vitals, Who
 from fullround_rules.model.state import Combatant, Encounter
 
@@ -65,6 +66,11 @@ class Viewer:
     def name(self, who: Who) -> str:
         """Escaped, and ready for a card."""
         return escape(who.name) if self.sees(who) else UNSEEN
+
+    def effects(self, combatant: Combatant) -> list[Effect]:
+        """The effects that can be listed. Nobody saw a foe cast those that it was printed with."""
+        known = self.knows(Who.of(combatant), "stats")
+        return [e for e in combatant.effects if not e.ability.hidden and (known or not e.printed)]
 
     def knows(self, who: Who, secret: Secret) -> bool:
         if self.gm:

@@ -87,7 +87,8 @@ def total_of(terms: tuple[Term, ...]) -> int:
 class Caveat:
     """Something on a sheet that may have changed a roll, and that the bot could not decide."""
 
-    who: Who
+    whose: int
+    """The id of someone whom the event names."""
     kind: Literal["bonus", "dr", "sense", "assumed"]
     what: str
     """What the bonus or DR is against, the sense, or the number that was never given."""

@@ -100,7 +100,7 @@ async def remove(session: Session, request: RemoveEffect) -> Reply:
     targets = session.combatants(request.target)
     if not any(map(session.owns, session.visible)):
         raise NotAllowed("Only the GM, or a player with a character here, can end an effect.")
-    shown = (e for target in targets for e in target.effects if not e.ability.hidden)
+    shown = (effect for target in targets for effect in session.viewer.effects(target))
     ending = list(dict.fromkeys(effect.name for effect in shown))
     typed = request.name if request.name in ending else standard_spelling(request.name)
     if not matching(typed, ending):

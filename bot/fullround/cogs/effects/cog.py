@@ -20,8 +20,8 @@ async def _suggest_wounds(session: Session, typing: Typing) -> list[str]:
 
 
 async def _suggest_own_effects(session: Session, typing: Typing) -> list[str]:
-    effects = (effect for c in _targets(session, typing) for effect in c.effects)
-    return [*(effect.name for effect in effects if not effect.ability.hidden), "all"]
+    effects = (effect for c in _targets(session, typing) for effect in session.viewer.effects(c))
+    return [*(effect.name for effect in effects), "all"]
 
 
 COG = Cog(

@@ -81,11 +81,11 @@ def roll_maneuver(
 def _caveats(own: Situation, theirs: Situation | None, margin: int | None) -> tuple[Caveat, ...]:
     found = open_bonuses(own, ("cmb",), KNOWN_OF_AN_ATTACK, margin)
     if own.me.sheet.cmb is None and own.me.sheet.abilities.strength is None:
-        found += (Caveat(Who.of(own.me), "assumed", "cmb"),)
+        found += (Caveat(own.me.id, "assumed", "cmb"),)
     if theirs and margin is not None:
         found += open_bonuses(theirs, ("cmd",), KNOWN_OF_AN_ATTACK, -margin - 1)
         if theirs.me.sheet.cmd is None and theirs.me.sheet.abilities.strength is None:
-            found += (Caveat(Who.of(theirs.me), "assumed", "cmd"),)
+            found += (Caveat(theirs.me.id, "assumed", "cmd"),)
     return found
 
 

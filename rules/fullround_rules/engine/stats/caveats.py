@@ -6,7 +6,7 @@ from fullround_rules.engine.stats.situation import Situation
 from fullround_rules.model.against import EFFECT_KINDS, MANEUVERS
 from fullround_rules.model.creatures.senses import may_pierce_concealment
 from fullround_rules.model.creatures.sheet import is_kind_of_creature
-from fullround_rules.model.events import Caveat, Who
+from fullround_rules.model.events import Caveat
 from fullround_rules.model.modifier import Modifier, Stat
 from fullround_rules.model.state import Combatant
 from fullround_rules.records import changed
@@ -42,19 +42,19 @@ def open_bonuses(
         found = [each for each in found if (each.amount > 0) == (margin < 0)]
         if (margin + sum(each.amount for each in found) < 0) == (margin < 0):
             return ()
-    return tuple(Caveat(Who.of(own.me), "bonus", each.vs or "", each.amount) for each in found)
+    return tuple(Caveat(own.me.id, "bonus", each.vs or "", each.amount) for each in found)
 
 
 def open_reductions(target: Situation) -> tuple[Caveat, ...]:
     found = undecided(target, ("dr",), KNOWN_OF_AN_ATTACK)
-    return tuple(Caveat(Who.of(target.me), "dr", each.vs or "", each.amount) for each in found)
+    return tuple(Caveat(target.me.id, "dr", each.vs or "", each.amount) for each in found)
 
 
 def open_senses(attacker: Combatant) -> tuple[Caveat, ...]:
     senses = filter(may_pierce_concealment, attacker.sheet.senses)
-    return tuple(Caveat(Who.of(attacker), "sense", sense) for sense in senses)
+    return tuple(Caveat(attacker.id, "sense", sense) for sense in senses)
 
 
 def if_assumed(combatant: Combatant, number: str) -> tuple[Caveat, ...]:
     assumed = number in combatant.sheet.assumed
-    return (Caveat(Who.of(combatant), "assumed", number),) if assumed else ()
+    return (Caveat(combatant.id, "assumed", number),) if assumed else ()

@@ -76,7 +76,8 @@ def read_character(character: Element, statblock: str = "") -> ParsedSheet:
         ),
     )
     names = "; ".join(special_names(character, "attack", "otherspecials"))
-    return with_rage(with_riders(changed(reading, sheet=sheet), names))
+    level = labelled.number_in(_value(character, "classes/class[@name='Barbarian']", "level"))
+    return with_rage(with_riders(changed(reading, sheet=sheet), names), level or 0)
 
 
 def _kind(character: Element) -> str:

@@ -39,7 +39,7 @@ def with_riders(reading: ParsedSheet, names: str) -> ParsedSheet:
     return with_notes(changed(reading, sheet=sheet), unread)
 
 
-def with_rage(reading: ParsedSheet) -> ParsedSheet:
+def with_rage(reading: ParsedSheet, barbarian_level: int) -> ParsedSheet:
     """Mark the totals as including rage. The export does not say so, but rage's -2 AC shows."""
     sheet = reading.sheet
     if "rage" in sheet.printed_with:
@@ -49,7 +49,9 @@ def with_rage(reading: ParsedSheet) -> ParsedSheet:
     ):
         return reading
     sheet = changed(
-        sheet, printed_with=(*sheet.printed_with, "rage"), buffs=(*sheet.buffs, rage_of(sheet))
+        sheet,
+        printed_with=(*sheet.printed_with, "rage"),
+        buffs=(*sheet.buffs, rage_of(sheet, "", barbarian_level)),
     )
     note = "Its AC has a -2 penalty, so its totals are taken as those in a rage."
     return with_notes(changed(reading, sheet=sheet), (), [note])

@@ -55,7 +55,10 @@ def read_hero(name: str, statblock: str) -> ParsedSheet:
     block = whole_block(_ATTACKS.sub("Offense", text))
     block.name = tidy_name(name)
     block.routines = routines_of(weapons, unread)
-    reading = with_rage(with_riders(_read_listed(block), afflictions))
+    level = re.search(r"\bBarbarian (\d\d?)\b", block.heading)
+    reading = with_rage(
+        with_riders(_read_listed(block), afflictions), int(level[1]) if level else 0
+    )
     reading = with_notes(reading, unread, [BUFFS])
     if any(weapon.critical for weapon in weapons) or "CMB" in text or not weapons:
         return reading

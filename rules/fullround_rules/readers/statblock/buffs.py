@@ -62,10 +62,11 @@ def with_buffs(sheet: Sheet, block: Block) -> Sheet:
     )
 
 
-def rage_of(sheet: Sheet, base: str = "") -> Buff:
+def rage_of(sheet: Sheet, base: str = "", barbarian_level: int = 0) -> Buff:
     """A barbarian's rage, or the spell's for a creature whose Constitution rises by only 2."""
     names = " ".join(f"{each.name}," for each in sheet.specials)
     size = next(size for name, size in _RAGES.items() if f"{name}," in f"{names} rage,")
+    size = max(size, 4 + 2 * (barbarian_level >= 11) + 2 * (barbarian_level >= 20))
     calm = _number("con", base)
     if calm and "bear's endurance" not in sheet.printed_with:
         gained = (sheet.abilities.constitution or 0) - calm

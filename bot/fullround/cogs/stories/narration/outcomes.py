@@ -30,7 +30,7 @@ _NO_OUTCOME = (
     *(TechniqueUsed, TechniqueReadied, ev.Slain, ev.FightBegan, ev.RoundEnded, ev.FightEnded),
     # Bookkeeping.
     *(ev.TurnBegan, ev.EffectEnded, ev.Edited, ev.RolledInitiative, ev.Rested, ev.RulesChanged),
-    *(ev.Waived, ev.LeftToTable, TechniqueRecharged),
+    *(ev.Waived, ev.LeftToTable, ev.Offered, TechniqueRecharged),
 )
 PLACED = (
     *(ev.Attacked, ev.Damaged, ev.Healed, ev.Wounded, ev.WoundClosed, ev.Checked, ev.Immune),
