@@ -80,7 +80,7 @@ async def test_turns_still_pass_when_everyone_is_down(plain):
     ],
 )
 async def test_plurals_and_short_names_are_found(plain, name, plural, short):
-    await plain(f"/encounter add name:{name} count:3 group:true ac:9 hp:9\n{HERO}")
+    await plain(f"/encounter add name:{name} count:3 ac:9 hp:9 saves:0/0/0 group:true\n{HERO}")
     assert (await plain(f"/check kind:will by:{plural}")).public.count(name) == 3
     await plain(f"/damage target:{short} amount:2")
     assert plain[f"{name} 1"].hp == 7

@@ -28,6 +28,7 @@ RELEASED = {
     "paste:encounter add.name=St. Ives,at=-3": Paste("encounter add", "name=St. Ives,at=-3"),
     "character:abc": PickCharacter("abc"),
     "rider:12.1": c.Rider(12, 1),
+    "apply:12.1": c.ApplyDice(12, 1),
     "blow:12": c.DescribeBlow(12),
     "attack": c.OpenAttacks(),
     "again:2.5.7": Again(2, 5, 7),

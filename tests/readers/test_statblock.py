@@ -63,7 +63,7 @@ def test_a_pathfinder_block():
     sheet = reading.sheet
     has(sheet, name="Millpond Lurker", size="Large", creature_type="monstrous humanoid")
     has(sheet, subtypes=("aquatic", "evil"), init=6, speed=20, hp=85, hit_dice=9)
-    has(sheet, ac=22, touch=13, flat_footed=19, versus=(Modifier("ac", 4, vs="giant"),))
+    has(sheet, ac=22, touch=13, flat_footed=19, versus=(Modifier("ac", 4, "dodge", vs="giant"),))
     has(sheet, armour=Armour(armour=3, shield=1, natural=5, deflection=1, dodge=1))
     has(sheet, fortitude=9, reflex=8, will=-1, abilities=Abilities(20, 15, 18, 9, 14, 8))
     has(sheet, bab=8, cmb=14, cmd=28, grapple=None, concentration=4)

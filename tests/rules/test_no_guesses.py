@@ -89,3 +89,10 @@ async def test_a_weapon_from_the_table_follows_its_wielders_size(plain):
     await plain("@pip /character weapon weapon:club damage:1d6")
     await plain("@pip /character set name:Pim size:Small\n@pip /encounter join name:Pim")
     assert [routine[0].damage for routine in plain["Pim"].sheet.routines] == ["1d10", "1d6"]
+
+
+@pytest.mark.parametrize(("die", "lost"), [(14, []), (13, [3])])
+async def test_a_rider_allows_the_save_in_its_bracket(plain, die, lost):
+    await add(plain, melee="bite +5 (1d1 plus 1d4 Str damage [DC 14 Fort negates])")
+    await plain(f"/attack by:Subject target:Hero dice:10 {die} d4=3")
+    assert [loss.damage for loss in plain["Hero"].score_losses] == lost

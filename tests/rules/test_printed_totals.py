@@ -120,3 +120,10 @@ async def test_a_foes_printed_buffs_are_kept_from_players(plain):
     await add(plain, ally=False, ac="14, touch 10, flat-footed 14 (+4 mage armor)")
     assert "mage armour" in (await plain("/encounter show")).private
     assert "mage armour" not in (await plain("@pip /encounter show")).text
+
+
+async def test_buffs_named_in_the_ac_line_have_the_size_printed_there(plain):
+    await add(plain, ac="17, touch 10, flat-footed 17 (+3 barkskin, +4 shield spell)")
+    assert effects(plain, "Subject") == ["barkskin 3", "shield"]
+    await plain("/effect remove target:Subject name:all")
+    assert numbers(plain)["ac"] == 10

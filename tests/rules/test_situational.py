@@ -18,6 +18,7 @@ async def will(game, options):
         ("; +2 vs. illusions", "color spray", 14),
         (" (+6 vs. charm effects)", "charm", 16),
         (" (+1 vs. fear)", "fear", 13),
+        (" (+4 vs. disease and mind-affecting effects)", "charm", 16),
         ("; -2 vs. fire", "fireball", 10),
         ("; +3 vs. hiccups", "hiccups", 15),
     ],

@@ -28,7 +28,7 @@ from fullround_rules.model.abilities.steps import (
     Step,
 )
 from fullround_rules.model.creatures.attack import AttackProfile
-from fullround_rules.model.creatures.printed_abilities import Special
+from fullround_rules.model.creatures.printed_abilities import SAVES, Special
 from fullround_rules.model.creatures.sheet import Abilities, Sheet, modifier
 from fullround_rules.model.modifier import SCORES
 from fullround_rules.model.syntax.damage import read_damage
@@ -280,7 +280,17 @@ def riders_left(sheet: Sheet, attack: AttackProfile, riders: tuple[str, ...]) ->
     return left + tuple(name for name in ("grab", "trip") if name in apart)
 
 
+def _with_bracketed_save(rider: str) -> Step | None:
+    """`1d4 str damage [dc 14 fort negates]`."""
+    damage, *bracket = re.split(r" [(\[]", rider, maxsplit=1)
+    words = " ".join(bracket)
+    dc, save = re.search(r"dc (\d\d?)\b", words), next((s for s in SAVES if s[:3] in words), None)
+    if not (dc and save and read_score_damage(damage)):
+        return None
+    return SavingThrow(save, dc[1], literal(damage), "half" in words)
+
+
 @lru_cache(maxsize=1024)
 def _spelt_out(rider: str) -> Ability | None:
-    step = read_rider(rider)
+    step = read_rider(rider) or _with_bracketed_save(rider.lower())
     return Ability("", "special", on={"use": (step,)}) if step else None

@@ -35,6 +35,7 @@ def read_kinds(words: str) -> tuple[str, ...]:
     tidy = re.sub(r",? (?:and|or)$", "", tidy)
     # `enchantment spells and effects` is one kind.
     tidy = re.sub(r"(?<=[a-z]) spells (?:and|or) effects", "", tidy)
+    tidy = re.sub(r"start (?:and|or) maintain (?:a )?grapple", "grapple", tidy)
     phrases = re.split(r",? (?:and|or) |, ?|/", tidy)
     kinds = [_kind(phrase.strip(" .,")) for phrase in phrases if phrase.strip(" .,")]
     # In `undead spells and spell-like abilities`, the first word limits both.

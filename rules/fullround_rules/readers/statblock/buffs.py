@@ -51,6 +51,8 @@ def with_buffs(sheet: Sheet, block: Block) -> Sheet:
     if not tactics.inside:
         return sheet
     buffs = [buff for name in tactics.inside for buff in _buffs(name, sheet, tactics, defences)]
+    if bark := re.search(r"\+(\d) barkskin", block.first("ac").lower()):
+        buffs = [changed(b, size=int(bark[1])) if b.name == "barkskin" else b for b in buffs]
     buffs = _with_temporary_hp(_with_armour_sizes(buffs, sheet, tactics.base), sheet, tactics.base)
     return changed(
         sheet,

@@ -37,7 +37,8 @@ _ONE_DR = re.compile(
     r"|[a-z]{1,20}|(?= ?(?:,|$)))"
 )
 _DR_BRACKET = re.compile(
-    r"(\d ?/ ?[a-z -]{1,40}?) \((?:only )?(?:vs\.? |against |(?=ranged|melee))([a-z ]{1,60})"
+    r"(\d ?/ ?[a-z -]{1,40}?) \((?:only )?"
+    r"(?:vs\.? |against |(?=ranged|melee|while |when ))([a-z ]{1,60})"
 )
 _DR_AGAINST = re.compile(r" (?:only )?(?:vs\.?|versus|against) ([a-z][a-z -]{1,60})")
 _SR = re.compile(r"(?i)\b(?:SR|spell resistance):? ?(\d{1,3})\b( (?:vs|against)\b[^;,]{1,60})?")

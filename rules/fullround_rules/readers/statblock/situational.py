@@ -68,8 +68,10 @@ def _saves(line: str) -> Iterator[Modifier]:
     for save in saves:
         total, stat = int(save[2].replace(" ", "")), _SAVE_STATS[save[1]]
         for number, before, against in _qualifiers(save[3] or ""):
-            # A bracket holds that save's other total, unless it is too small to be one.
-            if int(number) > total and not before:
+            # A bracket holds that save's other total, unless it is too small to be one, or follows
+            # Will and is against what calls for Fortitude.
+            bodily = stat == "will" and re.search("poison|disease", against)
+            if int(number) > total and not (before or bodily):
                 yield _bonus(stat, int(number) - total, before, against)
             else:
                 last = save is saves[-1] and not any(each[3] for each in saves[:-1])

@@ -38,7 +38,9 @@ def read_tactics(block: Block, sheet: Sheet) -> Tactics:
         base = ""
     opening = _NUMBERS.split(base)[0]
     parts = re.findall(r"[+-]\d\d? ([a-z' ]{3,30})", block.first("ac")[:400].lower())
-    shown = [core_name(part) for part in parts if part.strip() not in _BONUS_TYPES]
+    shown = [
+        core_name(part.removesuffix(" spell")) for part in parts if part.strip() not in _BONUS_TYPES
+    ]
     prepared = [name for name in _SPELL.findall(before) if _is_buff(name)]
     inside = ["rage"] * bool(re.search(r"\b(?:not|n't) (?:in a |blood)?rag(?:e|ing)\b", opening))
     inside += _SPELL.findall(opening)
