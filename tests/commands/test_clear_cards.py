@@ -3,6 +3,7 @@
 import pytest
 
 from fullround_rules.readers.attack_line import parse_attacks
+from tests.support.game import CINEMATIC
 
 HERO = "@ana /encounter join name:Hero ac:18 hp:37 hd:7 at:20 attacks:club +2 (1d1+4)"
 OGRE = "/encounter add name:Ogre ac:22 hp:85 hd:10 at:10"
@@ -16,6 +17,7 @@ async def test_bands_are_given_only_when_they_are_true(game):
 
 
 async def test_a_sheet_has_one_hp_total_and_a_slash_means_left_of_most(game):
+    await game(CINEMATIC)
     said = await game("@ana /encounter join statblock:Pip CR 6 Init +1 AC 18 hp 37 (7d8+7)")
     assert "**HP** 11" in said.private
     assert "**HP** 37" not in said.private

@@ -4,7 +4,7 @@ from fullround.cogs.forecasts import cog as forecasts
 from fullround.cogs.forecasts import jobs
 from fullround.cogs.forecasts.percentages import percent
 from fullround.presentation.reply import MAX_CARD
-from tests.support.game import Game
+from tests.support.game import CINEMATIC, Game
 
 BRAKKA = "@ana /encounter join name:Brakka ac:18 hp:40 hd:5 bab:6 attacks:axe +11/+6 (1d8+4/x3)"
 OGRE = "/encounter add name:Ogre ac:17 hp:30 hd:4 attacks:club +7 (2d8+7)"
@@ -84,6 +84,7 @@ async def test_simulate_is_for_the_gm_and_has_a_cap(game):
 @pytest.mark.real_charts
 @pytest.mark.real_database
 async def test_simulate_compares_the_rules_shows_progress_and_changes_nothing(game, monkeypatch):
+    await game(CINEMATIC)
     await game(f"{OGRE}\n{BRAKKA}\n/encounter start")
     monkeypatch.setattr(forecasts, "_SECONDS_BETWEEN_REPORTS", 0)
     news = []

@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.support.game import CINEMATIC
+
 RATS = (
     "/encounter add name:Rat ac:12 hp:5 at:17 count:3 group:on attacks:bite +1 1d2 or claw +1 1d2"
 )
@@ -62,6 +64,7 @@ async def test_numbers_are_never_lost_to_a_form(fight):
 
 
 async def test_editing_converted_hit_points_points_to_the_unconverted(game):
+    await game(CINEMATIC)
     await game("@ana /encounter join name:Brakka ac:18 hp:40 hd:5")
     assert "base_hp" in (await game("@ana /encounter edit target:me field:hp value:40")).private
     await game("@ana /undo\n@ana /encounter edit target:me field:base_hp value:50")

@@ -36,9 +36,9 @@ async def test_a_gms_own_foe_wins_and_the_library_is_unchanged(plain):
     assert "**HP** 5\n" in (await plain("/bestiary show name:Marsh Owl")).private
 
 
-async def test_a_player_cannot_look_up_a_foe(plain):
+async def test_the_library_is_public_as_the_books_are(plain):
     await stock(plain, TABLE.read_text())
-    assert "42" not in await plain.refused("@ana /bestiary show name:Cinder Toad")
+    assert "42" in (await plain("@ana /bestiary show name:Cinder Toad")).private
 
 
 async def test_what_a_row_lacked_is_told_when_it_is_added(plain):

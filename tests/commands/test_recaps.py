@@ -7,7 +7,7 @@ from PIL import Image
 from fullround.cogs.stories import jobs
 from fullround.core.workers import Workers
 from fullround.storage.journal import Journal
-from tests.support.game import Game
+from tests.support.game import CINEMATIC, Game
 
 SET_UP = """
 /encounter add name:Owlbear ac:15 hp:47 hd:5 at:10 attacks:2 claws +8 (1d6+4)
@@ -132,6 +132,7 @@ async def test_voices_differ_and_off_stops_only_the_posting(game):
 
 @pytest.mark.real_charts
 async def test_the_end_of_a_fight(game):
+    await game(CINEMATIC)
     await game(SET_UP + "/encounter start\n/attack target:Owlbear dice:17\n/next")
     await game("/fullattack target:Brakka dice:19 d6=4,4\n/next")
     await game("/attack target:Owlbear dice:15 d8=8\n/attack target:Owlbear dice:15 d8=7")

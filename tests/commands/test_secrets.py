@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.game import Game
+from tests.support.game import CINEMATIC, Game
 
 HERO = "@ana /encounter join name:Hero ac:18 hp:900 hd:4 at:20 attacks:sword +30/+25 (1d1+9)"
 FATE = [
@@ -66,6 +66,7 @@ async def test_two_foes_with_the_same_fate_read_the_same(database, rules):
 
 
 async def test_the_gm_sees_the_numbers_and_reveals_them_one_by_one(game):
+    await game(CINEMATIC)
     await game(f"/encounter add name:Foe ac:17 hp:47 hd:5\n{HERO}")
     why = (await game("@ana /attack target:Foe dice:2")).control("Why?")
     assert "against 17" in (await game.press(why)).private

@@ -4,9 +4,10 @@ import pytest
 
 from fullround_rules.analysis.odds import odds_of
 from fullround_rules.model.settings import Rules
-from fullround_rules.systems import settings_of, with_settings
+from fullround_rules.systems import rulebook, settings_of, with_settings
 from fullround_rules.systems.presets import PRESETS, preset_of, with_preset
 from tests.analysis.duels import duel, only, seeded
+from tests.support.game import CINEMATIC
 
 OWLBEAR = "/encounter add name:Owlbear ac:15 hp:47 hd:5"
 WIZARD = "@ana /encounter join name:Ilse ac:15 hp:81 hd:13"
@@ -22,13 +23,15 @@ async def test_balanced_follows_the_edition_and_yields_to_settings_beside_it(gam
     assert preset_of(Rules()) == "cinematic"
     await game("/rules set preset:balanced edition:3.5 overkill:on")
     found = settings_of(game.encounter.rules)
-    assert (found["dying"], found["overkill"], found["hit_points"]) == ("3.5", True, "full")
+    assert (found["dying"], found["overkill"], found["hit_points"]) == ("edition", True, "full")
+    assert rulebook(game.encounter.rules).dying == "3.5"
     await game("/rules set preset:plain")
     found = settings_of(game.encounter.rules)
     assert (found["dying"], found["hit_points"], found["edition"]) == ("auto", "converted", "3.5")
 
 
 async def test_a_switch_in_mid_fight_keeps_shares_and_the_guard(game):
+    await game(CINEMATIC)
     await game(f"{OWLBEAR}\n{WIZARD}\n/encounter start\n/damage target:Owlbear amount:9 direct:on")
     await game("/damage target:Owlbear amount:8\n/rules set preset:balanced")
     assert (game["Owlbear"].hp, game["Owlbear"].threshold, game["Ilse"].hp) == (24, 30, 81)
@@ -66,28 +69,25 @@ def test_odds_without_overkill_are_sampled_only_if_the_target_can_drop():
     assert max(odds.damage) == 20
 
 
-async def test_the_first_foe_brings_a_choice_and_the_numbers(game):
-    await game(WIZARD)
-    said = await game(OWLBEAR)
-    assert "**Balanced** (recommended)" in said.private
-    assert "from 47 HP to **19** and **Ilse** from 81 HP to **13**" in said.private
+async def test_a_new_channel_plays_balanced_and_its_first_foe_brings_the_choice(game):
+    joined, said = await game(WIZARD), await game(OWLBEAR)
+    assert (game["Owlbear"].hp, game["Ilse"].hp) == (47, 81)
+    assert "**Balanced** (on now)" in said.private
+    assert "⚠️" not in joined.text + said.text
     assert "erosion" not in said.private
     assert "47" not in said.public
-    await game.press(said.control("Balanced"))
-    assert game["Owlbear"].hp == 47
+    assert "Choose your game" not in (await game(OWLBEAR)).private
+    cinematic = said.control("Cinematic")
+    assert not (await game.press(cinematic, user="ana")).reply.ok
+    await game.press(cinematic)
+    assert game["Owlbear"].hp == 19
+    assert "already" in (await game.press(cinematic)).private
 
 
-async def test_the_warning_lasts_until_a_game_is_chosen(game):
-    await game("/encounter add name:Orc ac:13 hp:6 hd:1\n/rules set voice:grim")
-    assert "⚠️" not in (await game("/encounter add name:Ogre ac:17 hp:30 hd:4")).private
-    joined = await game(WIZARD)
-    assert "from 81 HP to **13**" in joined.private
-    assert not any(card.buttons for card in joined.reply.private)
-    keep = (await game(OWLBEAR)).control("Keep Cinematic")
-    assert not (await game.press(keep, user="ana")).reply.ok
-    assert (await game.press(keep)).reply.ok
-    assert "⚠️" not in (await game(OWLBEAR)).private
-    assert "already" in (await game.press(keep)).private
+def test_balanced_is_recognised_where_its_dying_rule_was_stored_by_name():
+    stored = with_settings(with_preset(Rules(), "balanced"), dying="pf1")
+    assert preset_of(stored) == "balanced"
+    assert preset_of(with_settings(stored, edition="3.5")) is None
 
 
 @pytest.mark.parametrize(
@@ -106,6 +106,7 @@ async def test_the_servers_rules_need_manage_server_and_a_server(game):
 
 
 async def test_simulate_says_when_a_fight_is_not_the_books(game):
+    await game(CINEMATIC)
     await game("/encounter add name:Wyrm ac:24 hp:190 hd:17 attacks:bite +20 (2d8+12)")
     for name in "ABCD":
         await game(

@@ -4,6 +4,7 @@ from sqlalchemy.engine import Engine
 from fullround.storage import codec, journal
 from fullround.storage.database import Database
 from fullround_rules.model.state import Encounter
+from fullround_rules.systems.presets import DEFAULT_RULES
 from tests.storage.raw import HIT, count, hits_taken, sql, with_ogre
 from tests.support.game import Game
 
@@ -25,7 +26,7 @@ async def test_old_states_and_entries_go_and_undo_reaches_as_far_as_promised(
     assert [reply.ok for reply in undos] == [True] * 10 + [False]
     assert await hits_taken(game) == 18 - 10
     await beside("/undo\n/undo")
-    assert beside.encounter == Encounter(next_id=2)
+    assert beside.encounter == Encounter(DEFAULT_RULES, next_id=2)
 
 
 async def test_the_cache_drops_the_channel_used_longest_ago(database, url, monkeypatch):

@@ -9,7 +9,8 @@ from fullround.table import Table
 from fullround.terminal.output import Output
 from fullround.terminal.play import Player
 
-PLAIN = "/rules set single_roll:off wounds:off threshold:off a20:off"
+PLAIN = "/rules set preset:plain"
+CINEMATIC = "/rules set preset:cinematic"
 
 
 @dataclass

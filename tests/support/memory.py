@@ -13,6 +13,8 @@ import pytest
 from fullround.storage import codec
 from fullround.storage.history import History, StoredEntry
 from fullround.storage.models import Channel
+from fullround_rules.model.state import Encounter
+from fullround_rules.systems.presets import DEFAULT_RULES
 
 
 class MemoryDatabase:
@@ -90,7 +92,7 @@ class _Journal:
     library = _EmptyLibrary()
 
     def __init__(self):
-        self._channel = Channel()
+        self._channel = Channel(Encounter(DEFAULT_RULES))
         self._states = ((self._channel.encounter, 0),)
         self._entries = ()
         self._interactions = frozenset()

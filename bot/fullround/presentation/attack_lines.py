@@ -61,12 +61,12 @@ def attack_title(event: Attacked, viewer: Viewer) -> str:
         how = "full attack" if event.full else ""
     aim = f"aiming at the {event.aim}" if event.aim else ""
     details = [listed(event.weapons, 4), how, aim, *event.using]
-    return (
-        f"{named(viewer, event.attacker)} ⚔️ {targets} · {escape(', '.join(filter(None, details)))}"
-    )
+    title = f"{named(viewer, event.attacker)} ⚔️ {targets}"
+    return " · ".join(filter(None, (title, escape(", ".join(filter(None, details))))))
 
 
 def attack_lines(event: Attacked, viewer: Viewer) -> list[str]:
+    event = viewer.veiled(event)
     lines = [attack_title(event, viewer)]
     several = len(event.rolls) > 1
     for roll in event.rolls[:_MOST_ROLL_LINES]:

@@ -60,7 +60,10 @@ def afflictions_of(c: Combatant, viewer: Viewer) -> list[str]:
     if c.surprised and encounter.round == 1:
         found.append("surprised")
     for effect in viewer.effects(c):
-        left = rounds_left(effect, encounter.round, encounter.now)
+        # A caster who has left is taken to be on the bearer's side.
+        source = None if effect.source is None else Who.of(encounter.find(effect.source) or c)
+        known = viewer.knows_length(Who.of(c), source)
+        left = rounds_left(effect, encounter.round, encounter.now) if known else None
         found.append(
             f"{effect.name} {effect.detail}".rstrip()
             + (f" ({f'{left} rd' if left < 20 else length_of(left)})" if left else "")

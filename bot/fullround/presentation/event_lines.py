@@ -163,7 +163,8 @@ def _together(alike: list[Event], shown: list[Event], viewer: Viewer) -> list[st
     if isinstance(event, ev.Immune):
         return [f"🚫 {names} {'is' if one else 'are'} immune to **{escape(event.name)}**"]
     if isinstance(event, ev.EffectBegan):
-        length = f" for {length_of(event.rounds)}" if event.rounds else ""
+        known = all(viewer.knows_length(who, event.source) for who in whos)
+        length = f" for {length_of(event.rounds)}" if event.rounds and known else ""
         return (
             []
             if event.incidental

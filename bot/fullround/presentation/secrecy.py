@@ -6,8 +6,9 @@ from typing import Literal, get_args
 
 from fullround.presentation.text import escape
 from fullround_rules.model.abilities.effect import Effect
-from fullround_rules.model.events import Vitals, Who
+from fullround_rules.model.events import Attacked, Term, Vitals, Who, total_of
 from fullround_rules.model.state import Combatant, Encounter
+from fullround_rules.records import changed
 
 Secret = Literal["ac", "hp", "threshold", "stats"]
 """`ac` covers defence rolls and margins; `stats` covers saves, DR and the rest of the sheet."""
@@ -71,6 +72,24 @@ class Viewer:
         """The effects that can be listed. Nobody saw a foe cast those that it was printed with."""
         known = self.knows(Who.of(combatant), "stats")
         return [e for e in combatant.effects if not e.ability.hidden and (known or not e.printed)]
+
+    def knows_length(self, bearer: Who, source: Who | None) -> bool:
+        """How long one foe's spell lasts on another gives away its caster level."""
+        return source is None or not (bearer.foe and source.foe) or self.knows(source, "stats")
+
+    def veiled(self, attack: Attacked) -> Attacked:
+        """An unseen attacker's weapons, options and bonuses would say what it is."""
+        if self.sees(attack.attacker):
+            return attack
+        rolls = tuple(
+            changed(
+                roll,
+                terms=(Term("bonus", total_of(roll.terms)),),
+                blows=tuple(changed(blow, weapon="attack", damage_terms=()) for blow in roll.blows),
+            )
+            for roll in attack.rolls
+        )
+        return changed(attack, weapons=(), using=(), rolls=rolls)
 
     def knows(self, who: Who, secret: Secret) -> bool:
         if self.gm:

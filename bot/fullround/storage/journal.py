@@ -30,12 +30,14 @@ from fullround.storage.schema import channels, entries, members, servers, states
 from fullround_rules.model.settings import Rules
 from fullround_rules.model.state import MAX_COMBATANTS, Encounter
 from fullround_rules.records import changed
+from fullround_rules.systems.presets import DEFAULT_RULES
 
 UNDO_STEPS = 250
 KEPT_ENTRIES = 20_000
 PRUNE_EVERY = 25
 _CACHED_COMBATANTS = 1_000
 _LARGEST_INTEGER = 2**31 - 1
+_NEW = Encounter(DEFAULT_RULES)
 
 
 def _here(table: Table) -> ColumnElement[bool]:
@@ -106,7 +108,7 @@ class Journal:
             encounter = self._decoded(row.body)
         except codec.Damaged:
             self.damaged, good = True, await self._last_good(row.depth)
-            encounter = good[1] if good else Encounter()
+            encounter = good[1] if good else _NEW
         gms, top_entry = numbers_in(row.gms), row.entry or 0
         return Channel(encounter, gms, row.last_entry, row.depth, top_entry, row.board, True)
 
@@ -119,7 +121,7 @@ class Journal:
         if body := await self._connection.scalar(statement):
             with suppress(codec.Damaged):
                 return self._decoded(body)
-        return Encounter()
+        return _NEW
 
     async def state(self, depth: int) -> tuple[Encounter, int] | None:
         """The encounter at that depth and the entry that made it, unless it has been pruned."""
@@ -239,7 +241,7 @@ class Journal:
     async def go_back_to_last_good(self, damaged: Channel) -> tuple[Channel, int | None]:
         """Also returns how many changes that loses: None if it is all of them."""
         good = await self._last_good(damaged.depth)
-        depth, encounter, entry = good or (0, Encounter(), 0)
+        depth, encounter, entry = good or (0, _NEW, 0)
         # Old cards may hold any id that the lost commands could have given out.
         unused = encounter.next_id + MAX_COMBATANTS * (damaged.last_entry - entry)
         encounter = changed(encounter, next_id=unused)

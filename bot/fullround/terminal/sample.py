@@ -8,7 +8,6 @@ SEED = 8
 _OPENING = (
     "/encounter add name:Owlbear ac:15 hp:47 hd:5 at:10 "
     "attacks:2 claws +8 (1d6+4 plus grab), bite +8 (1d6+4)",
-    "/rules set preset:balanced",
     "/encounter edit target:Owlbear field:body value:quadruped",
     "@ana /encounter join name:Brakka ac:19 hp:58 hd:6 bab:6 saves:+7/+3/+3 at:14 "
     "attacks:longsword +10/+5 (1d8+3/19-20)",

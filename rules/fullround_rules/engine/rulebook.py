@@ -79,7 +79,8 @@ class Rulebook:
         self.systems = tuple(system for system in every if system.on)
         """The enabled systems, in the order that their stages run."""
         asked = next((system.dying for system in self.systems if system.dying), rules.edition)
-        self.dying: Edition = asked if rules.dying == "auto" else rules.dying
+        dying = rules.edition if rules.dying == "edition" else rules.dying
+        self.dying: Edition = asked if dying == "auto" else dying
 
     def armour_class(self, sheet: Sheet) -> ArmourClass:
         ac = ArmourClass(sheet.ac, sheet.touch, sheet.flat_footed)

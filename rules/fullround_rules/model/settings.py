@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Literal, TypeVar
 from fullround_rules.records import changed, record
 
 Edition = Literal["pf1", "3.5"]
-Dying = Literal["auto", "pf1", "3.5"]
+Dying = Literal["auto", "edition", "pf1", "3.5"]
 Voice = Literal["heroic", "grim", "plain", "off"]
 
 
@@ -27,6 +27,8 @@ S = TypeVar("S", bound=SystemSettings)
 
 @record
 class Rules:
+    """The defaults are the sources' own. A new channel starts with `presets.DEFAULT_RULES`."""
+
     systems: tuple[str, ...] = ("single_roll", "wounds", "threshold")
     """The keys of the enabled systems."""
     edition: Edition = setting("pf1", "Pathfinder 1e or D&D 3.5")
@@ -41,7 +43,7 @@ class Rules:
     settings: tuple[SystemSettings, ...] = ()
     """The systems' own settings. A system with no entry uses its defaults."""
     chosen: bool = False
-    """Whether a GM has picked a preset. Until then, the threshold conversion shows a warning."""
+    """Whether a GM has picked a game. Until then, the first foe comes with the choice."""
 
     def on(self, system: str) -> bool:
         return system in self.systems

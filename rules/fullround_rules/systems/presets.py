@@ -25,10 +25,16 @@ def with_preset(rules: Rules, preset: Preset) -> Rules:
         **{key: key in _SWITCHED_ON[preset] for key in SYSTEMS},
         hit_points="full" if balanced else "converted",
         overkill=not balanced,
-        dying=rules.edition if balanced else "auto",
+        dying="edition" if balanced else "auto",
     )
 
 
 def preset_of(rules: Rules) -> Preset | None:
     """The preset that the rules match, or None for a custom mix."""
+    if rules.dying == rules.edition:
+        rules = with_settings(rules, dying="edition")
     return next((preset for preset in PRESETS if with_preset(rules, preset) == rules), None)
+
+
+DEFAULT_RULES = with_preset(Rules(), "balanced")
+"""A new channel's, unless its server has its own."""

@@ -1,18 +1,11 @@
 """Adding foes, joining with a character, and leaving."""
 
-from dataclasses import replace
 from typing import Annotated
 
 from pydantic import BeforeValidator
 
 from fullround.cogs.encounter.numbering import free_name, numbered
-from fullround.cogs.house_rules.cards import (
-    choice_card,
-    conversion_warning,
-    game_line,
-    warning_card,
-    with_new_gm,
-)
+from fullround.cogs.house_rules.cards import choice_card, game_line, with_new_gm
 from fullround.cogs.sheets.cards import conversion_line, reading_lines
 from fullround.cogs.sheets.character_choice import ask_which
 from fullround.cogs.sheets.fields import hit_dice, read_threshold, with_field, with_max_hp
@@ -32,7 +25,7 @@ from fullround.cogs.turns.commands import answer_with_turn
 from fullround.core.names import near, usable_name
 from fullround.core.replies import answer
 from fullround.core.request import Request, Suggest, flag, number, text
-from fullround.core.session import Later, Session, then
+from fullround.core.session import Later, Session
 from fullround.presentation.event_lines import tell
 from fullround.presentation.reply import Reply
 from fullround.presentation.text import escape, listed
@@ -234,13 +227,8 @@ async def add(session: Session, request: Add) -> Reply:
     reply = answer(session, await session.record(scene), lines)
     if became_gm:
         reply.public = with_new_gm(reply.public, session.caller.name)
-    sheets = [reading.sheet for reading in readings]
     if first and not rules.chosen:
-        # Only the players were told of what the conversion did to those who joined earlier.
-        sheets += [c.sheet for c in scene.in_order() if c.owner is not None]
-        reply.private.append(choice_card(rules, conversion_warning(sheets, scene.book)))
-    elif warning := conversion_warning(sheets, scene.book):
-        reply.private.append(warning_card(rules, warning, to_gm=True))
+        reply.private.append(choice_card(rules))
     return reply
 
 
@@ -276,11 +264,7 @@ async def join(session: Session, request: Join) -> Reply | Later:
     unset += ["`saves:`"] * (not any((sheet.fortitude, sheet.reflex, sheet.will)))
     if unset:
         lines.append(f"Your sheet has no {' or '.join(unset)} yet. Join again to add to it.")
-    reply = await answer_with_turn(session, await session.record(scene), lines)
-    if not (warning := conversion_warning([sheet], scene.book)):
-        return reply
-    card = warning_card(scene.book.rules, warning, session.is_gm)
-    return then(reply, lambda done: replace(done, private=[*done.private, card]))
+    return await answer_with_turn(session, await session.record(scene), lines)
 
 
 async def remove(session: Session, request: Remove) -> Reply | Later:

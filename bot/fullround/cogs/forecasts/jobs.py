@@ -16,7 +16,7 @@ from fullround_rules.dice.source import Die
 from fullround_rules.engine.attack.orders import AttackOrder
 from fullround_rules.model.state import Encounter
 from fullround_rules.systems import plain
-from fullround_rules.systems.presets import with_preset
+from fullround_rules.systems.presets import preset_of, with_preset
 
 MAX_FIGHTS = 10_000
 SIMULATION_WORK = 120_000_000
@@ -51,7 +51,7 @@ def _compared(encounter: Encounter) -> dict[str, Encounter]:
     """The table as it is, then under whichever of the two yardsticks it does not play."""
     rules = encounter.rules
     games = {BALANCED: with_preset(rules, "balanced"), PLAIN: plain(rules)}
-    own = next((name for name, game in games.items() if game == rules), HERE)
+    own = BALANCED if preset_of(rules) == "balanced" else HERE if rules.systems else PLAIN
     return {own: encounter} | {n: under(encounter, g) for n, g in games.items() if n != own}
 
 

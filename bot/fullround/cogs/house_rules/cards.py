@@ -1,14 +1,11 @@
 """The rules in force, and the choice of a game."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from fullround.presentation.controls import Control
 from fullround.presentation.reply import Button, Card
 from fullround.presentation.systems import presenters
-from fullround.presentation.text import bold, listed
-from fullround_rules.engine.rulebook import Rulebook
-from fullround_rules.model.creatures.sheet import Sheet
+from fullround.presentation.text import bold
 from fullround_rules.model.settings import Rules
 from fullround_rules.records import record
 from fullround_rules.systems import SYSTEMS, settings_of
@@ -67,37 +64,12 @@ def rules_card(rules: Rules, presets: bool = False) -> Card:
     )
 
 
-def conversion_warning(sheets: Sequence[Sheet], book: Rulebook) -> str:
-    """Empty once a game is chosen. Hit points that were given as converted are no surprise."""
-    cut = [
-        f"{bold(sheet.name)} from {sheet.hp} HP to **{hp}**"
-        for sheet in sheets
-        if sheet.converted_hp is None and 2 * (hp := book.max_hp(sheet)) < sheet.hp
-    ]
-    if book.rules.chosen or not cut:
-        return ""
-    return f"⚠️ These rules cut {listed(cut, 4)}, so fights are short and deadly."
-
-
-def choice_card(rules: Rules, warning: str) -> Card:
-    now = preset_of(rules)
-    lines = ["### Choose your game", *([warning] if warning else [])]
+def choice_card(rules: Rules) -> Card:
+    now, lines = preset_of(rules), ["### Choose your game"]
     for preset, name in PRESET_NAMES.items():
-        notes = ["recommended"] * (preset == "balanced") + ["on now"] * (preset == now)
-        note = f" ({', '.join(notes)})" if notes else ""
-        lines.append(f"\n**{name}**{note}\n{_FEELS[preset]}")
+        lines.append(f"\n**{name}**{' (on now)' * (preset == now)}\n{_FEELS[preset]}")
     footer = "You can switch at any time, even in a fight. /rules show has every setting."
     return Card("\n".join(lines), "gm", footer, tuple(map(preset_button, PRESET_NAMES)))
-
-
-def warning_card(rules: Rules, warning: str, to_gm: bool) -> Card:
-    offer = f"{warning} **Balanced** keeps the guard, with full HP."
-    if not to_gm:
-        return Card(f"{offer} The GM can choose it: `/rules set preset:balanced`", "warning")
-    buttons = [preset_button("balanced", "Switch to {}")]
-    if now := preset_of(rules):
-        buttons.append(preset_button(now, "Keep {}"))
-    return Card(offer, "warning", "I ask until you choose a preset.", tuple(buttons))
 
 
 def new_gm_line(name: str) -> str:

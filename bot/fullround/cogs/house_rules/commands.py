@@ -27,7 +27,7 @@ from fullround_rules.systems.wounds.charts import BUILT_IN, chart_in_force
 from fullround_rules.systems.wounds.state import WoundSettings
 
 _CHOOSING = ("preset", "threshold", "hit_points")
-"""Whoever sets one of these has decided about the conversion."""
+"""Whoever sets one of these has chosen a game, and is not asked to."""
 _SHARED = (
     "New channels in this server will start with these rules, and those that I have been used in "
     "keep their own. `/undo` does not take that back: set `server:true` again to change it."
@@ -48,7 +48,9 @@ class _SetRules(Request):
     command = "rules set"
     example = "/rules set preset:balanced"
 
-    preset: Annotated[Preset | None, flag("A whole game at once. balanced is recommended")] = None
+    preset: Annotated[Preset | None, flag("A whole game at once. A new channel plays balanced")] = (
+        None
+    )
 
 
 def _options() -> dict[str, Any]:

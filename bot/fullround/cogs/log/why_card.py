@@ -30,6 +30,7 @@ def explain(events: Sequence[ev.Event], viewer: Viewer) -> list[str]:
         if who and not viewer.sees(who):
             continue
         if isinstance(event, ev.Attacked):
+            event = viewer.veiled(event)
             lines.append(attack_title(event, viewer))
             for number, roll in enumerate(event.rolls, 1):
                 lines += _roll(roll, f"Roll {number}" if len(event.rolls) > 1 else "Roll", viewer)
@@ -110,8 +111,9 @@ def _harm(harm: ev.Harm, target: ev.Who, viewer: Viewer) -> Iterator[str]:
         dice = f" 🎲 {_dice(roll.dice)} = {roll.rolled}" if roll.dice else ""
         kind = "" if roll.kind in ("weapon", "untyped") else f" {escape(roll.kind)}"
         reasons = _terms(roll.changed_by)
-        if not viewer.knows(target, "stats"):
-            reasons = "after " + " and ".join(term.label for term in roll.changed_by)
+        if roll.changed_by and not viewer.knows(target, "stats"):
+            # What was rolled, less what was dealt, is the size of its DR or resistance.
+            dice, reasons = "", "after " + " and ".join(term.label for term in roll.changed_by)
         changes = f", {reasons} = {roll.dealt}" if roll.changed_by else ""
         yield f"{escape(roll.formula)}{kind}{dice}{changes}{' nonlethal' * roll.nonlethal}"
     if harm.to_threshold and viewer.knows(target, "threshold"):

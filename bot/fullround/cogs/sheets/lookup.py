@@ -69,8 +69,7 @@ async def known_sheet(
 async def ready_made_foe(session: Session, name: str, exactly: bool) -> Sheet | None:
     """From the library or the starters, unless one of the caller's own is meant."""
     own = await session.journal.saved_sheets.names(session.caller.user, "bestiary")
-    # A player can't look up what they are fighting.
-    shared = [] if session.gms and not session.is_gm else await library_names(session, name)
+    shared = await library_names(session, name)
     found = _matching(name, [*own, *shared, *_STARTERS], exactly)
     if not found or set(found) & set(own):
         return None

@@ -19,6 +19,7 @@ from fullround.core.session import Later, Session
 from fullround.presentation.controls import STALE, OpenPowers, number_in
 from fullround.presentation.panels import OPTION_KEY, Panel, option_key
 from fullround.presentation.reply import Card, Reply
+from fullround_rules.engine.casting.procedure import is_harmless
 from fullround_rules.errors import Refusal
 from fullround_rules.model.state import Combatant
 
@@ -68,6 +69,10 @@ async def _use(session: Session, panel: Panel, user: Combatant, whom: str) -> Re
     target = None if whom == "none" else whom
     if whom not in ("none", "party", "foes"):
         target = ", ".join(c.name for c in chosen_targets(session, whom))
+    elif target and not is_harmless(power.ability, user):
+        side = session.combatants(target)
+        if any(c.down for c in side):
+            target = ", ".join(c.name for c in side if not c.down)
     command = command_of(power)
     options = {
         "spell" if command == "cast" else "ability": power.name,
