@@ -8,7 +8,7 @@ from fullround_rules.dice.notation import parse
 from fullround_rules.dice.rolling import lowest, total
 from fullround_rules.engine.abilities.context import Use
 from fullround_rules.engine.abilities.costs import uses_left
-from fullround_rules.engine.abilities.powers import Power, powers_of
+from fullround_rules.engine.abilities.powers import Power, in_edition, powers_of
 from fullround_rules.engine.casting.procedure import CastOrder, is_harmless
 from fullround_rules.engine.scene import Scene
 from fullround_rules.engine.stats.situation import healed_by
@@ -60,7 +60,8 @@ def _rate(scene: Scene, actor: Combatant, power: Power) -> Rated | None:
 
 
 def rated_powers(scene: Scene, actor: Combatant) -> list[Rated]:
-    rated = filter(None, (_rate(scene, actor, power) for power in powers_of(actor.sheet)))
+    powers = (in_edition(power, scene.book.edition) for power in powers_of(actor.sheet))
+    rated = filter(None, (_rate(scene, actor, power) for power in powers))
     return sorted(rated, key=lambda each: -each.mean)
 
 

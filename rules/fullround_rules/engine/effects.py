@@ -9,6 +9,7 @@ from fullround_rules.engine.scene import Scene
 from fullround_rules.engine.stats.situation import situation_of
 from fullround_rules.engine.stats.vitals import interrupted, put_changed
 from fullround_rules.errors import Refusal
+from fullround_rules.model.abilities.catalogue import effect_id_in
 from fullround_rules.model.abilities.effect import Effect, condition
 from fullround_rules.model.abilities.features import Held
 from fullround_rules.model.events import EffectBegan, EffectEnded, Immune, LeftToTable, Who
@@ -40,6 +41,7 @@ def add_effect(
     worse = effect.ability.worsens_to
     if worse and same_effect(target, effect):
         effect = condition(worse)
+    effect = changed(effect, id=effect_id_in(scene.book.edition, effect.id))
     if is_immune_to(target, effect, scene.book.edition):
         scene.emit(Immune(Who.of(target), effect.name))
         return

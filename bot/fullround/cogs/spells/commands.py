@@ -10,7 +10,7 @@ from fullround.core.replies import answer
 from fullround.core.request import By, EnteredDice, Mod, Request, Say, Suggest, number, text
 from fullround.core.session import Session
 from fullround.presentation.reply import Reply
-from fullround_rules.engine.abilities.powers import METAMAGIC, Power
+from fullround_rules.engine.abilities.powers import METAMAGIC, Power, in_edition
 from fullround_rules.engine.attack.options import read_options
 from fullround_rules.engine.attack.procedure import attack
 from fullround_rules.engine.casting.procedure import CastOrder, announce, cast
@@ -83,7 +83,7 @@ def _remember_power(scene: Scene, order: CastOrder) -> None:
 def perform(session: Session, scene: Scene, request: Cast | UseAbility) -> int:
     """Returns the user's id."""
     user = session.actor(request.by)
-    power = _power(user, request)
+    power = in_edition(_power(user, request), scene.book.edition)
     targets = session.combatants(request.target) if request.target else []
     typed = [part.strip() for part in re.split("[,;]", (request.using or "").lower())]
     metamagic = [METAMAGIC.get(part.removesuffix(" spell")) for part in typed]

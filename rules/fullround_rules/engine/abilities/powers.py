@@ -4,7 +4,7 @@ import re
 from typing import Literal
 
 from fullround_rules.model.abilities.ability import Ability
-from fullround_rules.model.abilities.catalogue import named
+from fullround_rules.model.abilities.catalogue import as_in_35, named
 from fullround_rules.model.abilities.specials import played_specials
 from fullround_rules.model.abilities.steps import Roll, SavingThrow, Say, Step
 from fullround_rules.model.creatures.printed_abilities import Action, KnownSpell
@@ -58,6 +58,11 @@ def spell_power(spell: KnownSpell) -> Power:
         metamagic=spell.metamagic,
         text=spell.note,
     )
+
+
+def in_edition(power: Power, edition: str) -> Power:
+    """The power with the edition's own numbers."""
+    return changed(power, ability=as_in_35(power.ability)) if edition == "3.5" else power
 
 
 def _announced(ability: Ability, spell: KnownSpell) -> tuple[Step, ...]:

@@ -25,6 +25,7 @@ from fullround_rules.model.abilities.steps import (
 from fullround_rules.records import changed
 
 _FOLDER = files("fullround_rules.data") / "abilities"
+_FILE_35 = "edition_35.toml"
 _STEPS: dict[str, type[Step]] = {
     "save": SavingThrow,
     "damage": DealDamage,
@@ -56,11 +57,16 @@ def _fields(table: dict[str, Any]) -> dict[str, Any]:
     }
 
 
+def _triggers(table: dict[str, Any]) -> Any:
+    """Take `steps` and `on` out of an entry's table."""
+    triggers = {"use": table.pop("steps")} if "steps" in table else {}
+    return _fields(triggers | table.pop("on", {}))
+
+
 def read_abilities(text: str, kind: Kind, known: Mapping[str, Ability]) -> Iterator[Ability]:
     """Parse a TOML file. An entry with `like` inherits its missing fields from an earlier entry."""
     for name, table in tomllib.loads(text).items():
-        triggers = {"use": table.pop("steps")} if "steps" in table else {}
-        on: Any = _fields(triggers | table.pop("on", {}))
+        on = _triggers(table)
         if like := table.pop("like", None):
             base = known[like]
             own = {"aliases": (), **_fields(table)}
@@ -73,6 +79,8 @@ def read_abilities(text: str, kind: Kind, known: Mapping[str, Ability]) -> Itera
 def _load() -> dict[Kind, dict[str, Ability]]:
     found: dict[Kind, dict[str, Ability]] = {kind: {} for kind in get_args(Kind)}
     for file in sorted(_FOLDER.iterdir(), key=lambda f: f.name):
+        if file.name == _FILE_35:
+            continue
         kind = next(kind for kind in found if file.name.startswith(kind))
         for ability in read_abilities(file.read_text("utf-8"), kind, found[kind]):
             if found[kind].setdefault(ability.id, ability) is not ability:
@@ -80,8 +88,39 @@ def _load() -> dict[Kind, dict[str, Ability]]:
     return found
 
 
+def _differences_in_35() -> dict[tuple[str, str], dict[str, Any]]:
+    """The fields that 3.5 changes, by an entry's kind and id."""
+    return {
+        (kind, name): {"on": _triggers(table), **_fields(table)}
+        for kind, entries in tomllib.loads((_FOLDER / _FILE_35).read_text("utf-8")).items()
+        for name, table in entries.items()
+    }
+
+
+def as_in_35(ability: Ability) -> Ability:
+    """The ability with 3.5's fields. A trigger that is given no steps is dropped."""
+    if not (own := DIFFERENCES_IN_35.get((ability.kind, ability.id))):
+        return ability
+    on = {trigger: steps for trigger, steps in {**ability.on, **own["on"]}.items() if steps}
+    return changed(ability, **{**own, "on": on})
+
+
+def effect_id_in(edition: str, name: str | None) -> str | None:
+    """The id of the edition's own version of an effect."""
+    return _IDS_IN_35.get(name or "", name) if edition == "3.5" else name
+
+
 CATALOGUE = _load()
 EFFECTS = CATALOGUE["effect"]
+DIFFERENCES_IN_35 = _differences_in_35()
+# An effect in play stores only an id, so each 3.5 version needs its own.
+_IDS_IN_35 = {name: f"{name} (3.5)" for kind, name in DIFFERENCES_IN_35 if kind == "effect"}
+EFFECTS |= {
+    own: changed(
+        as_in_35(EFFECTS[name]), id=own, name=EFFECTS[name].shown, aliases=(), use_as="internal"
+    )
+    for name, own in _IDS_IN_35.items()
+}
 _NAMED = {
     kind: {name: a for a in abilities.values() for name in (a.id, *a.aliases)}
     for kind, abilities in CATALOGUE.items()
