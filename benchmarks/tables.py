@@ -1,6 +1,6 @@
 """Fights in progress for the bot's benchmarks, played through the real commands."""
 
-import asyncio
+import itertools
 import os
 import random
 import statistics
@@ -8,9 +8,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from subprocess import DEVNULL
 
+from sqlalchemy import insert, select
+
 from fullround.core.request import Caller
 from fullround.storage.database import Database
-from fullround.storage.models import Place
+from fullround.storage.deletion import tables_with
+from fullround.storage.models import NO_CHANNEL, Place
+from fullround.storage.schema import in_place
 from fullround.table import Table
 from tests.support.fake_payloads import GUILD_ID, snowflake
 
@@ -21,6 +25,8 @@ HEROES = {
     "Pip": "rapier +11/+6 (1d4+2/18-20 plus 1d6 fire)",
 }
 FOE = "Weir Serpent"
+PLAYED = 250
+"""Three times as many fights as the state cache holds."""
 ENDURING = 9_999
 """Hit points that outlast a benchmark."""
 
@@ -64,11 +70,21 @@ def table_on(database: Database) -> Table:
 
 
 async def started(url: str, channels: int) -> list[Fight]:
+    """Past the first few hundred, a fight is a copy of an earlier one, which saves minutes."""
     fights = [Fight() for _ in range(channels)]
     async with Database(url) as database:
         table = table_on(database)
-        for at in range(0, channels, 25):
-            await asyncio.gather(*(fight.start(table) for fight in fights[at : at + 25]))
+        for fight in fights[:PLAYED]:
+            await fight.start(table)
+        async with database.transaction(NO_CHANNEL) as connection:
+            for original, copy in zip(itertools.cycle(fights[:PLAYED]), fights[PLAYED:]):
+                copy.gm = original.gm
+                for stored in tables_with("channel"):
+                    found = await connection.execute(
+                        select(stored).where(in_place(stored, original.place))
+                    )
+                    if rows := [{**row, "channel": copy.place.channel} for row in found.mappings()]:
+                        await connection.execute(insert(stored), rows)
     return fights
 
 

@@ -142,9 +142,9 @@ class Table:
     async def _transact(self, caller: Caller, request: Request, extras: _Extras) -> Reply | Later:
         opening = self._database.reading if request.reads_only else self._database.writing
         async with opening(caller.place) as journal:
-            if await journal.has_applied(caller.interaction):
-                return Reply(repeat=True)
             session = await Session.load(self._services, caller, journal)
+            if journal.repeat:
+                return Reply(repeat=True)
             if not journal.damaged:
                 return await self._play(session, request, extras)
         # In a transaction of its own, which a refusal does not take back.
@@ -225,8 +225,9 @@ class Table:
         revisions = []
         async with self._database.writing(place) as journal:
             for number, messages in cards.items():
-                status = await journal.set_messages(number, messages)
-                if status in ("undone", "amended") and (entry := await journal.entry(number)):
+                live = await journal.set_messages(number, messages)
+                entry = None if live else await journal.entry(number)
+                if entry and entry.status != "note":
                     session = await self._session_of_nobody(place, journal)
-                    revisions += strike(session, entry, status.capitalize())
+                    revisions += strike(session, entry, entry.status.capitalize())
         return revisions

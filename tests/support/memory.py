@@ -97,7 +97,8 @@ class _Journal:
         self._entries = ()
         self._interactions = frozenset()
 
-    async def channel(self, parent=None):
+    async def channel(self, parent=None, interaction="", user=0):
+        self.repeat = interaction in self._interactions
         return self._channel
 
     async def state(self, depth):

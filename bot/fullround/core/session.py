@@ -73,7 +73,8 @@ class Session(NameLookup):
 
     @classmethod
     async def load(cls, services: Services, caller: Caller, journal: Journal) -> "Session":
-        session = cls(services, caller, journal, await journal.channel(caller.parent))
+        channel = await journal.channel(caller.parent, caller.interaction, caller.user)
+        session = cls(services, caller, journal, channel)
         no_foes = all(c.owner is not None for c in session.encounter.combatants)
         if caller.in_private_thread and no_foes and not session.is_gm:
             session.gms_absent = not any([await journal.name_of(gm) for gm in session.gms])

@@ -126,7 +126,7 @@ def _begin_as_worker(count: c_int, pid: c_int) -> None:
     # Ctrl-C reaches the whole process group, and the bot answers it.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):
-        os.nice(5)
+        os.nice(10)
     threading.Thread(target=_end_with_the_bot, daemon=True).start()
 
 

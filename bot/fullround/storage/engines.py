@@ -60,6 +60,8 @@ def pooled_engine(address: Address, size: int, patience: float, read_only: bool)
             "isolation_level": "REPEATABLE READ" if read_only else "READ COMMITTED",
             "execution_options": {"postgresql_readonly": True} if read_only else {},
         }
+    # Closing a connection already rolls back what it left open.
+    options["pool_reset_on_return"] = None
     engine = _engine(address, pool_size=size, max_overflow=0, pool_timeout=SILENCE, **options)
     event.listen(engine.sync_engine, "handle_error", _discard_after_a_fault)
     if not address.file:

@@ -6,8 +6,8 @@ from typing import Any
 from cachetools import LRUCache
 from sqlalchemy import (
     ColumnElement,
+    CursorResult,
     Executable,
-    Result,
     Table,
     and_,
     bindparam,
@@ -23,7 +23,7 @@ from fullround.storage.deletion import erase_channel, erase_oldest
 from fullround.storage.history import History, StoredEntry, numbers_in
 from fullround.storage.library import Library
 from fullround.storage.locks import lock
-from fullround.storage.models import Channel, Entry, EntryStatus, Place
+from fullround.storage.models import NOBODY, Channel, Entry, EntryStatus, Place
 from fullround.storage.reminders import Reminders
 from fullround.storage.saved_sheets import SavedSheets
 from fullround.storage.schema import channels, entries, members, servers, states
@@ -47,16 +47,21 @@ def _here(table: Table) -> ColumnElement[bool]:
 
 # Most commands run these. Building a statement takes as long as running it, so they are built once.
 _top = and_(*(states.c[key] == channels.c[key] for key in ("guild", "channel", "depth")))
-_CHANNEL = (
-    select(channels, states.c.entry, states.c.body).outerjoin(states, _top).where(_here(channels))
-)
-_SET_CHANNEL = update(channels).where(_here(channels))
 _APPLIED = select(entries.c.number).where(_here(entries), entries.c.interaction == bindparam("key"))
 _MEMBER = select(members).where(_here(members), members.c.user_id == bindparam("user"))
+_CHANNEL = (
+    select(channels, states.c.entry, states.c.body)
+    .add_columns(_APPLIED.exists().label("applied"), _MEMBER.exists().label("member"))
+    .outerjoin(states, _top)
+    .where(_here(channels))
+)
+"""One statement, since each costs several switches of thread while other channels wait to write."""
+_SET_CHANNEL = update(channels).where(_here(channels))
 _ENTRIES = select(*(entries.c[name] for name in StoredEntry._fields)).where(_here(entries))
 _ENTRY = _ENTRIES.where(entries.c.number == bindparam("which"))
 _LATEST = _ENTRIES.order_by(entries.c.number.desc()).limit(bindparam("most"))
 _SET_ENTRY = update(entries).where(_here(entries), entries.c.number == bindparam("which"))
+_SET_LIVE_ENTRY = _SET_ENTRY.where(entries.c.status == "live")
 _INSERT = {table: insert(table) for table in (channels, entries, states, members)}
 
 StateCache = LRUCache[bytes, Encounter]
@@ -78,11 +83,14 @@ class Journal:
         self._cache = cache
         self.damaged = False
         """Whether `channel` found its state unreadable, and gave an earlier one."""
+        self.repeat = False
+        """Whether `channel` found that its interaction had been applied before."""
+        self._known_member: int | None = None
         self.saved_sheets = SavedSheets(connection)
         self.reminders = Reminders(connection, place)
         self.library = Library(connection)
 
-    async def _execute(self, statement: Executable, **values: object) -> Result[Any]:
+    async def _execute(self, statement: Executable, **values: object) -> CursorResult[Any]:
         place = {"at_guild": self._place.guild, "at_channel": self._place.channel}
         return await self._connection.execute(statement, place | values)
 
@@ -94,16 +102,19 @@ class Journal:
 
     # Reading
 
-    async def channel(self, parent: int | None = None) -> Channel:
+    async def channel(
+        self, parent: int | None = None, interaction: str = "", user: int = NOBODY
+    ) -> Channel:
         """With nothing stored, a thread has its parent's GMs and rules, and a channel its
         server's rules."""
-        row = (await self._execute(_CHANNEL)).first()
+        row = (await self._execute(_CHANNEL, key=interaction, user=user)).first()
         if row is None:
             if parent is None:
                 return Channel(await self._starting_state())
             place = self._place._replace(channel=parent)
             above = await Journal(self._connection, place, self._cache).channel()
             return Channel(Encounter(rules=above.encounter.rules), above.gms)
+        self.repeat, self._known_member = bool(row.applied), user if row.member else None
         try:
             encounter = self._decoded(row.body)
         except codec.Damaged:
@@ -207,7 +218,7 @@ class Journal:
             await self._delete(entries, entries.c.number <= entry.number - KEPT_ENTRIES)
 
     async def _add_member(self, user: int) -> None:
-        if not (await self._execute(_MEMBER, user=user)).first():
+        if user != self._known_member and not (await self._execute(_MEMBER, user=user)).first():
             await self._insert(members, user_id=user)
 
     async def _push(self, channel: Channel) -> None:
@@ -228,12 +239,13 @@ class Journal:
     async def set_status(self, number: int, status: EntryStatus) -> None:
         await self._execute(_SET_ENTRY, which=number, status=status)
 
-    async def set_messages(self, number: int, messages: tuple[int, ...]) -> EntryStatus | None:
-        """Returns the entry's status, which may have changed while its cards were being sent."""
-        await self._execute(_SET_ENTRY, which=number, messages=_text(messages))
-        # Not RETURNING, which the SQLite of some supported systems lacks.
-        found = await self._entries(_ENTRY, which=number)
-        return found[0].status if found else None
+    async def set_messages(self, number: int, messages: tuple[int, ...]) -> bool:
+        """False if the entry is not live, as when it was undone while its cards were being sent."""
+        values = {"which": number, "messages": _text(messages)}
+        if (await self._execute(_SET_LIVE_ENTRY, **values)).rowcount:
+            return True
+        await self._execute(_SET_ENTRY, **values)
+        return False
 
     async def set_board(self, message: int | None) -> None:
         await self._execute(_SET_CHANNEL, board=message)
@@ -273,6 +285,7 @@ class Journal:
         start = changed(await self._starting_state(), next_id=old.encounter.next_id)
         empty = Channel(start, last_entry=old.last_entry, board=old.board, stored=True)
         await erase_channel(self._connection, self._place)
+        self._known_member = None
         await self._insert(channels, board=old.board, **_columns(empty))
         await self._push(empty)
         return empty
