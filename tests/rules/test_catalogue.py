@@ -31,7 +31,7 @@ OF_A_CREATURE += tuple(name.upper() for score in SCORES for name in (score, scor
 VALUES = {
     **dict.fromkeys((*OF_A_CREATURE, *(f"target_{name}" for name in OF_A_CREATURE)), 4),
     **dict.fromkeys(("n", "DC", "has_DC", "dealt", "lethal", "hours", "ticks"), 4),
-    **dict.fromkeys(("roll", "shots", "place", "harmed"), 4),
+    **dict.fromkeys(("roll", "shots", "place", "harmed", "threatened"), 4),
     **dict.fromkeys(("dice", "weapon_dice"), "2d6"),
     **{"weapon": "club", "user": "#1", "target": "#2"},
 }
@@ -74,7 +74,7 @@ def is_known(fact):
 def test_its_modifiers_parse_and_its_conditions_are_known(ability):
     for lookup in lookups(ability):
         modifiers = read_modifiers(filled(ability.modifiers, lookup))
-        conditions = [*ability.when, *ability.needs]
+        conditions = [*ability.when, *ability.needs, *ability.ends_when]
         conditions += [c for each in (*modifiers, *steps_of(ability)) for c in each.when]
         formulas = [c for c in conditions if c.startswith("{")]
         assert all(evaluate(formula[1:-1], lookup) in (0, 1) for formula in formulas)
@@ -101,7 +101,11 @@ def test_what_it_names_exists(ability):
     assert set(ability.includes) <= set(CATALOGUE[ability.kind])
     assert set(ability.on) <= set(get_args(Trigger))
     assert set(ability.ends_on) <= set(get_args(Ending))
-    assert ability.worsens_to in (None, *EFFECTS)
+    assert {ability.worsens_to, ability.added_as} <= {None, *EFFECTS}
+    assert {*ability.combines, *ability.combines.values()} <= set(EFFECTS)
+    assert set(ability.suppresses) <= EFFECT_NAMES | TAGS
+    # `end_on` plays no `end` steps.
+    assert "end" not in ability.on or {"rest"} >= set(ability.ends_on)
     assert all(what_it_needs(ability.id, need)[0] for need in ability.needs)
     for step in steps_of(ability):
         if isinstance(step, Apply):

@@ -60,7 +60,7 @@ async def test_an_edited_chart_is_what_the_dice_consult(game, tmp_path):
     await game.refused(f"@ana /rules chart file:{path}")
     assert "left to the table: sneezes" in (await game(f"/rules chart file:{path}")).private
     said = await game("/attack by:Orc target:15 dice:1 1 d4=4")
-    assert [effect.name for effect in game["Orc"].effects] == ["stunned", "fumble"]
+    assert [effect.name for effect in game["Orc"].effects] == ["stunned", "fumble", "dropped axe"]
     assert "this table's chart" in said.public
     await game("/rules chart name:fumbles reset:on")
     assert not game.encounter.rules.of(WoundSettings).charts

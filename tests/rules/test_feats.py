@@ -144,7 +144,7 @@ async def test_critical_feats(plain, feat, failed, saved):
     assert effects(plain) == []
     for save, result in ((17, failed), (18, saved)):
         await hit(plain, dice=f"dice:20 19 {save} d4=3")
-        assert [(e.name, e.rounds) for e in plain["Foe"].effects] == [result]
+        assert [(e.name, e.rounds) for e in plain["Foe"].effects if not e.weapon] == [result]
         await plain("/undo")
 
 
@@ -163,7 +163,7 @@ async def test_one_critical_feat_applies_and_with_mastery_two(plain):
 async def test_the_best_critical_feat_applies_whatever_the_sheet_s_order(plain):
     await arena(plain, hero="feats=staggering critical, stunning critical")
     await hit(plain, dice="dice:20 19 2")
-    assert effects(plain) == ["stunned"]
+    assert effects(plain) == ["stunned", "dropped club"]
 
 
 async def test_amending_a_critical_keeps_its_save_or_takes_its_effect_back(plain):

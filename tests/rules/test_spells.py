@@ -112,7 +112,7 @@ async def test_a_cure_needs_a_dc_only_against_the_undead(arena):
 async def test_durations(arena, spell, effect, rounds):
     rolling(arena, lambda _: 1)
     await arena(cast(spell))
-    assert [(e.name, e.rounds) for e in arena["Post"].effects] == [(effect, rounds)]
+    assert [(e.name, e.rounds) for e in arena["Post"].effects if not e.weapon] == [(effect, rounds)]
 
 
 @pytest.mark.parametrize(
@@ -148,6 +148,8 @@ async def test_hold_allows_a_save_each_turn(arena):
     await arena(f"{START}\n{cast('hold person', 9, 'dice:2')}\n/next dice:14\n/next")
     assert effects(arena) == {"paralysed"}
     await arena("/next dice:15")
+    assert effects(arena) == {"breaking free"}
+    await arena("/next")
     assert not effects(arena)
 
 
@@ -195,7 +197,7 @@ async def test_sleep_takes_the_fewest_hit_dice_first_and_a_wound_wakes(arena):
 async def test_color_spray_by_hit_dice(arena):
     await arena(f"{edit('hd', '2')}\n{cast('color spray', 1, 'dice:2 d4=1,2,4')}")
     lengths = {effect.name: effect.rounds for effect in arena["Post"].effects}
-    assert lengths == {"unconscious": 3, "blinded": 7, "stunned": 8}
+    assert lengths == {"unconscious": 3, "blinded": 7, "stunned": 8, "dropped sword": None}
 
 
 async def test_protection_from_energy_wears_out(arena):

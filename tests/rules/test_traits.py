@@ -46,7 +46,7 @@ async def test_immunity_to_conditions(plain, foe, immune):
     await arena(plain, foe=foe)
     cards = {name: await plain(f"/effect add target:Foe name:{name}") for name in CONDITIONS}
     assert [name for name, said in cards.items() if "is immune" in said.public] == immune.split()
-    assert len(effects(plain)) == len(CONDITIONS) - len(immune.split())
+    assert len(set(effects(plain)) - {"dropped club"}) == len(CONDITIONS) - len(immune.split())
 
 
 @pytest.mark.parametrize("edition", EDITIONS)
@@ -179,7 +179,7 @@ async def test_some_cannot_be_tripped_or_grappled(plain, edition, foe):
 )
 async def test_positive_and_negative_energy(plain, edition, foe, positive, negative):
     await arena(plain, edition, foe=foe)
-    await plain("/damage target:Foe amount:50\n/damage target:Foe amount:10 positive")
+    await plain("/damage target:Foe amount:50 direct:true\n/damage target:Foe amount:10 positive")
     assert plain["Foe"].hp == 150 + positive
     await plain("/undo\n/damage target:Foe amount:10 negative energy")
     assert plain["Foe"].hp == 150 + negative

@@ -8,10 +8,14 @@ from fullround.core.session import Later, Session
 from fullround.presentation.controls import STALE, key_of, number_in
 from fullround.presentation.panels import Panel
 from fullround.presentation.reply import Card, Reply
-from fullround_rules.engine.maneuvers.escape_grapple import ESCAPE, is_holding
+from fullround_rules.engine.maneuvers.escape_grapple import ESCAPE
+from fullround_rules.engine.maneuvers.grapple import HURT, PIN
+from fullround_rules.engine.maneuvers.holds import grapplers_of, held_by, may_let_go
 from fullround_rules.engine.stats.action_limits import against_acting
 from fullround_rules.errors import NotAllowed, Refusal
 from fullround_rules.model.state import Combatant
+
+_GRAPPLE_CHECKS = {"hold": "grapple", "pin": PIN, "hurt": HURT}
 
 
 async def use_up(session: Session, panel: Panel) -> None:
@@ -54,7 +58,9 @@ async def basic_action(
     """`reopen` gives the panel again, after what leaves time for more."""
     actor = own(session, panel.actor)
     await use_up(session, panel)
-    letting_go = action == "escape" and is_holding(actor, session.encounter.combatants)
+    everyone, edition = session.encounter.combatants, session.encounter.rules.edition
+    letting_go = action == "escape" and may_let_go(actor, everyone, edition)
+    grappled = held_by(actor, everyone) or grapplers_of(actor, everyone)
     name, quick = actor.name, action == "stand" or letting_go
     unable = against_acting(actor, session.encounter)
     if unable and action in ("stand", "defend") and not session.is_gm:
@@ -65,6 +71,12 @@ async def basic_action(
         reply = await run_command(session, "effect add", target=name, name="total defence", by=name)
     elif action == "escape":
         reply = await run_command(session, "check", kind=ESCAPE, by=name)
+    elif action in _GRAPPLE_CHECKS and grappled:
+        # With one creature to choose from, the check finds it, even if it is unseen.
+        target = grappled[0].name if len(grapplers_of(actor, everyone)) > 1 else None
+        reply = await run_command(
+            session, "check", kind=_GRAPPLE_CHECKS[action], by=name, target=target
+        )
     # One command both delays and steps back in, so an old button must not do the other.
     elif action == ("resume" if actor.delaying else "delay"):
         reply = await run_command(session, "encounter delay", name=name)

@@ -32,6 +32,9 @@ def check_line(check: ev.Checked, viewer: Viewer) -> str:
         }
         roll = f" (🎲 {check.total} on d{check.sides})" if knows_roll(check, viewer) else ""
         return f"{name} {fates[check.kind][bool(check.success)]}{roll}"
+    if check.kind == ev.SPELL_FAILURE:
+        fate = "The spell gets through" if check.success else "🚫 **The spell fails**"
+        return f"{fate} ({escape(check.cause)}, 🎲 {check.die} on d100)"
     parts = []
     if knows_roll(check, viewer):
         dc = f" vs {check.dc}" if knows_dc(check, viewer) else ""
@@ -43,6 +46,9 @@ def check_line(check: ev.Checked, viewer: Viewer) -> str:
         return " · ".join([f"{viewer.name(check.against)}'s spell resistance {fate}", *parts])
     if check.success is not None:
         parts.append("✅ Success" if check.success else "❌ Failure")
+    if check.kind == ev.CONCENTRATION:
+        line = " · ".join([f"Concentration, {escape(check.cause)}", *parts])
+        return line + ("" if check.success else ": the spell is lost")
     if check.kind == "concentration":
         return " · ".join(["Concentration", *parts]) + ("" if check.success else ": no attack")
     kind = (

@@ -8,7 +8,7 @@ from fullround.presentation.controls import Control, key_of
 from fullround.presentation.reply import MAX_CHOICES, MAX_ROWS, Button, Card, Choice, Menu
 from fullround.presentation.secrecy import health_word
 from fullround.presentation.text import escape, listed, shortened
-from fullround_rules.engine.maneuvers.escape_grapple import is_grappled, is_holding
+from fullround_rules.engine.maneuvers.holds import grapplers_of, held_by, is_stuck, may_let_go
 from fullround_rules.engine.stats.action_limits import (
     against_acting,
     against_attacking,
@@ -120,10 +120,22 @@ def freeing_buttons(panel: Panel, c: Combatant, encounter: Encounter) -> list[Bu
     buttons = []
     if any(effect.id == "prone" for effect in c.effects):
         buttons.append(_do(panel, "Stand up", "stand"))
-    if is_grappled(c):
-        holding = is_holding(c, encounter.combatants)
+    if is_stuck(c):
+        holding = may_let_go(c, encounter.combatants, encounter.rules.edition)
         buttons.append(_do(panel, "Let go" if holding else "Escape the grapple", "escape"))
     return buttons
+
+
+def grappling_buttons(panel: Panel, c: Combatant, encounter: Encounter) -> list[Button]:
+    """What the combatant can do to the first creature that it is grappling."""
+    if not (c.can_attack and grapplers_of(c, encounter.combatants)):
+        return []
+    presses = [_do(panel, "Pin", "pin"), _do(panel, "Damage", "hurt")]
+    if encounter.rules.edition == "3.5":
+        return presses
+    if held_by(c, encounter.combatants):
+        return [_do(panel, "Keep hold", "hold"), *presses]
+    return [_do(panel, "Reverse the hold", "hold")]
 
 
 def waiting_buttons(panel: Panel, c: Combatant, encounter: Encounter) -> list[Button]:
@@ -143,4 +155,6 @@ def hindrance(c: Combatant, encounter: Encounter) -> str | None:
     ):
         if found := causes(c, encounter):
             return f"{words} {escape(listed(found, 4))}"
+    if c.effects and encounter.rules.edition == "pf1" and held_by(c, encounter.combatants):
+        return "🤼 **Has a hold:** keep it each round, or let go"
     return None

@@ -21,6 +21,7 @@ from fullround_rules.engine.attack.on_hit import has_follow_ups
 from fullround_rules.engine.attack.orders import AttackOrder
 from fullround_rules.engine.attack.procedure import declare, lay_out, unrolled
 from fullround_rules.engine.health.hit_points import inflict
+from fullround_rules.engine.health.massive_damage import MASSIVE_DAMAGE, fears_massive_damage
 from fullround_rules.model.state import Encounter
 from fullround_rules.systems import open_scene
 
@@ -76,6 +77,9 @@ class ExactAttack:
         tallies_of = cache(RollOutcomes.tallies)
         most = [_most(self._automatic), *(_most(tallies_of(r, False)) for r in self._rolls)]
         lethal, nonlethal = map(sum, zip(*most, strict=True))
+        shocking = any(damage[0] >= MASSIVE_DAMAGE for damage in most)
+        if shocking and fears_massive_damage(self._target, self.scene.book.edition):
+            raise OutOfReach
         if not self._drops((lethal, nonlethal)):
             # The target cannot drop, so compute damage and counts apart, which is much cheaper.
             return (
@@ -146,7 +150,11 @@ def _followed_exactly(action: AttackAction, attacks: list[PlannedAttack]) -> boo
     """Whether every rule in play is one that the distributions allow for."""
     features = action.scene[action.targets[0]].features
     chancy = action.situation.edition == "3.5" and "corporeal miss chance" in features.sources
-    if chancy or "struck" in features.triggers:
+    # A ward that wears out, or a sleep that a wound ends, changes the blows that follow.
+    changing = len(attacks) > 1 and any(
+        held.ability.wears_out or "damage" in held.ability.ends_on for held in features.held
+    )
+    if chancy or changing or "struck" in features.triggers:
         return False
     follows = any(has_follow_ups(planned.situation, planned.attack) for planned in attacks)
     return not follows and all(system.exact_odds for system in action.scene.book.systems)

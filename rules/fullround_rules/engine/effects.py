@@ -9,6 +9,7 @@ from fullround_rules.engine.scene import Scene
 from fullround_rules.engine.stats.situation import situation_of
 from fullround_rules.engine.stats.vitals import interrupted, put_changed
 from fullround_rules.errors import Refusal
+from fullround_rules.model.abilities.ability import Ending
 from fullround_rules.model.abilities.catalogue import effect_id_in
 from fullround_rules.model.abilities.effect import Effect, condition
 from fullround_rules.model.abilities.features import Held
@@ -51,6 +52,10 @@ def add_effect(
         ends = TurnTime(scene.round + rounds, position)
     until_turn = effect.until_turn or effect.ability.until_turn
     effect = changed(effect, ends=ends, rounds=None if ends else rounds, until_turn=until_turn)
+    begun = EffectBegan(Who.of(target), "", rounds, source, incidental, cause=cause)
+    if partners := [each for each in target.effects if _combines(target, effect, each)]:
+        _combine(scene, target, effect, partners, begun)
+        return
     old = same_effect(target, effect)
     castings = _castings(target, effect)
     if castings:
@@ -72,17 +77,49 @@ def add_effect(
         and not (other in castings and _outdoes(effect, other))
         and not (other.ability.worsens_to == effect.name and _length(other) <= _length(effect))
     )
-    if len(kept) >= MAX_EFFECTS and not incidental:
-        raise Refusal(f"{target.name} already has {MAX_EFFECTS} effects, which is the limit.")
     if "rest" in effect.ability.on and cause != worse:
         # Rest before the effect began does not count, unless it replaces a worse one (exhaustion).
         target = interrupted(target, scene.book)
     put_changed(scene, changed(target, effects=(*kept, effect)))
+    _announce(scene, effect, changed(begun, rounds=rounds))
+
+
+def _announce(scene: Scene, effect: Effect, begun: EffectBegan) -> None:
     if not effect.ability.hidden:
-        who, cause = Who.of(target), "" if cause == effect.name else cause
-        scene.emit(EffectBegan(who, effect.name, rounds, source, incidental, effect.detail, cause))
+        cause = "" if begun.cause == effect.name else begun.cause
+        scene.emit(changed(begun, name=effect.name, size=effect.detail, cause=cause))
         if effect.ability.left:
-            scene.emit(LeftToTable(who, effect.name, effect.ability.left))
+            scene.emit(LeftToTable(begun.who, effect.name, effect.ability.left))
+
+
+def _combines(target: Combatant, effect: Effect, other: Effect) -> bool:
+    return other.id in effect.ability.combines and other in target.active_effects
+
+
+def _combine(
+    scene: Scene, target: Combatant, effect: Effect, partners: list[Effect], begun: EffectBegan
+) -> None:
+    """Two fears make a worse one while both last, and then the longer remains."""
+    combines = effect.ability.combines
+    partner = max(partners, key=lambda each: list(combines).index(each.id or ""))
+    shorter, longer = sorted((effect, partner), key=_length)
+    worse = changed(
+        _as_long_as(condition(combines[partner.id or ""]), shorter), source=effect.source
+    )
+    added = [longer, worse] if _length(longer) > _length(shorter) else [worse]
+    effects = [each for each in target.effects if each is not partner]
+    for new in added:
+        copies = [each for each in effects if _is_copy(each, new)]
+        effects = [each for each in effects if each not in copies]
+        effects.append(max([new, *copies], key=_length))
+    put_changed(scene, changed(target, effects=tuple(effects)))
+    _announce(scene, worse, changed(begun, rounds=rounds_left(worse, scene.round, scene.now)))
+
+
+def check_room(target: Combatant) -> None:
+    """Refuse more effects than the limit. Hidden bookkeeping does not count."""
+    if sum(not effect.ability.hidden for effect in target.effects) > MAX_EFFECTS:
+        raise Refusal(f"{target.name} already has {MAX_EFFECTS} effects, which is the limit.")
 
 
 def same_effect(target: Combatant, effect: Effect) -> Effect | None:
@@ -91,7 +128,9 @@ def same_effect(target: Combatant, effect: Effect) -> Effect | None:
 
 
 def _is_copy(one: Effect, other: Effect) -> bool:
-    return (one.name, one.choice, one.weapon) == (other.name, other.choice, other.weapon)
+    """Two effects of one name are kept apart if they end differently, as invisibilities can."""
+    alike = (one.name, one.choice, one.weapon) == (other.name, other.choice, other.weapon)
+    return alike and (one.printed or one.ability.ends_on == other.ability.ends_on)
 
 
 def _castings(target: Combatant, effect: Effect) -> list[Effect]:
@@ -166,6 +205,29 @@ def end_effects(scene: Scene, target_id: int, over: Callable[[Effect], bool]) ->
                 rounds = rounds_left(heir, scene.round, scene.now)
                 scene.emit(EffectBegan(Who.of(target), heir.name, rounds, size=heir.detail))
     return ended
+
+
+def end_on(scene: Scene, bearer_id: int, ending: Ending, stances: bool = True) -> None:
+    """End the effects that say they end on what has just happened to their bearer."""
+
+    def over(effect: Effect) -> bool:
+        return ending in effect.ability.ends_on and (stances or effect.ability.use_as != "stance")
+
+    if not scene[bearer_id].effects:
+        return
+    shared = {
+        (e.id, e.source) for e in end_effects(scene, bearer_id, over) if e.ability.ends_for_all
+    }
+    for other_id in list(scene.combatants) if shared else ():
+        end_effects(scene, other_id, lambda effect: (effect.id, effect.source) in shared)
+
+
+def time_out(scene: Scene, bearer_id: int, effect: Effect, rounds: int) -> None:
+    """Give an effect this many more rounds."""
+    ends = TurnTime(scene.round + rounds, scene.now) if scene.now else None
+    replace_effect(
+        scene, bearer_id, effect, changed(effect, ends=ends, rounds=None if ends else rounds)
+    )
 
 
 def with_temporary_hp(c: Combatant, amount: int, ends_with: str | None = None) -> Combatant:

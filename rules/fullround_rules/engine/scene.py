@@ -1,5 +1,7 @@
 """The working copy of an encounter while one command runs."""
 
+from collections.abc import Callable
+
 from fullround_rules.dice.notation import parse
 from fullround_rules.dice.rolling import total
 from fullround_rules.dice.source import Dice
@@ -16,7 +18,14 @@ class Scene:
     The encounter that it was opened on is never touched, so a refusal loses nothing.
     """
 
-    def __init__(self, encounter: Encounter, book: Rulebook, dice: Dice, by_gm: bool) -> None:
+    def __init__(
+        self,
+        encounter: Encounter,
+        book: Rulebook,
+        dice: Dice,
+        by_gm: bool,
+        settle: Callable[["Scene"], None],
+    ) -> None:
         self.book = book
         self.dice = dice
         self.by_gm = by_gm
@@ -27,6 +36,9 @@ class Scene:
         self.surprise = encounter.surprise
         self.next_id = encounter.next_id
         self.events: list[Event] = []
+        self.departed: list[Combatant] = []
+        """Those who have left since the scene was last settled."""
+        self._settle = settle
         self._before: dict[int, Combatant] = {}
 
     def __getitem__(self, combatant_id: int) -> Combatant:
@@ -35,6 +47,10 @@ class Scene:
     def put(self, combatant: Combatant) -> Combatant:
         self.combatants[combatant.id] = combatant
         return combatant
+
+    def remove(self, combatant_id: int) -> None:
+        self.departed.append(self.combatants.pop(combatant_id))
+        self.emit(Left(Who.of(self.departed[-1])))
 
     def watch(self, combatant_id: int) -> None:
         """Report this combatant's status at the end. Call it before changing its vitals."""
@@ -75,6 +91,10 @@ class Scene:
     def standings(self) -> tuple[Standing, ...]:
         return tuple(Standing(Who.of(c), Vitals.of(c), Look.of(c)) for c in self.in_order())
 
+    def settle(self) -> None:
+        """End the effects and grapples that the present state no longer allows."""
+        self._settle(self)
+
     def report(self) -> None:
         """Emit the status of everyone watched so far."""
         for combatant_id, before in self._before.items():
@@ -87,10 +107,11 @@ class Scene:
         for summoned in [c for c in self.combatants.values() if c.summoner is not None]:
             if summoned.down or all(effect.id != "summoned" for effect in summoned.effects):
                 self.report()
-                self.emit(Left(Who.of(self.combatants.pop(summoned.id))))
+                self.remove(summoned.id)
 
     def finish(self) -> tuple[Encounter, tuple[Event, ...]]:
         self.dismiss_summons()
+        self.settle()
         self.report()
         encounter = Encounter(
             rules=self.book.rules,

@@ -16,6 +16,9 @@ DamageCause = Literal[
     "spell", "direct", "bleed", "dying", "exertion", "fumble", "weapon", "ability", "ongoing"
 ]
 """`ongoing` is damage that an effect deals each round."""
+CONCENTRATION = "concentration to cast"
+SPELL_FAILURE = "spell failure"
+"""The kinds of `Checked` that can lose a spell. `cause` says what called for the roll."""
 DAMAGING: tuple[Outcome, ...] = ("glance", "hit", "off target", "critical")
 
 

@@ -42,6 +42,15 @@ class ScoreLoss:
 
 
 @record
+class Hold:
+    """One creature's grapple on another. The creature that is held keeps the record."""
+
+    by: int
+    since: int = 0
+    """The round in which the hold was taken."""
+
+
+@record
 class Declared:
     """An attack, spell or ability as it was asked for, so that it can be offered again."""
 
@@ -110,6 +119,9 @@ class Combatant:
     """For undoing a rules switch exactly: HP just after it, then HP and maximum just before it."""
     regeneration_stopped: bool = False
     systems: Mapping[str, SystemState] = field(default_factory=dict, hash=False)
+    held_by: tuple[Hold, ...] = ()
+    tended: bool = False
+    """Stable through another's aid, and so losing no more hit points."""
 
     def state_of(self, kind: type[S]) -> S:
         found = self.systems.get(kind.system)
@@ -127,7 +139,7 @@ class Combatant:
         ):
             held = tuple(
                 Held(effect.ability, effect)
-                for effect in self.all_effects
+                for effect in self.active_effects
                 if effect.ability.use_as != "stance" or effect.modifiers
                 if not is_printed(effect.ability, self.sheet)
             )
@@ -161,6 +173,27 @@ class Combatant:
         if not self.wounds:
             return self.effects
         return self.effects + tuple(effect for wound in self.wounds for effect in wound.effects)
+
+    @property
+    def active_effects(self) -> tuple[Effect, ...]:
+        """The effects that no other suppresses."""
+        effects = self.all_effects
+        off = [
+            other
+            for at, effect in enumerate(effects)
+            if effect.ability.suppresses
+            for other in (effects[:at] if effect.ability.only_earlier else effects)
+            if other.is_among(effect.ability.suppresses)
+        ]
+        return tuple(effect for effect in effects if effect not in off) if off else effects
+
+    @property
+    def holders(self) -> tuple[int, ...]:
+        """Who holds the combatant. With no record, it is whoever gave it the condition."""
+        if self.held_by:
+            return tuple(hold.by for hold in self.held_by)
+        given = (e.source for e in self.effects if e.is_hold and not (e.ends or e.rounds))
+        return tuple({source: None for source in given if source and source != self.id})
 
     def has(self, flag: Flag) -> bool:
         return flag in self.features.flags

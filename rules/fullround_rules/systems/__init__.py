@@ -7,6 +7,7 @@ from typing import Any
 
 from fullround_rules.dice.source import Dice
 from fullround_rules.engine.attack.system_stages import System
+from fullround_rules.engine.encounter.endings import settle
 from fullround_rules.engine.rulebook import Rulebook
 from fullround_rules.engine.scene import Scene
 from fullround_rules.model.settings import Rules, SystemSettings
@@ -39,7 +40,7 @@ def rulebook(rules: Rules) -> Rulebook:
 
 
 def open_scene(encounter: Encounter, dice: Dice, by_gm: bool = False) -> Scene:
-    return Scene(encounter, rulebook(encounter.rules), dice, by_gm)
+    return Scene(encounter, rulebook(encounter.rules), dice, by_gm, settle)
 
 
 def setting_fields() -> Iterator[tuple[type[Rules] | type[SystemSettings], Field[Any]]]:

@@ -135,7 +135,7 @@ class Threshold(System):
         target = resolution.scene[blow.target]
         guarded = target.guarded
         erodes = blow.first or self._settings.erosion == "each-blow"
-        if guarded and erodes and not resolution.action.order.spell:
+        if guarded and erodes:
             worn, blow.eroded = _lowered(target, blow.total)
             blow.broke_guard = not resolution.scene.put(worn).threshold
         blow.guard_down = blow.broke_guard or (not guarded and target.guard is not None)

@@ -38,7 +38,8 @@ def attack_card(
     if way is None:
         example = f"/encounter edit target:{attacker.name} field:attacks value:club +5 (1d6+2)"
         line = f"{bold(attacker.name)} has no saved attack."
-        freeing = panels.freeing_buttons(panel, attacker, session.encounter)
+        freeing = panels.grappling_buttons(panel, attacker, session.encounter)
+        freeing += panels.freeing_buttons(panel, attacker, session.encounter)
         menus = panels.actor_menus(panel, others)
         return panels.panel_card([line], f"Add one: {example}", menus, freeing)
     group = fellows(session, attacker)
@@ -54,9 +55,12 @@ def attack_card(
     if len(group) > 1:
         label = "One at a time" if panel.together else f"All {len(group)} together"
         buttons.append(Button(label, panel.on("all", "no" if panel.together else "yes")))
+    buttons += panels.grappling_buttons(panel, attacker, session.encounter)
     buttons += panels.freeing_buttons(panel, attacker, session.encounter)
     menus += panels.actor_menus(panel, others)
-    likely = [c for c in targets if c.foe != attacker.foe and not c.down][: 5 - len(buttons)]
+    likely = [c for c in targets if c.foe != attacker.foe and not c.down][
+        : max(0, 5 - len(buttons))
+    ]
     who = bold(attacker.name) + f" and {len(group) - 1} more" * panel.together
     what = shortened(", ".join([way.label, *map(str, options)]), 300)
     return panels.panel_card(

@@ -17,8 +17,10 @@ from fullround.presentation.reply import Reply
 from fullround.presentation.text import one_page
 from fullround_rules.engine.checks.saves import save_against_sanctuary, saving_throw
 from fullround_rules.engine.checks.skills import check_names, skill_check
+from fullround_rules.engine.health.healing import first_aid
 from fullround_rules.engine.maneuvers.attempt import combat_maneuver
 from fullround_rules.engine.maneuvers.escape_grapple import ESCAPE, escape_grapple
+from fullround_rules.engine.maneuvers.grapple import GRAPPLES, HURT, PIN, grapple
 from fullround_rules.engine.scene import Scene
 from fullround_rules.errors import Refusal
 from fullround_rules.model.abilities.catalogue import named
@@ -40,7 +42,9 @@ class Check(Request):
     kind: Annotated[str, text("reflex, perception, strength, trip, grapple…"), Suggest("check")]
     dc: Annotated[int | None, number("The number to reach")] = None
     target: Annotated[
-        str | None, text("Who a maneuver is against, or who has sanctuary"), Suggest("combatant")
+        str | None,
+        text("Who a maneuver is against, who gets first aid, or who has sanctuary"),
+        Suggest("combatant"),
     ] = None
     by: Annotated[
         str | None,
@@ -59,7 +63,7 @@ class Check(Request):
 
 def _kind(typed: str, rollers: list[Combatant]) -> str:
     typed = typed.lower().removesuffix(" save").removesuffix(" check")
-    if typed == ESCAPE:
+    if typed in (ESCAPE, PIN, HURT):
         return typed
     first, others = (*SAVES, *MANEUVERS), check_names(*(roller.sheet for roller in rollers))
     if typed in (score[:3] for score in SCORES):
@@ -98,7 +102,7 @@ def _roll(session: Session, scene: Scene, request: Check) -> None:
     target = session.combatant(request.target) if request.target else None
     save = next((save for save in SAVES if save == kind), None)
     dc, mod = request.dc, request.mod
-    if request.secret and kind in (*MANEUVERS, ESCAPE):
+    if request.secret and kind in (*MANEUVERS, *GRAPPLES, ESCAPE):
         raise Refusal("A maneuver changes the table, so it can't be rolled in secret.")
     if request.vs and not save:
         raise Refusal(
@@ -106,6 +110,10 @@ def _roll(session: Session, scene: Scene, request: Check) -> None:
         )
     if kind == ESCAPE:
         escape_grapple(scene, session.actor(request.by), target, dc, mod)
+    elif kind in GRAPPLES:
+        grapple(scene, session.actor(request.by), kind, target, dc, mod)
+    elif kind == "heal" and target and not request.secret:
+        first_aid(scene, session.actor(request.by), target.id, dc, mod)
     elif kind in MANEUVERS:
         combat_maneuver(scene, session.actor(request.by), kind, target, dc, mod)
     elif target is None:
@@ -157,4 +165,4 @@ async def roll_rider(session: Session, button: Rider, _: Press) -> Reply | Later
 
 async def suggest_checks(session: Session, _: Typing) -> list[str]:
     own = check_names(*(c.sheet for c in session.visible if session.owns(c)))
-    return [*SAVES, *MANEUVERS[:3], ESCAPE, *own, *MANEUVERS]
+    return [*SAVES, *MANEUVERS[:3], ESCAPE, PIN, HURT, *own, *MANEUVERS]

@@ -20,6 +20,9 @@ from fullround_rules.model.events import Attacked, Checked, Damaged, Event, Used
 from fullround_rules.model.state import Combatant, Declared
 from fullround_rules.records import changed
 
+_METAMAGIC = METAMAGIC | {"silent": "silent", "still": "stilled", "stilled": "stilled"}
+_DEFENSIVELY = ("defensively", "casting defensively", "cast defensively")
+
 Target = Annotated[
     str | None,
     text("One name, several with commas, party or foes. Default: you, if it helps", 2_000),
@@ -40,7 +43,7 @@ class Cast(Request):
     target: Target = None
     choice: Choice = None
     using: Annotated[
-        str | None, text("empower, maximize, or an attack's options"), Suggest("using")
+        str | None, text("defensively, empower, maximize, or an attack's options"), Suggest("using")
     ] = None
     caster_level: Annotated[int | None, number("Default: the sheet's, or your level", 1, 99)] = None
     dc: Annotated[int | None, number("The save's DC. Default: the sheet's", 1, 999)] = None
@@ -86,7 +89,9 @@ def perform(session: Session, scene: Scene, request: Cast | UseAbility) -> int:
     power = in_edition(_power(user, request), scene.book.edition)
     targets = session.combatants(request.target) if request.target else []
     typed = [part.strip() for part in re.split("[,;]", (request.using or "").lower())]
-    metamagic = [METAMAGIC.get(part.removesuffix(" spell")) for part in typed]
+    careful = [part for part in typed if part in _DEFENSIVELY and power.kind == "spell"]
+    typed = [part for part in typed if part not in careful]
+    metamagic = [_METAMAGIC.get(part.removesuffix(" spell")) for part in typed]
     options = ", ".join(part for part, meta in zip(typed, metamagic, strict=True) if not meta)
     order = CastOrder(
         user=user.id,
@@ -98,6 +103,7 @@ def perform(session: Session, scene: Scene, request: Cast | UseAbility) -> int:
         metamagic=tuple(dict.fromkeys([*power.metamagic, *filter(None, metamagic)])),
         using=read_options(options),
         mod=request.mod,
+        defensively=bool(careful),
     )
     if power.ability.strikes:
         _strike(session, scene, order, request, options)

@@ -35,6 +35,11 @@ def contract(use: Use, step: Afflict, target: Combatant) -> None:
         dc=int(use.values["DC"]),
     )
     old = same_effect(target, effect)
+    if any(effect.is_among(each.ability.suppresses) for each in target.effects):
+        # Delay poison puts off even the first save.
+        waiting = changed(effect, course=Course(affliction, step.save, 1))
+        add_effect(scene, target.id, waiting, source=use.source, cause=affliction.name)
+        return
     doses = old is not None and affliction.kind == "poison" and scene.book.edition == "pf1"
     if old and doses:
         # Each further dose raises the DC by 2 and extends the duration by half.

@@ -17,6 +17,13 @@ from fullround_rules.model.state import Combatant
 
 
 @dataclass(slots=True)
+class Erosion:
+    """The guard that a spell's attack roll wore down, less the damage that was set against it."""
+
+    left: int
+
+
+@dataclass(slots=True)
 class Use:
     scene: Scene
     actor: int | None
@@ -36,6 +43,8 @@ class Use:
     """The damage multiplier, for a spell's critical hit."""
     precision: tuple[str, ...] = ()
     """Sneak attack's dice, on a spell that hit."""
+    worn: list[Erosion] = field(default_factory=list)
+    """What this hit's attack roll, and each later one of its volley, wore from the guard."""
     rolled: dict[Any, Any] = field(default_factory=dict)
     """A cache of the dice that are rolled once for all targets."""
     negated: list[str] = field(default_factory=list)
@@ -100,6 +109,9 @@ class Use:
     def _lookup(self, name: str, target: Combatant) -> int | str:
         if name in self.values:
             return self.values[name]
+        if name == "threatened":
+            opposed = self.actor is not None and self.scene[self.actor].foe != target.foe
+            return int(opposed and self.scene.round > 0)
         if name in ("user", "target"):
             return f"#{self.actor if name == 'user' else target.id}"
         whose = (

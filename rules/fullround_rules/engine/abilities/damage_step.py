@@ -12,6 +12,7 @@ from fullround_rules.engine.health.damage import (
 )
 from fullround_rules.engine.health.healing import heal, refuse_negative
 from fullround_rules.engine.health.hit_points import inflict
+from fullround_rules.engine.health.massive_damage import risk_massive_damage
 from fullround_rules.engine.health.score_damage import change_score, is_immune_to_loss
 from fullround_rules.engine.stats.situation import healed_by
 from fullround_rules.model.abilities.steps import DealDamage
@@ -140,8 +141,9 @@ class RolledDamage:
         ]
         traits = frozenset(trait for packet in packets for trait in packet.traits)
         spares = self._step.spares
+        worn = self._set_against_erosion(sum(roll.dealt for roll in rolls))
         harm = inflict(
-            scene, target.id, rolls, "direct" if self._direct else "no roll", traits, spares
+            scene, target.id, rolls, "direct" if self._direct else "no roll", traits, spares, worn
         )
         # Later steps' formulas can use the hit points lost, as `harmed`.
         use.values = {**use.values, "harmed": harm.to_hp}
@@ -151,3 +153,18 @@ class RolledDamage:
         name = str(use.values["weapon"]) if cause == "fumble" else use.name or None
         broke = scene.guard_broke(target)
         scene.emit(Damaged(source, Who.of(target), harm, cause, save, broke, name))
+        if not self._direct:
+            risk_massive_damage(scene, target.id, harm)
+
+    def _set_against_erosion(self, damage: int) -> int:
+        """The damage that attack rolls have already taken from the guard.
+
+        A volley is rolled before any of it is dealt, so what its later rolls wore still stood.
+        """
+        found = 0
+        for index, erosion in enumerate(self._use.worn):
+            standing = (self._target.threshold or 0) if index else 0
+            taken = max(0, min(erosion.left, damage - found - standing))
+            erosion.left -= taken
+            found += taken
+        return found

@@ -4,7 +4,13 @@ import re
 from collections import Counter
 
 from fullround_rules.engine.abilities.context import Use
-from fullround_rules.engine.effects import add_effect, is_immune_to, rounds_left, same_effect
+from fullround_rules.engine.effects import (
+    add_effect,
+    check_room,
+    is_immune_to,
+    rounds_left,
+    same_effect,
+)
 from fullround_rules.errors import Refusal
 from fullround_rules.model.abilities.catalogue import EFFECTS
 from fullround_rules.model.abilities.effect import Effect, effect_of
@@ -21,7 +27,7 @@ def effect_for(use: Use, step: Apply, target: Combatant) -> Effect:
     dc = use.values.get("DC") if effect.ability.on else None
     return changed(
         effect,
-        source=use.actor if not step.quiet else None,
+        source=None if step.quiet or (effect.is_hold and use.actor == target.id) else use.actor,
         dc=dc if isinstance(dc, int) else None,
         upkeep=use.name if step.kept_up else None,
         ticks=int(step.kept_up),
@@ -32,6 +38,7 @@ def effect_for(use: Use, step: Apply, target: Combatant) -> Effect:
         modifiers=read_modifiers(use.text(step.gives, target)) if step.gives else step.modifiers,
         weapon=str(use.values["weapon"]) if step.weapon else _buffed_weapon(use, effect, target),
         against=tuple(sorted(use.tags & EFFECT_KINDS)) if effect.ability.on else (),
+        escape=int(use.text(step.escape, target)) if step.escape else None,
         until_turn=step.until == "turn begins",
     )
 
@@ -54,7 +61,7 @@ def apply(use: Use, step: Apply, subject: Combatant, target: Combatant) -> None:
     rounds, old = None, same_effect(subject, effect)
     length = use.text(step.rounds or "", target)
     if length and not is_immune_to(subject, effect, scene.book.edition):
-        rounds = max(1, scene.roll(length, f"{effect.name} rounds"))
+        rounds = max(int(step.until != "turn ends"), scene.roll(length, f"{effect.name} rounds"))
         rounds *= 2 if "extended" in use.tags else 1
     if old and step.adds == "dice":
         effect = changed(effect, dice=_added(old.dice or "0", effect.dice or "0"))
@@ -70,6 +77,8 @@ def apply(use: Use, step: Apply, subject: Combatant, target: Combatant) -> None:
         through_turn=step.until == "turn ends",
         cause=use.name,
     )
+    if "typed" in use.tags or ("action" in use.tags and subject.id == use.actor):
+        check_room(scene[subject.id])
 
 
 def _added(first: str, second: str) -> str:

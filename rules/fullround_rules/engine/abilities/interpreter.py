@@ -9,8 +9,15 @@ from fullround_rules.engine.abilities.context import Use
 from fullround_rules.engine.abilities.costs import spend_special
 from fullround_rules.engine.abilities.damage_step import RolledDamage
 from fullround_rules.engine.abilities.effect_step import apply, effect_for
+from fullround_rules.engine.abilities.spell_resistance import overcomes_resistance
 from fullround_rules.engine.checks.saves import saving_throw
-from fullround_rules.engine.effects import end_effects, is_immune_to, replace_effect, same_effect
+from fullround_rules.engine.effects import (
+    end_effects,
+    is_immune_to,
+    replace_effect,
+    same_effect,
+    time_out,
+)
 from fullround_rules.engine.health.healing import heal, restore_scores, roll_healing, stabilise
 from fullround_rules.engine.scene import Scene
 from fullround_rules.engine.stats.situation import Situation
@@ -70,7 +77,10 @@ def trigger(use: Use, features: Features, when: Trigger, target_id: int) -> None
             critical_feats += 1
             if critical_feats > 1 + total(own.situation(target), "critical feats"):
                 continue
-        run(own, ability.on[when], target_id)
+        if not (ability.resist and ability.kind == "effect") or overcomes_resistance(
+            own, target, 0
+        ):
+            run(own, ability.on[when], target_id)
 
 
 def admits(use: Use, ability: Ability, target: Combatant) -> bool:
@@ -175,11 +185,14 @@ def _roll(use: Use, step: Roll, target: Combatant) -> int:
 
 def _end(use: Use, step: End, subject: Combatant) -> None:
     def over(effect: Effect) -> bool:
-        named = not {effect.name, effect.id, *effect.ability.tags}.isdisjoint(step.end)
-        return named and (effect.source == use.actor or not step.given)
+        return effect.is_among(step.end) and (effect.source == use.actor or not step.given)
 
     for combatant_id in list(use.scene.combatants) if step.given else [subject.id]:
-        finish_effects(use.scene, combatant_id, over)
+        if step.after:
+            for effect in filter(over, use.scene[combatant_id].effects):
+                time_out(use.scene, combatant_id, effect, step.after)
+        else:
+            finish_effects(use.scene, combatant_id, over)
 
 
 def _shrink(use: Use, amount: int) -> None:
@@ -231,13 +244,16 @@ def _save(use: Use, step: SavingThrow, target: Combatant) -> None:
     user = None if use.actor in (None, target.id) else scene[use.actor or 0]
     dc, tags = int(use.text(step.dc, target)), use.tags | _tags_of(step.failure)
     tags |= EFFECT_KINDS.intersection(use.text(step.damage or "", target).replace(",", "").split())
-    check = saving_throw(scene, target, step.save, dc, 0, tags, user)
+    check = saving_throw(
+        scene, target, step.save, dc, int(use.text(step.bonus, target)), tags, user
+    )
     check = changed(check, source=use.whose_dc(target))
     if "typed" not in use.tags:
         check = changed(check, cause=use.name)
     if check.success:
         use.saved.append(target.id)
     if damage:
+        saver.facts |= tags & EFFECT_KINDS
         damage.deal(check, _share(check, saver) if step.half else float(not check.success))
     else:
         scene.emit(check)

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 
 from fullround_rules.engine.abilities.context import Use
 from fullround_rules.engine.abilities.interpreter import run
+from fullround_rules.engine.effects import end_on
 from fullround_rules.engine.scene import Scene
 from fullround_rules.model.abilities.step_syntax import literal
 from fullround_rules.model.abilities.steps import DealDamage, SavingThrow, Step
@@ -31,3 +32,5 @@ def deal_damage(
     use = Use(scene, source.id if source else None, tags=frozenset(["typed", *tags]))
     for target in targets:
         run(use, [step], target)
+    if source and any(scene[target].foe != source.foe for target in targets):
+        end_on(scene, source.id, "attack", stances=False)

@@ -19,8 +19,8 @@ from fullround_rules.model.state import Combatant
 
 Distinction = Callable[[int], Hashable]
 """Maps a die's face to all that a rule reads from it. Exact odds try one face for each result."""
-DefenceKey = tuple[int, Against, bool]
-"""The target's id, which AC applies, and whether the attack is ranged."""
+DefenceKey = tuple[int, Against, bool, bool]
+"""The target's id, then `PlannedAttack.way`."""
 
 
 @dataclass(slots=True)
@@ -39,6 +39,15 @@ class PlannedAttack:
     """None chooses the target at the roll, since earlier targets may have dropped by then."""
     damage: dict[int, HitDamage] = field(default_factory=dict)
     """A cache by target id, shared by all attacks with one weapon."""
+    later: bool = False
+    """Made after an effect has ended with the first attack, as invisibility does."""
+    lapsed: tuple[Term, ...] = ()
+    """What that effect added to a roll that this attack shares with the first, negated."""
+
+    @property
+    def way(self) -> tuple[Against, bool, bool]:
+        """All about the attack that the target's defence depends on."""
+        return self.against, self.attack.ranged, self.later
 
     @property
     def hand(self) -> Hand:
@@ -206,7 +215,7 @@ class RollResolution:
         return self.action.scene.dice.roll(sides, f"{self.roll.role} {role}")
 
     def defence(self, target: int, planned: PlannedAttack) -> Defence:
-        return self.defences[target, planned.against, planned.attack.ranged]
+        return self.defences[target, *planned.way]
 
     def target_number(self, planned: PlannedAttack) -> int:
         """The highest current target number among the targets."""

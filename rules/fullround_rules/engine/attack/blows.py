@@ -1,5 +1,7 @@
 """Resolving a hit: the miss chance, the target's `struck` abilities, and the damage."""
 
+from dataclasses import replace
+
 from fullround_rules.dice.notation import parse
 from fullround_rules.dice.rolling import lowest
 from fullround_rules.engine.abilities.context import Use
@@ -10,6 +12,7 @@ from fullround_rules.engine.health.hit_points import inflict
 from fullround_rules.engine.stats.defence import miss_chance
 from fullround_rules.engine.stats.stacking import flagged, gather
 
+_NEAR_MISS = 5
 _NEEDS_A_WOUND = ("poison", "disease", "bleed", "fever", "stun", "wound")
 
 
@@ -57,11 +60,25 @@ def reaches(action: AttackAction, blow: PendingBlow) -> bool:
     return True
 
 
+def near_miss(action: AttackAction, blow: PendingBlow) -> None:
+    """Play the target's abilities for a miss by 5 or less. A standing guard keeps blows away."""
+    target = action.scene[blow.target]
+    close = blow.target_number - blow.total <= _NEAR_MISS
+    if close and "near miss" in target.features.triggers and not target.guarded:
+        theirs = action.damage(blow.planned, blow.target).target
+        use = Use(action.scene, blow.target, attack=theirs, role=f"{blow.role} ")
+        trigger(use, target.features, "near miss", action.order.attacker)
+        blow.negated_by = next(iter(use.negated), "")
+
+
 def deal(resolution: RollResolution, blow: PendingBlow) -> None:
     scene, action = resolution.scene, resolution.action
     if not reaches(action, blow):
         return
     target, theirs = scene[blow.target], action.damage(blow.planned, blow.target).target
+    if theirs.me.effects is not target.effects:
+        # An earlier blow may have worn out a ward.
+        theirs = replace(theirs, me=target, features=target.features)
     packets, rolls = packets_of(action, blow), []
     missed = passes_through(scene, theirs, packets, blow.role)
     for packet in packets:

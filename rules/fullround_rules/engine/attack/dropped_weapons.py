@@ -1,9 +1,9 @@
-"""Weapons on the ground, after a fumble, a wound or a disarm."""
+"""Weapons on the ground, after a fumble, a wound, a disarm or a stun."""
 
-from fullround_rules.engine.attack.lost_limbs import is_held
 from fullround_rules.engine.effects import add_effect, end_effects
 from fullround_rules.engine.scene import Scene
 from fullround_rules.model.abilities.effect import Effect
+from fullround_rules.model.creatures.weapons import is_held
 from fullround_rules.model.events import Who
 from fullround_rules.model.state import Combatant
 
@@ -23,7 +23,7 @@ def in_hand(combatant: Combatant) -> str | None:
     return next((name for name in (main, *beside) if name and name not in down), None)
 
 
-def disarm(scene: Scene, target_id: int, source: Who) -> None:
+def disarm(scene: Scene, target_id: int, source: Who | None) -> None:
     if weapon := in_hand(scene[target_id]):
         effect = Effect(f"dropped {weapon}", DROPPED, weapon=weapon)
         add_effect(scene, target_id, effect, source=source)

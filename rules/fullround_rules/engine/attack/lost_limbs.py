@@ -1,7 +1,7 @@
 """What a body can still attack with, once limbs are useless or severed."""
 
 from fullround_rules.model.creatures.attack import AttackProfile, Routine
-from fullround_rules.model.creatures.weapons import is_bow, is_known, is_unarmed
+from fullround_rules.model.creatures.weapons import hands_for, is_held
 from fullround_rules.model.state import Combatant, Wound
 from fullround_rules.records import changed
 
@@ -12,13 +12,6 @@ _PARTS = {
     **dict.fromkeys(("tail", "sting", "stinger"), ("tail",)),
     "wing": ("wing",),
 }
-
-
-def is_held(attack: AttackProfile) -> bool:
-    """A touch attack that names no weapon is a ray or a spell."""
-    if attack.natural or not attack.bonuses or is_unarmed(attack):
-        return False
-    return not attack.touch or is_known(attack.name)
 
 
 def _is_lost(wound: Wound) -> bool:
@@ -38,10 +31,6 @@ def hands_left(combatant: Combatant) -> int | None:
         for routine in combatant.sheet.routines
     )
     return max(0, max([2, *wielded]) - lost)
-
-
-def hands_for(attack: AttackProfile) -> int:
-    return is_held(attack) * (2 if attack.grip == "two-handed" or is_bow(attack) else 1)
 
 
 def _natural_left(combatant: Combatant, attack: AttackProfile) -> int:

@@ -5,12 +5,14 @@ from collections import Counter
 from fullround_rules.engine.abilities.context import Use
 from fullround_rules.engine.abilities.interpreter import (
     admits,
-    finish_effects,
     run,
     trigger,
     use_of,
 )
 from fullround_rules.engine.attack.action import AttackAction, PendingBlow
+from fullround_rules.engine.effects import end_on
+from fullround_rules.engine.health.massive_damage import risk_massive_damage
+from fullround_rules.engine.scene import Scene
 from fullround_rules.engine.stats.situation import Situation
 from fullround_rules.model.abilities.effect import Effect
 from fullround_rules.model.abilities.features import Held
@@ -30,7 +32,11 @@ def has_follow_ups(own: Situation, attack: AttackProfile) -> bool:
 
 def follow_blows(action: AttackAction) -> None:
     """Run riders and triggers in the order of the blows, after all of the attack rolls."""
+    scene, attacker = action.scene, action.order.attacker
+    for target in action.targets:
+        was_attacked(scene, target, attacker)
     for blow in action.landed:
+        risk_massive_damage(scene, blow.target, blow.harm)
         if blow.riders or blow.planned.situation.features.triggers:
             _follow(action, blow)
     triggers = action.situation.features.triggers
@@ -43,7 +49,14 @@ def follow_blows(action: AttackAction) -> None:
         facts += [f"hit {n} {name}" for name, most in hits.items() for n in range(1, most + 1)]
         use = Use(action.scene, action.order.attacker, attack=own, facts=frozenset(facts))
         trigger(use, action.situation.features, "attack", target)
-    finish_effects(action.scene, action.order.attacker, lambda e: "attack" in e.ability.ends_on)
+    end_on(scene, attacker, "attack")
+
+
+def was_attacked(scene: Scene, target: int, attacker: int) -> None:
+    """What any attack, maneuver or harmful spell does to its target, whatever its result."""
+    end_on(scene, target, "attacked")
+    if "attacked" in (features := scene[target].features).triggers:
+        trigger(Use(scene, target), features, "attacked", attacker)
 
 
 def _follow(action: AttackAction, blow: PendingBlow) -> None:

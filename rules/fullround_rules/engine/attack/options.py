@@ -22,6 +22,7 @@ OPTION_NAMES = tuple(OPTIONS)
 _ALIASES = {alias: name for name, ability in OPTIONS.items() for alias in ability.aliases} | {
     "flat footed": "flat-footed",
     "flatfooted": "flat-footed",
+    "invisibility": "invisible",
 }
 _KNOWN = re.compile(
     "(?:and )?({})(?![a-z])(?: ?[+-]?([0-9]{{1,2}}))? ?".format(

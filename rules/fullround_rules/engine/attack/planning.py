@@ -128,6 +128,36 @@ def aimed_at(action: AttackAction, roll: Roll, target: int) -> Roll:
     return replace(roll, terms=(*kept, *(term for term in own if term not in shared)))
 
 
+def without_spent_effects(action: AttackAction, rolls: list[Roll]) -> None:
+    """Replan every blow but the first without the effects that end on an attack."""
+    attacker = action.attacker
+    lasting = tuple(
+        e
+        for e in attacker.effects
+        if "attack" not in e.ability.ends_on or e.ability.use_as == "stance"
+    )
+    if len(lasting) == len(attacker.effects):
+        return
+    after = changed(attacker, effects=lasting)
+    own = replace(action.situation, me=after, features=after.features.plus(action.options.held))
+    places = [
+        (roll, slot, n) for roll in rolls for slot in roll.slots for n in range(len(slot.attacks))
+    ]
+    for roll, slot, index in places[1:]:
+        planned = slot.attacks[index]
+        situation = wielding(own, planned.attack, planned.hand)
+        then, now = _to_hit(planned.situation, planned.attack), _to_hit(situation, planned.attack)
+        lost, gained = [t for t in then if t not in now], [t for t in now if t not in then]
+        lapsed: tuple[Term, ...] = ()
+        if roll is rolls[0]:
+            lapsed = (*(Term(f"{t.label} ended", -t.amount) for t in lost), *gained)
+        else:
+            roll.terms = (*(t for t in roll.terms if t not in lost), *gained)
+        slot.attacks[index] = replace(
+            planned, situation=situation, damage={}, later=True, lapsed=lapsed
+        )
+
+
 def _against(own: Situation, attack: AttackProfile) -> Against:
     if attack.touch or flagged(own, "touch ac"):
         return "touch"

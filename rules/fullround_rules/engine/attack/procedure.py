@@ -9,7 +9,6 @@ from fullround_rules.engine.attack.action import (
     Slot,
 )
 from fullround_rules.engine.attack.blows import deal
-from fullround_rules.engine.attack.lost_limbs import is_held
 from fullround_rules.engine.attack.on_hit import follow_blows
 from fullround_rules.engine.attack.options import AttackOptions
 from fullround_rules.engine.attack.orders import AttackOrder
@@ -20,11 +19,17 @@ from fullround_rules.engine.attack.planning import (
     planned_attacks,
     takes_each_target,
     wielding,
+    without_spent_effects,
 )
 from fullround_rules.engine.attack.rolls import Deal, resolve_roll
 from fullround_rules.engine.attack.system_stages import systems_on
 from fullround_rules.engine.attack.usable_weapons import readied
-from fullround_rules.engine.attack.validation import check_attacker, check_options, unwarded
+from fullround_rules.engine.attack.validation import (
+    check_attacker,
+    check_options,
+    check_weapons,
+    unwarded,
+)
 from fullround_rules.engine.checks.saves import mod_term
 from fullround_rules.engine.health.damage import passes_through, roll_packet, soak
 from fullround_rules.engine.health.hit_points import inflict, plain_damage
@@ -33,6 +38,7 @@ from fullround_rules.engine.stats.situation import Situation
 from fullround_rules.engine.stats.stacking import gather, total
 from fullround_rules.engine.stats.vitals import interrupted
 from fullround_rules.errors import Refusal
+from fullround_rules.model.creatures.weapons import is_held
 from fullround_rules.model.events import DAMAGING, Attacked, AttackRoll, Damaged, Who
 from fullround_rules.model.state import Combatant
 from fullround_rules.records import changed
@@ -55,6 +61,7 @@ def attack(scene: Scene, order: AttackOrder, deal: Deal = deal) -> None:
         system.attacked(action)
     if strained:
         exert(scene, order.attacker)
+    scene.settle()
 
 
 def _remember(action: AttackAction) -> None:
@@ -94,11 +101,12 @@ def declare(scene: Scene, order: AttackOrder) -> AttackAction:
     features = attacker.features.plus(options.held) if options.chosen else attacker.features
     facts = options.facts | {"one weapon"} if alone else options.facts
     own = Situation(attacker, edition, features, (), facts, order.routine[0])
-    targets = unwarded(scene, order, own)
+    targets = unwarded(scene, own, order.targets)
     own.others = [scene[target] for target in targets]
     action = AttackAction(scene, order, options, own, targets, mod_term(order.mod))
     action.first_terms = gather(own, "first attack")
     check_attacker(action)
+    check_weapons(action)
     check_options(action)
     for target in targets:
         if scene[target].life == "dead":
@@ -124,9 +132,11 @@ def lay_out(action: AttackAction) -> list[Roll]:
     if takes_each_target(action):
         if len(rolls) < len(action.targets):
             raise Refusal(f"That attack can go on to only {len(rolls)} targets.")
+        without_spent_effects(action, rolls)
         return rolls
     for system in systems_on(action.scene):
         rolls = system.lay_out(action, rolls)
+    without_spent_effects(action, rolls)
     slots = [slot for roll in rolls for slot in roll.slots]
     if len(order.targets) > 1 and len(slots) < 2:
         raise Refusal(

@@ -10,6 +10,7 @@ from fullround_rules.engine.attack.action import (
     RollResolution,
     Threat,
 )
+from fullround_rules.engine.attack.blows import near_miss
 from fullround_rules.engine.attack.system_stages import systems_on
 from fullround_rules.engine.checks.saves import succeeds
 from fullround_rules.engine.stats.caveats import (
@@ -57,19 +58,17 @@ def attack_die(action: AttackAction, roll: Roll) -> tuple[int, int | None]:
 def find_defences(resolution: RollResolution) -> None:
     scene, action = resolution.scene, resolution.action
     ways = {
-        (planned.against, planned.attack.ranged): planned.situation
-        for slot in resolution.roll.slots
-        for planned in slot.attacks
+        planned.way: planned.situation for slot in resolution.roll.slots for planned in slot.attacks
     }
     for target in map(scene.__getitem__, resolution.targets):
-        for (against, ranged), situation in ways.items():
+        for (against, ranged, later), situation in ways.items():
             own, theirs = action.towards(situation, target)
             terms = armour_terms(scene.book, theirs, against, ranged, own.others_denied_dex)
             terms += gather(own, "target ac")
             defence = Defence(Who.of(target), terms, total_of(terms))
             for system in systems_on(scene):
                 defence = system.defend(resolution, target, defence)
-            resolution.defences[target.id, against, ranged] = defence
+            resolution.defences[target.id, against, ranged, later] = defence
 
 
 def take_blows(resolution: RollResolution, deal: Deal) -> None:
@@ -103,7 +102,7 @@ def _take_blow(
     resolution: RollResolution, planned: PlannedAttack, slot: int, target: int, deal: Deal
 ) -> None:
     systems, die, own = systems_on(resolution.scene), resolution.die, planned.situation
-    adjustments = resolution.adjustments(slot)
+    adjustments = resolution.adjustments(slot) + planned.lapsed
     total, defence = resolution.total + total_of(adjustments), resolution.defence(target, planned)
     first = not resolution.blows
     blow = PendingBlow(planned, slot, first, target, total, adjustments, defence.total, die)
@@ -120,6 +119,7 @@ def _take_blow(
     if blow.outcome == "hit" and blow.can_threaten:
         _threaten(resolution, blow)
     if blow.outcome == "miss":
+        near_miss(resolution.action, blow)
         return
     _fortify(resolution, blow)
     for system in systems:
@@ -157,8 +157,10 @@ def _threaten(resolution: RollResolution, blow: PendingBlow) -> None:
         terms = gather(blow.planned.situation, "confirm")
         bonus = blow.total - resolution.die + total_of(terms)
 
+        sure = flagged(resolution.action.damage(blow.planned, blow.target).own, "confirms threats")
+
         def confirms(die: int) -> bool:
-            return succeeds(die, bonus + die, blow.target_number)
+            return sure or succeeds(die, bonus + die, blow.target_number)
 
         die = resolution.roll_die(20, "confirmation", lambda d: (confirms(d), d >= attack.threat))
         threat = resolution.threat = Threat(blow, die, bonus + die, confirms(die), terms)
@@ -244,7 +246,7 @@ def _caveats(action: AttackAction, blow: PendingBlow) -> tuple[events.Caveat, ..
 
 
 def _recorded(resolution: RollResolution, discarded: int | None) -> events.AttackRoll:
-    action, defences = resolution.action, tuple(resolution.defences.values())
+    action, defences = resolution.action, tuple(dict.fromkeys(resolution.defences.values()))
     whos = {defence.target.id: defence.target for defence in defences}
     confirmation = None
     if threat := resolution.threat:

@@ -5,26 +5,41 @@ from dataclasses import replace
 
 from fullround_rules.engine.abilities.context import Use
 from fullround_rules.engine.abilities.costs import pay, uses_left
-from fullround_rules.engine.abilities.interpreter import admits, finish_effects, run, trigger
+from fullround_rules.engine.abilities.interpreter import admits, finish_effects, run
 from fullround_rules.engine.abilities.powers import Power
-from fullround_rules.engine.attack.options import Option
+from fullround_rules.engine.attack.on_hit import was_attacked
+from fullround_rules.engine.attack.options import AttackOptions, Option
 from fullround_rules.engine.attack.procedure import exert, is_strained
+from fullround_rules.engine.attack.validation import unwarded
+from fullround_rules.engine.casting.hindrances import (
+    check_can_cast,
+    keeps_spell,
+    spell_demands,
+    spoils,
+)
+from fullround_rules.engine.casting.lasting_spells import (
+    begin_running,
+    count_use,
+    gets_past_resistance,
+    running_label,
+)
 from fullround_rules.engine.casting.touch_attacks import touch
-from fullround_rules.engine.checks.saves import mod_term
-from fullround_rules.engine.effects import add_effect, same_effect
+from fullround_rules.engine.effects import add_effect, end_on, same_effect
 from fullround_rules.engine.maneuvers.attempt import roll_maneuver
+from fullround_rules.engine.maneuvers.grapple import grapple
 from fullround_rules.engine.scene import Scene
 from fullround_rules.engine.stats.scores import number_of
-from fullround_rules.engine.stats.situation import healed_by, situation_of
-from fullround_rules.engine.stats.stacking import applying, gather, greatest, total
+from fullround_rules.engine.stats.situation import Situation, healed_by, situation_of
+from fullround_rules.engine.stats.stacking import applying, greatest, total
 from fullround_rules.engine.stats.vitals import interrupted
 from fullround_rules.errors import Refusal
 from fullround_rules.model.abilities.ability import Ability
 from fullround_rules.model.abilities.catalogue import EFFECTS
-from fullround_rules.model.abilities.effect import Effect, condition
+from fullround_rules.model.abilities.effect import condition
 from fullround_rules.model.abilities.steps import Apply, Roll, SavingThrow, Spend, Step
 from fullround_rules.model.against import kinds_of_spell
-from fullround_rules.model.events import Checked, Immune, LeftToTable, Term, Used, Who, total_of
+from fullround_rules.model.events import Immune, LeftToTable, Used, Who
+from fullround_rules.model.spell_demands import Demands
 from fullround_rules.model.state import Combatant
 from fullround_rules.model.timing import DAY, ROUNDS_A_MINUTE
 from fullround_rules.records import changed, record
@@ -41,6 +56,7 @@ class CastOrder:
     metamagic: tuple[str, ...] = ()
     using: tuple[Option, ...] = ()
     mod: int = 0
+    defensively: bool = False
 
     @property
     def example(self) -> str:
@@ -61,6 +77,18 @@ def is_harmless(ability: Ability, target: Combatant) -> bool:
     return ability.helpful or (ability.heals is not None and healed_by(target) == ability.heals)
 
 
+def _helps(use: Use, ability: Ability, target: Combatant) -> bool:
+    unwilling = ability.foes_resist and target.foe != use.scene[use.actor or 0].foe
+    return is_harmless(ability, target) and not unwilling
+
+
+def _is_attack(use: Use, power: Power, target: Combatant) -> bool:
+    """An announced spell is taken to be an attack only when it is cast on the other side."""
+    user = use.scene[use.actor or 0]
+    hostile = power.automated or target.foe != user.foe
+    return hostile and target.id != user.id and not _helps(use, power.ability, target)
+
+
 def cast(scene: Scene, order: CastOrder) -> None:
     user, power, ability = scene[order.user], order.power, order.power.ability
     if ability.toggles and any(effect.id == ability.toggles for effect in user.effects):
@@ -69,10 +97,39 @@ def cast(scene: Scene, order: CastOrder) -> None:
     use = _use(scene, order)
     targets = _targets(use, order)
     strained = is_strained(user) and not ability.while_down
-    running = ability.repeats and same_effect(user, Effect(ability.id))
+    running = running_label(user, ability) is not None
+    demands = (
+        None if running or power.kind != "spell" else spell_demands(user, power, order.metamagic)
+    )
+    if demands:
+        check_can_cast(scene, user, power.name, demands)
     announce(scene, changed(order, power=changed(power, uses=None)) if running else order, targets)
+    attacks = any(_is_attack(use, power, scene[target]) for target in targets)
+    if demands is None or _is_cast(use, order, demands):
+        _take_effect(use, order, targets, running)
+        # Effects that end on attacking end last, so that a ray still benefits from invisibility.
+        if attacks:
+            end_on(scene, user.id, "attack", stances=False)
+    if strained and scene[user.id].hp <= 0:
+        exert(scene, user.id)
+    scene.settle()
+
+
+def _is_cast(use: Use, order: CastOrder, demands: Demands) -> bool:
+    """Whether the caster gets the spell out. Its use is spent either way."""
+    scene, caster = use.scene, use.scene[order.user]
+    if not keeps_spell(scene, caster, demands, order.defensively):
+        return False
+    # An attack roll has its own miss chance.
+    outward = set(order.targets) - {caster.id} and not order.power.ability.attack
+    return not (outward and spoils(scene, caster, use.situation(caster), "spell failure"))
+
+
+def _take_effect(use: Use, order: CastOrder, targets: Sequence[int], running: bool) -> None:
+    scene, power, ability = use.scene, order.power, order.power.ability
+    user = scene[order.user]
     if ability.repeats and not running:
-        run(use, [Apply("", name=ability.id, rounds=ability.repeats)], user.id)
+        begin_running(use, ability, user.id)
     if ability.hit_dice:
         targets = _within_hit_dice(use, ability, targets)
     shots = int(use.text(f"{{{ability.shots or len(targets)}}}", user))
@@ -88,15 +145,10 @@ def cast(scene: Scene, order: CastOrder) -> None:
         once = ability.area or not power.automated or (power.kind == "spell" and not ability.shots)
         own.rolled = use.rolled if once else {}
         _affect(own, order, target)
-    # Effects that end on attacking end last, so that a ray still benefits from invisibility.
-    if any(not is_harmless(ability, scene[target]) for target in targets):
-        finish_effects(
-            scene, user.id, lambda e: "attack" in e.ability.ends_on and e.ability.use_as != "stance"
-        )
+    if targets:
+        count_use(scene, ability, user.id)
     if ability.left:
         scene.emit(LeftToTable(Who.of(user), power.name, ability.left))
-    if strained and scene[user.id].hp <= 0:
-        exert(scene, user.id)
 
 
 def _within_hit_dice(use: Use, ability: Ability, targets: Sequence[int]) -> tuple[int, ...]:
@@ -203,12 +255,19 @@ def _targets(use: Use, order: CastOrder) -> tuple[int, ...]:
     most = int(use.text(f"{{{ability.shots or ability.targets}}}", user))
     if len(targets) > most and not ability.area:
         scene.limit(f"{power.name.capitalize()} takes at most {most} target(s).")
-    saves = (s for s in all_steps(steps) if isinstance(s, SavingThrow) and "DC" in s.dc)
-    harmful = any(
-        not is_harmless(ability, scene[target]) and use.holds(ability.only, scene[target])
-        for target in targets
-    )
-    if power.automated and harmful and "DC" not in use.values and next(saves, None):
+    if not (ability.area or ability.attack):
+        chosen = [target for target in targets if _is_attack(use, power, scene[target])]
+        options = (
+            AttackOptions(user, order.using, scene.book.edition, False).held if order.using else ()
+        )
+        own = Situation(user, scene.book.edition, user.features.plus(options))
+        for target in chosen:
+            unwarded(scene, own, [target])
+    if (
+        power.automated
+        and "DC" not in use.values
+        and any(_saves(use, ability, scene[t]) for t in targets)
+    ):
         raise Refusal(
             f"{power.name.capitalize()} allows a save, and I have no DC for it.",
             f"{order.example} target:{scene[targets[0]].name} dc:15",
@@ -216,33 +275,70 @@ def _targets(use: Use, order: CastOrder) -> tuple[int, ...]:
     return targets
 
 
+def _saves(use: Use, ability: Ability, target: Combatant) -> bool:
+    """Whether the target may need the ability's DC. A save that a ward grants needs that ward."""
+    return (
+        not _helps(use, ability, target)
+        and use.holds(ability.only, target)
+        and any(
+            use.holds(tuple(c for c in step.when if c.startswith("target has ")), target)
+            for step in all_steps(ability.on.get("use", ()))
+            if isinstance(step, SavingThrow) and "DC" in step.dc
+        )
+    )
+
+
 def _affect(use: Use, order: CastOrder, target_id: int) -> None:
     scene, ability = use.scene, order.power.ability
     target, steps = scene[target_id], ability.on.get("use", ())
-    harmless = is_harmless(ability, target)
+    harmless = _helps(use, ability, target)
     if not steps or (target.life == "dead" and ability.area):
         return
     if not admits(use, ability, target) or not (harmless or _can_reach(use, ability, target)):
+        return
+    if target.effects and order.power.kind == "spell" and _is_warded(use, order, target):
         return
     if harmless:
         use.values = {"DC": 0, **use.values}
         run(use, steps, target_id)
         return
     scene.put(interrupted(target, scene.book))
+    if ability.maneuver == "grab":
+        grapple(scene, scene[order.user], "grab", target, None, order.mod)
+        return
     if ability.maneuver and not roll_maneuver(
         scene, scene[order.user], ability.maneuver, target, None, order.mod
     ):
         return
+    if not (ability.attack or ability.maneuver) and _is_attack(use, order.power, target):
+        was_attacked(scene, target_id, order.user)
     hits = touch(use, ability, target_id, order.using, order.mod) if ability.attack else [use]
     mod = 0 if ability.attack else order.mod
-    if hits and (not ability.resist or _overcomes_resistance(use, scene[target_id], mod)):
+    if hits and (not ability.resist or gets_past_resistance(use, ability, scene[target_id], mod)):
         for hit in hits:
             run(hit, steps, target_id)
-        if ability.maneuver == "grab":
-            trigger(Use(scene, order.user), scene[order.user].features, "grapple", target_id)
     if ability.save_protects and target_id in use.saved:
-        protected = changed(condition("saved against"), choice=_protection(use))
+        protected = changed(condition("saved against"), choice=_protection(use), source=order.user)
         add_effect(scene, target_id, protected, DAY * ROUNDS_A_MINUTE, incidental=True)
+
+
+def _is_warded(use: Use, order: CastOrder, target: Combatant) -> bool:
+    """Whether a globe of invulnerability, or the target's blinking, stops another's spell."""
+    scene, ability, caster = use.scene, order.power.ability, use.scene[order.user]
+    theirs = use.situation(target).seen_by(target)
+    theirs.facts |= use.tags & {"force"}
+    if target.id == caster.id:
+        return False
+    if stopped := greatest(theirs, "spell levels stopped"):
+        level = spell_demands(caster, order.power).level
+        if level is None:
+            scene.emit(LeftToTable(Who.of(target), use.name, "whether the globe stops its level"))
+        elif level <= stopped:
+            scene.emit(Immune(Who.of(target), use.name))
+            return True
+    return not (ability.area or ability.attack) and spoils(
+        scene, caster, theirs, "spell miss chance"
+    )
 
 
 def _protection(use: Use) -> str:
@@ -266,36 +362,3 @@ def _can_reach(use: Use, ability: Ability, target: Combatant) -> bool:
     if blocked:
         use.scene.emit(Immune(Who.of(target), use.name))
     return not blocked
-
-
-def _overcomes_resistance(use: Use, target: Combatant, mod: int) -> bool:
-    scene, caster = use.scene, use.scene[use.actor or 0]
-    resistance = max(target.sheet.sr or 0, greatest(use.situation(target).seen_by(target), "sr"))
-    if not resistance or target.id == caster.id:
-        return True
-    plain, against = (
-        situation_of(caster, scene.book.edition, *facts) for facts in ([], ["spell resistance"])
-    )
-    # `CL` already includes general modifiers, so add only those against SR (Spell Penetration).
-    feats = tuple(
-        term
-        for term in gather(against, "caster level")
-        if term not in gather(plain, "caster level")
-    )
-    terms = (Term("caster level", int(use.text("{CL}", target))), *feats, *mod_term(mod))
-    die = scene.dice.roll(20, "spell resistance")
-    result = die + total_of(terms)
-    success = result >= resistance
-    scene.emit(
-        Checked(
-            Who.of(caster),
-            "spell resistance",
-            die,
-            terms,
-            result,
-            resistance,
-            success,
-            Who.of(target),
-        )
-    )
-    return success

@@ -1,8 +1,9 @@
 """A spell's or ability's touch attack, rolled by the ordinary attack procedure."""
 
 from dataclasses import replace
+from functools import partial
 
-from fullround_rules.engine.abilities.context import Use
+from fullround_rules.engine.abilities.context import Erosion, Use
 from fullround_rules.engine.attack.action import PendingBlow, RollResolution
 from fullround_rules.engine.attack.blows import reaches
 from fullround_rules.engine.attack.options import Option
@@ -38,14 +39,16 @@ def touch(
     """Roll the touch attacks, and return a copy of `use` for each one that hits."""
     scene, caster = use.scene, use.scene[use.actor or 0]
     hits: list[Use] = []
+    shots_that_hit: list[int] = []
 
-    def land(resolution: RollResolution, blow: PendingBlow) -> None:
+    def land(shot: int, resolution: RollResolution, blow: PendingBlow) -> None:
         if reaches(resolution.action, blow):
             extras = resolution.action.damage(blow.planned, target).extras
             # Sneak attack applies to only one ray of a volley.
             sneaks = not (hits or blow.negated_by or use.values["place"]) and weapon.touch
             precision = tuple(e.dice for e in extras if e.kind == "precision" and sneaks)
             facts = use.facts | {"critical"} if blow.multiplier > 1 else use.facts
+            shots_that_hit.append(shot)
             hits.append(
                 replace(
                     use, multiplier=blow.multiplier, precision=precision, facts=facts, rolled={}
@@ -57,9 +60,10 @@ def touch(
         weapon = _spiritual(caster.sheet, use.name)
     order = AttackOrder(caster.id, (target,), (weapon,), False, mod, using=using, spell=True)
     at = len(scene.events)
-    for _ in range(int(use.values["shots"]) if ability.shots else 1):
-        attack(scene, order, land)
+    for shot in range(int(use.values["shots"]) if ability.shots else 1):
+        attack(scene, order, partial(land, shot))
     first, *others = (event for event in scene.events[at:] if isinstance(event, Attacked))
     whole = changed(first, rolls=tuple(roll for each in (first, *others) for roll in each.rolls))
     scene.events[at:] = [whole, *(e for e in scene.events[at:] if not isinstance(e, Attacked))]
-    return hits
+    worn = [Erosion(blow.eroded) for blow in whole.blows]
+    return [replace(hit, worn=worn[shot:]) for shot, hit in zip(shots_that_hit, hits, strict=True)]

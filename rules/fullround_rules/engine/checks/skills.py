@@ -19,10 +19,10 @@ def check_names(*sheets: Sheet) -> list[str]:
     return list(dict.fromkeys([*own, *SKILLS, *SCORES, *CASTER_CHECKS]))
 
 
-def check_terms(roller: Combatant, kind: str, edition: str) -> tuple[Term, ...]:
+def check_terms(roller: Combatant, kind: str, edition: str, *facts: str) -> tuple[Term, ...]:
     sheet, stem = roller.sheet, kind.partition(" (")[0]
     listed = next((skill.bonus for skill in sheet.skills if skill.name == kind), None)
-    own = situation_of(roller, edition, f"{SKILLS.get(stem)} skill")
+    own = situation_of(roller, edition, f"{SKILLS.get(stem)} skill", f"{kind} check", *facts)
     if kind == "caster level":
         return (Term(kind, number_of(roller, "CL", edition)),)
     if kind == "concentration":

@@ -7,7 +7,7 @@ from fullround_rules.engine.attack.system_stages import every_system
 from fullround_rules.engine.checks.saves import saving_throw
 from fullround_rules.engine.effects import same_effect
 from fullround_rules.engine.encounter.upkeep import pass_rounds
-from fullround_rules.engine.health.healing import regrow
+from fullround_rules.engine.health.healing import regrow, stabilise
 from fullround_rules.engine.health.hit_points import restore, roll_to_recover
 from fullround_rules.engine.health.score_damage import change_score
 from fullround_rules.engine.scene import Scene
@@ -39,6 +39,7 @@ def rest(scene: Scene, minutes: int) -> None:
         if scene[combatant_id].life == "dead":
             continue
         regrow(scene, combatant_id, minutes * ROUNDS_A_MINUTE)
+        _tend(scene, combatant_id)
         _recovery_checks(scene, combatant_id, minutes)
         if scene[combatant_id].life == "dead":
             continue
@@ -49,6 +50,20 @@ def rest(scene: Scene, minutes: int) -> None:
         combatant = scene[combatant_id]
         spent = () if periods(combatant, minutes, NIGHT) else combatant.spent
         scene.put(changed(combatant, rested=combatant.rested + minutes, spent=spent))
+
+
+def _tend(scene: Scene, combatant_id: int) -> None:
+    """Any conscious ally keeps the fallen from losing more hit points."""
+    patient = scene[combatant_id]
+    allies = (c for c in scene.in_order() if c.foe == patient.foe and c.id != patient.id)
+    if patient.hp < 0 and any(not ally.down and ally.summoner is None for ally in allies):
+        stabilise(scene, combatant_id, True)
+
+
+def _nights_of_healing(combatant: Combatant, minutes: int) -> int:
+    """A day of bed rest heals as two nights do, and a shorter rest holds one night at most."""
+    days, remainder = divmod(minutes, DAY)
+    return 2 * days + (remainder >= NIGHT) if days else min(1, periods(combatant, minutes, NIGHT))
 
 
 def _play_out_ticks(scene: Scene, combatant_id: int, rounds: int) -> None:
@@ -62,7 +77,10 @@ def _play_out_ticks(scene: Scene, combatant_id: int, rounds: int) -> None:
                 ):
                     break
                 run(
-                    use_of(Use(scene, combatant_id), Held(effect.ability, effect)),
+                    use_of(
+                        Use(scene, combatant_id, facts=frozenset(["resting"])),
+                        Held(effect.ability, effect),
+                    ),
                     steps,
                     combatant_id,
                 )
@@ -101,12 +119,12 @@ def _recovery_checks(scene: Scene, combatant_id: int, minutes: int) -> None:
 
 def _heal_naturally(scene: Scene, combatant_id: int, minutes: int) -> None:
     combatant = scene[combatant_id]
-    nights = periods(combatant, minutes, NIGHT)
+    nights = _nights_of_healing(combatant, minutes)
     for loss in combatant.score_losses if nights else ():
         if loss.damage:
             change_score(scene, combatant_id, loss.score, -nights, cause="rest")
     combatant = scene[combatant_id]
-    if combatant.state in ("dying", "stable"):
+    if combatant.state in ("dying", "stable") and not combatant.tended:
         return
     if flagged(situation_of(combatant, scene.book.edition), "no natural healing"):
         return

@@ -9,7 +9,7 @@ from fullround_rules.errors import NotAllowed
 from fullround_rules.model.abilities.effect import condition
 from fullround_rules.model.abilities.printed_buffs import printed_effects
 from fullround_rules.model.creatures.sheet import Sheet
-from fullround_rules.model.events import Joined, Left, Vitals, Who
+from fullround_rules.model.events import Joined, Vitals, Who
 from fullround_rules.model.state import MAX_COMBATANTS, Combatant
 from fullround_rules.records import changed
 
@@ -48,7 +48,7 @@ def leave(scene: Scene, combatant_ids: list[int]) -> None:
     """Remove combatants. If the current turn was theirs, it passes."""
     theirs = scene.now and any(scene[leaver].position == scene.now for leaver in combatant_ids)
     for combatant_id in combatant_ids:
-        scene.emit(Left(Who.of(scene.combatants.pop(combatant_id))))
+        scene.remove(combatant_id)
     if theirs and not any(c.position == scene.now and c.life != "dead" for c in scene.in_order()):
         if any(c.life != "dead" for c in scene.in_order()):
             next_turn(scene)

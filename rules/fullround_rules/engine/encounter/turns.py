@@ -144,6 +144,7 @@ def _begin_turn(scene: Scene, position: Position) -> None:
     block = sorted([c for c in _turn_takers(scene) if c.position == position], key=attrgetter("id"))
     for combatant in block:
         _tick_once(scene, combatant.id)
+    scene.settle()
     up = [c for c in block if _has_a_turn(scene[c.id])]
     # Skip the turn only if someone is still standing, or the skipping would never end.
     if not up and any(not c.down for c in scene.combatants.values()):

@@ -16,7 +16,7 @@ def pass_rounds(scene: Scene, combatant_id: int, rounds: int) -> None:
         waits = tuple((pool, wait - rounds) for pool, wait in combatant.recharging if wait > rounds)
         scene.put(changed(combatant, recharging=waits))
     for effect in combatant.effects:
-        if effect.course:
+        if effect.course and effect in combatant.active_effects:
             progress(scene, combatant_id, effect, rounds)
         elif effect.upkeep:
             _keep_up(scene, combatant_id, effect, resting=rounds > 1)

@@ -18,6 +18,8 @@ from fullround_rules.model.events import DamageRoll, Term
 from fullround_rules.model.modifier import Stat
 from fullround_rules.model.syntax.damage import DAMAGE_KINDS
 
+SHARED = "shared"
+"""The label of the damage that shield other moves to its caster."""
 _ANSWERED_BY_TRAITS = frozenset(("mundane", "corporeal", "area", "brilliant energy"))
 _LIKE_MATERIALS = ((3, ("cold iron", "silver")), (4, ("adamantine",)), (5, ALIGNMENTS))
 
@@ -160,7 +162,14 @@ def _defences(
         else:
             amount = max(0, amount - (_dr(target, packet) if weapon else _resisted(target, packet)))
         steps.append((label, amount))
+    if "direct" not in packet.traits and not nonlethal and _has_protector(target):
+        steps.append((SHARED, amount // 2))
     return steps
+
+
+def _has_protector(target: Situation) -> bool:
+    casters = (source.held.effect.source for source in applying(target, "shares damage"))
+    return any(caster not in (None, target.me.id) for caster in casters)
 
 
 def _dr(target: Situation, packet: Packet) -> int:
@@ -195,6 +204,8 @@ def counts_as(own: Situation) -> frozenset[str]:
             traits.update(kinds if enhancement >= needed else ())
     elif "epic" in traits:
         traits.add("magic")
+    if attack.ranged:
+        traits.add("ranged")
     splash = attack.ranged and is_splash(attack)
     if splash:
         traits.add("area")

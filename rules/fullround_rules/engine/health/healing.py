@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import Literal
 
 from fullround_rules.dice.notation import parse
-from fullround_rules.engine.effects import end_effects, with_temporary_hp
+from fullround_rules.engine.checks.skills import skill_check
+from fullround_rules.engine.effects import end_on, with_temporary_hp
 from fullround_rules.engine.health.hit_points import restore
 from fullround_rules.engine.health.score_damage import change_score
 from fullround_rules.engine.health.wounds import SEVERITIES, mend, pay_wound, wound_on
@@ -16,8 +17,10 @@ from fullround_rules.errors import Refusal
 from fullround_rules.model.abilities.printed_buffs import printed_temporary_hp
 from fullround_rules.model.abilities.steps import Restore
 from fullround_rules.model.events import Healed, Who
-from fullround_rules.model.state import Combatant
+from fullround_rules.model.state import Combatant, Life
 from fullround_rules.records import changed
+
+_FIRST_AID_DC = 15
 
 
 def refuse_negative(formula: str, amount: int) -> None:
@@ -90,9 +93,21 @@ def restore_scores(
 
 def stabilise(scene: Scene, target_id: int, stable: bool) -> None:
     target = scene[target_id]
-    if target.hp < 0 and target.life != "dead" and stable == (target.life == "alive"):
+    if target.hp < 0 and target.life != "dead":
         scene.watch(target_id)
-        scene.put(changed(target, life="stable" if stable else "alive"))
+        life: Life = "alive" if not stable else "stable" if target.life == "alive" else target.life
+        scene.put(changed(target, life=life, tended=stable))
+
+
+def first_aid(scene: Scene, healer: Combatant, patient_id: int, dc: int | None, mod: int) -> None:
+    """A Heal check, which stabilises the dying and stops bleeding."""
+    if healer.down:
+        scene.limit(f"{healer.name} is {healer.state} and can't act.")
+    check = skill_check(scene, healer, "heal", _FIRST_AID_DC if dc is None else dc, mod)
+    scene.emit(check)
+    if check.success:
+        stabilise(scene, patient_id, True)
+        end_on(scene, patient_id, "healing")
 
 
 def _stopped_by_healing(combatant: Combatant) -> bool:
@@ -116,7 +131,7 @@ def regrow(scene: Scene, combatant_id: int, rounds: int = 1) -> None:
             scene.watch(combatant_id)
             restored = min(regrowth, combatant.nonlethal)
             scene.put(changed(combatant, nonlethal=combatant.nonlethal - restored))
-            end_effects(scene, combatant_id, lambda effect: "healing" in effect.ability.ends_on)
+            end_on(scene, combatant_id, "healing")
             amount -= regrowth
         restored += restore(scene, combatant_id, amount)
         cause: Literal["regeneration", "fast healing", "rest"] = (

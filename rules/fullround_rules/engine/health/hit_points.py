@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from fullround_rules.engine.effects import end_effects, replace_effect
+from fullround_rules.engine.effects import end_effects, end_on, replace_effect
+from fullround_rules.engine.health.damage import SHARED
 from fullround_rules.engine.rulebook import Cause
 from fullround_rules.engine.scene import Scene
 from fullround_rules.engine.stats.scores import score_of
@@ -19,17 +20,22 @@ def inflict(
     cause: Cause,
     traits: frozenset[str] = frozenset(),
     spares: bool = False,
+    worn: int = 0,
 ) -> Harm:
-    """Apply damage to the target. With `spares`, it cannot take the last hit point."""
+    """Apply damage to the target. With `spares`, it cannot take the last hit point.
+
+    `worn` is the part of it that an attack roll has already taken from the guard.
+    """
     scene.watch(target_id)
     if scene[target_id].effects:
         _wear_wards(scene, target_id, rolls, traits)
+        _pass_on_share(scene, target_id, rolls)
     lethal = sum([roll.dealt for roll in rolls if not roll.nonlethal])
     nonlethal = sum([roll.dealt for roll in rolls if roll.nonlethal])
     if not lethal + nonlethal:
         return Harm(tuple(rolls))
     book = scene.book
-    target, absorbed = interrupted(scene[target_id], book), 0
+    target, absorbed = interrupted(scene[target_id], book), worn
     for system in book.systems:
         target, taken = system.absorb(target, lethal + nonlethal - absorbed, cause)
         absorbed += taken
@@ -55,13 +61,13 @@ def inflict(
         temporary_hp=target.temporary_hp - buffered,
         nonlethal=target.nonlethal + nonlethal,
         life="alive" if lost and target.life != "dead" else target.life,
+        tended=target.tended and not lost,
         regeneration_stopped=stopped,
     )
     for system in book.systems if lost else ():
         target = system.wounded(target, lost)
     scene.put(settled_unless_dead(target, book))
-    if target.effects:
-        end_effects(scene, target_id, lambda effect: "damage" in effect.ability.ends_on)
+    end_on(scene, target_id, "damage")
     return Harm(tuple(rolls), absorbed, lethal, nonlethal)
 
 
@@ -76,6 +82,7 @@ def _wear_wards(
         stopped = sum(
             min(ward.amount, -term.amount)
             for ward in held.modifiers
+            if traits.issuperset(ward.when)
             for roll in rolls
             for term in roll.changed_by
             if (term.label == "DR" and ward.stat == "dr" and ward.of not in traits)
@@ -85,6 +92,16 @@ def _wear_wards(
             end_effects(scene, target_id, effect.__eq__)
         elif stopped:
             replace_effect(scene, target_id, effect, changed(effect, size=held.size - stopped))
+
+
+def _pass_on_share(scene: Scene, target_id: int, rolls: Sequence[DamageRoll]) -> None:
+    """Deal what shield other spared the target to that spell's caster."""
+    share = -sum(term.amount for roll in rolls for term in roll.changed_by if term.label == SHARED)
+    for ward in scene[target_id].features.sources.get("shares damage", ())[:1] if share else ():
+        if caster := scene.combatants.get(ward.held.effect.source or 0):
+            harm = inflict(scene, caster.id, plain_damage(share), "no roll")
+            broke, name = scene.guard_broke(caster), ward.held.effect.name
+            scene.emit(Damaged(None, Who.of(caster), harm, "ongoing", None, broke, name))
 
 
 def plain_damage(amount: int) -> list[DamageRoll]:
@@ -103,14 +120,18 @@ def restore(scene: Scene, target_id: int, amount: int) -> int:
             hp=target.hp + regained,
             nonlethal=max(0, target.nonlethal - amount),
             life="stable" if stable else target.life,
+            tended=target.hp + regained < 0,
         )
         scene.put(settled(target, scene.book))
-        end_effects(scene, target_id, lambda effect: "healing" in effect.ability.ends_on)
+        end_on(scene, target_id, "healing")
     return regained
 
 
 def roll_to_recover(scene: Scene, combatant_id: int) -> None:
-    """A dying creature's check to stabilise, or a stable one's to wake. Failure costs 1 HP."""
+    """A dying creature's check to stabilise, or a stable one's to wake.
+
+    Failure costs 1 HP, except for someone who is tended.
+    """
     scene.watch(combatant_id)
     combatant, who = scene[combatant_id], Who.of(scene[combatant_id])
     dying = combatant.life == "alive"
@@ -124,6 +145,8 @@ def roll_to_recover(scene: Scene, combatant_id: int) -> None:
     else:
         die = scene.dice.roll(100, kind)
         check = Checked(who, kind, die, (), die, 10, die <= 10, sides=100)
+    if combatant.tended and not (dying or check.success):
+        return
     scene.emit(check)
     if check.success:
         scene.put(changed(combatant, life="stable" if dying else "awake"))

@@ -1,55 +1,88 @@
 """Trips, grapples and the like: CMB against CMD, or in 3.5 an opposed check."""
 
-from fullround_rules.engine.abilities.context import Use
-from fullround_rules.engine.abilities.interpreter import trigger
 from fullround_rules.engine.attack.dropped_weapons import disarm
+from fullround_rules.engine.attack.on_hit import was_attacked
 from fullround_rules.engine.attack.options import AttackOptions
+from fullround_rules.engine.attack.validation import unwarded
 from fullround_rules.engine.checks.saves import mod_term, succeeds
-from fullround_rules.engine.effects import add_effect
+from fullround_rules.engine.effects import add_effect, end_on
 from fullround_rules.engine.scene import Scene
 from fullround_rules.engine.stats.caveats import KNOWN_OF_AN_ATTACK, open_bonuses
-from fullround_rules.engine.stats.defence import maneuver_defence, might
+from fullround_rules.engine.stats.defence import current_cmd, denied_dex, might
 from fullround_rules.engine.stats.scores import live_score, live_size
-from fullround_rules.engine.stats.situation import Situation
-from fullround_rules.engine.stats.stacking import gather, total
+from fullround_rules.engine.stats.situation import Situation, situation_of
+from fullround_rules.engine.stats.stacking import flagged, gather, total
 from fullround_rules.model.abilities.effect import condition
-from fullround_rules.model.creatures.sheet import SIZE_MODIFIERS, SIZES, modifier
+from fullround_rules.model.abilities.specials import riders_left
+from fullround_rules.model.creatures.attack import AttackProfile
+from fullround_rules.model.creatures.sheet import SIZE_MODIFIERS, SIZES, Sheet, modifier
 from fullround_rules.model.events import Caveat, Checked, Immune, Term, Who, total_of
-from fullround_rules.model.state import Combatant
+from fullround_rules.model.state import Combatant, Hold
 from fullround_rules.records import changed
 
-_LEAVES = {"trip": "prone", "grapple": "grappled"}
+_KEEPING_BONUS = 5
+_GRAB_BONUS = 4
+_AS_A_GRAPPLE = ("grab", "pin", "grapple damage")
 
 
 def combat_maneuver(
     scene: Scene, by: Combatant, kind: str, target: Combatant | None, dc: int | None, mod: int
 ) -> None:
-    """Roll a maneuver and apply its result. A maneuver does not erode a threshold."""
-    what = "grapple" if kind == "grab" else kind
+    """Roll any maneuver but a grapple, and apply its result. It does not erode a threshold."""
     if not (roll_maneuver(scene, by, kind, target, dc, mod) and target):
         return
-    if what == "disarm":
+    if kind == "disarm":
         disarm(scene, target.id, Who.of(by))
-    elif what in _LEAVES:
-        for held in (target, by) if what == "grapple" else (target,):
-            left = changed(condition(_LEAVES[what]), source=by.id)
-            add_effect(scene, held.id, left, source=Who.of(by))
-        if what == "grapple":
-            trigger(Use(scene, by.id), by.features, "grapple", target.id)
+    elif kind == "trip":
+        add_effect(scene, target.id, changed(condition("prone"), source=by.id), source=Who.of(by))
+
+
+def grabbing_attacks(sheet: Sheet) -> list[AttackProfile]:
+    attacks = (attack for routine in sheet.routines for attack in routine)
+    return [each for each in attacks if "grab" in riders_left(sheet, each, each.riders)]
 
 
 def roll_maneuver(
     scene: Scene, by: Combatant, kind: str, target: Combatant | None, dc: int | None, mod: int
 ) -> bool:
+    """A maneuver is an attack, so it meets a sanctuary and ends an invisibility."""
     if not by.can_attack:
         scene.limit(f"{by.name} is in no state to attempt a maneuver.")
-    edition, what = scene.book.edition, "grapple" if kind == "grab" else kind
+    if target:
+        unwarded(scene, situation_of(by, scene.book.edition), [target.id])
+    success = _roll(scene, by, kind, target, dc, mod)
+    if target:
+        was_attacked(scene, target.id, by.id)
+    end_on(scene, by.id, "attack", stances=False)
+    return success
+
+
+def _hold_terms(
+    scene: Scene, by: Combatant, kind: str, target: Combatant | None
+) -> tuple[Term, ...]:
+    """Pathfinder's bonuses for grab, and for keeping a hold from an earlier round."""
+    # A printed grapple bonus already holds grab's.
+    printed = any(
+        m.stat == "cmb" and "grapple" in (m.vs or "").split(" or ") for m in by.sheet.situational
+    )
+    grabs = not printed and (kind == "grab" or grabbing_attacks(by.sheet))
+    terms = (Term("grab", _GRAB_BONUS),) if grabs else ()
+    if target and by.id in target.holders:
+        fresh = scene.round and Hold(by.id, scene.round) in target.held_by
+        return terms if fresh else (*terms, Term("keeping hold", _KEEPING_BONUS))
+    return terms
+
+
+def _roll(
+    scene: Scene, by: Combatant, kind: str, target: Combatant | None, dc: int | None, mod: int
+) -> bool:
+    edition, what = scene.book.edition, "grapple" if kind in _AS_A_GRAPPLE else kind
     features = by.features.plus(AttackOptions(by, (), edition, False).held)
     own = Situation(by, edition, features, (target,) if target else (), frozenset([what]))
     if what == "grapple" and own.is_immune(what):
         scene.limit(f"{by.name} has no body to grapple with.")
     theirs = own.seen_by(target) if target else None
-    if theirs and theirs.is_immune(what):
+    if theirs and (theirs.is_immune(what) or (what == "grapple" and flagged(theirs, "slips free"))):
         scene.emit(Immune(Who.of(theirs.me), what))
         return False
     die = scene.dice.roll(20, "maneuver")
@@ -60,16 +93,11 @@ def roll_maneuver(
             dc = opposed_dc(scene, bonus, terms[0].amount)
         success = None if dc is None else die + total_of(terms) >= dc
     else:
-        # A printed grapple bonus already holds grab's.
-        printed = any(
-            m.stat == "cmb" and "grapple" in (m.vs or "").split(" or ")
-            for m in by.sheet.situational
-        )
-        grab = (Term("grab", 4),) if kind == "grab" and not printed else ()
-        terms = (*maneuver_terms(own), *grab, *mod_term(mod))
+        holding = _hold_terms(scene, by, kind, target) if what == "grapple" else ()
+        terms = (*maneuver_terms(own), *holding, *mod_term(mod))
         helpless = target is not None and dc is None and target.helpless
         if theirs and dc is None:
-            dc = maneuver_defence(scene, theirs)
+            dc = current_cmd(theirs, denied_dex(scene, theirs, own))
         success = None if dc is None else helpless or succeeds(die, die + total_of(terms), dc)
     against = Who.of(target) if target else None
     result = die + total_of(terms)

@@ -119,7 +119,11 @@ def number_of(combatant: Combatant, name: str, edition: str) -> int:
         case "SIZE":
             return SIZES.index(sheet.size) - SIZES.index("Medium")
         case "HP":
-            return combatant.hp
+            # On the sheet's scale, since a house rule may have converted hit points.
+            whole = max(1, sheet.hp + hp_change(combatant, edition))
+            return (
+                -(-combatant.hp * whole // combatant.max_hp) if combatant.hp > 0 else combatant.hp
+            )
         case "CL":
             printed = max((spell.caster_level or 0 for spell in sheet.spells), default=0)
             return max(1, (printed or sheet.hit_dice or 1) + total(situation, "caster level"))

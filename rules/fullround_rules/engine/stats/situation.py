@@ -26,11 +26,16 @@ _GIVEN = (
         "ally",
         "same type",
         "spell resistance",
+        "resting",
+        "casting under pressure",
         *MANEUVERS,
-        *(f"{score} skill" for score in SCORES),
+        *(f"{score} {roll}" for score in SCORES for roll in ("skill", "check")),
     ),
 )
 """Conditions that the calling code supplies in `Situation.facts`."""
+_ON_SAVES = (*SAVE_STATS, "evasion")
+_SUNLIGHT_WEAKNESSES = ("vampire weaknesses", "sunlight", "light aversion")
+_BRIGHT_LIGHT_WEAKNESSES = ("light blindness", "light sensitivity")
 
 
 @dataclass(slots=True)
@@ -52,7 +57,7 @@ class Situation:
         only, found = source.held.effect.weapon, source.modifier
         if only is not None and not (self.weapon and self.weapon.name == only):
             return False
-        if found.vs and not self.against(found.vs, saving=found.stat in SAVE_STATS):
+        if found.vs and not self.against(found.vs, saving=found.stat in _ON_SAVES):
             return False
         return self.all_hold(found.when)
 
@@ -79,6 +84,8 @@ class Situation:
             return self.weapon is not None and test(self, self.weapon)
         if own := _OF_THE_CREATURE.get(fact):
             return own(self.me)
+        if fact == "grappling them":
+            return bool(self.others) and all(are_grappling(self.me, c) for c in self.others)
         word, _, rest = fact.partition(" ")
         return word in _PREFIXES and _PREFIXES[word](self, rest)
 
@@ -94,6 +101,15 @@ class Situation:
 
 def situation_of(me: Combatant, edition: str, *facts: str) -> Situation:
     return Situation(me, edition, me.features, (), frozenset(facts))
+
+
+def are_grappling(one: Combatant, other: Combatant) -> bool:
+    return one.id in other.holders or other.id in one.holders
+
+
+def _has_weakness(me: Combatant, words: tuple[str, ...]) -> bool:
+    names = (*(special.name for special in me.sheet.specials), *me.sheet.vulnerabilities)
+    return any(word in name for name in names for word in words)
 
 
 def healed_by(target: Combatant) -> str | None:
@@ -114,7 +130,7 @@ def _has(situation: Situation, name: str) -> bool:
     me = situation.me
     if name == "helpless":
         return me.helpless
-    return name in me.features.flags or any(name in (e.name, e.id) for e in me.all_effects)
+    return name in me.features.flags or any(name in (e.name, e.id) for e in me.active_effects)
 
 
 def is_mighty(own: Situation, attack: AttackProfile) -> bool:
@@ -157,6 +173,13 @@ _OF_THE_WEAPON: dict[str, Callable[[Situation, AttackProfile], bool]] = {
     "mighty": is_mighty,
     "light weapon": lambda _, w: w.grip == "light" and not (w.natural or weapons.is_unarmed(w)),
     "unarmed": lambda _, weapon: weapons.is_unarmed(weapon),
+    "held": lambda _, weapon: weapons.is_held(weapon),
+    "needs two hands": lambda _, weapon: weapons.hands_for(weapon) == 2,
+    "second weapon": lambda s, _: s.hand == "off",
+    "reach": lambda _, weapon: weapon.reach and not weapon.natural,
+    "crossbow": lambda _, weapon: weapons.is_crossbow(weapon),
+    "shuriken": _named("shuriken"),
+    "force": lambda _, weapon: weapon.deals == "force",
     "firearm": lambda _, weapon: weapons.is_firearm(weapon),
     "flanking": lambda s, w: (
         not w.ranged and "using flank" in s.facts and not s.holds("target immune flanking")
@@ -177,6 +200,14 @@ _OF_THE_CREATURE: dict[str, Callable[[Combatant], bool]] = {
     "healed by positive": lambda me: healed_by(me) == "positive",
     "healed by negative": lambda me: healed_by(me) == "negative",
     "concealed": lambda me: "miss chance" in me.features.sources,
+    "down": lambda me: me.down,
+    "in a known grapple": lambda me: (
+        bool(me.holders) or any(e.is_hold and e.source == me.id for e in me.effects)
+    ),
+    "harmed by sunlight": lambda me: _has_weakness(me, _SUNLIGHT_WEAKNESSES),
+    "pained by light": lambda me: _has_weakness(
+        me, _SUNLIGHT_WEAKNESSES + _BRIGHT_LIGHT_WEAKNESSES
+    ),
     "dying": lambda me: me.state == "dying",
     "hurt": lambda me: me.hp < me.max_hp,
     "printed grapple": lambda me: me.sheet.grapple is not None,
@@ -195,7 +226,7 @@ _PREFIXES: dict[str, Callable[[Situation, str], bool]] = {
     ),
     "immune": lambda s, name: s.is_immune(name),
 }
-CONDITIONS = (*_OF_THE_WEAPON, *_OF_THE_CREATURE, *_GIVEN, "pf1", "3.5")
+CONDITIONS = (*_OF_THE_WEAPON, *_OF_THE_CREATURE, *_GIVEN, "grappling them", "pf1", "3.5")
 
 
 def is_condition(fact: str) -> bool:

@@ -13,10 +13,26 @@ from fullround_rules.model.abilities.steps import (
 from fullround_rules.records import record
 
 Kind = Literal["effect", "feat", "trait", "quality", "chart", "spell", "special"]
-Trigger = Literal["use", "hit", "critical", "attack", "struck", "grapple", "turn", "end", "rest"]
-"""`attack` fires once for each target, after all of a command's blows. `struck` fires when a blow
-is about to harm the bearer, and `end` when the effect ends."""
-Ending = Literal["healing", "rest", "attack", "damage", "fight"]
+Trigger = Literal[
+    "use",
+    "hit",
+    "critical",
+    "attack",
+    "attacked",
+    "struck",
+    "near miss",
+    "grapple",
+    "turn",
+    "end",
+    "rest",
+]
+"""`attack` and `attacked` fire once for each target, after all of a command's blows. `struck` fires
+when a blow is about to harm the bearer, and `end` when the effect ends."""
+Ending = Literal[
+    "healing", "rest", "attack", "attacked", "damage", "fight", "source falls", "source gone"
+]
+"""`attack` is the bearer's own, and `attacked` another's on the bearer. A source is gone when it
+has died or left."""
 
 
 @record
@@ -53,7 +69,19 @@ class Ability:
     wears_out: bool = False
     """The effect's size is the damage that its DR or resistance can still absorb (stoneskin)."""
     worsens_to: str | None = None
+    combines: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """For each effect that the bearer may have already, what the two make while both last."""
     ends_on: tuple[Ending, ...] = ()
+    ends_when: tuple[str, ...] = ()
+    """The effect ends as soon as all of these conditions hold for its bearer."""
+    ends_for_all: bool = False
+    """What ends the effect on one bearer ends it on all who have it from that source."""
+    suppresses: tuple[str, ...] = ()
+    """The names, ids or tags of the bearer's effects that do nothing while this one lasts."""
+    only_earlier: bool = False
+    """The effect suppresses only those that the bearer had before it."""
+    added_as: str | None = None
+    """The entry that stands in for this one, except as an attack option."""
     until_turn: bool = False
     """The effect lasts until its bearer's next turn begins."""
     critical_feat: bool = False
@@ -69,7 +97,10 @@ class Ability:
     # For a spell or special ability that is used
 
     helpful: bool = False
-    """The ability needs no attack roll, SR check or DC, and targets its user by default."""
+    """The ability needs no attack roll, SR check or DC, and targets its user by default. On
+    an effect, this marks a boon that its modifiers do not show to be one."""
+    foes_resist: bool = False
+    """The ability is helpful only to its user's side."""
     heals: Literal["positive", "negative"] | None = None
     """The ability counts as helpful for targets that this energy heals."""
     area: bool = False
@@ -81,12 +112,14 @@ class Ability:
     """The total Hit Dice of targets that the ability affects, weakest first."""
     repeats: str | None = None
     """For how many rounds the ability can be used again at no cost."""
+    most_uses: str | None = None
+    """The formula for how many times a spell that `repeats` can be used in all."""
     attack: Literal["melee", "ranged", "spiritual"] | None = None
     """The touch attack that must hit. `spiritual` adds Wisdom, and is against normal AC."""
     maneuver: str | None = None
     """The combat maneuver that must succeed."""
     resist: bool = False
-    """Whether spell resistance applies."""
+    """Whether spell resistance applies, to a use or to a trigger's steps."""
     only: tuple[str, ...] = ()
     """Conditions that a target must meet to be affected."""
     save_protects: bool = False

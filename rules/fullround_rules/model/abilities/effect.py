@@ -1,6 +1,7 @@
 """Effects, which are abilities in play on a combatant, and looking one up by name."""
 
 import re
+from collections.abc import Iterable
 
 from fullround_rules.dice.notation import parse
 from fullround_rules.model.abilities.ability import Ability
@@ -48,7 +49,8 @@ class Effect:
     ends: TurnTime | None = None
     until_turn: bool = False
     passed: tuple[int, ...] = ()
-    """For sanctuary: the attackers who have made their save."""
+    """For sanctuary, the attackers who have made their save. For a spell that is used each round,
+    the targets whose spell resistance it has overcome."""
     upkeep: str | None = None
     """The special ability, such as rage, that loses one use for each round of the effect."""
     ticks: int = 0
@@ -58,10 +60,23 @@ class Effect:
     """The bearer's sheet was printed with the effect, which has lasted since."""
     against: tuple[str, ...] = ()
     """What the effect's later saves are against, such as its spell's school."""
+    escape: int | None = None
+    """The DC of the check that frees the bearer, as from a web."""
+    resisted: tuple[int, ...] = ()
+    """For a spell that is used each round, the targets whose spell resistance has held."""
 
     @property
     def ability(self) -> Ability:
         return EFFECTS[self.id] if self.id else _LABEL
+
+    def is_among(self, names: Iterable[str]) -> bool:
+        """Whether the effect's name, its id or one of its tags is listed."""
+        return not {self.name, self.id, *self.ability.tags}.isdisjoint(names)
+
+    @property
+    def is_hold(self) -> bool:
+        """Whether the effect is a creature's grapple or pin, rather than a web's."""
+        return self.id in ("grappled", "pinned")
 
     @property
     def detail(self) -> str:
@@ -89,6 +104,8 @@ EFFECT_NAMES = tuple(
 
 def _known(text: str) -> Ability | None:
     ability = named("effect", text)
+    if ability and ability.added_as:
+        return EFFECTS[ability.added_as]
     return ability if ability and ability.use_as not in ("option", "internal") else None
 
 

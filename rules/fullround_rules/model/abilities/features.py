@@ -11,8 +11,16 @@ from fullround_rules.model.modifier import FLAGS, IN_TOTALS, SCORES, Modifier, S
 from fullround_rules.model.syntax.modifiers import read_modifiers
 
 _MOVES_SCORES = frozenset((*SCORES, "size", "hp", "levels"))
-_WARDS = ("miss chance", "sanctuary", "dr", "resist", "immune", "fortification")
-_BURDENS = ("vulnerable", "target miss chance")
+_WARDS = (
+    "miss chance",
+    "sanctuary",
+    "dr",
+    "resist",
+    "immune",
+    "fortification",
+    "spell miss chance",
+)
+_BURDENS = ("vulnerable", "target miss chance", "spell failure", "spoken spell failure")
 
 
 class Held(NamedTuple):
@@ -90,6 +98,10 @@ class Features:
 
 def is_helpful(effect: Effect) -> bool:
     modifiers = Held(effect.ability, effect).modifiers
-    if effect.ability.use_as == "stance" or any(m.stat in _WARDS for m in modifiers):
+    if (
+        effect.ability.helpful
+        or effect.ability.use_as == "stance"
+        or any(m.stat in _WARDS for m in modifiers)
+    ):
         return True
     return sum(m.amount for m in modifiers if m.stat not in (*FLAGS, *_BURDENS)) > 0

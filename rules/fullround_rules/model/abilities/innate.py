@@ -16,6 +16,7 @@ from fullround_rules.model.modifier import Modifier
 from fullround_rules.model.syntax.modifiers import immunity_name
 
 _PRINTED = Ability("")
+_WARDS = ("freedom of movement", "death ward", "mind blank")
 _QUALITIES = sorted(
     (name for quality in CATALOGUE["quality"].values() for name in (quality.id, *quality.aliases)),
     key=len,
@@ -34,9 +35,17 @@ def innate_features(sheet: Sheet) -> Features:
     traits, given = (sheet.creature_type, *sheet.subtypes), given_by_buffs(sheet)
     defences = tuple(each for each in printed_defences(sheet) if each not in given)
     versus = tuple(each for each in (*sheet.versus, *sheet.situational) if each not in given)
-    own = _features(traits, sheet.feats, sheet.immunities, defences, versus)
+    feats = sheet.feats + _constant_wards(sheet) if sheet.spells or sheet.specials else sheet.feats
+    own = _features(traits, feats, sheet.immunities, defences, versus)
     own = own.plus(held_specials(sheet))
     return Features((), own, held_in_totals(sheet)) if sheet.buffs else own
+
+
+def _constant_wards(sheet: Sheet) -> tuple[str, ...]:
+    """The wards that a block prints as a constant spell or as a defence."""
+    names = [spell.name for spell in sheet.spells if spell.constant]
+    names += [special.name for special in sheet.specials if special.uses is None]
+    return tuple(name for name in _WARDS if name in names)
 
 
 def printed_defences(sheet: Sheet) -> tuple[Modifier, ...]:

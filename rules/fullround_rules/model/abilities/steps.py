@@ -36,6 +36,8 @@ class SavingThrow(Step):
     failure: tuple[Step, ...] = ()
     success: tuple[Step, ...] = ()
     as_weapon: bool = False
+    bonus: str = "0"
+    """What the ability itself adds to the saver's roll."""
     objects: bool = False
     """The ability works on objects, so undead and constructs are not immune to its save."""
     spares: bool = False
@@ -84,6 +86,8 @@ class Apply(Step):
     current turn, `rounds` rounds from now."""
     adds: Literal["dice", "rounds"] | None = None
     """What grows if the target has the effect already."""
+    escape: str | None = None
+    """The DC of the check that frees the bearer."""
     weapon: bool = False
     """The effect applies only to the attack's weapon."""
     quiet: bool = False
@@ -96,6 +100,8 @@ class End(Step):
     """The names, ids or tags of the effects to end."""
     given: bool = False
     """End the matching effects that the user gave, on every combatant."""
+    after: int = 0
+    """The rounds for which the effects linger first."""
 
 
 @record

@@ -196,12 +196,27 @@ def is_bow(attack: AttackProfile) -> bool:
     return not attack.natural and _manufactured(attack.name) in ("bow", "longbow", "shortbow")
 
 
+def is_crossbow(attack: AttackProfile) -> bool:
+    return "crossbow" in attack.name.lower()
+
+
 def is_firearm(attack: AttackProfile) -> bool:
     return _manufactured(attack.name) in ("pistol", "revolver", "musket", "rifle", "blunderbuss")
 
 
 def is_unarmed(attack: AttackProfile) -> bool:
     return _manufactured(attack.name) in ("unarmedstrike", "unarmed", "fist", "punch", "kick")
+
+
+def is_held(attack: AttackProfile) -> bool:
+    """A touch attack that names no weapon is a ray or a spell."""
+    if attack.natural or not attack.bonuses or is_unarmed(attack):
+        return False
+    return not attack.touch or is_known(attack.name)
+
+
+def hands_for(attack: AttackProfile) -> int:
+    return is_held(attack) * (2 if attack.grip == "two-handed" or is_bow(attack) else 1)
 
 
 def is_splash(attack: AttackProfile) -> bool:

@@ -40,6 +40,9 @@ _CHANCES: dict[str, Stat] = {
     "target miss": "target miss chance",
     "corporeal miss": "corporeal miss chance",
     "fortification": "fortification",
+    "spell miss": "spell miss chance",
+    "spell failure": "spell failure",
+    "spoken spell failure": "spoken spell failure",
 }
 _QUALIFIED: dict[str, Stat] = {
     "immune": "immune",

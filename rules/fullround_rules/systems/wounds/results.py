@@ -8,7 +8,6 @@ from fullround_rules.engine.abilities.context import Use
 from fullround_rules.engine.abilities.effect_step import effect_for
 from fullround_rules.engine.abilities.interpreter import run
 from fullround_rules.engine.attack.dropped_weapons import in_hand
-from fullround_rules.engine.attack.lost_limbs import is_held
 from fullround_rules.engine.effects import is_immune_to
 from fullround_rules.engine.health.wounds import add_wound
 from fullround_rules.engine.scene import Scene
@@ -17,6 +16,7 @@ from fullround_rules.model.abilities.catalogue import named
 from fullround_rules.model.abilities.effect import Effect
 from fullround_rules.model.abilities.step_syntax import read_effect, read_score_damage
 from fullround_rules.model.abilities.steps import Apply, Step
+from fullround_rules.model.creatures.weapons import is_held
 from fullround_rules.model.events import Fumbled, Immune, Wounded
 from fullround_rules.model.state import Wound
 from fullround_rules.records import changed

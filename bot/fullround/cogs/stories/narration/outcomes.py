@@ -12,7 +12,13 @@ from fullround_rules.model.events import DAMAGING, Blow, Harm, Who
 from fullround_rules.systems.a20.state import TechniqueReadied, TechniqueRecharged, TechniqueUsed
 
 _MANEUVERS = {
-    **{"trip": "tripped", "grapple": "held", "grab": "held"},
+    **{
+        "trip": "tripped",
+        "grapple": "held",
+        "grab": "held",
+        "pin": "held",
+        "grapple damage": "held",
+    },
     **{"disarm": "disarmed", "bull rush": "shoved"},
 }
 _AFFLICTIONS = {

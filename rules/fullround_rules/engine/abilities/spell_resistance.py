@@ -1,0 +1,41 @@
+"""The caster level check against spell resistance."""
+
+from fullround_rules.engine.abilities.context import Use
+from fullround_rules.engine.checks.saves import mod_term
+from fullround_rules.engine.stats.situation import situation_of
+from fullround_rules.engine.stats.stacking import gather, greatest
+from fullround_rules.model.events import Checked, Term, Who, total_of
+from fullround_rules.model.state import Combatant
+
+
+def overcomes_resistance(use: Use, target: Combatant, mod: int) -> bool:
+    scene, caster = use.scene, use.scene[use.actor or 0]
+    resistance = max(target.sheet.sr or 0, greatest(use.situation(target).seen_by(target), "sr"))
+    if not resistance or target.id == caster.id:
+        return True
+    plain, against = (
+        situation_of(caster, scene.book.edition, *facts) for facts in ([], ["spell resistance"])
+    )
+    # `CL` already includes general modifiers, so add only those against SR (Spell Penetration).
+    feats = tuple(
+        term
+        for term in gather(against, "caster level")
+        if term not in gather(plain, "caster level")
+    )
+    terms = (Term("caster level", int(use.text("{CL}", target))), *feats, *mod_term(mod))
+    die = scene.dice.roll(20, "spell resistance")
+    result = die + total_of(terms)
+    success = result >= resistance
+    scene.emit(
+        Checked(
+            Who.of(caster),
+            "spell resistance",
+            die,
+            terms,
+            result,
+            resistance,
+            success,
+            Who.of(target),
+        )
+    )
+    return success

@@ -1,0 +1,42 @@
+"""What ends, or is dropped, because of the state that a combatant is now in."""
+
+from fullround_rules.engine.abilities.interpreter import finish_effects
+from fullround_rules.engine.attack.dropped_weapons import disarm, in_hand
+from fullround_rules.engine.maneuvers.holds import let_go_of, release_broken_holds
+from fullround_rules.engine.scene import Scene
+from fullround_rules.engine.stats.situation import situation_of
+from fullround_rules.model.abilities.effect import Effect
+from fullround_rules.model.state import Combatant
+
+
+def settle(scene: Scene) -> None:
+    """Repeats until nothing changes, since the end of a rage can fell someone who holds another."""
+    while scene.departed:
+        let_go_of(scene, scene.departed.pop())
+    while True:
+        before = [c for c in scene.combatants.values() if c.effects or c.held_by]
+        for combatant in before:
+            _settle_one(scene, combatant.id)
+        if all(scene[c.id] is c for c in before):
+            return
+
+
+def _settle_one(scene: Scene, combatant_id: int) -> None:
+    bearer = scene[combatant_id]
+    if over := [effect for effect in bearer.effects if _is_over(scene, bearer, effect)]:
+        finish_effects(scene, combatant_id, over.__contains__)
+    release_broken_holds(scene, combatant_id)
+    while scene[combatant_id].has("drops weapons") and in_hand(scene[combatant_id]):
+        disarm(scene, combatant_id, None)
+
+
+def _is_over(scene: Scene, bearer: Combatant, effect: Effect) -> bool:
+    ability = effect.ability
+    if ability.ends_when and situation_of(bearer, scene.book.edition).all_hold(ability.ends_when):
+        return True
+    if effect.source is None or not ability.ends_on:
+        return False
+    source = scene.combatants.get(effect.source)
+    if "source falls" in ability.ends_on:
+        return source is None or source.down
+    return "source gone" in ability.ends_on and (source is None or source.life == "dead")

@@ -1,0 +1,92 @@
+"""Taking hold, keeping it, pinning, and hurting whoever is held."""
+
+from fullround_rules.engine.abilities.context import Use
+from fullround_rules.engine.abilities.interpreter import trigger
+from fullround_rules.engine.attack.orders import AttackOrder
+from fullround_rules.engine.attack.procedure import attack
+from fullround_rules.engine.maneuvers.attempt import grabbing_attacks, roll_maneuver
+from fullround_rules.engine.maneuvers.holds import grapplers_of, pin, release, take_hold
+from fullround_rules.engine.scene import Scene
+from fullround_rules.engine.stats.scores import live_size
+from fullround_rules.engine.stats.situation import are_grappling, situation_of
+from fullround_rules.errors import Refusal
+from fullround_rules.model.creatures.attack import AttackProfile
+from fullround_rules.model.creatures.sheet import SIZES, modifier
+from fullround_rules.model.creatures.weapon_sizes import resized
+from fullround_rules.model.creatures.weapons import hands_for, is_unarmed
+from fullround_rules.model.events import LeftToTable, Who
+from fullround_rules.model.state import Combatant
+from fullround_rules.records import changed
+
+PIN = "pin"
+HURT = "grapple damage"
+GRAPPLES = ("grapple", "grab", PIN, HURT)
+
+
+def grapple(
+    scene: Scene, by: Combatant, kind: str, target: Combatant | None, dc: int | None, mod: int
+) -> None:
+    """One of `GRAPPLES`. With no target, it is against the one creature that `by` is grappling."""
+    if target is None and dc is None and len(others := grapplers_of(by, scene.in_order())) == 1:
+        target = others[0]
+    if target is None:
+        if kind in (PIN, HURT) and dc is None:
+            raise Refusal(f"Say whom {by.name} is holding.", f"/check kind:{kind} target:…")
+        roll_maneuver(scene, by, kind, None, dc, mod)
+        return
+    if target.id == by.id:
+        raise Refusal(f"{by.name} needs someone else to grapple.", f"/check kind:{kind} target:…")
+    pathfinder = scene.book.edition == "pf1"
+    keeping = by.id in target.holders if pathfinder else are_grappling(by, target)
+    if not keeping:
+        _check_can_start(scene, by, kind, target)
+    if not roll_maneuver(scene, by, kind, target, dc, mod):
+        if keeping and pathfinder:
+            release(scene, by.id, target.id)
+        return
+    if not (keeping and (target.held_by or not pathfinder)):
+        take_hold(scene, by.id, target.id)
+    if kind == PIN:
+        pin(scene, by.id, target.id)
+    if weapon := _hurting_weapon(by, kind, keeping, pathfinder):
+        unrolled = changed(weapon, bonuses=(), riders=(), count=1)
+        attack(scene, AttackOrder(by.id, (target.id,), (unrolled,), full=False))
+    if scene[target.id].life != "dead":
+        trigger(Use(scene, by.id), by.features, "grapple", target.id)
+
+
+def _check_can_start(scene: Scene, by: Combatant, kind: str, target: Combatant) -> None:
+    if kind in (PIN, HURT):
+        scene.limit(
+            f"{by.name} has to hold {target.name} first.",
+            f"/check kind:grapple target:{target.name}",
+        )
+    if scene.book.edition == "3.5":
+        own, theirs = (SIZES.index(live_size(situation_of(c, "3.5")).size) for c in (by, target))
+        if theirs - own >= 2:
+            scene.limit(f"{target.name} is too large for {by.name} to hold.")
+        if kind == "grapple" and not grapplers_of(target, scene.in_order()):
+            scene.emit(LeftToTable(Who.of(by), kind, "the melee touch attack that must hit first"))
+
+
+def _hurting_weapon(
+    by: Combatant, kind: str, keeping: bool, pathfinder: bool
+) -> AttackProfile | None:
+    """The attack whose damage a successful check deals, if any does."""
+    if keeping and (grabbing := grabbing_attacks(by.sheet)):
+        last = dict(by.last_attack.options).get("weapon") if by.last_attack else None
+        return next((each for each in grabbing if each.name == last), grabbing[0])
+    if not (kind == HURT or (kind == "grapple" and not (keeping or pathfinder))):
+        return None
+    melee = [a for routine in by.sheet.routines for a in routine if a.damage and not a.ranged]
+    if pathfinder:
+        fit = [each for each in melee if each.bonuses and hands_for(each) < 2]
+    else:
+        fit = list(filter(is_unarmed, melee))
+    return next((each for each in fit if each.name == by.wielding), fit[0]) if fit else _fist(by)
+
+
+def _fist(by: Combatant) -> AttackProfile:
+    dice = resized("1d3", SIZES.index(by.sheet.size) - SIZES.index("Medium"), True)
+    damage = f"{dice}{modifier(by.sheet.abilities.strength):+}"
+    return AttackProfile("unarmed strike", (), damage, deals="nonlethal", traits=("bludgeoning",))

@@ -1,0 +1,25 @@
+"""What casting a spell demands: its level, speech and gestures."""
+
+import tomllib
+from importlib.resources import files
+from typing import NamedTuple
+
+from fullround_rules.model.creatures.printed_abilities import KnownSpell
+
+_DATA = tomllib.loads((files("fullround_rules.data") / "spell_demands.toml").read_text("utf-8"))
+_LEVELS = {name: int(level) for level, names in _DATA["levels"].items() for name in names}
+
+
+class Demands(NamedTuple):
+    level: int | None
+    speech: bool
+    gestures: bool
+
+
+def demands_of(spell: KnownSpell, metamagic: tuple[str, ...] = ()) -> Demands:
+    """A spell-like ability has no components. A spell from another book is taken to have both."""
+    words = {*spell.metamagic, *metamagic}
+    speech = spell.name not in _DATA["no_speech"] and "silent" not in words
+    gestures = spell.name not in _DATA["no_gestures"] and "stilled" not in words
+    level = _LEVELS.get(spell.name) if spell.level is None else spell.level
+    return Demands(level, speech and not spell.spell_like, gestures and not spell.spell_like)
