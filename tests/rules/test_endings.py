@@ -239,9 +239,8 @@ async def test_a_ray_wears_a_guard_by_its_total_or_its_damage(table, guard, face
     await table(
         f"/rules set threshold:on\n/encounter add name:Golem ac:10 threshold:{guard}/5 hp:90"
     )
-    await table(
-        f"/cast by:Hero spell:scorching ray target:Golem caster_level:3 dice:10 d6={face},{face},{face},{face}"
-    )
+    dice = f"dice:10 d6={face},{face},{face},{face}"
+    await table(f"/cast by:Hero spell:scorching ray target:Golem caster_level:3 {dice}")
     assert (table["Golem"].threshold, table["Golem"].hp) == (left, hp)
 
 
@@ -278,3 +277,9 @@ def test_an_undeads_dc_uses_charisma():
         specials=(Special("paralysis"),),
     )
     assert played_specials(sheet)[0].special.dc == 10 + 2 + 4
+
+
+async def test_a_lost_spell_is_not_told_as_cast(table):
+    await table("/encounter edit target:Ansa field:at value:50\n/encounter start")
+    await table("@ana /cast spell:magic missile target:Subject using:defensively dice:1")
+    assert "magic missile" not in (await table("/next\n/next\n/next")).public

@@ -20,6 +20,6 @@ def demands_of(spell: KnownSpell, metamagic: tuple[str, ...] = ()) -> Demands:
     """A spell-like ability has no components. A spell from another book is taken to have both."""
     words = {*spell.metamagic, *metamagic}
     speech = spell.name not in _DATA["no_speech"] and "silent" not in words
-    gestures = spell.name not in _DATA["no_gestures"] and "stilled" not in words
+    gestures = spell.name not in _DATA["no_gestures"] and "still" not in words
     level = _LEVELS.get(spell.name) if spell.level is None else spell.level
     return Demands(level, speech and not spell.spell_like, gestures and not spell.spell_like)

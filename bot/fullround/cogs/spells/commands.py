@@ -20,7 +20,7 @@ from fullround_rules.model.events import Attacked, Checked, Damaged, Event, Used
 from fullround_rules.model.state import Combatant, Declared
 from fullround_rules.records import changed
 
-_METAMAGIC = METAMAGIC | {"silent": "silent", "still": "stilled", "stilled": "stilled"}
+_METAMAGIC = METAMAGIC | {"silent": "silent", "still": "still", "stilled": "still"}
 _DEFENSIVELY = ("defensively", "casting defensively", "cast defensively")
 
 Target = Annotated[

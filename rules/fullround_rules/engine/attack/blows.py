@@ -12,7 +12,6 @@ from fullround_rules.engine.health.hit_points import inflict
 from fullround_rules.engine.stats.defence import miss_chance
 from fullround_rules.engine.stats.stacking import flagged, gather
 
-_NEAR_MISS = 5
 _NEEDS_A_WOUND = ("poison", "disease", "bleed", "fever", "stun", "wound")
 
 
@@ -60,14 +59,14 @@ def reaches(action: AttackAction, blow: PendingBlow) -> bool:
     return True
 
 
-def near_miss(action: AttackAction, blow: PendingBlow) -> None:
-    """Play the target's abilities for a miss by 5 or less. A standing guard keeps blows away."""
+def miss(action: AttackAction, blow: PendingBlow) -> None:
+    """Play the target's `missed` abilities. A standing guard keeps every blow away from them."""
     target = action.scene[blow.target]
-    close = blow.target_number - blow.total <= _NEAR_MISS
-    if close and "near miss" in target.features.triggers and not target.guarded:
+    if "missed" in target.features.triggers and not target.guarded:
         theirs = action.damage(blow.planned, blow.target).target
-        use = Use(action.scene, blow.target, attack=theirs, role=f"{blow.role} ")
-        trigger(use, target.features, "near miss", action.order.attacker)
+        values = {"total": blow.total, "margin": blow.target_number - blow.total}
+        use = Use(action.scene, blow.target, values=values, attack=theirs, role=f"{blow.role} ")
+        trigger(use, target.features, "missed", action.order.attacker)
         blow.negated_by = next(iter(use.negated), "")
 
 

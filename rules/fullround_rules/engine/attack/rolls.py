@@ -10,7 +10,7 @@ from fullround_rules.engine.attack.action import (
     RollResolution,
     Threat,
 )
-from fullround_rules.engine.attack.blows import near_miss
+from fullround_rules.engine.attack.blows import miss
 from fullround_rules.engine.attack.system_stages import systems_on
 from fullround_rules.engine.checks.saves import succeeds
 from fullround_rules.engine.stats.caveats import (
@@ -119,7 +119,7 @@ def _take_blow(
     if blow.outcome == "hit" and blow.can_threaten:
         _threaten(resolution, blow)
     if blow.outcome == "miss":
-        near_miss(resolution.action, blow)
+        miss(resolution.action, blow)
         return
     _fortify(resolution, blow)
     for system in systems:

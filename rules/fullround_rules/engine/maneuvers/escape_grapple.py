@@ -43,8 +43,8 @@ def escape_grapple(
         return
     if causes := against_acting(by, Encounter(scene.book.rules)):
         scene.limit(f"{by.name} can't act: {', '.join(causes)}.")
-    if not any(effect.is_hold for effect in by.effects):
-        bond = next(effect for effect in by.active_effects if effect.escape is not None)
+    bond = next((effect for effect in by.active_effects if effect.escape is not None), None)
+    if bond and not any(effect.is_hold for effect in by.effects):
         _escape_bond(scene, by, bond, dc, mod)
         return
     holders = [holder] if holder else _holders_of(scene, by)

@@ -13,7 +13,7 @@ from fullround_rules.records import changed
 
 def is_grappled(c: Combatant) -> bool:
     """By a creature, or by a web or the like."""
-    return any(effect.name in ("grappled", "pinned") for effect in c.active_effects)
+    return any(effect.is_hold or effect.id == "stuck" for effect in c.active_effects)
 
 
 def is_stuck(c: Combatant) -> bool:

@@ -20,7 +20,7 @@ Trigger = Literal[
     "attack",
     "attacked",
     "struck",
-    "near miss",
+    "missed",
     "grapple",
     "turn",
     "end",

@@ -114,6 +114,8 @@ def _deed(at: int, command: Command, told: Round) -> Act:
         if not attack.spell:
             return _attack(at, attack, command, told)
     for used in _all(command, ev.Used):
+        if _is_lost(command):
+            return Act(at, "lost_spell", told.seen(used.who))
         nature = nature_of(used.tags, [d.harm for d in damage])
         nature = "" if nature == "healing" and damage else nature
         hostile = any(target.foe != used.who.foe for target in used.targets)
@@ -144,6 +146,13 @@ def _deed(at: int, command: Command, told: Round) -> Act:
         if check.against:
             return Act(at, "maneuver", told.seen(check.who), name=check.kind)
     return Act(at, "befell", None)
+
+
+def _is_lost(command: Command) -> bool:
+    """Whether a spell failed before it did anything to anyone."""
+    checks = _all(command, ev.Checked)
+    failed = any(c.kind in (ev.CONCENTRATION, ev.SPELL_FAILURE) and not c.success for c in checks)
+    return failed and not any(outcome for event in command for outcome in outcomes_of(event))
 
 
 def _attack(at: int, attack: ev.Attacked, command: Command, told: Round) -> Act:
@@ -197,6 +206,8 @@ def _settled(who: Who, found: list[Outcome], before: Condition, after: Condition
     """One creature's outcomes, with its harm gathered into the first and the needless left out."""
     harms = [o for o in found if o.arm or o.result in _HARM]
     rest = list(dict.fromkeys(o for o in found if o not in harms))
+    if any(o.word == "pinned" for o in rest):
+        rest = [o for o in rest if o.result != "held"]
     if any(o.result == "held" for o in rest):
         rest = [o for o in rest if o.word != "grappled"]
     if any(o.result == "tripped" for o in rest):
