@@ -34,6 +34,8 @@ def test_links_lead_somewhere_and_examples_use_real_options(page):
 def test_the_sample_abilities_load():
     page = (ROOT / "docs" / "abilities.md").read_text("utf-8")
     samples = re.findall(r"```toml\n(.*?)```", page, re.DOTALL)
+    # The sample of 3.5's file holds differences, and no whole entries.
+    samples = [sample for sample in samples if not sample.startswith("[spell.")]
     abilities = [each for sample in samples for each in read_abilities(sample, "effect", {})]
     assert abilities
     assert all(read_modifiers(ability.modifiers) or ability.on for ability in abilities)

@@ -102,7 +102,8 @@ async def test_why_amend_and_undo_work_on_a_spell_under_every_system(table, on):
     await table("@ana /cast spell:scorching ray target:Orc dice:15 5 d6=1,2,3,4")
     assert "4d6 fire 🎲 1, 2, 3, 4" in (await table("@ana /why")).private
     await table("@ana /amend target:Imp")
-    assert (lost("Orc"), lost("Imp")) == (0, 10)
+    # A guard loses the ray's attack total, which is more than its damage.
+    assert (lost("Orc"), lost("Imp")) == (0, 19 if on[2] == "on" else 10)
     assert len(table["Ilse"].spent) == 1
     await table("/undo\n/undo")
     assert table.encounter == before

@@ -165,7 +165,7 @@ async def test_any_healing_stabilises_and_new_damage_undoes_it(arena):
 
 
 async def test_the_stable_check_each_hour_of_rest(arena):
-    await arena("/rules set dying:3.5\n/damage target:Hero amount:65")
+    await arena("/rules set dying:3.5\n/damage target:Hero amount:65\n/encounter remove name:Post")
     await arena("/rest minutes:59 dice:d100=10")
     assert (arena["Hero"].hp, arena["Hero"].state) == (-5, "stable")
     await arena("/rest minutes:1 dice:d100=11")

@@ -283,3 +283,36 @@ async def test_a_lost_spell_is_not_told_as_cast(table):
     await table("/encounter edit target:Ansa field:at value:50\n/encounter start")
     await table("@ana /cast spell:magic missile target:Subject using:defensively dice:1")
     assert "magic missile" not in (await table("/next\n/next\n/next")).public
+
+
+async def test_a_summoned_creature_cannot_touch_the_warded_until_it_is_attacked(table):
+    await table("/encounter summon by:Subject name:Briar Hound rounds:5")
+    await table("/encounter edit target:Briar Hound field:alignment value:NE")
+    await table("@ana /cast spell:protection from evil")
+    bite = "/attack by:Briar Hound target:Ansa weapon:bite +9 (1d1) dice:15"
+    assert await table.damage(bite) == 0
+    await table("@ana /attack target:Briar Hound dice:1")
+    assert await table.damage(bite) == 1
+
+
+async def test_a_split_volley_says_which_defence_counts(table):
+    await table("/rules set single_roll:on")
+    said = await table("/fullattack by:Subject target:Hero, Ansa weapon:club +5/+0 (1d1) dice:7")
+    assert "highest defence" in said.public
+
+
+async def test_a_suppressed_effect_is_marked_and_comes_back(table):
+    await table("/effect add target:Ansa name:paralysed")
+    await table("/cast by:Hero spell:freedom of movement target:Ansa")
+    assert "paralysed (suppressed)" in (await table("@ana /encounter show")).text
+    await table("/effect remove target:Ansa name:freedom of movement")
+    assert table["Ansa"].helpless
+
+
+@pytest.mark.parametrize(
+    ("edition", "die", "images"), [("pf1", 4, 3), ("pf1", 5, 2), ("3.5", 5, 2)]
+)
+async def test_a_miss_can_take_a_mirror_image(table, edition, die, images):
+    await table(f"/rules set edition:{edition}\n/effect add target:Ansa name:mirror image 3")
+    await table(f"/attack by:Subject target:Ansa dice:{die} d4=4")
+    assert table["Ansa"].effects[0].size == images

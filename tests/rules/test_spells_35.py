@@ -83,7 +83,11 @@ async def test_chain_lightning_arcs_for_half_of_one_roll(arena):
         ("blasphemy", 11, {"dazed": 1, "weakened": 8}),
         ("holy word", 15, {"deafened": 4, "blinded": 8, "paralysed": 100}),
         ("dictum", 11, {"deafened": 4, "slow": 8}),
-        ("word of chaos", 15, {"deafened": 4, "stunned": 1, "confused": 100}),
+        (
+            "word of chaos",
+            15,
+            {"deafened": 4, "stunned": 1, "confused": 100, "dropped sword": None},
+        ),
     ],
 )
 async def test_what_it_leaves_and_for_how_long(arena, spell, level, lasting):

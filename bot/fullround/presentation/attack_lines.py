@@ -89,6 +89,8 @@ def attack_lines(event: Attacked, viewer: Viewer) -> list[str]:
         for blows in _by_target([blow for blow in event.blows if blow.harm]):
             to = f" to {viewer.name(blows[0].target)}" if len(event.targets) > 1 else ""
             lines.append(f"In all, **{sum(b.harm.dealt for b in blows if b.harm)}** damage{to}")
+    if any(map(_is_split_with_a_miss, event.rolls)):
+        lines.append("One roll at several targets must reach the highest defence among them")
     lines += _riders(event, viewer)
     lines += [
         f"🕊️ {viewer.name(who)} is under sanctuary" for who in event.warded if viewer.sees(who)
@@ -96,6 +98,12 @@ def attack_lines(event: Attacked, viewer: Viewer) -> list[str]:
     if event.called:
         lines.append("A called shot provokes attacks of opportunity from other foes")
     return lines
+
+
+def _is_split_with_a_miss(roll: AttackRoll) -> bool:
+    """Whatever the defences are, so that the line says nothing of a hidden one."""
+    several = len({defence.target.id for defence in roll.defences}) > 1
+    return several and any(blow.outcome == "miss" for blow in roll.blows)
 
 
 def _by_target(blows: Sequence[Blow]) -> list[list[Blow]]:
@@ -143,8 +151,10 @@ def _outcome(blows: Sequence[Blow], roll: AttackRoll, viewer: Viewer) -> str:
         parts.append(f"{'· ' if landed else ''}🛡️ Guard worn by **{eroded}**{each}")
     if concealed := sum(blow.outcome == "concealed" for blow in blows):
         parts.append(f"{'· ' if parts else ''}🌫️ {counted(concealed, 'hit')} lost to concealment")
-    for name in dict.fromkeys(blow.negated_by for blow in blows if blow.negated_by):
-        parts.append(f"{'· ' if parts else ''}🚫 {escape(name.capitalize())}")
+    for name, missed in dict.fromkeys((b.negated_by, b.outcome == "miss") for b in blows):
+        if name:
+            fate = f"Miss, but it takes one {name}" if missed else f"🚫 {name.capitalize()}"
+            parts.append(f"{'· ' if parts else ''}{escape(fate)}")
     if not parts:
         held = any(blow.outcome == "absorbed" for blow in blows)
         parts.append("🛡️ The guard holds" if held else "Miss")

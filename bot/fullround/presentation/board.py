@@ -59,6 +59,7 @@ def afflictions_of(c: Combatant, viewer: Viewer) -> list[str]:
         found.append("delaying" if c.delaying else "action readied")
     if c.surprised and encounter.round == 1:
         found.append("surprised")
+    active = c.active_effects
     for effect in viewer.effects(c):
         # A caster who has left is taken to be on the bearer's side.
         source = None if effect.source is None else Who.of(encounter.find(effect.source) or c)
@@ -66,6 +67,7 @@ def afflictions_of(c: Combatant, viewer: Viewer) -> list[str]:
         left = rounds_left(effect, encounter.round, encounter.now) if known else None
         found.append(
             f"{effect.name} {effect.detail}".rstrip()
+            + " (suppressed)" * (effect not in active)
             + (f" ({f'{left} rd' if left < 20 else length_of(left)})" if left else "")
         )
     for loss in c.score_losses:

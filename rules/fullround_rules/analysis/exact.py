@@ -154,7 +154,12 @@ def _followed_exactly(action: AttackAction, attacks: list[PlannedAttack]) -> boo
     changing = len(attacks) > 1 and any(
         held.ability.wears_out or "damage" in held.ability.ends_on for held in features.held
     )
-    if chancy or changing or "struck" in features.triggers:
+    theirs = action.situation.seen_by(action.scene[action.targets[0]])
+    answers = any(
+        theirs.all_hold(tuple(c for c in held.ability.when if c.startswith("attacker ")))
+        for held in features.triggers.get("struck", ())
+    )
+    if chancy or changing or answers:
         return False
     follows = any(has_follow_ups(planned.situation, planned.attack) for planned in attacks)
     return not follows and all(system.exact_odds for system in action.scene.book.systems)

@@ -1,5 +1,7 @@
 """How simulated combatants fight: simply, and the same way under any rules."""
 
+from contextlib import suppress
+
 from fullround_rules.analysis.casting_tactics import Rated, power_orders
 from fullround_rules.dice.source import Die
 from fullround_rules.engine.attack.options import Option
@@ -8,9 +10,12 @@ from fullround_rules.engine.attack.procedure import attack
 from fullround_rules.engine.attack.usable_weapons import usable
 from fullround_rules.engine.casting.procedure import cast
 from fullround_rules.engine.effects import end_effects
+from fullround_rules.engine.maneuvers.escape_grapple import escape_grapple
+from fullround_rules.engine.maneuvers.holds import is_grappled
 from fullround_rules.engine.scene import Scene
 from fullround_rules.errors import Refusal
 from fullround_rules.model.abilities.effect import Effect
+from fullround_rules.model.creatures.weapons import hands_for
 from fullround_rules.model.state import Combatant
 
 
@@ -28,6 +33,10 @@ class Melee:
         if self._rated.get(actor.id) and self._use_power(actor, target, enemies):
             return
         if not actor.sheet.routines:
+            return
+        if is_grappled(actor) and not _can_fight_on(actor, scene.book.edition):
+            with suppress(Refusal):
+                escape_grapple(scene, actor, None, None, 0)
             return
         hindered = any(map(_costs_a_move, actor.effects))
         if hindered:
@@ -61,6 +70,12 @@ class Melee:
         target = target or enemies[self._die(len(enemies)) - 1]
         self._quarry[actor.id] = target.id
         return target
+
+
+def _can_fight_on(grappler: Combatant, edition: str) -> bool:
+    """Whether a grapple leaves the usual attack open. 3.5's seldom does."""
+    one_handed = all(hands_for(attack) < 2 for attack in grappler.sheet.routines[0])
+    return edition == "pf1" and grappler.can_attack and one_handed
 
 
 def _costs_a_move(effect: Effect) -> bool:

@@ -23,7 +23,7 @@ COG = Cog(
     buttons={Again: again, OpenAttacks: open_panel, AttackPanel: on_panel},
     suggestions={
         "weapon": suggest_weapons,
-        "using": always(OPTION_NAMES),
+        "using": always((*OPTION_NAMES, "defensively")),
         "called part": suggest_called_parts,
         "aimed part": always(SEVERED),
     },

@@ -89,7 +89,9 @@ def perform(session: Session, scene: Scene, request: Cast | UseAbility) -> int:
     power = in_edition(_power(user, request), scene.book.edition)
     targets = session.combatants(request.target) if request.target else []
     typed = [part.strip() for part in re.split("[,;]", (request.using or "").lower())]
-    careful = [part for part in typed if part in _DEFENSIVELY and power.kind == "spell"]
+    # With no attack roll to fight defensively with, that too means the concentration check.
+    phrases = (*_DEFENSIVELY, *["fighting defensively"] * (not power.ability.attack))
+    careful = [part for part in typed if part in phrases and power.kind == "spell"]
     typed = [part for part in typed if part not in careful]
     metamagic = [_METAMAGIC.get(part.removesuffix(" spell")) for part in typed]
     options = ", ".join(part for part, meta in zip(typed, metamagic, strict=True) if not meta)

@@ -33,6 +33,17 @@ _GIVEN = (
     ),
 )
 """Conditions that the calling code supplies in `Situation.facts`."""
+_ARCANE_CLASSES = (
+    "arcanist",
+    "bard",
+    "bloodrager",
+    "magus",
+    "skald",
+    "sorcerer",
+    "summoner",
+    "witch",
+    "wizard",
+)
 _ON_SAVES = (*SAVE_STATS, "evasion")
 _SUNLIGHT_WEAKNESSES = ("vampire weaknesses", "sunlight", "light aversion")
 _BRIGHT_LIGHT_WEAKNESSES = ("light blindness", "light sensitivity")
@@ -200,6 +211,10 @@ _OF_THE_CREATURE: dict[str, Callable[[Combatant], bool]] = {
     "healed by positive": lambda me: healed_by(me) == "positive",
     "healed by negative": lambda me: healed_by(me) == "negative",
     "concealed": lambda me: "miss chance" in me.features.sources,
+    "arcane caster": lambda me: me.sheet.character_class in _ARCANE_CLASSES,
+    "caster of no class": lambda me: (
+        not me.sheet.character_class and any(not spell.spell_like for spell in me.sheet.spells)
+    ),
     "down": lambda me: me.down,
     "in a known grapple": lambda me: (
         bool(me.holders) or any(e.is_hold and e.source == me.id for e in me.effects)
