@@ -133,7 +133,10 @@ class SingleRoll(System):
 
 
 def speed(own: Situation) -> int:
-    feet = max(0, own.me.sheet.speed + total(own, "speed"))
+    base = own.me.sheet.speed
+    # Haste at most doubles a speed.
+    gains = (min(t.amount, base) if t.label == "haste" else t.amount for t in gather(own, "speed"))
+    feet = max(0, base + sum(gains))
     return feet // 10 * 5 if own.me.has("half speed") else feet
 
 

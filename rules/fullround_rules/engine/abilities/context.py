@@ -112,6 +112,8 @@ class Use:
         if name == "threatened":
             opposed = self.actor is not None and self.scene[self.actor].foe != target.foe
             return int(opposed and self.scene.round > 0)
+        if name == "with_giver":
+            return int(self._sides_with_giver(target))
         if name in ("user", "target"):
             return f"#{self.actor if name == 'user' else target.id}"
         whose = (
@@ -120,3 +122,10 @@ class Use:
         if name == "target_CMD":
             return maneuver_defence(self.scene, situation_of(target, self.scene.book.edition))
         return number_of(whose, name.removeprefix("target_"), self.scene.book.edition)
+
+    def _sides_with_giver(self, other: Combatant) -> bool:
+        """Whether `other` gave the effect, or is on the giver's side against its bearer."""
+        giver = self.effect and self.scene.combatants.get(self.effect.source or 0)
+        if not giver:
+            return False
+        return other.id == giver.id or other.foe == giver.foe != self.scene[self.actor or 0].foe

@@ -4,13 +4,17 @@ from fullround_rules.engine.abilities.context import Use
 from fullround_rules.engine.checks.saves import mod_term
 from fullround_rules.engine.stats.situation import situation_of
 from fullround_rules.engine.stats.stacking import gather, greatest
+from fullround_rules.model.creatures.attack import ALIGNMENTS
 from fullround_rules.model.events import Checked, Term, Who, total_of
 from fullround_rules.model.state import Combatant
 
 
 def overcomes_resistance(use: Use, target: Combatant, mod: int) -> bool:
     scene, caster = use.scene, use.scene[use.actor or 0]
-    resistance = max(target.sheet.sr or 0, greatest(use.situation(target).seen_by(target), "sr"))
+    theirs = use.situation(target).seen_by(target)
+    # SR against evil also meets an evil spell from a neutral caster.
+    theirs.facts |= use.tags.intersection(ALIGNMENTS)
+    resistance = max(target.sheet.sr or 0, greatest(theirs, "sr"))
     if not resistance or target.id == caster.id:
         return True
     plain, against = (

@@ -23,6 +23,7 @@ from fullround_rules.engine.casting.lasting_spells import (
     gets_past_resistance,
     running_label,
 )
+from fullround_rules.engine.casting.save_dc import dc_change
 from fullround_rules.engine.casting.touch_attacks import touch
 from fullround_rules.engine.effects import add_effect, end_on, same_effect
 from fullround_rules.engine.maneuvers.attempt import roll_maneuver
@@ -209,6 +210,8 @@ def _use(scene: Scene, order: CastOrder) -> Use:
         printed = int(values.get("CL", number_of(user, "HD", scene.book.edition)))
         drained = total(situation_of(user, scene.book.edition), "caster level")
         values["CL"] = order.caster_level or max(1, printed + drained)
+        if "DC" in values:
+            values["DC"] = int(values["DC"]) + dc_change(user, power, scene.book.edition)
     if order.dc is not None:
         values["DC"] = order.dc
     values["has_DC"] = int("DC" in values)
@@ -323,10 +326,13 @@ def _affect(use: Use, order: CastOrder, target_id: int) -> None:
 
 
 def _is_warded(use: Use, order: CastOrder, target: Combatant) -> bool:
-    """Whether a globe of invulnerability, or the target's blinking, stops another's spell."""
+    """Whether delay poison, a globe of invulnerability or the target's blinking stops a spell."""
     scene, ability, caster = use.scene, order.power.ability, use.scene[order.user]
     theirs = use.situation(target).seen_by(target)
     theirs.facts |= use.tags & {"force"}
+    if "poison" in ability.tags and theirs.holds("has delay poison"):
+        scene.emit(LeftToTable(Who.of(target), use.name, "its poison, once delay poison ends"))
+        return True
     if target.id == caster.id:
         return False
     if stopped := greatest(theirs, "spell levels stopped"):

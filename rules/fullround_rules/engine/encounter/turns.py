@@ -85,6 +85,8 @@ def reposition(scene: Scene, block: Sequence[Combatant]) -> None:
 def start_fight(scene: Scene, surprised: Collection[int] = ()) -> None:
     if scene.round:
         raise Refusal("A fight is already running here.", "/encounter end")
+    edition = scene.book.edition
+    surprised = [c for c in surprised if not situation_of(scene[c], edition).is_immune("surprise")]
     if not any(c.life != "dead" and c.id not in surprised for c in scene.in_order()):
         raise Refusal("Nobody here can take a turn.", "/encounter add name:Ogre ac:17 hp:30 hd:4")
     scene.fight, scene.round, scene.surprise = scene.fight + 1, 1, bool(surprised)

@@ -10,7 +10,7 @@ from fullround_rules.model.abilities.features import Features, Source
 from fullround_rules.model.against import EFFECT_KINDS, MANEUVERS
 from fullround_rules.model.creatures import weapons
 from fullround_rules.model.creatures.attack import PHYSICAL, AttackProfile
-from fullround_rules.model.creatures.sheet import modifier
+from fullround_rules.model.creatures.sheet import Abilities, modifier
 from fullround_rules.model.modifier import SAVE_STATS, SCORES
 from fullround_rules.model.state import Combatant
 
@@ -207,6 +207,7 @@ _OF_THE_WEAPON: dict[str, Callable[[Situation, AttackProfile], bool]] = {
 }
 _OF_THE_CREATURE: dict[str, Callable[[Combatant], bool]] = {
     "mindless": lambda me: me.sheet.abilities.intelligence is None,
+    "of unknown scores": lambda me: me.sheet.abilities == Abilities(),
     "losing blood": lambda me: me.losing_blood,
     "healed by positive": lambda me: healed_by(me) == "positive",
     "healed by negative": lambda me: healed_by(me) == "negative",

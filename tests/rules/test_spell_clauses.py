@@ -1,0 +1,162 @@
+"""The clauses of a spell's text that depend on another spell, a condition or a later act."""
+
+import pytest
+
+from fullround_rules.engine.stats.situation import situation_of
+from fullround_rules.systems.single_roll import speed
+from tests.rules import printed
+from tests.rules.mage import ARENA, cast, effects, lost, rolling
+from tests.rules.post import edit
+
+
+@pytest.fixture
+async def arena(plain):
+    """Every d20 is a 10, and every other die shows its most."""
+    await plain(ARENA)
+    rolling(plain, lambda sides: sides)
+    return plain
+
+
+@pytest.mark.parametrize("edition", ["pf1", "3.5"])
+@pytest.mark.parametrize(
+    "spell", ["touch of fatigue", "waves of fatigue", "waves of exhaustion", "chill touch"]
+)
+async def test_death_ward_stops_all_that_negative_energy_does(arena, spell, edition):
+    await arena(f"/rules set edition:{edition}\n{cast('death ward')}\n{cast(spell)}")
+    assert effects(arena) == {"death ward"}
+    assert (lost(arena), arena["Post"].score_losses) == (0, ())
+
+
+@pytest.mark.parametrize("spell", ["poison", "cloudkill", "stinking cloud"])
+async def test_delay_poison_puts_off_a_spells_poison(arena, spell):
+    said = await arena(f"{cast('delay poison')}\n{cast(spell)}")
+    assert (effects(arena), arena["Post"].score_losses) == ({"delay poison"}, ())
+    assert "once delay poison ends" in said.public
+
+
+@pytest.mark.parametrize("edition", ["pf1", "3.5"])
+async def test_delay_poison_puts_off_the_green_ray(arena, edition):
+    rolling(arena, lambda sides: 4)
+    await arena(f"/rules set edition:{edition}\n{cast('delay poison')}")
+    said = await arena(cast("prismatic spray"))
+    assert arena["Post"].life == "alive"
+    assert "once delay poison ends" in said.public
+
+
+@pytest.mark.parametrize("spell", ["rainbow pattern", "hypnotic pattern", "flare"])
+async def test_the_blind_do_not_see_lights(arena, spell):
+    await arena(f"/effect add target:Post name:blinded\n{cast(spell)}")
+    assert effects(arena) == {"blinded"}
+
+
+@pytest.mark.parametrize(("attacker", "lasts"), [("Mage", False), ("Pal", False), ("Hero", True)])
+async def test_an_attack_from_the_casters_side_ends_a_charm(arena, attacker, lasts):
+    await arena(
+        f"""
+        /encounter add name:Pal ac:10 hp:9 attacks:club +4 (1d6)
+        /encounter add name:Hero ac:10 hp:9 ally:true attacks:club +4 (1d6)
+        /encounter add name:Dupe ac:10 hp:90 ally:true saves:+0/+0/+0
+        {cast("charm person", target="Dupe")}
+        /attack by:{attacker} target:Dupe
+        """
+    )
+    assert ("charmed" in effects(arena, "Dupe")) == lasts
+
+
+@pytest.mark.parametrize(
+    ("condition", "ac"), [("dazzled", 12), ("stunned", 8), ("blinded", 8), ("paralysed", 5)]
+)
+async def test_foresights_bonus_goes_with_dex(arena, condition, ac):
+    await arena(f"{cast('foresight', target='Mage')}\n/effect add target:Mage name:{condition}")
+    assert printed.numbers(arena, "Mage")["ac"] == ac
+
+
+async def test_foresight_is_never_surprised(arena):
+    await arena(f"{cast('foresight', target='Mage')}\n/encounter start surprised:Mage,Post")
+    assert (arena["Mage"].surprised, arena["Post"].surprised) == (False, True)
+
+
+@pytest.mark.parametrize(("base", "hasted"), [(20, 40), (40, 70)])
+async def test_haste_at_most_doubles_speed(arena, base, hasted):
+    await arena(f"{edit('speed', base)}\n{cast('haste')}")
+    assert speed(situation_of(arena["Post"], "pf1")) == hasted
+
+
+@pytest.mark.parametrize(
+    ("heading", "change", "more", "dc"),
+    [
+        ("Sorcerer Spells Known", "eagle's splendor", "", 17),
+        ("Sorcerer Spells Known", "owl's wisdom", "", 15),
+        ("Cleric Spells Prepared", "owl's wisdom", "", 17),
+        ("Wizard Spells Prepared", "fox's cunning", "", 17),
+        ("Wizard Spells Prepared", "touch of idiocy 4", "", 13),
+        ("Spell-Like Abilities", "eagle's splendor", "", 17),
+        ("Sorcerer Spells Known", "eagle's splendor", "dc:12", 12),
+    ],
+)
+async def test_a_printed_dc_follows_the_casting_score(plain, heading, change, more, dc):
+    uses = "3/day" if "Like" in heading else "2nd (3/day)" if "Known" in heading else "2nd"
+    mind = {"Cleric": "Int 10, Wis 16", "Wizard": "Int 16, Wis 10"}.get(heading.split()[0])
+    await printed.add(
+        plain,
+        offence=f"{heading} (CL 5th)\n{uses}-hold person (DC 15)",
+        scores=f"Str 10, Dex 10, Con 10, {mind or 'Int 18, Wis 18'}, Cha 14",
+    )
+    rolling(plain, lambda sides: 1)
+    await plain(f"/effect add target:Subject name:{change}")
+    await plain(f"/cast by:Subject spell:hold person target:Hero {more}")
+    assert [effect.dc for effect in plain["Hero"].effects] == [dc]
+
+
+@pytest.mark.parametrize(
+    ("spell", "clause"),
+    [
+        ("fear", "cower if cornered"),
+        ("calm emotions", "stops concentrating"),
+        ("pyrotechnics", "sees through the smoke"),
+        ("mind blank", "divinations"),
+        ("shield other", "out of range"),
+        ("magic vestment", "on a shield"),
+        ("wall of fire", "cold that puts it out"),
+        ("sunburst", "darkness"),
+        ("baleful polymorph", "loses its spells"),
+    ],
+)
+async def test_the_card_says_what_is_left(arena, spell, clause):
+    assert clause in (await arena(cast(spell))).public
+
+
+@pytest.mark.parametrize("spell", ["holy word", "word of chaos"])
+async def test_in_35_a_word_must_be_heard(arena, spell):
+    await arena(f"/rules set edition:3.5\n/effect add target:Post name:deafened\n{cast(spell, 15)}")
+    assert effects(arena) == {"deafened"}
+
+
+async def test_flare_does_nothing_to_the_dazzled(arena):
+    await arena(f"/effect add target:Post name:dazzled rounds:2\n{cast('flare')}")
+    assert [effect.rounds for effect in arena["Post"].effects] == [2]
+
+
+@pytest.mark.parametrize(("spell", "harmed"), [("unholy blight", False), ("fireball", True)])
+async def test_an_auras_sr_meets_a_neutral_casters_aligned_spell(arena, spell, harmed):
+    await arena(f"{cast('holy aura')}\n{cast(spell)}")
+    assert bool(lost(arena)) == harmed
+
+
+@pytest.mark.parametrize("spell", ["holy aura", "unholy aura", "cloak of chaos", "shield of law"])
+async def test_an_aura_with_no_dc_says_that_it_cannot_strike_back(arena, spell):
+    assert "needs a dc" in (await arena(f"/cast by:Mage spell:{spell} caster_level:15")).public
+    assert "needs a dc" not in (await arena(cast(spell))).public
+
+
+async def test_halt_undead_says_when_it_cannot_tell_a_mind(arena):
+    said = await arena(f"{edit('type', 'undead')}\n{cast('halt undead')}")
+    assert effects(arena) == {"halt undead"}
+    assert "if it has a mind" in said.public
+    said = await arena(f"{edit('strength', 15)}\n{cast('halt undead')}")
+    assert "if it has a mind" not in said.public
+
+
+async def test_blight_withers_a_plant(arena):
+    await arena(f"/rules set edition:3.5\n{edit('type', 'plant')}\n{cast('blight', 8)}")
+    assert lost(arena) == 48
