@@ -8,11 +8,20 @@ from fullround_rules.model.abilities.ability import Ability
 from fullround_rules.model.abilities.catalogue import CATALOGUE, named, with_included
 from fullround_rules.model.abilities.effect import Effect
 from fullround_rules.model.abilities.features import Features, Held
-from fullround_rules.model.abilities.printed_buffs import given_by_buffs, held_in_totals
-from fullround_rules.model.abilities.specials import SNEAK_ATTACK_RIDER, held_specials
+from fullround_rules.model.abilities.printed_buffs import (
+    constant_auras,
+    given_by_buffs,
+    held_in_totals,
+)
+from fullround_rules.model.abilities.rage_powers import with_rage_powers
+from fullround_rules.model.abilities.specials import (
+    SNEAK_ATTACK_RIDER,
+    held_specials,
+    played_specials,
+)
 from fullround_rules.model.creatures.sheet import Sheet
 from fullround_rules.model.creatures.weapons import is_known, weapon_named
-from fullround_rules.model.modifier import Modifier
+from fullround_rules.model.modifier import SAVE_STATS, Modifier
 from fullround_rules.model.syntax.modifiers import immunity_name
 
 _PRINTED = Ability("")
@@ -35,10 +44,13 @@ def innate_features(sheet: Sheet) -> Features:
     traits, given = (sheet.creature_type, *sheet.subtypes), given_by_buffs(sheet)
     defences = tuple(each for each in printed_defences(sheet) if each not in given)
     versus = tuple(each for each in (*sheet.versus, *sheet.situational) if each not in given)
+    defences, versus = with_rage_powers(sheet, defences), with_rage_powers(sheet, versus)
     feats = sheet.feats + _constant_wards(sheet) if sheet.spells or sheet.specials else sheet.feats
     own = _features(traits, feats, sheet.immunities, defences, versus)
     own = own.plus(held_specials(sheet))
-    return Features((), own, held_in_totals(sheet)) if sheet.buffs else own
+    if not sheet.buffs:
+        return own
+    return Features((), own.plus(constant_auras(sheet)), held_in_totals(sheet))
 
 
 def _constant_wards(sheet: Sheet) -> tuple[str, ...]:
@@ -87,6 +99,8 @@ def _unless_printed(ability: Ability, versus: tuple[Modifier, ...]) -> Held:
     """A feat or trait, less what the sheet prints: `+12 trip` already holds Improved Trip."""
     held = Held(ability, Effect(ability.shown))
     printed = {(each.stat, kind) for each in versus for kind in (each.vs or "").split(" or ")}
+    # 3.5 prints a bonus on all saves against poison beside Fortitude alone.
+    printed |= {("saves", kind) for stat, kind in printed if stat in SAVE_STATS}
     kept = tuple(
         each
         for each in held.modifiers
@@ -128,7 +142,9 @@ def _qualities(name: str) -> Iterator[Held]:
 
 
 def left_to_the_table(sheet: Sheet) -> dict[str, str]:
-    """The parts of the sheet's feats, traits and weapons that are not automated, by name."""
+    """What is not automated of the sheet's specials, feats, traits and weapons, by name."""
     weapons = (attack.name for routine in sheet.routines for attack in routine)
     held = [*innate_features(sheet).held, *(q for w in weapons for q in weapon_qualities(w))]
-    return {each.ability.shown: each.ability.left for each in held if each.ability.left}
+    specials = (played.ability for played in played_specials(sheet) if played.automated)
+    abilities = (*specials, *(each.ability for each in held))
+    return {ability.shown: ability.left for ability in abilities if ability.left}

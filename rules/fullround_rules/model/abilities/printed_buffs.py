@@ -5,6 +5,7 @@ from fullround_rules.model.abilities.effect import Effect
 from fullround_rules.model.abilities.features import Held
 from fullround_rules.model.creatures.sheet import Buff, Sheet
 from fullround_rules.model.modifier import Modifier
+from fullround_rules.records import changed
 
 
 def printed_effects(sheet: Sheet) -> tuple[Effect, ...]:
@@ -26,6 +27,8 @@ def _effect(buff: Buff, sheet: Sheet) -> Effect:
         choice=buff.choice,
         modifiers=None if known else buff.gives,
         weapon=buff.weapon,
+        # A DC of 0 skips the effect's own save, which `constant_auras` rolls instead.
+        dc=0 if known and "{DC > 0}" in str(EFFECTS[known].on) else None,
         upkeep=next(by_the_round, None),
         printed=True,
     )
@@ -33,6 +36,23 @@ def _effect(buff: Buff, sheet: Sheet) -> Effect:
 
 def held_in_totals(sheet: Sheet) -> list[Held]:
     return [Held(effect.ability, effect) for effect in printed_effects(sheet)]
+
+
+def constant_auras(sheet: Sheet) -> tuple[Held, ...]:
+    """The saves that constant spells force while they last. As the creature's own abilities, their
+    DCs are as secret as its other numbers."""
+    lasting = {buff.effect for buff in sheet.buffs}
+    return tuple(
+        Held(
+            changed(
+                aura, modifiers="", when=(*aura.when, f"has {aura.id}"), values={"DC": spell.dc}
+            ),
+            Effect(aura.shown),
+        )
+        for spell in sheet.spells
+        if spell.constant and spell.dc and spell.name in lasting
+        if (aura := EFFECTS[spell.name]).on
+    )
 
 
 def given_by_buffs(sheet: Sheet) -> frozenset[Modifier]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from fullround_rules.errors import Refusal
 from fullround_rules.model.abilities.ability import Ability
@@ -31,7 +31,7 @@ from fullround_rules.model.creatures.attack import AttackProfile
 from fullround_rules.model.creatures.printed_abilities import SAVES, Special
 from fullround_rules.model.creatures.sheet import Abilities, Sheet, modifier
 from fullround_rules.model.modifier import SCORES
-from fullround_rules.model.syntax.damage import read_damage
+from fullround_rules.model.syntax.damage import DAMAGE_KINDS, read_damage
 from fullround_rules.records import changed
 
 _UNLISTED = Ability("", "special")
@@ -43,7 +43,14 @@ _HARMS_SOMEONE = re.compile(
     r"[^.]*\b(?:deal|take|taking|inflict|suffer)[^.]*\bdamage"
 )
 SNEAK_ATTACK_RIDER = re.compile(r"(?i)sneak(?: attack)?:? \(?\+?([1-9][0-9]?d[1-9][0-9]?)\)?")
-_TAGS = ("mind-affecting", "fear", "poison", "disease", "death", "sleep", "paralysis")
+_TAGS = (
+    *("mind-affecting", "charm", "compulsion", "fear"),
+    *("poison", "disease", "death", "sleep", "paralysis"),
+)
+_IS_AN_EFFECT = re.compile(
+    r"\b(?:(?:is|as)(?: also)? an?|are|this|dc against the) "
+    r"((?:[a-z-]+,? ){1,5}?)effect"
+)
 _NUMBERS = ("dc", "uses", "hits", "bonus", "damage_bonus")
 _ASSUMED = {
     "dc": "DC {}",
@@ -53,6 +60,22 @@ _ASSUMED = {
     "uses": "{} a day",
 }
 _FROM_FEATS = ("stunning fist",)
+_FOCUS = re.compile(r"ability focus \((.+)\)")
+_FOCUS_BONUS = 2
+_OTHER_ENGULFS = {"as swallow whole": "swallow whole", "grappl": "engulf by grappling"}
+"""Words in an engulf's paragraph that make it another ability than the universal one."""
+_LASTS_UNTIL_UNDONE = (None, "petrified", "pinned", "prone")
+_SPELL_LISTS = ("spell-like abilities", "spells")
+_SENTENCE_END = re.compile(r"(?<!\bft)(?<!\bvs)\.(?: |$)")
+_NO_RULE = re.compile(r"(?:the|this) (?:save )?(?:dcs? |save )?(?:is|are) .*(?:based|effect)")
+_HALVES = re.compile(
+    r"\bhalf (?:of (?:this|the|which) (?:damage )?is )?([a-z]+)(?: damage)?,? (?:and )?"
+    r"half (?:is )?([a-z]+)"
+)
+_CONDITIONS = frozenset(
+    ("cowers", "cowering", "frightened", "nauseated", "panicked", "paralysed", "shaken", "sickened")
+)
+_DIVINE = ("holy", "unholy", "divine")
 
 
 class Played(NamedTuple):
@@ -72,7 +95,7 @@ class Played(NamedTuple):
         passive = named("feat", special.name) or named(
             "trait", special.name.removesuffix(" traits")
         )
-        if (passive and passive.modifiers) or ability.use_as == "internal":
+        if (passive and passive.modifiers and not special.dice) or ability.use_as == "internal":
             return True
         return bool(
             special.damage or special.condition or (special.affliction and special.affliction.first)
@@ -97,17 +120,42 @@ def played_specials(sheet: Sheet) -> tuple[Played, ...]:
     for feat in _FROM_FEATS:
         if sheet.has_feat(feat) and all(special.name != feat for special in specials):
             specials += (Special(feat),)
+    if not specials:
+        return ()
+    if sheet.buffs:
+        # An aura that is a constant spell is played as that spell's effect.
+        specials = tuple(
+            each
+            for each in specials
+            if each.section != "aura" or each.name not in sheet.printed_with
+        )
     undead = sheet.creature_type == "undead"
-    return _played(specials, sheet.hit_dice or 1, sheet.abilities, undead) if specials else ()
+    return _played(
+        specials, sheet.hit_dice or 1, sheet.abilities, undead, sheet.feats, bool(sheet.spells)
+    )
 
 
 @lru_cache(maxsize=2048)
 def _played(
-    specials: tuple[Special, ...], hd: int, scores: Abilities, undead: bool
+    specials: tuple[Special, ...],
+    hd: int,
+    scores: Abilities,
+    undead: bool,
+    feats: tuple[str, ...],
+    has_spells: bool,
 ) -> tuple[Played, ...]:
     numbers = {score[:3].upper(): modifier(getattr(scores, score)) for score in SCORES}
     numbers |= {"HD": hd, "CON": numbers["CHA" if undead else "CON"]}
-    return tuple(_play(special, numbers) for special in specials)
+    focused = [found[1] for found in map(_FOCUS.fullmatch, feats) if found]
+    return tuple(
+        _play(
+            special,
+            _entry(special) if has_spells or special.name not in _SPELL_LISTS else _UNLISTED,
+            numbers,
+            _FOCUS_BONUS * any(name in special.name for name in focused),
+        )
+        for special in specials
+    )
 
 
 def _entry(special: Special) -> Ability:
@@ -119,12 +167,23 @@ def _entry(special: Special) -> Ability:
         or special.name.endswith(("resistance", "ferocity"))
         or special.dc
     )
-    found = named("special", special.name) or next(by_keyword, None)
+    # What a weapon delivers is no breath or gaze, whatever its name.
+    found = named("special", special.name) or (None if special.weapon else next(by_keyword, None))
+    if found and found.id == "engulf" and not special.save:
+        others = (name for said, name in _OTHER_ENGULFS.items() if said in special.text.lower())
+        found = CATALOGUE["special"][next(others, found.id)]
+    if found and found.id == "rage" and _is_a_beasts_rage(special.text):
+        found = CATALOGUE["special"]["rage of a beast"]
     return found if found and (own or found.use_as == "internal") else _UNLISTED
 
 
+def _is_a_beasts_rage(text: str) -> bool:
+    """Whether the paragraph gives a rage's numbers, with no bonus on Will saves."""
+    return bool(re.search(r"\+4 (?:to )?Str.*\+4 (?:to )?Con.*-2 ", text)) and "Will" not in text
+
+
 def _completed(
-    special: Special, entry: Ability, numbers: dict[str, int]
+    special: Special, entry: Ability, numbers: dict[str, int], focus: int
 ) -> tuple[Special, list[str]]:
     """Fill missing numbers from the universal monster rules, with a note for each assumption."""
     usual, assumed = dict(entry.usual), []
@@ -132,8 +191,13 @@ def _completed(
         usual.setdefault(
             "dc", f"{{10 + HD / 2 + {'CON' if special.save == 'fortitude' else 'CHA'}}}"
         )
-    if special.damage or special.condition:
+    if special.condition or (special.damage and usual.get("condition") not in _LASTS_UNTIL_UNDONE):
         usual.pop("condition", None)
+    elif _names_another_condition(special, usual.get("condition")):
+        del usual["condition"]
+        usual.pop("duration", None)
+    if special.text and special.condition not in (None, entry.usual.get("condition")):
+        usual.pop("duration", None)
     if special.uses is not None:
         usual.pop("recharge", None)
     if "half" in usual and not (special.damage and special.save in (None, "reflex")):
@@ -142,10 +206,43 @@ def _completed(
     for field, value in usual.items():
         if getattr(special, field) in (None, False):
             text = filled(value, numbers.__getitem__) if isinstance(value, str) else value
+            text = int(text) + focus if field == "dc" else text
             given: dict[str, Any] = {field: int(text) if field in _NUMBERS else text}
             special = changed(special, **given)
             assumed.append(_ASSUMED.get(field, field.replace("_", " ") + " {}").format(text))
     return special, assumed
+
+
+def _names_another_condition(special: Special, usual: str | None) -> bool:
+    """Whether the ability's paragraph has a condition of its own, which was not read."""
+    if usual in _LASTS_UNTIL_UNDONE:
+        return False
+    words = re.findall(r"[a-z]+", special.text.lower().replace("paralyz", "paralys"))
+    return not _CONDITIONS.isdisjoint(set(words) - {usual})
+
+
+def _in_halves(special: Special) -> str | None:
+    """The damage, with the two kinds that its paragraph gives it. None if it can't be divided."""
+    halves = _HALVES.search(special.text.lower())
+    amount = re.fullmatch(r"(\d+)(d\d+)?(\+\d+)?", special.damage or "")
+    if not (halves and amount and halves[1] in DAMAGE_KINDS):
+        return special.damage
+    if halves[2] in _DIVINE:
+        return f"{special.damage} {halves[1]} half-divine"
+    if int(amount[1]) % 2 or amount[3] or halves[2] not in DAMAGE_KINDS:
+        return None
+    return ", ".join(f"{int(amount[1]) // 2}{amount[2] or ''} {kind}" for kind in halves.groups())
+
+
+def _left(special: Special, entry: Ability) -> str:
+    """What is not played. A creature's own paragraph may add anything to a catalogued ability."""
+    sentences = filter(None, _SENTENCE_END.split(special.text.lower()))
+    rules = sum(not _NO_RULE.match(sentence) for sentence in sentences)
+    is_read = bool(special.damage or special.condition or special.affliction)
+    # An uncatalogued ability shows its paragraph when it is used, but not when it follows a hit.
+    is_hidden = entry.id or (special.weapon and special.save)
+    more = "the rest of its description" if is_hidden and rules > is_read else ""
+    return ", and ".join(filter(None, (entry.left, more)))
 
 
 def _states_damage(special: Special) -> bool:
@@ -157,12 +254,11 @@ def _states_damage(special: Special) -> bool:
     return in_bracket and bool(_HARMS_SOMEONE.search(special.text.lower()))
 
 
-def _play(printed: Special, numbers: dict[str, int]) -> Played:
-    entry = _entry(printed)
-    special, assumed = _completed(printed, entry, numbers)
+def _play(printed: Special, entry: Ability, numbers: dict[str, int], focus: int) -> Played:
+    special, assumed = _completed(printed, entry, numbers, focus)
     offered = special.damage or special.dice
-    if not (entry.id or _states_damage(special)):
-        special = changed(special, damage=None)
+    is_dealt = entry.id or _states_damage(special)
+    special = changed(special, damage=_in_halves(special) if is_dealt else None)
     values = _values(special) | dict(entry.values)
     # A variant, such as greater rage, uses the steps of the entry that it includes.
     entry = CATALOGUE["special"][entry.includes[0]] if entry.includes else entry
@@ -177,8 +273,10 @@ def _play(printed: Special, numbers: dict[str, int]) -> Played:
         entry,
         name=special.name,
         on=on,
+        attack=entry.attack or _touch_attack(special),
+        left=_left(printed, entry),
         values=values,
-        tags=(*entry.tags, *(tag for tag in _TAGS if f"{tag} effect" in special.text)),
+        tags=(*entry.tags, *_tags_in(special.text)),
         # Dice that are only offered need no target.
         helpful=entry.helpful or (not entry.id and [type(step) for step in steps] == [Offer]),
         # An aura takes no action.
@@ -188,6 +286,18 @@ def _play(printed: Special, numbers: dict[str, int]) -> Played:
         only=(*entry.only, *(f"not target is {kind.removesuffix('s')}" for kind in immune)),
     )
     return Played(special, ability, tuple(assumed))
+
+
+def _touch_attack(special: Special) -> Literal["melee", "ranged"] | None:
+    """The touch attack in a bracket such as `(+3 ranged touch)`."""
+    found = re.search(r"[+-]\d+ (melee|ranged) touch", special.detail.lower())
+    return ("melee" if found[1] == "melee" else "ranged") if found else None
+
+
+def _tags_in(text: str) -> list[str]:
+    """The kinds of effect that an ability is said to be, and not those that it only mentions."""
+    words = re.findall(r"[a-z-]+", " ".join(_IS_AN_EFFECT.findall(text.lower())))
+    return [tag for tag in _TAGS if tag in words]
 
 
 def _values(special: Special) -> dict[str, int | str]:
@@ -214,7 +324,11 @@ def _printed_steps(special: Special, offered: str | None) -> Iterator[Step]:
         yield Afflict(special.affliction, special.save or "fortitude")
         return
     damage = literal(special.damage) if special.damage else None
-    failure = (imposing(special.condition, special.duration),) if special.condition else ()
+    failure: tuple[Step, ...] = ()
+    if special.condition:
+        failure = (imposing(special.condition, special.duration),)
+    if special.condition not in _LASTS_UNTIL_UNDONE and not special.duration:
+        failure += (Say("how long it lasts"),)
     if damage and (special.damage_regardless or not special.save):
         yield DealDamage(damage)
         damage = None

@@ -24,6 +24,8 @@ def _counted_name(attack: AttackProfile) -> str:
     name = attack.name
     if attack.count == 1:
         return name
+    if name.endswith("s"):
+        return f"{attack.count} {name}"
     plurals = (name.removesuffix("f") + "ves", name + ("es" if name.endswith("ch") else "s"))
     # Only a natural attack is read back from its plural.
     plural = next((word for word in plurals if weapon_named(word).name == name), name)

@@ -29,6 +29,9 @@ def read_feats(block: Block) -> tuple[str, ...]:
     lines = (_listed(block, name) for name in ("feats", "epic feats"))
     line = _SUPERSCRIPT.sub("", ", ".join(filter(None, lines)))
     line = line[: len(re.split(r"\.(?: |$)| CR ?\d", without_brackets(line))[0])]
+    if re.match(r"(?i)\(?same as\b", line):
+        block.unread.append(f"Feats: {line}")
+        line = ""
     # `Skills and Feats:` lists the skills first, each with its bonus.
     line = re.sub(r"^[^;]*[+-]\d+\)?; ", "", line)
     commas = [comma.start() for comma in re.finditer("[,;]", without_brackets(line))]

@@ -1,10 +1,11 @@
-"""Which buffs a block was printed with, from its AC line, Before Combat and Base Statistics."""
+"""Which buffs a block was printed with, from its AC line, constant spells and tactics."""
 
 import re
 from typing import NamedTuple
 
 from fullround_rules.data.core_spells import CORE_SPELLS
 from fullround_rules.model.abilities.catalogue import named
+from fullround_rules.model.abilities.steps import Apply
 from fullround_rules.model.creatures.sheet import Sheet
 from fullround_rules.readers.statblock.gear import ARMOUR, gear_text
 from fullround_rules.readers.statblock.layout.blocks import Block
@@ -19,6 +20,7 @@ _SPELL = re.compile(rf"\b(?:{'|'.join(sorted(CORE_SPELLS, key=len, reverse=True)
 _NUMBERS = re.compile(r"\b(?:statistics|stats|ac|hp|init|senses|ha(?:s|ve)(?! not| cast))\b")
 # In an AC line these words are bonus types, not the spells of the same name.
 _BONUS_TYPES = ("shield", "resistance")
+_NEED_AN_ENERGY = ("resist energy", "protection from energy")
 
 
 class Tactics(NamedTuple):
@@ -47,6 +49,7 @@ def read_tactics(block: Block, sheet: Sheet) -> Tactics:
     if base and not inside:
         inside = prepared
     inside += [name for name in prepared if _shows(name, sheet, gear_text(block))]
+    inside += [each.name for each in sheet.spells if each.constant and _is_an_effect(each.name)]
     held = tuple(dict.fromkeys(name for name in (*shown, *inside) if name))[:_MOST]
     offered = tuple(dict.fromkeys(name for name in prepared if name not in held))[:_MOST]
     return Tactics(held, offered, f"{opening} {before}", base[len(opening) :])
@@ -61,6 +64,14 @@ def _paragraph(pattern: re.Pattern[str], text: str) -> str:
 def _is_buff(name: str) -> bool:
     spell = named("spell", name)
     return spell is not None and spell.helpful
+
+
+def _is_an_effect(name: str) -> bool:
+    """Whether a constant spell arrives as an effect. A constant sense or ward is a feat instead."""
+    spell = named("spell", name)
+    if spell is None or not spell.helpful or named("feat", name) or name in _NEED_AN_ENERGY:
+        return False
+    return any(isinstance(step, Apply) for step in spell.on.get("use", ()))
 
 
 def _shows(name: str, sheet: Sheet, gear: str) -> bool:

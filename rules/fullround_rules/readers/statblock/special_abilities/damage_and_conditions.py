@@ -30,7 +30,7 @@ _LEVELS = re.compile(rf"({AMOUNT}|one|two) (?:negative )?levels?")
 _CONDITIONS = {
     "blinded": "blind|blindness",
     "confused": "confusion",
-    "cowering": "cower",
+    "cowering": "cower|cowers",
     "dazed": "daze",
     "dazzled": "",
     "deafened": "deaf|deafness",

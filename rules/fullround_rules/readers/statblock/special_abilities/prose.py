@@ -39,13 +39,15 @@ _SCALED = re.compile(
     r"| to [a-z' ]{0,20}(?:armor|weapon|shield)"
 )
 _ON_FAILURE = re.compile(
-    r"(?:\bor(?: else)?|\bto (?:avoid|resist)|\bfails?\b[^.,]{0,40}?,?) "
-    r"(?:(?:it|he|she|they) )?(?:be|become|becomes|being|becoming|fall|falls|falling|is|are) "
+    r"(?:\bor(?: else)?|\bto (?:avoid|resist)|\bfails?\b[^.,]{0,40}?,?|\botherwise,?"
+    r"|\bfailure means that) (?:(?:it|he|she|they|the (?:victim|target|creature)) )?"
+    r"(?:(?:be|become|becomes|being|becoming|fall|falls|falling|is|are|stand) |(?=cowers?\b))"
     rf"(?:immediately |instantly )?((?:permanently )?(?:{CONDITION})\b(?: permanently)?)"
     rf"(?: (?:with|in|by) (?:fear|terror|pain))?( for {DURATION})?"
 )
 _OPENS_WITH = re.compile(
-    rf"((?:{CONDITION})\b(?: permanently)?)( (?:for )?{DURATION})?(?=[,;]| \()"
+    rf"(?:target is )?((?:{CONDITION})\b(?: permanently)?)(?: in fear)?"
+    rf"( (?:for )?{DURATION})?(?=[,;]| \()"
 )
 _QUALIFIED = re.compile(rf",? (?:and|or) (?:{CONDITION})| \(if| if\b| per\b| plus\b| ?\+")
 _BY_HIT_DICE = re.compile(r"\b(?:hd|hit dice)\b")
@@ -76,6 +78,9 @@ def with_prose(special: Special) -> Special:
         return special
     if special.dc and not special.condition:
         special = _with_condition(special, text)
+    elif special.condition and not special.duration:
+        told = _with_condition(special, text)
+        special = told if told.condition == special.condition else special
     if special.dice or special.damage:
         return changed(special, half=special.half or bool(special.dc and HALF.search(text)))
     return _with_damage(special, text, throws)
@@ -107,6 +112,7 @@ def _with_condition(special: Special, text: str) -> Special:
         imposed
         for imposed in _ON_FAILURE.finditer(text)
         if re.search(r"\bsav(?:e|ing)", text[_sentence(text, imposed.start())[0] : imposed.end()])
+        or imposed[0].startswith("failure")
     ]
     if not found and (opening := _OPENS_WITH.match(text)):
         found = [opening]
