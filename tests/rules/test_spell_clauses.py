@@ -5,7 +5,7 @@ import pytest
 from fullround_rules.engine.stats.situation import situation_of
 from fullround_rules.systems.single_roll import speed
 from tests.rules import printed
-from tests.rules.mage import ARENA, cast, effects, lost, rolling
+from tests.rules.mage import ARENA, START, cast, effects, lost, rolling
 from tests.rules.post import edit
 
 
@@ -160,3 +160,133 @@ async def test_halt_undead_says_when_it_cannot_tell_a_mind(arena):
 async def test_blight_withers_a_plant(arena):
     await arena(f"/rules set edition:3.5\n{edit('type', 'plant')}\n{cast('blight', 8)}")
     assert lost(arena) == 48
+
+
+@pytest.mark.parametrize(("condition", "harm"), [("dazzled", 27), ("stunned", 54)])
+async def test_hastes_reflex_bonus_goes_with_dex(arena, condition, harm):
+    await arena(f"{cast('haste')}\n/effect add target:Post name:{condition}")
+    await arena(cast("fireball").replace("dc:15", "dc:11"))
+    assert lost(arena) == harm
+
+
+@pytest.mark.parametrize(("sight", "harm"), [("shield", 0), ("see invisibility", 25)])
+async def test_magic_missile_needs_a_target_in_sight(arena, sight, harm):
+    await arena(f"{cast('invisibility')}\n{cast(sight, target='Mage')}")
+    said = await arena(cast("magic missile"))
+    assert (lost(arena), "can see it" in said.public) == (harm, not harm)
+
+
+async def test_the_feebleminded_understand_no_command(arena):
+    await arena(f"{cast('feeblemind')}\n{cast('command')}")
+    assert effects(arena) == {"feeblemind"}
+
+
+async def test_the_enthralled_do_nothing_until_one_is_attacked(arena):
+    await arena("/encounter add name:Pal ac:10 hp:90 saves:+0/+0/+0")
+    await arena(cast("enthrall", target="Post, Pal"))
+    assert "no attacks" in arena["Post"].features.flags
+    await arena("/attack by:Mage target:Pal")
+    assert effects(arena) == effects(arena, "Pal") == set()
+
+
+@pytest.mark.parametrize("edition", ["pf1", "3.5"])
+async def test_the_deaf_do_not_hear_the_banshee(arena, edition):
+    await arena(f"/rules set edition:{edition}\n/effect add target:Post name:deafened")
+    await arena(cast("wail of the banshee"))
+    assert (lost(arena), arena["Post"].life) == (0, "alive")
+
+
+async def test_an_anchor_stops_blinking(arena):
+    arena.die = lambda sides: 10 if sides == 20 else 1
+    await arena(f"{cast('dimensional anchor')}\n{cast('blink')}\n{cast('fireball')}")
+    assert lost(arena) == 9
+
+
+async def test_the_save_against_laughter_takes_the_turn(arena):
+    await arena(f"{START}\n{cast('hideous laughter')}")
+    arena.die = lambda sides: sides
+    await arena("/next")
+    assert effects(arena) == {"prone", "breaking free"}
+
+
+async def test_freezing_sphere_staggers_a_water_creature_that_saves(arena):
+    await arena(edit("subtypes", "water"))
+    await arena(cast("freezing sphere").replace("dc:15", "dc:5"))
+    assert (lost(arena), effects(arena)) == (36, {"staggered"})
+
+
+@pytest.mark.parametrize(("dc", "grown"), [(5, set()), (15, {"animal growth"})])
+async def test_a_foe_saves_against_animal_growth(arena, dc, grown):
+    await arena("/encounter add name:Dog ac:10 hp:90 ally:true saves:+0/+0/+0")
+    await arena(edit("type", "animal").replace("Post", "Dog"))
+    await arena(cast("animal growth", target="Dog").replace("dc:15", f"dc:{dc}"))
+    assert effects(arena, "Dog") == grown
+
+
+@pytest.mark.parametrize(
+    ("spell", "clause"),
+    [
+        ("touch of idiocy", "too low to cast"),
+        ("feeblemind", "Int and Cha skills"),
+        ("freezing sphere", "holding the globe"),
+        ("magic circle against law", "inward"),
+        ("suggestion", "very reasonable"),
+        ("dominate person", "+2"),
+        ("mass invisibility", "180 feet"),
+        ("blink", "ethereal"),
+        ("baleful polymorph", "+4"),
+        ("entangle", "difficult terrain"),
+        ("black tentacles", "difficult terrain"),
+        ("stinking cloud", "the fog"),
+        ("destruction", "no body"),
+        ("unholy blight", "heal does not end"),
+        ("invisibility", "+20 to hide"),
+        ("spiritual weapon", "SR ends it"),
+    ],
+)
+async def test_the_card_names_a_clause_that_needs_a_judgement(arena, spell, clause):
+    assert clause in (await arena(cast(spell))).public
+
+
+async def test_a_disbelieved_killer_can_be_turned(arena):
+    said = await arena(cast("phantasmal killer").replace("dc:15", "dc:5"))
+    assert "telepathy" in said.public
+
+
+async def test_the_action_list_shows_the_dc_that_is_cast(plain):
+    await printed.add(plain, offence="Spell-Like Abilities (CL 5th)\n3/day-hold person (DC 15)")
+    await plain("/effect add target:Subject name:eagle's splendor")
+    assert "DC 17" in (await plain("/action list by:Subject name:hold person")).private
+
+
+@pytest.mark.parametrize(
+    ("size", "dice", "harm"), [("Small", "1d4", 9), ("Medium", "1d6", 13), ("Large", "1d8", 19)]
+)
+async def test_shillelagh_is_two_sizes_larger(arena, size, dice, harm):
+    await arena(f"/encounter add name:Druid ac:10 hp:9 attacks:club +4 ({dice})")
+    await arena(edit("size", size).replace("Post", "Druid"))
+    await arena(f"{cast('shillelagh', target='Druid')}\n/attack by:Druid target:Post")
+    assert lost(arena) == harm
+
+
+@pytest.mark.parametrize(("edition", "harm"), [("pf1", 8), ("3.5", 12)])
+async def test_an_enlarged_bow_deals_more_only_in_35(arena, edition, harm):
+    await arena(f"/rules set edition:{edition}")
+    await arena("/encounter add name:Archer ac:10 hp:9 attacks:longbow +9 (1d8)")
+    await arena(f"{cast('enlarge person', target='Archer')}\n/attack by:Archer target:Post")
+    assert lost(arena) == harm
+
+
+async def test_regenerate_ends_all_nonlethal_damage(arena):
+    await arena("/damage target:Post amount:200 nonlethal")
+    assert arena["Post"].nonlethal == 200
+    await arena(cast("regenerate"))
+    assert arena["Post"].nonlethal == 0
+
+
+@pytest.mark.parametrize(("edition", "harm"), [("pf1", 0), ("3.5", 6)])
+async def test_blink_denies_dex_only_in_35(arena, edition, harm):
+    await arena(f"/rules set edition:{edition}")
+    await arena("/encounter add name:Elf ac:20 flat_footed:10 hp:50")
+    await arena(f"{cast('blink', target='Mage')}\n/attack by:Mage target:Elf")
+    assert 50 - arena["Elf"].hp == harm

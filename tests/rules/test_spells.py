@@ -164,7 +164,7 @@ async def test_another_type_saves_at_plus_four_against_laughter(arena):
     await arena(f"{edit('type', 'fey')}\n{START}\n{cast('hideous laughter', 9, 'dice:10')}")
     assert "hideous laughter" in effects(arena)
     await arena("/next dice:11")
-    assert effects(arena) == {"prone"}
+    assert effects(arena) == {"prone", "breaking free"}
 
 
 async def test_glitterdust_blinds_for_a_turn_at_least(arena):

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from fullround.presentation.text import bold, escape, shortened
 from fullround_rules.engine.abilities.costs import uses_left
 from fullround_rules.engine.abilities.powers import Power, is_usable, powers_of
+from fullround_rules.engine.casting.save_dc import dc_change
 from fullround_rules.model.creatures.sheet import Sheet
 from fullround_rules.model.state import Combatant
 
@@ -49,9 +50,11 @@ def power_list(combatant: Combatant) -> Iterator[str]:
         yield f"**Also** {shortened(escape(', '.join(others)), 600)}"
 
 
-def power_lines(combatant: Combatant, power: Power) -> list[str]:
+def power_lines(combatant: Combatant, power: Power, edition: str) -> list[str]:
     title = bold(power_labels(combatant, [power])[power.name])
-    values = power.ability.values
+    values = dict(power.ability.values)
+    if power.kind == "spell" and "DC" in values:
+        values["DC"] = int(values["DC"]) + dc_change(combatant, power, edition)
     numbers = [f"{name} {values[name]}" for name in ("CL", "DC") if name in values]
     assumed = ["Assumed: " + escape(", ".join(power.assumed))] * bool(power.assumed)
     return [" · ".join([title, *numbers]), *filter(None, [escape(power.text)]), *assumed]

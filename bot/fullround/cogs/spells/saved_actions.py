@@ -111,7 +111,8 @@ async def list_actions(session: Session, request: ListActions) -> Reply:
             (p.name for p in powers),
             f"{owner.name} has nothing called",
         )
-        lines = power_lines(owner, next(power for power in powers if power.name == name))
+        power = next(power for power in powers if power.name == name)
+        lines = power_lines(owner, power, session.scene().book.edition)
     else:
         lines = [f"### {escape(owner.name)}", *power_list(owner)]
     return Reply(private=[Card(one_page(lines), "gm")])

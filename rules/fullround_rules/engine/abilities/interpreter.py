@@ -134,6 +134,9 @@ def _play(use: Use, step: Step, subject: Combatant, target: Combatant) -> None:
             if formula not in use.rolled:
                 use.rolled[formula] = use.with_metamagic((formula,), *roll_healing(scene, formula))
             rolled = use.rolled[formula]
+            if step.all_nonlethal:
+                scene.watch(subject.id)
+                scene.put(changed(subject, nonlethal=0))
             heal(
                 scene,
                 use.source,

@@ -66,7 +66,7 @@ class HitDamage(NamedTuple):
         if own.features.sources:
             # Multipliers add: a doubled critical of ×2 is ×3.
             critical += total(own, "damage multiplier")
-            if copies := total(own, "weapon dice"):
+            if copies := _copies(own):
                 dice = [weapon_dice(parse(self.dice)).text] * copies + dice
             ignored = greatest(own, "ignore dr"), greatest(own, "ignore typed dr")
         kind = "weapon" if attack.deals in ("", "nonlethal") else attack.deals
@@ -102,10 +102,8 @@ def hit_damage(own: Situation, target: Situation, typed: tuple[Damage, ...]) -> 
         extras += tuple(_dice_of(own, "extra damage", extras))
     if wielded and (has_changes(own) or "strength damage" in own.features.sources):
         terms += _strength(own, attack)
-        steps = live_size(own).steps
-        # A missile reverts to its normal size when it leaves an enlarged wielder.
-        if dice and steps and not (attack.ranged and (steps > 0 or adds_strength(attack))):
-            dice = resized(dice, steps, own.me.sheet.size == "Medium")
+    if wielded and dice and own.features.sources and (steps := _size_steps(own, attack)):
+        dice = resized(dice, steps, own.me.sheet.size == "Medium")
     if extras:
         imprecise = target.is_immune("precision", "critical hits")
         extras = tuple(
@@ -115,6 +113,19 @@ def hit_damage(own: Situation, target: Situation, typed: tuple[Damage, ...]) -> 
             and not (imprecise and extra.kind == "precision")
         )
     return HitDamage(own, target, dice, terms, extras, counts_as(own))
+
+
+def _copies(own: Situation) -> int:
+    """Extra rolls of the weapon's dice. A size bonus to them makes the dice larger instead."""
+    return total_of(gather(own, "weapon dice", without=("size",)))
+
+
+def _size_steps(own: Situation, attack: AttackProfile) -> int:
+    """A thrown weapon reverts to its size as it flies, and so does Pathfinder's enlarged arrow."""
+    steps = live_size(own).steps
+    thrown = adds_strength(attack) and not is_bow(attack)
+    reverts = attack.ranged and (thrown or (steps > 0 and own.edition == "pf1"))
+    return (0 if reverts else steps) + total(own, "weapon dice") - _copies(own)
 
 
 def _dice_of(own: Situation, stat: Stat, printed: tuple[Damage, ...] = ()) -> list[Damage]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from fullround_rules.engine.effects import replace_effect
 from fullround_rules.engine.scene import Scene
 from fullround_rules.engine.stats.caveats import if_assumed, open_bonuses
+from fullround_rules.engine.stats.defence import has_lost_dex
 from fullround_rules.engine.stats.scores import has_changes, live_score
 from fullround_rules.engine.stats.situation import Situation
 from fullround_rules.engine.stats.stacking import gather
@@ -32,9 +33,10 @@ def mod_term(amount: int) -> tuple[Term, ...]:
     return (Term("mod", amount),) if amount else ()
 
 
-def save_terms(situation: Situation, save: Save) -> tuple[Term, ...]:
+def save_terms(situation: Situation, save: Save, no_dex: bool = False) -> tuple[Term, ...]:
     saver, edition = situation.me, situation.edition
-    terms = (Term(save, getattr(saver.sheet, save)), *gather(situation, "saves", save))
+    bonuses = gather(situation, "saves", save, without=("dodge",) if no_dex else ())
+    terms = (Term(save, getattr(saver.sheet, save)), *bonuses)
     if save == "reflex" and saver.helpless:
         terms += (Term("helpless", -5 - live_score(situation, "dexterity").printed),)
     elif has_changes(situation):
@@ -57,7 +59,7 @@ def saving_throw(
     kinds = with_implied(frozenset(tags))
     situation = Situation(saver, edition, saver.features, others, kinds)
     die = scene.dice.roll(20, f"{save} save")
-    terms = save_terms(situation, save) + mod_term(mod)
+    terms = save_terms(situation, save, has_lost_dex(scene, situation)) + mod_term(mod)
     total = die + total_of(terms)
     success = None if dc is None else succeeds(die, total, dc)
     caveats = if_assumed(saver, save)

@@ -27,8 +27,13 @@ def _pinned_down(target: Situation) -> bool:
     return target.me.helpless or flagged(target, "no dex")
 
 
+def has_lost_dex(scene: Scene, target: Situation) -> bool:
+    """Whether the target has no Dex to AC, whoever attacks it."""
+    return _pinned_down(target) or flat_footed(scene, target)
+
+
 def denied_dex(scene: Scene, target: Situation, attacker: Situation) -> bool:
-    if _pinned_down(target) or flat_footed(scene, target):
+    if has_lost_dex(scene, target):
         return True
     # Uncanny dodge protects against an invisible attacker, but not against `using:flat-footed`.
     aware = target.me.has("uncanny dodge") and "using flat-footed" not in attacker.facts

@@ -49,6 +49,8 @@ class Heal(Step):
     temporary: bool = False
     ends_with: str | None = None
     """The temporary hit points are lost when this effect ends."""
+    all_nonlethal: bool = False
+    """All nonlethal damage goes, however little is healed."""
 
 
 @record
