@@ -16,7 +16,7 @@ from fullround_rules.engine.scene import Scene
 from fullround_rules.engine.stats.situation import Situation
 from fullround_rules.model.abilities.effect import Effect
 from fullround_rules.model.abilities.features import Held
-from fullround_rules.model.abilities.specials import rider_ability
+from fullround_rules.model.abilities.riders import rider_ability
 from fullround_rules.model.creatures.attack import AttackProfile
 
 

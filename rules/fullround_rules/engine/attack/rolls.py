@@ -23,7 +23,7 @@ from fullround_rules.engine.stats.caveats import (
 from fullround_rules.engine.stats.defence import armour_terms
 from fullround_rules.engine.stats.stacking import flagged, gather, greatest
 from fullround_rules.model import events
-from fullround_rules.model.abilities.specials import riders_left
+from fullround_rules.model.abilities.riders import riders_left
 from fullround_rules.model.events import DAMAGING, Defence, Who, total_of
 
 Deal = Callable[[RollResolution, PendingBlow], None]

@@ -13,7 +13,7 @@ from fullround_rules.engine.stats.scores import live_score, live_size
 from fullround_rules.engine.stats.situation import Situation, situation_of
 from fullround_rules.engine.stats.stacking import flagged, gather, total
 from fullround_rules.model.abilities.effect import condition
-from fullround_rules.model.abilities.specials import riders_left
+from fullround_rules.model.abilities.riders import riders_left
 from fullround_rules.model.creatures.attack import AttackProfile
 from fullround_rules.model.creatures.sheet import SIZE_MODIFIERS, SIZES, Sheet, modifier
 from fullround_rules.model.events import Caveat, Checked, Immune, Term, Who, total_of

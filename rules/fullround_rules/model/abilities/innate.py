@@ -14,8 +14,8 @@ from fullround_rules.model.abilities.printed_buffs import (
     held_in_totals,
 )
 from fullround_rules.model.abilities.rage_powers import with_rage_powers
+from fullround_rules.model.abilities.riders import SNEAK_ATTACK_RIDER
 from fullround_rules.model.abilities.specials import (
-    SNEAK_ATTACK_RIDER,
     held_specials,
     played_specials,
 )

@@ -1,0 +1,79 @@
+"""What a hit does besides damage: the ability behind `plus poison`, or that there is none."""
+
+import re
+from functools import lru_cache
+
+from fullround_rules.model.abilities.ability import Ability
+from fullround_rules.model.abilities.specials import played_specials
+from fullround_rules.model.abilities.step_syntax import (
+    literal,
+    read_rider,
+    read_score_damage,
+)
+from fullround_rules.model.abilities.steps import (
+    SavingThrow,
+    Step,
+)
+from fullround_rules.model.creatures.attack import AttackProfile
+from fullround_rules.model.creatures.printed_abilities import SAVES
+from fullround_rules.model.creatures.sheet import Sheet
+from fullround_rules.model.syntax.damage import read_damage
+
+_NEEDS_MORE_THAN_A_HIT = re.compile(r"[^.]*\b(twice|two|both|critical|helpless|grappl)")
+SNEAK_ATTACK_RIDER = re.compile(r"(?i)sneak(?: attack)?:? \(?\+?([1-9][0-9]?d[1-9][0-9]?)\)?")
+
+
+def rider_ability(sheet: Sheet, rider: str) -> Ability | None:
+    """The ability for a rider such as `plus poison` or `plus 1d4 Con drain`, if it is automated."""
+    if ability := _spelt_out(rider):
+        return _with_its_save(sheet, rider) or ability
+    name = rider.lower()
+    for played in played_specials(sheet):
+        special, ability = played.special, played.ability
+        names = (special.name, special.affliction.name if special.affliction else "")
+        # An uncatalogued special's damage may be conditional, so apply it only if it has a save.
+        plain = special.save and not (ability.id or _NEEDS_MORE_THAN_A_HIT.match(special.text))
+        compulsory = "rider" in ability.tags or plain
+        if name in names and compulsory and "use" in ability.on:
+            return ability
+    return None
+
+
+def _with_its_save(sheet: Sheet, rider: str) -> Ability | None:
+    """The special whose text allows a save against the very damage that a rider spells out."""
+    dealt = read_score_damage(rider) and read_damage(rider)
+    for special, ability, _ in played_specials(sheet):
+        avoidable = special.save and not (ability.id or special.affliction)
+        if avoidable and special.damage and read_damage(special.damage) == dealt:
+            return ability
+    return None
+
+
+def riders_left(sheet: Sheet, attack: AttackProfile, riders: tuple[str, ...]) -> tuple[str, ...]:
+    """A hit's optional or unautomated riders, plus a grab or trip that 3.5 lists as a special."""
+    left = tuple(
+        rider
+        for rider in riders
+        if not (rider_ability(sheet, rider) or SNEAK_ATTACK_RIDER.fullmatch(rider))
+    )
+    if not (sheet.specials and attack.natural) or attack.ranged:
+        return left
+    printed = {rider for routine in sheet.routines for a in routine for rider in a.riders}
+    apart = {played.ability.id for played in played_specials(sheet)} - printed
+    return left + tuple(name for name in ("grab", "trip") if name in apart)
+
+
+def _with_bracketed_save(rider: str) -> Step | None:
+    """`1d4 str damage [dc 14 fort negates]`."""
+    damage, *bracket = re.split(r" [(\[]", rider, maxsplit=1)
+    words = " ".join(bracket)
+    dc, save = re.search(r"dc (\d\d?)\b", words), next((s for s in SAVES if s[:3] in words), None)
+    if not (dc and save and read_score_damage(damage)):
+        return None
+    return SavingThrow(save, dc[1], literal(damage), "half" in words)
+
+
+@lru_cache(maxsize=1024)
+def _spelt_out(rider: str) -> Ability | None:
+    step = read_rider(rider) or _with_bracketed_save(rider.lower())
+    return Ability("", "special", on={"use": (step,)}) if step else None

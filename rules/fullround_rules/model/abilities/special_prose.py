@@ -1,0 +1,97 @@
+"""What the words of a special's paragraph and bracket say, beyond its numbers."""
+
+import re
+from typing import Literal
+
+from fullround_rules.model.abilities.ability import Ability
+from fullround_rules.model.creatures.printed_abilities import Special
+from fullround_rules.model.syntax.damage import DAMAGE_KINDS
+
+_IMMUNE_KIND = re.compile(r"\b([a-z]+) are immune")
+_HARMS_SOMEONE = re.compile(
+    r"(?:^|\.)(?=[^.]*\b(?:target|creature|foe|opponent|victim|enem|anyone|those|whoever))"
+    r"[^.]*\b(?:deal|take|taking|inflict|suffer)[^.]*\bdamage"
+)
+_TAGS = (
+    *("mind-affecting", "charm", "compulsion", "fear"),
+    *("poison", "disease", "death", "sleep", "paralysis"),
+)
+_IS_AN_EFFECT = re.compile(
+    r"\b(?:(?:is|as)(?: also)? an?|are|this|dc against the) "
+    r"((?:[a-z-]+,? ){1,5}?)effect"
+)
+LASTS_UNTIL_UNDONE = (None, "petrified", "pinned", "prone")
+_SENTENCE_END = re.compile(r"(?<!\bft)(?<!\bvs)\.(?: |$)")
+_NO_RULE = re.compile(r"(?:the|this) (?:save )?(?:dcs? |save )?(?:is|are) .*(?:based|effect)")
+_HALVES = re.compile(
+    r"\bhalf (?:of (?:this|the|which) (?:damage )?is )?([a-z]+)(?: damage)?,? (?:and )?"
+    r"half (?:is )?([a-z]+)"
+)
+_CONDITIONS = frozenset(
+    ("cowers", "cowering", "frightened", "nauseated", "panicked", "paralysed", "shaken", "sickened")
+)
+_DIVINE = ("holy", "unholy", "divine")
+
+
+def is_a_beasts_rage(text: str) -> bool:
+    """Whether the paragraph gives a rage's numbers, with no bonus on Will saves."""
+    return bool(re.search(r"\+4 (?:to )?Str.*\+4 (?:to )?Con.*-2 ", text)) and "Will" not in text
+
+
+def names_another_condition(special: Special, usual: str | None) -> bool:
+    """Whether the ability's paragraph has a condition of its own, which was not read."""
+    if usual in LASTS_UNTIL_UNDONE:
+        return False
+    words = re.findall(r"[a-z]+", special.text.lower().replace("paralyz", "paralys"))
+    return not _CONDITIONS.isdisjoint(set(words) - {usual})
+
+
+def in_halves(special: Special) -> str | None:
+    """The damage, with the two kinds that its paragraph gives it. None if it can't be divided."""
+    halves = _HALVES.search(special.text.lower())
+    amount = re.fullmatch(r"(\d+)(d\d+)?(\+\d+)?", special.damage or "")
+    if not (halves and amount and halves[1] in DAMAGE_KINDS):
+        return special.damage
+    if halves[2] in _DIVINE:
+        return f"{special.damage} {halves[1]} half-divine"
+    if int(amount[1]) % 2 or amount[3] or halves[2] not in DAMAGE_KINDS:
+        return None
+    return ", ".join(f"{int(amount[1]) // 2}{amount[2] or ''} {kind}" for kind in halves.groups())
+
+
+def left_of(special: Special, entry: Ability) -> str:
+    """What is not played. A creature's own paragraph may add anything to a catalogued ability."""
+    sentences = filter(None, _SENTENCE_END.split(special.text.lower()))
+    rules = sum(not _NO_RULE.match(sentence) for sentence in sentences)
+    is_read = bool(special.damage or special.condition or special.affliction)
+    # An uncatalogued ability shows its paragraph when it is used, but not when it follows a hit.
+    is_hidden = entry.id or (special.weapon and special.save)
+    more = "the rest of its description" if is_hidden and rules > is_read else ""
+    return ", and ".join(filter(None, (entry.left, more)))
+
+
+def states_damage(special: Special) -> bool:
+    """Whether an ability's own words say that it deals its damage, and to whom."""
+    in_bracket = (special.dice or special.damage or "").partition(" ")[0] in special.detail.lower()
+    if special.save and (special.half or not in_bracket):
+        return True
+    # Damage in prose that has no save and no bracket may belong to some other effect.
+    return in_bracket and bool(_HARMS_SOMEONE.search(special.text.lower()))
+
+
+def touch_attack(special: Special) -> Literal["melee", "ranged"] | None:
+    """The touch attack in a bracket such as `(+3 ranged touch)`."""
+    found = re.search(r"[+-]\d+ (melee|ranged) touch", special.detail.lower())
+    return ("melee" if found[1] == "melee" else "ranged") if found else None
+
+
+def tags_in(text: str) -> list[str]:
+    """The kinds of effect that an ability is said to be, and not those that it only mentions."""
+    words = re.findall(r"[a-z-]+", " ".join(_IS_AN_EFFECT.findall(text.lower())))
+    return [tag for tag in _TAGS if tag in words]
+
+
+def immune_kinds(special: Special) -> list[str]:
+    """The kinds of creature in a bracket such as `(elves are immune)`."""
+    found = _IMMUNE_KIND.findall(special.detail.lower())
+    return [kind.replace("ves", "f").removesuffix("s") for kind in found]
