@@ -50,7 +50,7 @@ async def require_turn(session: Session, turn: OnTurn) -> None:
     encounter = session.encounter
     if encounter.round and (turn.fight, turn.round) == (encounter.fight, encounter.round):
         named = encounter.find(turn.acting)
-        if named.position == encounter.now if named else await _began_it(session, turn.acting):
+        if encounter.is_up(named) if named else await _began_it(session, turn.acting):
             return
     raise Refusal("That turn has already ended.")
 

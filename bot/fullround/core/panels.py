@@ -36,12 +36,13 @@ def own(session: Session, combatant_id: int) -> Combatant:
 
 def actors(session: Session) -> list[Combatant]:
     """The combatants that the caller can act as, the likeliest first."""
-    waiting, now = {c.id for c in session.yet_to_attack}, session.encounter.now
+    waiting = {c.id for c in session.yet_to_attack}
+    acting = {c.id for c in session.encounter.acting}
     mine = [c for c in session.visible if session.owns(c)]
     user = session.caller.user
 
     def order(c: Combatant) -> tuple[bool, ...]:
-        off_turn = now is None or c.position != now
+        off_turn = c.id not in acting
         return off_turn, c.down, c.id not in waiting, c.owner not in (None, user), bool(c.summoner)
 
     return sorted([c for c in mine if c.life != "dead"] or mine, key=order)

@@ -141,7 +141,7 @@ def grappling_buttons(panel: Panel, c: Combatant, encounter: Encounter) -> list[
 def waiting_buttons(panel: Panel, c: Combatant, encounter: Encounter) -> list[Button]:
     if c.delaying:
         return [_do(panel, "Step back in", "resume")]
-    if not encounter.round or c.position != encounter.now:
+    if not encounter.is_up(c):
         return []
     defence = [_do(panel, "Total defence", "defend")] * c.can_attack
     return [*defence, _do(panel, "Delay", "delay")]

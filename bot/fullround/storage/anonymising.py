@@ -14,6 +14,7 @@ from sqlalchemy import delete, select, update
 from fullround.storage.codec import DAMAGE, Document, Kind, packed, unpacked
 from fullround.storage.database import Database
 from fullround.storage.deletion import ERASED
+from fullround.storage.history import numbers_in
 from fullround.storage.models import NO_NAME, NOBODY, Place
 from fullround.storage.schema import channels, entries, in_place, members, states
 
@@ -102,8 +103,8 @@ class Anonymiser:
     async def _leave_channel(self) -> None:
         here = in_place(channels, self._place)
         async with self._database.transaction(self._place) as connection:
-            gms = (await connection.scalar(select(channels.c.gms).where(here)) or "").split()
-            others = " ".join(gm for gm in gms if int(gm) != self._user)
+            gms = numbers_in(await connection.scalar(select(channels.c.gms).where(here)) or "")
+            others = " ".join(str(gm) for gm in gms if gm != self._user)
             await connection.execute(update(channels).where(here), {"gms": others})
             await connection.execute(
                 delete(members).where(

@@ -18,7 +18,7 @@ from sqlalchemy import (
 
 from fullround.storage.models import Place
 
-REVISION = "0008"
+REVISION = "0009"
 """The last migration."""
 
 metadata = MetaData()

@@ -11,7 +11,7 @@ from fullround_rules.analysis.tactics import Melee
 from fullround_rules.dice.source import Die
 from fullround_rules.engine.attack.orders import AttackOrder
 from fullround_rules.engine.encounter.roster import change_rules
-from fullround_rules.engine.encounter.turns import next_turn, start_fight
+from fullround_rules.engine.encounter.turns import next_turn, start_fight, still_up
 from fullround_rules.errors import Refusal
 from fullround_rules.model.events import Attacked, Used
 from fullround_rules.model.settings import Rules
@@ -124,7 +124,7 @@ def _fight(encounter: Encounter, die: Die, rated: dict[int, list[Rated]], result
     turn_work = _TURN_WORK + _WORK_PER_COMBATANT * len(scene.combatants)
     work = turn_work * len(scene.combatants) // 2
     dropped: set[int] = set()
-    waiting = [c.id for c in scene.combatants.values() if c.position == scene.now]
+    waiting = [c.id for c in still_up(scene)]
     while True:
         party, foes = [], []
         for combatant in scene.combatants.values():
@@ -153,7 +153,7 @@ def _fight(encounter: Encounter, die: Die, rated: dict[int, list[Rated]], result
             scene.events.clear()
         else:
             next_turn(scene)
-            waiting = [c.id for c in scene.combatants.values() if c.position == scene.now]
+            waiting = [c.id for c in still_up(scene)]
 
     if not party:
         results.defeats += 1

@@ -33,6 +33,7 @@ class Scene:
         self.fight = encounter.fight
         self.round = encounter.round
         self.now: Position | None = encounter.now
+        self.also = encounter.also
         self.surprise = encounter.surprise
         self.next_id = encounter.next_id
         self.events: list[Event] = []
@@ -58,6 +59,9 @@ class Scene:
 
     def who(self, combatant_id: int) -> Who:
         return Who.of(self.combatants[combatant_id])
+
+    def is_up(self, combatant: Combatant) -> bool:
+        return self.now is not None and combatant.position in (self.now, *self.also)
 
     def guard_broke(self, before: Combatant) -> bool:
         """Whether the guard that was up in `before` is now broken."""
@@ -121,6 +125,7 @@ class Scene:
             now=self.now,
             surprise=self.surprise,
             next_id=self.next_id,
+            also=self.also,
         )
         return encounter, tuple(self.events)
 

@@ -111,6 +111,8 @@ class DamageRoll:
     """Between `rolled` and `dealt`: `save`, `DR`, `resistance`, `immunity`, `vulnerability`,
     `half`, `incorporeal`, `minimum`."""
     nonlethal: bool = False
+    extras: tuple[tuple[str, str], ...] = ()
+    """The last dice of the formula, each with what added it: `3d6` and `sneak attack`."""
 
 
 @record
@@ -245,6 +247,8 @@ class Attacked(OfTheTable):
     """Targets left alone because of sanctuary."""
     spell: bool = False
     """The attack is a spell's or ability's touch attack, whose effects are the next events."""
+    repeated: bool = False
+    """A full attack by someone who had already attacked in this turn."""
 
     @property
     def blows(self) -> tuple[Blow, ...]:
@@ -484,11 +488,11 @@ class Offered(About):
 
 @record
 class Narrated(Event):
-    """A user's own words: a fighter's line, the scene, or how a killing blow looked."""
+    """A user's own words: a fighter's line, the scene, how a killing blow looked, or a post."""
 
     tag = "narrated"
 
-    kind: Literal["say", "scene", "blow"]
+    kind: Literal["say", "scene", "blow", "prose"]
     text: str
     """Empty once its author has been forgotten."""
     author: int

@@ -7,6 +7,7 @@ from fullround_rules.records import changed, record
 
 Edition = Literal["pf1", "3.5"]
 Dying = Literal["auto", "edition", "pf1", "3.5"]
+Turns = Literal["single", "blocks"]
 Voice = Literal["heroic", "grim", "plain", "off"]
 
 
@@ -40,6 +41,7 @@ class Rules:
     remind_hours: int = setting(
         0, "Remind whoever is up, once, after this many quiet hours. 0 is never", least=0, most=720
     )
+    turns: Turns = setting("single", "blocks lets neighbours on one side act in any order")
     settings: tuple[SystemSettings, ...] = ()
     """The systems' own settings. A system with no entry uses its defaults."""
     chosen: bool = False

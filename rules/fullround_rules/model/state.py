@@ -122,6 +122,10 @@ class Combatant:
     held_by: tuple[Hold, ...] = ()
     tended: bool = False
     """Stable through another's aid, and so losing no more hit points."""
+    done_round: int = 0
+    """The last round in which the combatant ended its part of a block."""
+    counts_bonuses_vs: tuple[str, ...] = ()
+    """While a fix replays a roll: what its owner says that the roll was against."""
 
     def state_of(self, kind: type[S]) -> S:
         found = self.systems.get(kind.system)
@@ -248,12 +252,17 @@ class Encounter:
     surprise: bool = False
     """Whether round 1 is a surprise round."""
     next_id: int = 1
+    also: tuple[Position, ...] = ()
+    """Under `turns:blocks`, the places after `now` that share its turn."""
+
+    def is_up(self, combatant: Combatant) -> bool:
+        return self.now is not None and combatant.position in (self.now, *self.also)
 
     @property
     def acting(self) -> tuple[Combatant, ...]:
-        """Whose turn it is: one combatant, or the living members of a group."""
-        block = [c for c in self.combatants if self.now and c.position == self.now]
-        return tuple([c for c in block if c.life != "dead"] or block[:1])
+        """Whose turn it is: one combatant, or those of a group or block who are not done."""
+        up = [c for c in self.combatants if self.is_up(c)]
+        return tuple([c for c in up if c.life != "dead" and c.done_round != self.round] or up[:1])
 
     def find(self, combatant_id: int) -> Combatant | None:
         return next((c for c in self.combatants if c.id == combatant_id), None)

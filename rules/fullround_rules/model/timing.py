@@ -12,7 +12,7 @@ DAY = 24 * HOUR
 
 @record
 class Position:
-    """A place in the initiative order. Combatants that share one act as a block."""
+    """A place in the initiative order. A group shares one."""
 
     count: int
     rank: float

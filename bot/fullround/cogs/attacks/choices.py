@@ -63,7 +63,7 @@ def sheet_ways(sheet: Sheet) -> list[Way]:
 def remember_attack(scene: Scene, order: AttackOrder, request: Request) -> None:
     """An attack of opportunity, or one on a bare AC, leaves the usual attack as it was."""
     attacker = scene[order.attacker]
-    if min(order.attacker, *order.targets) < 0 or attacker.position != scene.now:
+    if min(order.attacker, *order.targets) < 0 or not scene.is_up(attacker):
         return
     options = {k: str(v) for k, v in request.model_dump(include=_KEPT).items() if v}
     lasting = (o for o in order.using if o.name not in _ONE_OFF and not OPTIONS[o.name].adds_up)
@@ -112,7 +112,7 @@ def switched(c: Combatant, way: Way, full: bool) -> Way:
 
 def within_limits(c: Combatant, way: Way, encounter: Encounter) -> Way:
     """A single attack, for someone who has no time for more or whose turn it is not."""
-    limited = against_full_attack(c, encounter) or c.position != encounter.now
+    limited = against_full_attack(c, encounter) or not encounter.is_up(c)
     return switched(c, way, False) if limited else way
 
 

@@ -123,7 +123,7 @@ class Add(SheetRequest):
     flat_footed: FlatFooted = None
     ally: Annotated[bool, flag("On the party's side")] = False
     unseen: Annotated[bool, flag("Hidden from players until you reveal it")] = False
-    group: Annotated[bool, flag("They share one initiative and act as a block")] = False
+    group: Annotated[bool, flag("They share one initiative and one turn")] = False
 
 
 class Remove(Request):

@@ -11,6 +11,7 @@ from fullround.core.request import EnteredDice, Press, Request, Suggest, flag, t
 from fullround.core.session import Later, Session
 from fullround.presentation.controls import NextTurn, StartFight
 from fullround.presentation.reply import Reply
+from fullround.presentation.text import listed
 from fullround.storage.models import Entry
 from fullround_rules.engine.encounter import roster, turns
 from fullround_rules.errors import NotAllowed, Refusal
@@ -101,10 +102,14 @@ async def start(session: Session, request: Start) -> Reply | Later:
 async def next_turn(session: Session, request: Next) -> Reply | Later:
     acting = session.encounter.acting
     if acting and not any(map(session.owns, acting)):
-        whose = next((c.name for c in acting if not c.unseen), "the GM")
-        raise NotAllowed(f"It is not your turn: {whose} is up.")
+        whose = [c.name for c in acting if not c.unseen] or ["the GM"]
+        are = "are" if whose[1:] else "is"
+        raise NotAllowed(f"It is not your turn: {listed(whose, 4)} {are} up.")
     scene = session.scene(request.dice)
-    turns.next_turn(scene)
+    if session.encounter.also and not session.is_gm:
+        turns.finish_turn(scene, [c.id for c in acting if session.owns(c)])
+    else:
+        turns.next_turn(scene)
     return await answer_with_turn(session, await session.record(scene))
 
 

@@ -27,7 +27,7 @@ def packets_of(action: AttackAction, blow: PendingBlow) -> list[Packet]:
         return []
     whole = damage.packets()[0]
     half = max(0, lowest(parse(damage.dice)) + whole.flat) // 2
-    return [whole._replace(dice=(), flat=half, at_least_one=False, extras=0)]
+    return [whole._replace(dice=(), flat=half, at_least_one=False, extras=0, named=())]
 
 
 def concealment(action: AttackAction, blow: PendingBlow) -> tuple[int, int]:

@@ -66,7 +66,7 @@ def attack(scene: Scene, order: AttackOrder, deal: Deal = deal) -> None:
 
 def _remember(action: AttackAction) -> None:
     scene, attacker, weapon = action.scene, action.attacker, action.order.routine[0]
-    if attacker.position == scene.now and attacker.attacked_round != scene.round:
+    if scene.is_up(attacker) and attacker.attacked_round != scene.round:
         attacker = scene.put(changed(attacker, attacked_round=scene.round))
     if attacker.wielding != weapon.name and is_held(weapon) and not action.order.spell:
         scene.put(changed(attacker, wielding=weapon.name))
@@ -220,7 +220,7 @@ def _strike_without_rolling(action: AttackAction) -> None:
 
 
 def _recorded(action: AttackAction, rolls: tuple[AttackRoll, ...]) -> Attacked:
-    scene, order = action.scene, action.order
+    scene, order, attacker = action.scene, action.order, action.attacker
     return Attacked(
         attacker=scene.who(order.attacker),
         targets=tuple(map(scene.who, action.targets)),
@@ -231,5 +231,6 @@ def _recorded(action: AttackAction, rolls: tuple[AttackRoll, ...]) -> Attacked:
         aim=order.aim,
         called=order.called,
         spell=order.spell,
+        repeated=order.full and scene.is_up(attacker) and attacker.attacked_round == scene.round,
         warded=tuple(scene.who(target) for target in order.targets if target not in action.targets),
     )

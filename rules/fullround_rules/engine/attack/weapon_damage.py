@@ -44,6 +44,7 @@ class HitDamage(NamedTuple):
             extras += _dice_of(own, "critical damage") * max(1, attack.multiplier - 1)
         dice, flat = [], total_of(self.terms)
         others: list[Packet] = []
+        named = []
         for extra in extras:
             if (energy := extra.kind.partition(" ")[0]) in ENERGIES:
                 # One packet for each energy, since resistance applies once to a hit.
@@ -58,6 +59,7 @@ class HitDamage(NamedTuple):
                 others.append(Packet("untyped", (extra.dice,), 0, self._reach(""), True))
             elif extra.kind == "precision" or parse(extra.dice).has_dice:
                 dice.append(extra.dice)
+                named.append((extra.dice, extra.source or extra.kind))
             else:
                 flat += lowest(parse(extra.dice))
         if self.dice is None:
@@ -72,7 +74,10 @@ class HitDamage(NamedTuple):
         kind = "weapon" if attack.deals in ("", "nonlethal") else attack.deals
         rolled, flat = (*[self.dice] * critical, *dice), flat * critical
         traits = self.traits if kind == "weapon" else self.traits - _REACHES | self._reach(kind)
-        return [Packet(kind, rolled, flat, traits, nonlethal, True, len(dice), ignored), *others]
+        whole = Packet(
+            kind, rolled, flat, traits, nonlethal, True, len(dice), ignored, tuple(named)
+        )
+        return [whole, *others]
 
     def _reach(self, kind: str) -> frozenset[str]:
         """Traits for energy damage, which is as magical as its weapon unless it is force."""
@@ -132,7 +137,9 @@ def _dice_of(own: Situation, stat: Stat, printed: tuple[Damage, ...] = ()) -> li
     """Extra damage dice, leaving out qualities and sneak attack that `printed` already includes."""
     found = {}
     for source in applying(own, stat):
-        extra = Damage(source.modifier.dice or "0", source.modifier.of)
+        extra = Damage(
+            source.modifier.dice or "0", source.modifier.of, None, source.held.effect.name
+        )
         innate = source.held.ability.kind in ("quality", "special")
         if not (innate and any(_is_the_same(extra, other) for other in printed)):
             found[source.held.effect.name, source.held.effect.choice, source.place] = extra

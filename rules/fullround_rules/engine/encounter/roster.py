@@ -1,7 +1,7 @@
 """Who is at the table, and keeping their numbers in step with the rules."""
 
 from fullround_rules.engine.effects import add_effect
-from fullround_rules.engine.encounter.turns import end_fight, next_turn, take_position
+from fullround_rules.engine.encounter.turns import end_fight, next_turn, still_up, take_position
 from fullround_rules.engine.rulebook import Rulebook
 from fullround_rules.engine.scene import Scene
 from fullround_rules.engine.stats.vitals import max_hp_of, settled_unless_dead, with_scores_at_zero
@@ -46,10 +46,10 @@ def summon(scene: Scene, summoner: Combatant, creature: Combatant, rounds: int) 
 
 def leave(scene: Scene, combatant_ids: list[int]) -> None:
     """Remove combatants. If the current turn was theirs, it passes."""
-    theirs = scene.now and any(scene[leaver].position == scene.now for leaver in combatant_ids)
+    theirs = any(scene.is_up(scene[leaver]) for leaver in combatant_ids)
     for combatant_id in combatant_ids:
         scene.remove(combatant_id)
-    if theirs and not any(c.position == scene.now and c.life != "dead" for c in scene.in_order()):
+    if theirs and not still_up(scene):
         if any(c.life != "dead" for c in scene.in_order()):
             next_turn(scene)
         else:

@@ -74,7 +74,10 @@ def reposition(scene: Scene, block: Sequence[Combatant]) -> None:
         take_position(scene, combatant.id)
     _bring_summons(scene)
     new = scene[block[0].id].position
-    if new and was == now and not any(c.position == now for c in scene.in_order()):
+    if new and scene.also and was in (now, *scene.also):
+        # The block goes on without whoever has left it.
+        finish_turn(scene, ())
+    elif new and was == now and not any(c.position == now for c in scene.in_order()):
         first, last = sorted((now.order, new.order))
         if any(first < position.order < last for position in _positions(scene)):
             next_turn(scene)
@@ -117,19 +120,30 @@ def _positions(scene: Scene) -> list[Position]:
 
 
 def next_turn(scene: Scene) -> None:
-    now = _now(scene)
+    order = (_now(scene), *scene.also)[-1].order
     if all(c.life == "dead" for c in scene.combatants.values()):
         raise Refusal("Nobody is left to take a turn.", "/encounter end")
-    for combatant in [c for c in scene.combatants.values() if c.systems and c.position == now]:
+    for combatant in [c for c in scene.combatants.values() if c.systems and scene.is_up(c)]:
         for system in systems_on(scene):
             system.turn_ends(scene, scene[combatant.id])
-    order = now.order
     later = next((p for p in _positions(scene) if p.order > order), None)
     if later is None:
         scene.report()
         scene.emit(RoundEnded(scene.round, scene.standings()))
         scene.round += 1
     _begin_turn(scene, later or _positions(scene)[0])
+
+
+def finish_turn(scene: Scene, combatant_ids: Collection[int]) -> None:
+    """These members of a block are done. The turn passes once all of them are."""
+    for combatant_id in combatant_ids:
+        scene.put(changed(scene[combatant_id], done_round=scene.round))
+    if not still_up(scene):
+        next_turn(scene)
+
+
+def still_up(scene: Scene) -> list[Combatant]:
+    return [c for c in _turn_takers(scene) if scene.is_up(c) and c.done_round != scene.round]
 
 
 def _now(scene: Scene) -> Position:
@@ -139,11 +153,11 @@ def _now(scene: Scene) -> Position:
 
 
 def _begin_turn(scene: Scene, position: Position) -> None:
-    scene.now = position
-    _end_expired(scene, TurnTime(scene.round, position))
+    scene.now, scene.also = position, _neighbours(scene, position)
+    _end_expired(scene, position)
     scene.dismiss_summons()
     _bring_summons(scene)
-    block = sorted([c for c in _turn_takers(scene) if c.position == position], key=attrgetter("id"))
+    block = sorted(still_up(scene), key=lambda c: ((c.position or position).order, c.id))
     for combatant in block:
         _tick_once(scene, combatant.id)
     scene.settle()
@@ -152,9 +166,30 @@ def _begin_turn(scene: Scene, position: Position) -> None:
     if not up and any(not c.down for c in scene.combatants.values()):
         next_turn(scene)
         return
+    if scene.also and any(not scene[c.id].down for c in up):
+        # Nobody should have to wait for the fallen to say that they are done.
+        for fallen in [scene[c.id] for c in block if scene[c.id].down]:
+            scene.put(changed(fallen, done_round=scene.round))
+        up = [c for c in up if not scene[c.id].down]
     scene.emit(TurnBegan(scene.round, tuple(map(Who.of, up or block))))
     if all(scene[c.id].life == "dead" for c in block) and _positions(scene):
         next_turn(scene)
+
+
+def _neighbours(scene: Scene, first: Position) -> tuple[Position, ...]:
+    """The later places of a block. A fallen foe has no turn, so it does not part two allies."""
+    if scene.book.rules.turns != "blocks":
+        return ()
+    later = (c for c in _turn_takers(scene) if c.position and c.position.order >= first.order)
+    side = None
+    places: dict[Position, None] = {}
+    for combatant in sorted(later, key=lambda c: (c.position or first).order):
+        if _has_a_turn(combatant) or combatant.sheet.regeneration or combatant.sheet.fast_healing:
+            if side not in (None, combatant.foe) and combatant.position not in places:
+                break
+            side = combatant.foe if side is None else side
+        places[combatant.position or first] = None
+    return tuple(place for place in places if place != first)
 
 
 def _bring_summons(scene: Scene) -> None:
@@ -168,9 +203,16 @@ def _has_a_turn(combatant: Combatant) -> bool:
     return combatant.life != "dead" if combatant.owner is not None else not combatant.down
 
 
-def _end_expired(scene: Scene, now: TurnTime) -> None:
+def _end_expired(scene: Scene, position: Position) -> None:
+    """A block's members all have their effects end as it begins."""
+    now = TurnTime(scene.round, position).order
+    shared = [TurnTime(scene.round, place) for place in scene.also]
     for combatant in [c for c in scene.combatants.values() if c.effects]:
-        finish_effects(scene, combatant.id, lambda e: bool(e.ends and e.ends.order <= now.order))
+        finish_effects(
+            scene,
+            combatant.id,
+            lambda e: bool(e.ends and (e.ends.order <= now or e.ends in shared)),
+        )
 
 
 def _tick_once(scene: Scene, combatant_id: int) -> None:
@@ -202,7 +244,7 @@ def delay(scene: Scene, combatant_id: int) -> None:
     combatant = scene[combatant_id]
     if combatant.delaying:
         position = _just_before_now(scene)
-        scene.put(changed(combatant, delaying=False, position=position, group=None))
+        scene.put(changed(combatant, delaying=False, done_round=0, position=position, group=None))
         scene.emit(Waited(Who.of(combatant), "stepped in"))
         _begin_turn(scene, position)
     else:
@@ -223,12 +265,16 @@ def ready(scene: Scene, combatant_id: int, trigger: str) -> None:
 
 
 def _wait(scene: Scene, combatant: Combatant, event: Waited) -> None:
-    now = _now(scene)
-    if combatant.position != now:
+    _now(scene)
+    if not scene.is_up(combatant):
         raise NotAllowed(f"{combatant.name} can only delay or ready on their own turn.")
     scene.put(combatant)
     scene.emit(event)
-    block = [c for c in scene.in_order() if c.position == now and c.life != "dead"]
+    if scene.also:
+        summoned = (c.id for c in scene.in_order() if c.summoner == combatant.id)
+        finish_turn(scene, [combatant.id, *summoned])
+        return
+    block = still_up(scene)
     block = [c for c in block if c.summoner not in {each.id for each in block}]
     if all(c.delaying or c.readied_action is not None for c in block):
         next_turn(scene)
@@ -266,6 +312,7 @@ def end_fight(scene: Scene) -> None:
                 delaying=False,
                 readied_action=None,
                 attacked_round=0,
+                done_round=0,
             )
         )
-    scene.round, scene.now, scene.surprise = 0, None, False
+    scene.round, scene.now, scene.also, scene.surprise = 0, None, (), False

@@ -39,6 +39,8 @@ class Packet(NamedTuple):
     """How many of the last dice are extra damage. They have their own role, for amending."""
     ignores_dr: tuple[int, int] = (0, 0)
     """Points of DR ignored: of any DR, and of DR other than DR/—."""
+    named: tuple[tuple[str, str], ...] = ()
+    """The last dice, each with what added it."""
 
     @property
     def formula(self) -> str:
@@ -116,7 +118,9 @@ def soak(
     if target.edition == "3.5" and target.me.sheet.regeneration and "direct" not in packet.traits:
         stoppers = target.me.sheet.regeneration_stopped_by
         nonlethal = nonlethal or {packet.kind, *packet.traits}.isdisjoint(stoppers)
-    return DamageRoll(packet.kind, packet.formula, dice, rolled, amount, tuple(terms), nonlethal)
+    return DamageRoll(
+        packet.kind, packet.formula, dice, rolled, amount, tuple(terms), nonlethal, packet.named
+    )
 
 
 def _answers(target: Situation, stat: Stat, packet: Packet) -> set[str]:

@@ -77,6 +77,8 @@ class Situation:
         return any(self._is_against(kind, saving) for kind in kinds.split(" or "))
 
     def _is_against(self, kind: str, saving: bool) -> bool:
+        if kind in self.me.counts_bonuses_vs:
+            return True
         if kind in ("melee", "ranged"):
             return self.holds(kind)
         # A save against fire is against that energy, and not against all that a fire giant does.

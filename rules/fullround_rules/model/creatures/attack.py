@@ -22,6 +22,8 @@ class Damage:
     """One of ENERGIES, `precision`, `nonlethal`, any other word (`holy`), or empty."""
     vs: str | None = None
     """If set, the damage applies only against this kind of foe."""
+    source: str = ""
+    """The quality, effect or ability that adds these dice to a weapon's own."""
 
 
 @record

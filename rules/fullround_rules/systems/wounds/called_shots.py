@@ -35,7 +35,7 @@ def check_none_made(action: AttackAction) -> None:
     scene, attacker = action.scene, action.attacker
     attacked = scene.round and attacker.attacked_round == scene.round
     called = attacked and attacker.state_of(Openings).called_shot_round == scene.round
-    if called and attacker.position == scene.now:
+    if called and scene.is_up(attacker):
         scene.limit(f"{attacker.name}'s called shot was this turn's only attack.", "/next")
 
 
@@ -50,7 +50,7 @@ def declare(action: AttackAction, part: str) -> None:
     openings = attacker.state_of(Openings)
     if scene.round and openings.called_shot_round == scene.round:
         scene.limit(f"{attacker.name} has already made a called shot this round.")
-    elif attacker.position and attacker.position != scene.now:
+    elif attacker.position and not scene.is_up(attacker):
         scene.limit(f"{attacker.name} can make a called shot only on their own turn.", "/attack")
     elif scene.round and attacker.attacked_round == scene.round:
         scene.limit(f"A called shot opens a turn, and {attacker.name} has already attacked.")

@@ -1,0 +1,73 @@
+"""`turns:blocks`: neighbours on one side share a turn."""
+
+import pytest
+
+SET_UP = """
+/rules set preset:plain turns:blocks
+/encounter add name:Orc ac:17 hp:50 hd:4 at:5 attacks:club +5 (1d1)
+/encounter add name:Wolf ac:17 hp:50 hd:4 at:4 attacks:bite +5 (1d1)
+@ana /encounter join name:Brakka ac:18 hp:40 hd:5 at:20 attacks:axe +5 (1d1+9)
+@bo /encounter join name:Pip ac:18 hp:40 hd:5 at:15 attacks:rapier +5 (1d1+2)
+"""
+
+
+@pytest.fixture
+async def party(game):
+    await game(SET_UP)
+    return game
+
+
+def up(game):
+    return [c.name for c in game.encounter.acting]
+
+
+async def test_a_player_who_is_done_cannot_end_the_others_turn(party):
+    await party("/encounter start\n@ana /next")
+    assert "Pip is up" in await party.refused("@ana /next")
+    await party("@bo /next")
+    assert up(party) == ["Orc", "Wolf"]
+
+
+async def test_every_member_ticks_as_the_block_begins_and_only_then(party):
+    await party("/effect add target:party name:bleed 2\n/encounter start")
+    assert (party["Brakka"].hp, party["Pip"].hp) == (38, 38)
+    await party("@ana /next\n@bo /next")
+    assert (party["Brakka"].hp, party["Pip"].hp) == (38, 38)
+
+
+async def test_a_later_members_effect_lasts_until_the_block_comes_round(party):
+    await party("/encounter start\n@bo /effect add target:Orc name:shaken rounds:1\n/next")
+    assert party["Orc"].effects
+    await party("/next")
+    assert not party["Orc"].effects
+
+
+@pytest.mark.parametrize(("damage", "acting"), [(0, ["Brakka"]), (6, ["Brakka", "Pip"])])
+async def test_only_a_foe_on_its_feet_parts_two_allies(party, damage, acting):
+    await party("/encounter add name:Rat ac:10 hp:5 hd:1 at:17")
+    await party(f"/encounter edit target:Rat field:hp value:{5 - damage}\n/encounter start")
+    assert up(party) == acting
+
+
+async def test_nobody_waits_for_a_fallen_ally(party):
+    await party("/damage target:Brakka amount:42\n/encounter start")
+    assert up(party) == ["Pip"]
+
+
+async def test_a_member_who_delays_steps_back_in_without_the_others(party):
+    await party("/encounter start\n@bo /encounter delay")
+    assert up(party) == ["Brakka"]
+    await party("@ana /next\n@bo /encounter delay")
+    assert up(party) == ["Pip"]
+    await party("@bo /next")
+    assert (party.encounter.round, up(party)) == (1, ["Orc", "Wolf"])
+
+
+async def test_the_block_passes_when_its_last_waiting_member_leaves(party):
+    await party("/encounter start\n@ana /next\n@bo /encounter remove name:Pip")
+    assert up(party) == ["Orc", "Wolf"]
+
+
+async def test_a_later_member_makes_a_full_attack_on_its_own_turn(party):
+    await party("/encounter start\n@bo /fullattack target:Orc")
+    assert party["Pip"].attacked_round == 1
