@@ -26,13 +26,13 @@ from fullround_rules.model.syntax.modifiers import read_modifiers
 ABILITIES = [ability for of_a_kind in CATALOGUE.values() for ability in of_a_kind.values()]
 EFFECT_NAMES = {name for effect in EFFECTS.values() for name in (effect.id, effect.shown)}
 TAGS = {tag for ability in ABILITIES for tag in ability.tags}
-OF_A_CREATURE = ("HD", "BAB", "CL", "HP", "SIZE", "CMD")
+OF_A_CREATURE = ("HD", "BAB", "CL", "HP", "SIZE", "CMD", "SR", "NATURAL")
 OF_A_CREATURE += tuple(name.upper() for score in SCORES for name in (score, score[:3]))
 VALUES = {
     **dict.fromkeys((*OF_A_CREATURE, *(f"target_{name}" for name in OF_A_CREATURE)), 4),
     **dict.fromkeys(("n", "DC", "has_DC", "dealt", "lethal", "hours", "ticks"), 4),
     **dict.fromkeys(("roll", "shots", "place", "harmed", "threatened", "total", "margin"), 4),
-    "with_giver": 1,
+    **dict.fromkeys(("with_giver", "count", "armed", "lasts"), 1),
     **dict.fromkeys(("dice", "weapon_dice"), "2d6"),
     **{"weapon": "club", "user": "#1", "target": "#2"},
 }

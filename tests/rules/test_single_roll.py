@@ -127,7 +127,7 @@ async def test_sanctuary_turns_blows_aside_until_the_save_is_made(arena):
     await arena.refused("@ana /amend hits:Orc")
     await arena("@ana /check kind:will target:Orc dice:13")
     assert "sanctuary" in await arena.refused("@ana /fullattack target:Orc")
-    await arena("@ana /check kind:will target:Orc dice:14")
+    await arena("/undo\n@ana /check kind:will target:Orc dice:14")
     assert await hits(arena, "dice:2", "Orc") == 1
 
 

@@ -112,8 +112,6 @@ async def test_a_printed_dc_follows_the_casting_score(plain, heading, change, mo
     ("spell", "clause"),
     [
         ("fear", "cower if cornered"),
-        ("calm emotions", "stops concentrating"),
-        ("pyrotechnics", "sees through the smoke"),
         ("mind blank", "divinations"),
         ("shield other", "out of range"),
         ("magic vestment", "on a shield"),
@@ -226,7 +224,6 @@ async def test_a_foe_saves_against_animal_growth(arena, dc, grown):
 @pytest.mark.parametrize(
     ("spell", "clause"),
     [
-        ("touch of idiocy", "too low to cast"),
         ("feeblemind", "Int and Cha skills"),
         ("freezing sphere", "holding the globe"),
         ("magic circle against law", "inward"),
@@ -239,9 +236,7 @@ async def test_a_foe_saves_against_animal_growth(arena, dc, grown):
         ("black tentacles", "difficult terrain"),
         ("stinking cloud", "the fog"),
         ("destruction", "no body"),
-        ("unholy blight", "heal does not end"),
         ("invisibility", "+20 to hide"),
-        ("spiritual weapon", "SR ends it"),
     ],
 )
 async def test_the_card_names_a_clause_that_needs_a_judgement(arena, spell, clause):

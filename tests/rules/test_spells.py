@@ -3,9 +3,8 @@
 import pytest
 
 from fullround_rules.data.core_spells import CORE_SPELLS
-from fullround_rules.engine.casting.procedure import all_steps
 from fullround_rules.model.abilities.catalogue import CATALOGUE, EFFECTS
-from fullround_rules.model.abilities.steps import Apply
+from fullround_rules.model.abilities.steps import Apply, all_steps
 from tests.rules.mage import ARENA, FULL, ROUND, START, UNDEAD, cast, effects, lost, rolling
 from tests.rules.post import edit
 
@@ -167,10 +166,10 @@ async def test_another_type_saves_at_plus_four_against_laughter(arena):
     assert effects(arena) == {"prone", "breaking free"}
 
 
-async def test_glitterdust_blinds_for_a_turn_at_least(arena):
+async def test_glitterdust_allows_a_save_as_each_turn_ends(arena):
     await arena(f"{START}\n{cast('glitterdust', 9, 'dice:2')}\n{edit('saves', '+9/+9/+9')}")
     rolling(arena, lambda _: 1)
-    await arena(ROUND)
+    await arena("/next")
     assert effects(arena) == {"glitterdust", "blinded"}
     await arena("/next")
     assert effects(arena) == {"glitterdust"}

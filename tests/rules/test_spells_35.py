@@ -129,7 +129,6 @@ async def test_an_added_effect_has_the_editions_numbers(arena, effect, scores):
         ("mind blank", "confusion"),
         ("heroes' feast", "doom"),
         ("heroes' feast", "poison"),
-        ("protection from law", "command"),
     ],
 )
 async def test_a_ward_gives_immunity(arena, ward, spell):

@@ -13,7 +13,8 @@ from fullround_rules.engine.abilities.typed_damage import deal_damage
 from fullround_rules.engine.attack.options import read_options
 from fullround_rules.engine.attack.orders import AttackOrder
 from fullround_rules.engine.attack.procedure import attack
-from fullround_rules.engine.casting.procedure import CastOrder, cast
+from fullround_rules.engine.casting.orders import CastOrder
+from fullround_rules.engine.casting.procedure import cast
 from fullround_rules.engine.effects import add_effect
 from fullround_rules.engine.encounter import roster, turns
 from fullround_rules.engine.health.healing import heal

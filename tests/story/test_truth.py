@@ -116,13 +116,19 @@ def test_every_statement_follows_from_an_event(system):
     assert checked > 20
 
 
+def got_out(told):
+    """What was used in sight, less the spells whose concentration failed, which go unnamed."""
+    for command in told.commands:
+        checks = (e for e in command if isinstance(e, ev.Checked))
+        if all(check.success for check in checks if check.kind == ev.CONCENTRATION):
+            yield from (e for e in command if isinstance(e, ev.Used) and not e.who.unseen)
+
+
 @every_system
 def test_the_spells_and_abilities_told_are_those_used_in_sight(system):
     for told, clauses in plots(system):
         used = {(e.who.id, e.name) for e in told.events if isinstance(e, ev.Used)}
-        seen = {
-            (e.who.id, e.name) for e in told.events if isinstance(e, ev.Used) and not e.who.unseen
-        }
+        seen = {(e.who.id, e.name) for e in got_out(told)}
         techniques = {(e.check.who.id, e.name) for e in told.events if isinstance(e, TechniqueUsed)}
         said = {
             (a.id, c.word) for c in clauses if re.match("spe(ll|cial)", c.kind) for a in c.actors
@@ -172,10 +178,9 @@ def test_every_character_who_acted_is_named_and_every_spell_and_line_is_told(sys
     for told, text in texts(system):
         for event in told.events:
             assert all(who.name in text for who in doers(event) if who.player), (event, text)
-            if isinstance(event, ev.Used) and event.kind == "spell" and not event.who.unseen:
-                assert f"*{event.name}*" in text
             if isinstance(event, ev.Narrated) and not event.who.unseen:
                 assert f"“{event.text}”" in text
+        assert all(f"*{e.name}*" in text for e in got_out(told) if e.kind == "spell")
 
 
 @every_system

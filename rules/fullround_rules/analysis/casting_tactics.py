@@ -9,7 +9,7 @@ from fullround_rules.dice.rolling import lowest, total
 from fullround_rules.engine.abilities.context import Use
 from fullround_rules.engine.abilities.costs import uses_left
 from fullround_rules.engine.abilities.powers import Power, in_edition, powers_of
-from fullround_rules.engine.casting.procedure import CastOrder, is_harmless
+from fullround_rules.engine.casting.orders import CastOrder, is_harmless
 from fullround_rules.engine.scene import Scene
 from fullround_rules.engine.stats.situation import healed_by
 from fullround_rules.model.abilities.steps import DealDamage, Heal, SavingThrow
@@ -39,7 +39,8 @@ def _mean(dice: str) -> float:
 def _rate(scene: Scene, actor: Combatant, power: Power) -> Rated | None:
     """Rate a power by its first damage or healing step, which for nearly all is the only one."""
     ability = power.ability
-    chosen = ability.choices or ability.maneuver or ability.while_down
+    # A lasting spell's first step is that of its usual choice.
+    chosen = (ability.choices and not ability.repeats) or ability.maneuver or ability.while_down
     if not power.automated or chosen or power.name in _NEEDS_A_GRAPPLE or "rider" in ability.tags:
         return None
     if power.kind == "special" and not ability.id:

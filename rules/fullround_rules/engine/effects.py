@@ -13,7 +13,7 @@ from fullround_rules.model.abilities.ability import Ending
 from fullround_rules.model.abilities.catalogue import effect_id_in
 from fullround_rules.model.abilities.effect import Effect, condition
 from fullround_rules.model.abilities.features import Held
-from fullround_rules.model.events import EffectBegan, EffectEnded, Immune, LeftToTable, Who
+from fullround_rules.model.events import EffectBegan, EffectEnded, Immune, LeftToTable, Term, Who
 from fullround_rules.model.state import MAX_EFFECTS, Combatant
 from fullround_rules.model.timing import Position, TurnTime
 from fullround_rules.records import changed
@@ -68,7 +68,9 @@ def add_effect(
         effect = _as_long_as(effect, max(effect, old, key=_length))
     elif old and old.dice and effect.dice:
         effect = max(effect, old, key=lambda each: _most(each.dice or "0"))
-    elif old and _as_long_as(effect, old) == old and _length(old) > _length(effect):
+    elif old and _ends_apart(effect, old):
+        old = None
+    elif old and _is_alike(effect, old) and _length(old) > _length(effect):
         effect, rounds = old, rounds_left(old, scene.round, scene.now)
     kept = tuple(
         other
@@ -87,8 +89,11 @@ def add_effect(
 def _announce(scene: Scene, effect: Effect, begun: EffectBegan) -> None:
     if not effect.ability.hidden:
         cause = "" if begun.cause == effect.name else begun.cause
-        scene.emit(changed(begun, name=effect.name, size=effect.detail, cause=cause))
-        if effect.ability.left:
+        bearer = scene[begun.who.id]
+        idle = effect in bearer.effects and effect not in bearer.active_effects
+        detail = f"{effect.detail} (suppressed)".strip() if idle else effect.detail
+        scene.emit(changed(begun, name=effect.name, size=detail, cause=cause))
+        if effect.ability.left and not idle:
             scene.emit(LeftToTable(begun.who, effect.name, effect.ability.left))
 
 
@@ -124,7 +129,21 @@ def check_room(target: Combatant) -> None:
 
 def same_effect(target: Combatant, effect: Effect) -> Effect | None:
     """The target's existing copy of the effect, if any. An effect does not stack with itself."""
-    return next((each for each in target.effects if _is_copy(each, effect)), None)
+    copies = [each for each in target.effects if _is_copy(each, effect)]
+    return min(copies, key=lambda each: each.id != effect.id, default=None)
+
+
+def _is_alike(effect: Effect, old: Effect) -> bool:
+    """Whether the two differ only in how long they last and how they came."""
+    came = changed(effect, failed=old.failed, caster_level=old.caster_level, dealt=old.dealt)
+    return _as_long_as(changed(came, against=old.against), old) == old
+
+
+def _ends_apart(effect: Effect, old: Effect) -> bool:
+    """Whether one condition has two causes, so that a save against one must leave the other."""
+    same_rule = effect.ability.modifiers == old.ability.modifiers
+    saved_off = bool(effect.ability.on or old.ability.on)
+    return effect.id != old.id and same_rule and (saved_off or _length(old) > _length(effect))
 
 
 def _is_copy(one: Effect, other: Effect) -> bool:
@@ -207,19 +226,33 @@ def end_effects(scene: Scene, target_id: int, over: Callable[[Effect], bool]) ->
     return ended
 
 
-def end_on(scene: Scene, bearer_id: int, ending: Ending, stances: bool = True) -> None:
+def end_on(
+    scene: Scene, bearer_id: int, ending: Ending, stances: bool = True, rolled: bool = True
+) -> None:
     """End the effects that say they end on what has just happened to their bearer."""
 
     def over(effect: Effect) -> bool:
-        return ending in effect.ability.ends_on and (stances or effect.ability.use_as != "stance")
+        ability = effect.ability
+        unused = (ability.use_as == "stance" and not stances) or (
+            "roll" in ability.ends_on and not rolled
+        )
+        return ending in ability.ends_on and not unused
+
+    def casting(effect: Effect) -> object:
+        return effect.name, effect.source, effect.ends, effect.rounds
 
     if not scene[bearer_id].effects:
         return
-    shared = {
-        (e.id, e.source) for e in end_effects(scene, bearer_id, over) if e.ability.ends_for_all
-    }
+    shared = {casting(e) for e in end_effects(scene, bearer_id, over) if e.ability.ends_for_all}
     for other_id in list(scene.combatants) if shared else ():
-        end_effects(scene, other_id, lambda effect: (effect.id, effect.source) in shared)
+        end_effects(scene, other_id, lambda effect: casting(effect) in shared)
+
+
+def use_up_bonuses(scene: Scene, roller_id: int, terms: tuple[Term, ...]) -> None:
+    """End the bonuses for one roll, such as guidance, that are among this roll's terms."""
+    if roller_id in scene.combatants and scene[roller_id].effects:
+        used = {term.label for term in terms}
+        end_effects(scene, roller_id, lambda e: "roll" in e.ability.ends_on and e.name in used)
 
 
 def time_out(scene: Scene, bearer_id: int, effect: Effect, rounds: int) -> None:

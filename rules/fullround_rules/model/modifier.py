@@ -16,6 +16,7 @@ Amount = Literal[
     "reroll",
     "reroll all",
     "extra attack",
+    "bab",
     "extra targets",
     "target ac",
     "target miss chance",
@@ -138,6 +139,8 @@ BONUS_TYPES = (
     *("shield", "size", "untyped"),
     # Not in the rules: these types stop related effects, such as shaken and frightened, stacking.
     *("fear", "fatigue", "haste", "grappling"),
+    # Natural armour itself, which `natural`, an enhancement to it such as barkskin, adds to.
+    "growth",
 )
 SKILLS: dict[str, Score] = {
     skill: score

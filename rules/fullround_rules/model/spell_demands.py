@@ -1,4 +1,4 @@
-"""What casting a spell demands: its level, speech and gestures."""
+"""What casting a spell demands: its level, speech, gestures, time and aim."""
 
 import tomllib
 from importlib.resources import files
@@ -8,6 +8,8 @@ from fullround_rules.model.creatures.printed_abilities import KnownSpell
 
 _DATA = tomllib.loads((files("fullround_rules.data") / "spell_demands.toml").read_text("utf-8"))
 _LEVELS = {name: int(level) for level, names in _DATA["levels"].items() for name in names}
+PERSONAL = frozenset(_DATA["personal"])
+PLACED = frozenset(_DATA["placed"])
 
 
 class Demands(NamedTuple):
@@ -23,3 +25,9 @@ def demands_of(spell: KnownSpell, metamagic: tuple[str, ...] = ()) -> Demands:
     gestures = spell.name not in _DATA["no_gestures"] and "still" not in words
     level = _LEVELS.get(spell.name) if spell.level is None else spell.level
     return Demands(level, speech and not spell.spell_like, gestures and not spell.spell_like)
+
+
+def long_casting_time(name: str, edition: str) -> str | None:
+    """A played spell's casting time, if that is more than a standard action."""
+    times: dict[str, list[str]] = _DATA["casting_times"][edition]
+    return next((time for time, names in times.items() if name in names), None)

@@ -13,7 +13,8 @@ from fullround.presentation.reply import Reply
 from fullround_rules.engine.abilities.powers import METAMAGIC, Power, in_edition
 from fullround_rules.engine.attack.options import read_options
 from fullround_rules.engine.attack.procedure import attack
-from fullround_rules.engine.casting.procedure import CastOrder, announce, cast
+from fullround_rules.engine.casting.orders import CastOrder
+from fullround_rules.engine.casting.procedure import announce, cast
 from fullround_rules.engine.scene import Scene
 from fullround_rules.errors import Refusal
 from fullround_rules.model.events import Attacked, Checked, Damaged, Event, Used, Who
@@ -22,6 +23,7 @@ from fullround_rules.records import changed
 
 _METAMAGIC = METAMAGIC | {"silent": "silent", "still": "still", "stilled": "still"}
 _DEFENSIVELY = ("defensively", "casting defensively", "cast defensively")
+_INJURED = re.compile(r"(?:injured|damaged|hurt) ([0-9]{1,4})")
 
 Target = Annotated[
     str | None,
@@ -43,7 +45,9 @@ class Cast(Request):
     target: Target = None
     choice: Choice = None
     using: Annotated[
-        str | None, text("defensively, empower, maximize, or an attack's options"), Suggest("using")
+        str | None,
+        text("defensively, injured 7, empower, maximize, or an attack's options"),
+        Suggest("using"),
     ] = None
     caster_level: Annotated[int | None, number("Default: the sheet's, or your level", 1, 99)] = None
     dc: Annotated[int | None, number("The save's DC. Default: the sheet's", 1, 999)] = None
@@ -92,7 +96,10 @@ def perform(session: Session, scene: Scene, request: Cast | UseAbility) -> int:
     # With no attack roll to fight defensively with, that too means the concentration check.
     phrases = (*_DEFENSIVELY, *["fighting defensively"] * (not power.ability.attack))
     careful = [part for part in typed if part in phrases and power.kind == "spell"]
-    typed = [part for part in typed if part not in careful]
+    injuries = [
+        found for found in map(_INJURED.fullmatch, typed) if found and power.kind == "spell"
+    ]
+    typed = [part for part in typed if part not in (*careful, *(each[0] for each in injuries))]
     metamagic = [_METAMAGIC.get(part.removesuffix(" spell")) for part in typed]
     options = ", ".join(part for part, meta in zip(typed, metamagic, strict=True) if not meta)
     order = CastOrder(
@@ -106,6 +113,7 @@ def perform(session: Session, scene: Scene, request: Cast | UseAbility) -> int:
         using=read_options(options),
         mod=request.mod,
         defensively=bool(careful),
+        injured=sum(int(each[1]) for each in injuries),
     )
     if power.ability.strikes:
         _strike(session, scene, order, request, options)

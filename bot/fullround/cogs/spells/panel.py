@@ -12,7 +12,7 @@ from fullround.presentation.reply import MAX_CHOICES, Button, Card, Choice, Menu
 from fullround.presentation.secrecy import STEPS, coarse
 from fullround.presentation.text import bold, escape, shortened
 from fullround_rules.engine.abilities.powers import Power, is_usable, powers_of
-from fullround_rules.engine.casting.procedure import is_harmless
+from fullround_rules.engine.casting.orders import is_harmless
 from fullround_rules.model.events import Who
 from fullround_rules.model.state import Combatant
 

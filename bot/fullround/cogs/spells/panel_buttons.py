@@ -19,7 +19,7 @@ from fullround.core.session import Later, Session
 from fullround.presentation.controls import STALE, OpenPowers, number_in
 from fullround.presentation.panels import OPTION_KEY, Panel, option_key
 from fullround.presentation.reply import Card, Reply
-from fullround_rules.engine.casting.procedure import is_harmless
+from fullround_rules.engine.casting.orders import is_harmless
 from fullround_rules.errors import Refusal
 from fullround_rules.model.state import Combatant
 

@@ -10,7 +10,8 @@ from fullround_rules.engine.scene import Scene
 from fullround_rules.engine.stats.defence import maneuver_defence
 from fullround_rules.engine.stats.scores import number_of
 from fullround_rules.engine.stats.situation import Situation, situation_of
-from fullround_rules.model.abilities.effect import Effect
+from fullround_rules.engine.stats.stacking import greatest
+from fullround_rules.model.abilities.effect import Effect, FailedSave
 from fullround_rules.model.abilities.formulas import evaluate, filled
 from fullround_rules.model.events import Who
 from fullround_rules.model.state import Combatant
@@ -51,6 +52,8 @@ class Use:
     """The names of the abilities that negated the blow."""
     saved: list[int] = field(default_factory=list)
     """The ids of the targets that made their save."""
+    failed: FailedSave | None = None
+    """The save whose failure these steps follow."""
 
     def whose_dc(self, saver: Combatant) -> Who | None:
         """Whose DC the save is against, so that it stays hidden even after they leave the fight."""
@@ -120,7 +123,14 @@ class Use:
             target if self.actor is None or name.startswith("target_") else self.scene[self.actor]
         )
         if name == "target_CMD":
-            return maneuver_defence(self.scene, situation_of(target, self.scene.book.edition))
+            theirs = situation_of(target, self.scene.book.edition, "grapple")
+            return 0 if target.helpless else maneuver_defence(self.scene, theirs)
+        if name == "target_SR":
+            theirs = self.situation(target).seen_by(target)
+            return max(target.sheet.sr or 0, greatest(theirs, "sr"))
+        if name == "target_NATURAL":
+            amulets = (each.amount for each in target.sheet.worn if each.kind == "natural")
+            return max(0, target.sheet.armour.natural - max(amulets, default=0))
         return number_of(whose, name.removeprefix("target_"), self.scene.book.edition)
 
     def _sides_with_giver(self, other: Combatant) -> bool:

@@ -1,6 +1,7 @@
 """The `DealDamage` step, for damage to hit points or ability scores."""
 
 from fullround_rules.engine.abilities.context import Use
+from fullround_rules.engine.effects import replace_effect, same_effect
 from fullround_rules.engine.health.damage import (
     Packet,
     counts_as,
@@ -153,8 +154,18 @@ class RolledDamage:
         name = str(use.values["weapon"]) if cause == "fumble" else use.name or None
         broke = scene.guard_broke(target)
         scene.emit(Damaged(source, Who.of(target), harm, cause, save, broke, name))
+        self._note_continuous(harm.dealt)
         if not self._direct:
             risk_massive_damage(scene, target.id, harm)
+
+    def _note_continuous(self, dealt: int) -> None:
+        """Keep what an effect deals every round, which its bearer must concentrate through."""
+        scene, effect = self._use.scene, self._use.effect
+        every_round = (
+            effect and not self._step.when and self._step in effect.ability.on.get("turn", ())
+        )
+        if effect and every_round and (now := same_effect(scene[self._target.id], effect)):
+            replace_effect(scene, self._target.id, now, changed(now, dealt=dealt))
 
     def _set_against_erosion(self, damage: int) -> int:
         """The damage that attack rolls have already taken from the guard.

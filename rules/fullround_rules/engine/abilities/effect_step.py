@@ -25,8 +25,11 @@ from fullround_rules.records import changed
 def effect_for(use: Use, step: Apply, target: Combatant) -> Effect:
     effect = effect_of(EFFECTS[step.effect]) if step.effect in EFFECTS else Effect("")
     dc = use.values.get("DC") if effect.ability.on else None
+    level = use.values.get("CL") if "spell" in use.tags else None
     return changed(
         effect,
+        caster_level=level if isinstance(level, int) else None,
+        failed=use.failed,
         source=None if step.quiet or (effect.is_hold and use.actor == target.id) else use.actor,
         dc=dc if isinstance(dc, int) else None,
         upkeep=use.name if step.kept_up else None,
@@ -37,7 +40,7 @@ def effect_for(use: Use, step: Apply, target: Combatant) -> Effect:
         choice=use.text(step.choice, target) if step.choice else effect.choice,
         modifiers=read_modifiers(use.text(step.gives, target)) if step.gives else step.modifiers,
         weapon=str(use.values["weapon"]) if step.weapon else _buffed_weapon(use, effect, target),
-        against=tuple(sorted(use.tags & EFFECT_KINDS)) if effect.ability.on else (),
+        against=tuple(sorted(use.tags & EFFECT_KINDS)) if effect.ability.on or use.failed else (),
         escape=int(use.text(step.escape, target)) if step.escape else None,
         until_turn=step.until == "turn begins",
     )

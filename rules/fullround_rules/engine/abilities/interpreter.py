@@ -1,31 +1,28 @@
 """The interpreter, which runs an ability's steps on a target."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Literal
 
 from fullround_rules.engine.abilities.afflictions import contract
 from fullround_rules.engine.abilities.context import Use
 from fullround_rules.engine.abilities.costs import spend_special
 from fullround_rules.engine.abilities.damage_step import RolledDamage
-from fullround_rules.engine.abilities.effect_step import apply, effect_for
+from fullround_rules.engine.abilities.effect_step import apply
+from fullround_rules.engine.abilities.save_step import roll_save, saves_again
 from fullround_rules.engine.abilities.spell_resistance import overcomes_resistance
-from fullround_rules.engine.checks.saves import saving_throw
 from fullround_rules.engine.effects import (
     end_effects,
-    is_immune_to,
     replace_effect,
     same_effect,
     time_out,
 )
 from fullround_rules.engine.health.healing import heal, restore_scores, roll_healing, stabilise
+from fullround_rules.engine.health.wounds import SEVERITIES, mend
 from fullround_rules.engine.scene import Scene
-from fullround_rules.engine.stats.situation import Situation
-from fullround_rules.engine.stats.stacking import flagged, total
+from fullround_rules.engine.stats.stacking import total
 from fullround_rules.engine.stats.vitals import regenerating
 from fullround_rules.model.abilities.ability import Ability, Trigger
-from fullround_rules.model.abilities.catalogue import EFFECTS
-from fullround_rules.model.abilities.effect import Effect
+from fullround_rules.model.abilities.effect import Effect, FailedSave
 from fullround_rules.model.abilities.features import Features, Held
 from fullround_rules.model.abilities.steps import (
     Afflict,
@@ -35,7 +32,10 @@ from fullround_rules.model.abilities.steps import (
     Heal,
     Kill,
     Negate,
+    NewSave,
     Offer,
+    PastResistance,
+    Repeat,
     Restore,
     Roll,
     SavingThrow,
@@ -45,7 +45,6 @@ from fullround_rules.model.abilities.steps import (
     Stabilise,
     Step,
 )
-from fullround_rules.model.against import EFFECT_KINDS
 from fullround_rules.model.events import Checked, Immune, LeftToTable, Offered, Slain, Who
 from fullround_rules.model.state import Combatant
 from fullround_rules.records import changed
@@ -97,12 +96,14 @@ def use_of(use: Use, held: Held) -> Use:
     values: dict[str, int | str] = {**use.values, "n": held.size, "ticks": effect.ticks}
     values |= {"dice": effect.dice or "", "choice": effect.choice or "", **held.ability.values}
     values |= {} if effect.dc is None else {"DC": effect.dc}
+    values |= {} if effect.caster_level is None else {"CL": effect.caster_level}
     return replace(
         use,
         name=effect.name,
         tags=use.tags.union(held.ability.tags, effect.against),
         values=values,
         effect=effect,
+        facts=use.facts | {f"choosing {effect.choice}"} if effect.choice else use.facts,
         role=f"{use.role}{effect.name} ",
         rolled={},
     )
@@ -127,6 +128,14 @@ def _play(use: Use, step: Step, subject: Combatant, target: Combatant) -> None:
             RolledDamage(use, step, subject).deal()
         case SavingThrow():
             _save(use, step, subject)
+        case NewSave():
+            _new_saves(use, step, subject)
+        case PastResistance():
+            if overcomes_resistance(use, subject, 0):
+                run(use, step.past_resistance, subject.id)
+        case Repeat():
+            for count in range(1, step.repeat + 1):
+                run(replace(use, role=f"{use.role}{count} "), step.steps, target.id)
         case Apply():
             apply(use, step, subject, target)
         case Heal():
@@ -134,9 +143,10 @@ def _play(use: Use, step: Step, subject: Combatant, target: Combatant) -> None:
             if formula not in use.rolled:
                 use.rolled[formula] = use.with_metamagic((formula,), *roll_healing(scene, formula))
             rolled = use.rolled[formula]
-            if step.all_nonlethal:
+            if step.regrows:
                 scene.watch(subject.id)
                 scene.put(changed(subject, nonlethal=0))
+                mend(scene, subject.id, sum(w.damage for w in subject.wounds), SEVERITIES)
             heal(
                 scene,
                 use.source,
@@ -151,8 +161,12 @@ def _play(use: Use, step: Step, subject: Combatant, target: Combatant) -> None:
         case Afflict():
             contract(use, step, subject)
         case Roll():
-            values = {**use.values, "roll": _roll(use, step, target)}
-            run(replace(use, values=values), step.steps, target.id)
+            for rolled_number in _rolls(use, step, target):
+                run(
+                    replace(use, values={**use.values, "roll": rolled_number}),
+                    step.steps,
+                    target.id,
+                )
         case Offer():
             if step not in use.rolled:
                 use.rolled[step] = scene.roll(step.dice, f"{use.role}roll")
@@ -176,24 +190,31 @@ def _play(use: Use, step: Step, subject: Combatant, target: Combatant) -> None:
             raise TypeError(f"No way to play {type(step).__name__}")
 
 
-def _roll(use: Use, step: Roll, target: Combatant) -> int:
+def _rolls(use: Use, step: Roll, target: Combatant) -> list[int]:
     if not (step.shared and step in use.rolled):
         formula, shown = use.text(step.roll, target), list[int]()
         rolled = use.scene.roll(formula, f"{use.role}roll", shown)
         if step.variable:
             rolled, _ = use.with_metamagic((formula,), rolled, tuple(shown))
         use.rolled[step] = rolled
-    return int(use.rolled[step])
+        if step.shown and use.source:
+            use.scene.emit(Checked(use.source, step.shown, rolled, (), rolled, None, None, sides=0))
+    result = int(use.rolled[step])
+    if result == step.twice_on:
+        return [use.scene.dice.roll(result - 1, f"{use.role}further roll") for _ in range(2)]
+    return [result]
 
 
 def _end(use: Use, step: End, subject: Combatant) -> None:
     def over(effect: Effect) -> bool:
-        return effect.is_among(step.end) and (effect.source == use.actor or not step.given)
+        named = effect.is_among(step.end) and not effect.is_among(step.sparing)
+        return named and (effect.source == use.actor or not step.given)
 
+    lingers = use.scene.roll(str(step.after), f"{use.role}rounds") if step.after else 0
     for combatant_id in list(use.scene.combatants) if step.given else [subject.id]:
-        if step.after:
+        if lingers:
             for effect in filter(over, use.scene[combatant_id].effects):
-                time_out(use.scene, combatant_id, effect, step.after)
+                time_out(use.scene, combatant_id, effect, lingers)
         else:
             finish_effects(use.scene, combatant_id, over)
 
@@ -207,68 +228,23 @@ def _shrink(use: Use, amount: int) -> None:
             finish_effects(scene, bearer.id, lambda each: each is effect)
 
 
-def _tags_of(steps: Iterable[Step]) -> set[str]:
-    """The tags of the effects applied, so that a save against shaken counts as against fear."""
-    applied = (EFFECTS[s.effect] for s in steps if isinstance(s, Apply) and s.effect in EFFECTS)
-    return {tag for ability in applied for tag in ability.tags}
-
-
-def _is_immune(use: Use, step: SavingThrow, saver: Situation) -> bool:
-    """Whether the target is immune to every outcome of the save, so that none is rolled."""
-    if "typed" in use.tags and step.damage:
-        return False
-    if step.save == "fortitude" and not step.objects and saver.is_immune("fortitude effects"):
-        return True
-    if step.damage and not RolledDamage(use, DealDamage(step.damage), saver.me).is_harmless:
-        return False
-    return all(
-        isinstance(each, Apply)
-        and is_immune_to(saver.me, effect_for(use, each, saver.me), saver.edition)
-        for each in step.failure + step.success
-    ) and bool(step.damage or step.failure)
-
-
 def _save(use: Use, step: SavingThrow, target: Combatant) -> None:
-    scene, saver = use.scene, use.situation(target).seen_by(target)
-    damage = None
-    if step.damage:
-        area = replace(use, tags=use.tags | {"area"}) if step.save == "reflex" else use
-        cause: Literal["spell", "ability"] = "spell" if "typed" in use.tags else "ability"
-        dealing = DealDamage(step.damage, cause, step.as_weapon, step.spares)
-        damage = RolledDamage(area, dealing, target)
-        if damage.heals:
-            damage.deal()
-            return
-    if _is_immune(use, step, saver):
-        scene.emit(Immune(Who.of(target), use.name))
+    check = roll_save(use, step, target)
+    if check is None or use.scene[target.id].life == "dead":
         return
-    if damage:
-        damage.roll()
-    user = None if use.actor in (None, target.id) else scene[use.actor or 0]
-    dc, tags = int(use.text(step.dc, target)), use.tags | _tags_of(step.failure)
-    tags |= EFFECT_KINDS.intersection(use.text(step.damage or "", target).replace(",", "").split())
-    check = saving_throw(
-        scene, target, step.save, dc, int(use.text(step.bonus, target)), tags, user
-    )
-    check = changed(check, source=use.whose_dc(target))
-    if "typed" not in use.tags:
-        check = changed(check, cause=use.name)
-    if check.success:
-        use.saved.append(target.id)
-    if damage:
-        saver.facts |= tags & EFFECT_KINDS
-        damage.deal(check, _share(check, saver) if step.half else float(not check.success))
-    else:
-        scene.emit(check)
-    if scene[target.id].life != "dead":
-        run(use, step.success if check.success else step.failure, target.id)
+    earlier = use.failed
+    use.failed = None if check.success else FailedSave(step.save, check.dc or 0)
+    run(use, step.success if check.success else step.failure, target.id)
+    use.failed = earlier
 
 
-def _share(check: Checked, saver: Situation) -> float:
-    nimble = check.kind == "reflex" and not saver.me.helpless
-    if check.success:
-        return 0.0 if nimble and flagged(saver, "evasion") else 0.5
-    return 0.5 if nimble and flagged(saver, "improved evasion") else 1.0
+def _new_saves(use: Use, step: NewSave, target: Combatant) -> None:
+    for effect in target.effects:
+        if effect.is_among(step.new_save) and saves_again(use, step, target, effect):
+            if step.success:
+                run(use, step.success, target.id)
+            else:
+                finish_effects(use.scene, target.id, effect.__eq__)
 
 
 def _kill(use: Use, target: Combatant) -> None:

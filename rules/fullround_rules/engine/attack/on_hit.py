@@ -49,7 +49,8 @@ def follow_blows(action: AttackAction) -> None:
         facts += [f"hit {n} {name}" for name, most in hits.items() for n in range(1, most + 1)]
         use = Use(action.scene, action.order.attacker, attack=own, facts=frozenset(facts))
         trigger(use, action.situation.features, "attack", target)
-    end_on(scene, attacker, "attack")
+    own_roll = not action.order.detached
+    end_on(scene, attacker, "attack", stances=own_roll, rolled=own_roll)
 
 
 def was_attacked(scene: Scene, target: int, attacker: int) -> None:

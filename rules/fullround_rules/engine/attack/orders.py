@@ -31,6 +31,8 @@ class AttackOrder:
     target_moved: bool = False
     spell: bool = False
     """The order is a spell's or ability's touch attack. The ability deals the damage."""
+    detached: bool = False
+    """A conjured weapon attacks by itself, so nothing that its maker has or suffers counts."""
 
     @property
     def used(self) -> Routine:

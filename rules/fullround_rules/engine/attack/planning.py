@@ -60,6 +60,15 @@ def iteratives(sheet: Sheet, attack: AttackProfile, hand: Hand) -> tuple[int, ..
     return tuple(attack.bonuses[0] - 5 * step for step in range(number))
 
 
+def _with_raised_bab(own: Situation, bonuses: tuple[int, ...]) -> tuple[int, ...]:
+    """The main hand's further attacks from a BAB that a spell has raised."""
+    if own.hand != "main" or not (raised := total(own, "bab")):
+        return bonuses
+    bab = own.me.sheet.bab or 0
+    gained = min(CORE_ITERATIVES, attacks_by_bab(bab + raised)) - attacks_by_bab(bab)
+    return (*bonuses, *(bonuses[-1] - 5 * step for step in range(1, gained + 1)))
+
+
 def wielding(own: Situation, attack: AttackProfile, hand: Hand) -> Situation:
     features = own.features.plus(weapon_qualities(attack.name) + held_riders(attack.riders))
     facts = own.facts
@@ -82,7 +91,7 @@ def planned_attacks(action: AttackAction) -> list[PlannedAttack]:
             own = wielding(action.situation, attack, held)
             to_hit, against = _to_hit(own, attack) + action.terms, _against(own, attack)
             damage: dict[int, HitDamage] = {}
-            for bonus in iteratives(attacker.sheet, attack, held):
+            for bonus in _with_raised_bab(own, iteratives(attacker.sheet, attack, held)):
                 terms, number = (Term(attack.name, bonus), *to_hit), len(found) + 1
                 found.append(PlannedAttack(number, attack, own, terms, against, damage=damage))
     if not found:

@@ -38,6 +38,7 @@ from fullround_rules.engine.stats.situation import Situation
 from fullround_rules.engine.stats.stacking import gather, total
 from fullround_rules.engine.stats.vitals import interrupted
 from fullround_rules.errors import Refusal
+from fullround_rules.model.abilities.features import Features
 from fullround_rules.model.creatures.weapons import is_held
 from fullround_rules.model.events import DAMAGING, Attacked, AttackRoll, Damaged, Who
 from fullround_rules.model.state import Combatant
@@ -101,6 +102,10 @@ def declare(scene: Scene, order: AttackOrder) -> AttackAction:
     features = attacker.features.plus(options.held) if options.chosen else attacker.features
     facts = options.facts | {"one weapon"} if alone else options.facts
     own = Situation(attacker, edition, features, (), facts, order.routine[0])
+    if order.detached:
+        options.chosen.clear()
+        unharmed, facts = changed(attacker, score_losses=()), frozenset(["detached"])
+        own = Situation(unharmed, edition, Features(()), (), facts, order.routine[0])
     targets = unwarded(scene, own, order.targets)
     own.others = [scene[target] for target in targets]
     action = AttackAction(scene, order, options, own, targets, mod_term(order.mod))

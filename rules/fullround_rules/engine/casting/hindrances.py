@@ -4,13 +4,15 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from fullround_rules.engine.abilities.powers import Power
+from fullround_rules.engine.casting.save_dc import casting_score
 from fullround_rules.engine.checks.skills import check_terms
 from fullround_rules.engine.maneuvers.attempt import grapple_terms
 from fullround_rules.engine.maneuvers.holds import grapplers_of, is_grappled
 from fullround_rules.engine.scene import Scene
-from fullround_rules.engine.stats.scores import number_of
+from fullround_rules.engine.stats.scores import loss_of, number_of, score_of
 from fullround_rules.engine.stats.situation import Situation, situation_of
 from fullround_rules.engine.stats.stacking import applying
+from fullround_rules.model.abilities.effect import Effect
 from fullround_rules.model.creatures.printed_abilities import KnownSpell
 from fullround_rules.model.events import (
     CONCENTRATION,
@@ -23,6 +25,7 @@ from fullround_rules.model.events import (
 from fullround_rules.model.modifier import Flag, Stat
 from fullround_rules.model.spell_demands import Demands, demands_of
 from fullround_rules.model.state import Combatant
+from fullround_rules.model.timing import TurnTime
 
 _HIGHEST_LEVEL = 9
 
@@ -55,13 +58,38 @@ def check_can_cast(scene: Scene, caster: Combatant, name: str, demands: Demands)
         scene.limit(f"{caster.name} can't cast {name}: {cause}.")
 
 
-def keeps_spell(scene: Scene, caster: Combatant, demands: Demands, defensively: bool) -> bool:
+def check_score(scene: Scene, caster: Combatant, power: Power, demands: Demands) -> None:
+    """A score that has been lowered below 10 + a spell's level is too low to cast it."""
+    if demands.level is None or power.pool.endswith("innate"):
+        return
+    edition = scene.book.edition
+    name = casting_score(caster, power, edition)
+    printed, now = getattr(caster.sheet.abilities, name), score_of(caster, name, edition).value
+    if printed is None or now is None:
+        return
+    # In Pathfinder, damage leaves the score itself as it was.
+    now += loss_of(caster, name).damage if edition == "pf1" else 0
+    if now < min(printed, 10 + demands.level):
+        scene.limit(f"{caster.name} can't cast {power.name}: {name} is too low.")
+
+
+def check_can_attack(scene: Scene, caster: Combatant, name: str) -> None:
+    """Whoever may cast but not attack, as when calmed, casts nothing harmful. The pinned may."""
+    if not caster.has("no spells"):
+        for source in applying(situation_of(caster, scene.book.edition), "no attacks"):
+            if not source.held.effect.is_hold:
+                scene.limit(f"{caster.name} can't attack with {name}: {source.held.effect.name}.")
+
+
+def keeps_spell(
+    scene: Scene, caster: Combatant, demands: Demands, defensively: bool, injured: int
+) -> bool:
     """Roll each concentration check that is due, and then the chance of a miscast word."""
     edition, level = scene.book.edition, demands.level
     if level is None:
         level = min(_HIGHEST_LEVEL, (number_of(caster, "CL", edition) + 1) // 2)
-    for each in _distractions(scene, caster, level, defensively):
-        facts = ["casting under pressure"] * (each.cause != "entangled")
+    for each in _distractions(scene, caster, level, defensively, injured):
+        facts = ["casting under pressure"] * (each.cause in ("grappled", "casting defensively"))
         terms = check_terms(caster, "concentration", edition, *facts)
         die = scene.dice.roll(20, "concentration")
         result = die + total_of(terms)
@@ -87,7 +115,7 @@ def keeps_spell(scene: Scene, caster: Combatant, demands: Demands, defensively: 
 
 
 def _distractions(
-    scene: Scene, caster: Combatant, level: int, defensively: bool
+    scene: Scene, caster: Combatant, level: int, defensively: bool, injured: int
 ) -> Iterator[_Distraction]:
     edition = scene.book.edition
     if is_grappled(caster):
@@ -100,6 +128,18 @@ def _distractions(
         yield _Distraction("entangled", 15 + level)
     if defensively:
         yield _Distraction("casting defensively", 15 + level * (2 if edition == "pf1" else 1))
+    if injured:
+        yield _Distraction("injured while casting", 10 + injured + level)
+    for effect in caster.active_effects:
+        if effect.dealt and _acts_again(scene, caster, effect):
+            yield _Distraction(effect.name, 10 + effect.dealt // 2 + level)
+
+
+def _acts_again(scene: Scene, bearer: Combatant, effect: Effect) -> bool:
+    """Whether the effect lasts into its bearer's next turn. If not, its damage is over."""
+    if effect.ends is None or bearer.position is None:
+        return True
+    return effect.ends.order > TurnTime(bearer.last_turn + 1, bearer.position).order
 
 
 def _held(scene: Scene, caster: Combatant, level: int) -> _Distraction:

@@ -1,9 +1,12 @@
-"""Spells that are used again each round, such as flaming sphere. A label on the caster counts."""
+"""Spells that are used again at no cost: flaming sphere each round, or a touch that has missed.
+
+A label on the caster counts the rounds and uses, and keeps the spell's numbers.
+"""
 
 from fullround_rules.engine.abilities.context import Use
-from fullround_rules.engine.abilities.interpreter import run
+from fullround_rules.engine.abilities.interpreter import finish_effects, run
 from fullround_rules.engine.abilities.spell_resistance import overcomes_resistance
-from fullround_rules.engine.effects import end_effects, replace_effect, same_effect
+from fullround_rules.engine.effects import end_effects, replace_effect
 from fullround_rules.engine.scene import Scene
 from fullround_rules.model.abilities.ability import Ability
 from fullround_rules.model.abilities.effect import Effect
@@ -12,26 +15,51 @@ from fullround_rules.model.events import Immune, Who
 from fullround_rules.model.state import Combatant
 from fullround_rules.records import changed
 
+_CHARGE = "held charge"
+
 
 def running_label(caster: Combatant, ability: Ability) -> Effect | None:
-    return same_effect(caster, Effect(ability.id)) if ability.repeats else None
+    if ability.kind != "spell" and not ability.repeats:
+        return None
+    label = (None, ability.id) if ability.repeats else (_CHARGE, f"{ability.id} charge")
+    return next((effect for effect in caster.effects if (effect.id, effect.name) == label), None)
 
 
 def begin_running(use: Use, ability: Ability, caster_id: int) -> None:
-    label = Apply("", name=ability.id, size=ability.most_uses, rounds=ability.repeats)
-    run(use, [label], caster_id)
+    kind, name = ("", ability.id) if ability.repeats else (_CHARGE, f"{ability.id} charge")
+    run(use, [Apply(kind, name, ability.most_uses, rounds=ability.repeats)], caster_id)
+    if label := running_label(use.scene[caster_id], ability):
+        dc, choice = use.values.get("DC"), str(use.values["choice"]) or None
+        kept = changed(label, dc=dc if isinstance(dc, int) else None, choice=choice)
+        replace_effect(use.scene, caster_id, label, kept)
 
 
-def count_use(scene: Scene, ability: Ability, caster_id: int) -> None:
-    label = running_label(scene[caster_id], ability)
-    if label and label.size == 1:
+def hold_charge(use: Use, ability: Ability, caster_id: int) -> None:
+    if running_label(use.scene[caster_id], ability) is None:
+        begin_running(use, ability, caster_id)
+
+
+def stop_other_spells(scene: Scene, caster_id: int, quickened: bool) -> None:
+    """A new spell loses a held charge and, if it takes the caster's action, concentration."""
+    lost = (_CHARGE, *["concentrating"] * (not quickened))
+    finish_effects(scene, caster_id, lambda effect: effect.is_among(lost))
+
+
+def count_use(scene: Scene, ability: Ability, caster_id: int, target_id: int) -> None:
+    if not (label := running_label(scene[caster_id], ability)):
+        return
+    if label.size == 1 or (label.id == _CHARGE and not label.size):
         end_effects(scene, caster_id, label.__eq__)
-    elif label and label.size:
-        replace_effect(scene, caster_id, label, changed(label, size=label.size - 1))
+    else:
+        used = changed(label, size=label.size and label.size - 1, aimed_at=target_id)
+        replace_effect(scene, caster_id, label, used)
 
 
 def gets_past_resistance(use: Use, ability: Ability, target: Combatant, mod: int) -> bool:
-    """One casting meets each creature's spell resistance once, however often it is used."""
+    """One casting meets each creature's spell resistance once, however often it is used.
+
+    A spiritual weapon that is resisted is dispelled.
+    """
     scene, caster_id = use.scene, use.actor or 0
     label = running_label(scene[caster_id], ability)
     if label is None:
@@ -41,9 +69,10 @@ def gets_past_resistance(use: Use, ability: Ability, target: Combatant, mod: int
     elif target.id not in label.passed:
         at = len(scene.events)
         if not overcomes_resistance(use, target, mod):
-            replace_effect(
-                scene, caster_id, label, changed(label, resisted=(*label.resisted, target.id))
-            )
+            held = changed(label, resisted=(*label.resisted, target.id))
+            replace_effect(scene, caster_id, label, held)
+            if ability.attack == "spiritual":
+                end_effects(scene, caster_id, held.__eq__)
             return False
         # With no roll there was no resistance, and the target may yet gain some.
         if len(scene.events) > at:

@@ -13,11 +13,11 @@ _CLASSES: dict[Score, tuple[str, ...]] = {
 
 
 def dc_change(caster: Combatant, power: Power, edition: str) -> int:
-    score = score_of(caster, _casting_score(caster, power, edition), edition)
+    score = score_of(caster, casting_score(caster, power, edition), edition)
     return score.now - score.printed
 
 
-def _casting_score(caster: Combatant, power: Power, edition: str) -> Score:
+def casting_score(caster: Combatant, power: Power, edition: str) -> Score:
     """The class's score. With no class, Charisma if spell-like, or else the best mental score."""
     sheet = caster.sheet
     # A pool of slots is named for its class, as in `sorcerer 3`.

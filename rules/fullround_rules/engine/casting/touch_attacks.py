@@ -8,10 +8,14 @@ from fullround_rules.engine.attack.action import PendingBlow, RollResolution
 from fullround_rules.engine.attack.blows import reaches
 from fullround_rules.engine.attack.options import Option
 from fullround_rules.engine.attack.orders import AttackOrder
+from fullround_rules.engine.attack.planning import CORE_ITERATIVES, attacks_by_bab
 from fullround_rules.engine.attack.procedure import attack
+from fullround_rules.engine.casting.lasting_spells import running_label
+from fullround_rules.engine.stats.scores import number_of
 from fullround_rules.model.abilities.ability import Ability
 from fullround_rules.model.creatures.attack import AttackProfile
 from fullround_rules.model.creatures.sheet import SIZE_MODIFIERS, Sheet, modifier
+from fullround_rules.model.creatures.weapons import weapon_named
 from fullround_rules.model.events import Attacked
 from fullround_rules.records import changed
 
@@ -28,15 +32,23 @@ def _profile(sheet: Sheet, name: str, ranged: bool) -> AttackProfile:
     )
 
 
-def _spiritual(sheet: Sheet, name: str) -> AttackProfile:
-    bonus = (sheet.bab or 0) + modifier(sheet.abilities.wisdom)
-    return AttackProfile(name, (bonus,), "0", deals="untyped", natural=True)
+def _spiritual(use: Use, ability: Ability, target: int) -> list[AttackProfile]:
+    """The weapon's blows. It has more than one only against the target that it last attacked."""
+    caster, edition = use.scene[use.actor or 0], use.scene.book.edition
+    bab, label = caster.sheet.bab or 0, running_label(caster, ability)
+    blows = min(CORE_ITERATIVES, attacks_by_bab(bab)) if label and label.aimed_at == target else 1
+    bonus, form = bab + number_of(caster, "WIS", edition), weapon_named(str(use.values["choice"]))
+    blow = AttackProfile(use.name, (), "0", 1, form.threat, form.multiplier, "force", natural=True)
+    return [changed(blow, bonuses=(bonus - 5 * step,)) for step in range(blows)]
 
 
 def touch(
     use: Use, ability: Ability, target: int, using: tuple[Option, ...], mod: int
-) -> list[Use]:
-    """Roll the touch attacks, and return a copy of `use` for each one that hits."""
+) -> tuple[list[Use], bool]:
+    """Roll the attacks. Returns a copy of `use` for each hit, and whether nothing was touched.
+
+    A mirror image that is destroyed has been touched.
+    """
     scene, caster = use.scene, use.scene[use.actor or 0]
     hits: list[Use] = []
     shots_that_hit: list[int] = []
@@ -45,7 +57,7 @@ def touch(
         if reaches(resolution.action, blow):
             extras = resolution.action.damage(blow.planned, target).extras
             # Sneak attack applies to only one ray of a volley.
-            sneaks = not (hits or blow.negated_by or use.values["place"]) and weapon.touch
+            sneaks = not (hits or blow.negated_by or use.values["place"] or detached)
             precision = tuple(e.dice for e in extras if e.kind == "precision" and sneaks)
             facts = use.facts | {"critical"} if blow.multiplier > 1 else use.facts
             shots_that_hit.append(shot)
@@ -55,15 +67,21 @@ def touch(
                 )
             )
 
-    weapon = _profile(caster.sheet, use.name, ability.attack == "ranged")
-    if ability.attack == "spiritual":
-        weapon = _spiritual(caster.sheet, use.name)
-    order = AttackOrder(caster.id, (target,), (weapon,), False, mod, using=using, spell=True)
+    detached = ability.attack == "spiritual"
+    way = use.values["choice"] if use.values["choice"] in ("melee", "ranged") else ability.attack
+    shots = int(use.values["shots"]) if ability.shots else 1
+    weapons = (
+        _spiritual(use, ability, target)
+        if detached
+        else [_profile(caster.sheet, use.name, way == "ranged")] * shots
+    )
     at = len(scene.events)
-    for shot in range(int(use.values["shots"]) if ability.shots else 1):
-        attack(scene, order, partial(land, shot))
+    for shot, weapon in enumerate(weapons):
+        order = AttackOrder(caster.id, (target,), (weapon,), False, mod, using=using, spell=True)
+        attack(scene, changed(order, detached=detached), partial(land, shot))
     first, *others = (event for event in scene.events[at:] if isinstance(event, Attacked))
     whole = changed(first, rolls=tuple(roll for each in (first, *others) for roll in each.rolls))
     scene.events[at:] = [whole, *(e for e in scene.events[at:] if not isinstance(e, Attacked))]
     worn = [Erosion(blow.eroded) for blow in whole.blows]
-    return [replace(hit, worn=worn[shot:]) for shot, hit in zip(shots_that_hit, hits, strict=True)]
+    landed = [replace(hit, worn=worn[n:]) for n, hit in zip(shots_that_hit, hits, strict=True)]
+    return landed, not (hits or any(blow.negated_by for blow in whole.blows))

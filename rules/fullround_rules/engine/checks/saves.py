@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from fullround_rules.engine.effects import replace_effect
+from fullround_rules.engine.effects import replace_effect, use_up_bonuses
 from fullround_rules.engine.scene import Scene
 from fullround_rules.engine.stats.caveats import if_assumed, open_bonuses
 from fullround_rules.engine.stats.defence import has_lost_dex
@@ -66,6 +66,7 @@ def saving_throw(
     if dc is None or die not in (1, 20):
         margin = None if dc is None else total - dc
         caveats += open_bonuses(situation, ("saves", save), ruled_out(kinds), margin)
+    use_up_bonuses(scene, saver.id, terms)
     return Checked(Who.of(saver), save, die, terms, total, dc, success, caveats=caveats)
 
 
@@ -76,6 +77,8 @@ def save_against_sanctuary(
     dc = ward.size if dc is None else dc
     if dc is None:
         raise Refusal("Give sanctuary's DC.", f"/check kind:will target:{warded.name} dc:14")
+    if attacker.id in ward.resisted:
+        scene.limit(f"{attacker.name} has already failed the one save against this sanctuary.")
     check = changed(
         saving_throw(scene, attacker, "will", dc, mod, kinds_of_spell("sanctuary")),
         against=Who.of(warded),
@@ -83,3 +86,6 @@ def save_against_sanctuary(
     scene.emit(check)
     if check.success:
         replace_effect(scene, warded.id, ward, changed(ward, passed=(*ward.passed, attacker.id)))
+    else:
+        failed = (*ward.resisted, attacker.id)
+        replace_effect(scene, warded.id, ward, changed(ward, resisted=failed))

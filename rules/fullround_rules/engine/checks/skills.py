@@ -1,6 +1,7 @@
 """Skill checks, ability checks, and concentration and caster level checks."""
 
 from fullround_rules.engine.checks.saves import mod_term
+from fullround_rules.engine.effects import use_up_bonuses
 from fullround_rules.engine.scene import Scene
 from fullround_rules.engine.stats.scores import live_score, number_of
 from fullround_rules.engine.stats.situation import situation_of
@@ -46,4 +47,5 @@ def skill_check(scene: Scene, roller: Combatant, kind: str, dc: int | None, mod:
     die = scene.dice.roll(20, "check")
     total = die + total_of(terms)
     success = None if dc is None else total >= dc
+    use_up_bonuses(scene, roller.id, terms)
     return Checked(Who.of(roller), f"{kind} check", die, terms, total, dc, success)

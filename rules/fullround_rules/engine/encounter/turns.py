@@ -7,7 +7,7 @@ from fullround_rules.engine.abilities.context import Use
 from fullround_rules.engine.abilities.interpreter import finish_effects, trigger
 from fullround_rules.engine.attack.system_stages import systems_on
 from fullround_rules.engine.effects import rounds_left
-from fullround_rules.engine.encounter.upkeep import pass_rounds
+from fullround_rules.engine.encounter.upkeep import end_turns, pass_rounds
 from fullround_rules.engine.health.healing import regrow
 from fullround_rules.engine.health.hit_points import roll_to_recover
 from fullround_rules.engine.scene import Scene
@@ -126,6 +126,7 @@ def next_turn(scene: Scene) -> None:
     for combatant in [c for c in scene.combatants.values() if c.systems and scene.is_up(c)]:
         for system in systems_on(scene):
             system.turn_ends(scene, scene[combatant.id])
+    end_turns(scene)
     later = next((p for p in _positions(scene) if p.order > order), None)
     if later is None:
         scene.report()

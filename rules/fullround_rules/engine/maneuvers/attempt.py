@@ -53,7 +53,9 @@ def roll_maneuver(
     success = _roll(scene, by, kind, target, dc, mod)
     if target:
         was_attacked(scene, target.id, by.id)
-    end_on(scene, by.id, "attack", stances=False)
+    # Only Pathfinder's maneuver is an attack roll, which uses up true strike and guidance.
+    attack_roll = scene.book.edition == "pf1"
+    end_on(scene, by.id, "attack", stances=attack_roll, rolled=attack_roll)
     return success
 
 

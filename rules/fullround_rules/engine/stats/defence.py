@@ -13,7 +13,7 @@ from fullround_rules.model.events import Term, total_of
 from fullround_rules.model.state import Combatant
 
 Against = Literal["normal", "touch", "no armour"]
-WORN = ("armour", "shield", "natural", "enhancement")
+WORN = ("armour", "shield", "natural", "growth", "enhancement")
 _IGNORED: dict[Against, tuple[str, ...]] = {"normal": (), "touch": WORN, "no armour": WORN[:2]}
 
 

@@ -9,7 +9,7 @@ from fullround_rules.dice.rolling import lowest, weapon_dice
 from fullround_rules.model.abilities.features import Features, Source
 from fullround_rules.model.against import EFFECT_KINDS, MANEUVERS
 from fullround_rules.model.creatures import weapons
-from fullround_rules.model.creatures.attack import PHYSICAL, AttackProfile
+from fullround_rules.model.creatures.attack import ALIGNMENTS, PHYSICAL, AttackProfile
 from fullround_rules.model.creatures.sheet import Abilities, modifier
 from fullround_rules.model.modifier import SAVE_STATS, SCORES
 from fullround_rules.model.state import Combatant
@@ -27,6 +27,8 @@ _GIVEN = (
         "same type",
         "spell resistance",
         "resting",
+        "again",
+        "detached",
         "casting under pressure",
         *MANEUVERS,
         *(f"{score} {roll}" for score in SCORES for roll in ("skill", "check")),
@@ -99,6 +101,8 @@ class Situation:
             return own(self.me)
         if fact == "grappling them":
             return bool(self.others) and all(are_grappling(self.me, c) for c in self.others)
+        if fact == "sees them":
+            return all(can_see(self.me, other) for other in self.others)
         word, _, rest = fact.partition(" ")
         return word in _PREFIXES and _PREFIXES[word](self, rest)
 
@@ -118,6 +122,14 @@ def situation_of(me: Combatant, edition: str, *facts: str) -> Situation:
 
 def are_grappling(one: Combatant, other: Combatant) -> bool:
     return one.id in other.holders or other.id in one.holders
+
+
+def can_see(viewer: Combatant, other: Combatant) -> bool:
+    if viewer.id == other.id or viewer.sheet.has_feat("blindsight"):
+        return True
+    if any(effect.name == "blinded" for effect in viewer.active_effects):
+        return False
+    return viewer.has("sees invisible") or all(e.name != "invisible" for e in other.active_effects)
 
 
 def _has_weakness(me: Combatant, words: tuple[str, ...]) -> bool:
@@ -199,6 +211,10 @@ _OF_THE_WEAPON: dict[str, Callable[[Situation, AttackProfile], bool]] = {
     ),
     "lance": _named("lance"),
     "club": _named("club", "quarterstaff"),
+    "enchanted": lambda _, weapon: weapon.enhancement > 0 or "magic" in weapon.traits,
+    "aligned": lambda _, weapon: not set(ALIGNMENTS).isdisjoint(weapon.traits),
+    "alignment quality": _named("holy", "unholy", "axiomatic", "anarchic"),
+    "critical quality": _named("keen", "vorpal", "burst", "thundering"),
     "boulder": _named("rock", "boulder"),
     "nonlethal weapon": lambda _, weapon: weapon.deals == "nonlethal",
     "deals hit points": lambda _, weapon: weapon.hp_damage is not None,
@@ -227,6 +243,7 @@ _OF_THE_CREATURE: dict[str, Callable[[Combatant], bool]] = {
         me, _SUNLIGHT_WEAKNESSES + _BRIGHT_LIGHT_WEAKNESSES
     ),
     "dying": lambda me: me.state == "dying",
+    "score damaged": lambda me: any(loss.damage for loss in me.score_losses),
     "hurt": lambda me: me.hp < me.max_hp,
     "printed grapple": lambda me: me.sheet.grapple is not None,
 }
@@ -244,7 +261,15 @@ _PREFIXES: dict[str, Callable[[Situation, str], bool]] = {
     ),
     "immune": lambda s, name: s.is_immune(name),
 }
-CONDITIONS = (*_OF_THE_WEAPON, *_OF_THE_CREATURE, *_GIVEN, "grappling them", "pf1", "3.5")
+CONDITIONS = (
+    *_OF_THE_WEAPON,
+    *_OF_THE_CREATURE,
+    *_GIVEN,
+    "grappling them",
+    "sees them",
+    "pf1",
+    "3.5",
+)
 
 
 def is_condition(fact: str) -> bool:

@@ -23,16 +23,26 @@ Trigger = Literal[
     "missed",
     "grapple",
     "turn",
+    "turn ends",
     "end",
     "rest",
 ]
 """`attack` and `attacked` fire once for each target, after all of a command's blows. `struck` fires
 when a blow is about to harm the bearer, and `end` when the effect ends."""
 Ending = Literal[
-    "healing", "rest", "attack", "attacked", "damage", "fight", "source falls", "source gone"
+    "healing",
+    "rest",
+    "roll",
+    "attack",
+    "attacked",
+    "damage",
+    "fight",
+    "source falls",
+    "source gone",
 ]
 """`attack` is the bearer's own, and `attacked` another's on the bearer. A source is gone when it
-has died or left."""
+has died or left. `roll` marks a bonus for one roll, which a save or a check uses up, and which an
+attack uses up only if it is rolled."""
 
 
 @record
@@ -75,7 +85,7 @@ class Ability:
     ends_when: tuple[str, ...] = ()
     """The effect ends as soon as all of these conditions hold for its bearer."""
     ends_for_all: bool = False
-    """What ends the effect on one bearer ends it on all who have it from that source."""
+    """What ends the effect on one bearer ends it on all who have it from that casting."""
     suppresses: tuple[str, ...] = ()
     """The names, ids or tags of the bearer's effects that do nothing while this one lasts."""
     only_earlier: bool = False
@@ -109,13 +119,14 @@ class Ability:
     shots: str | None = None
     """The formula for the number of rays or missiles, which are divided among the targets."""
     hit_dice: str | None = None
-    """The total Hit Dice of targets that the ability affects, weakest first."""
+    """The total Hit Dice that the ability affects: an area's weakest first, or else as named."""
     repeats: str | None = None
     """For how many rounds the ability can be used again at no cost."""
     most_uses: str | None = None
-    """The formula for how many times a spell that `repeats` can be used in all."""
+    """The formula for how many times a spell that `repeats`, or a touch, can be used in all."""
     attack: Literal["melee", "ranged", "spiritual"] | None = None
-    """The touch attack that must hit. `spiritual` adds Wisdom, and is against normal AC."""
+    """The touch attack that must hit. `spiritual` adds Wisdom, and is against normal AC. A choice
+    of `melee` or `ranged` overrides it."""
     maneuver: str | None = None
     """The combat maneuver that must succeed."""
     resist: bool = False

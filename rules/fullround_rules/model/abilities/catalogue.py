@@ -13,6 +13,9 @@ from fullround_rules.model.abilities.steps import (
     Heal,
     Kill,
     Negate,
+    NewSave,
+    PastResistance,
+    Repeat,
     Restore,
     Roll,
     SavingThrow,
@@ -40,6 +43,9 @@ _STEPS: dict[str, type[Step]] = {
     "roll": Roll,
     "shrink": Shrink,
     "spend": Spend,
+    "new_save": NewSave,
+    "past_resistance": PastResistance,
+    "repeat": Repeat,
 }
 """A step's class is given by the first of these keys that its TOML table has."""
 

@@ -29,6 +29,12 @@ class Course:
 
 
 @record
+class FailedSave:
+    save: Save
+    dc: int
+
+
+@record
 class Effect:
     """An ability in play. It stores only the id, so a fix to the catalogue reaches saved fights."""
 
@@ -63,7 +69,16 @@ class Effect:
     escape: int | None = None
     """The DC of the check that frees the bearer, as from a web."""
     resisted: tuple[int, ...] = ()
-    """For a spell that is used each round, the targets whose spell resistance has held."""
+    """For a spell that is used each round, the targets whose spell resistance has held. For
+    sanctuary, the attackers who have failed their save."""
+    caster_level: int | None = None
+    """The level of the spell that gave the effect."""
+    failed: FailedSave | None = None
+    """The save that let the effect in, for a spell that grants another."""
+    dealt: int = 0
+    """What the effect's continuous damage last dealt."""
+    aimed_at: int | None = None
+    """For a spell that is used each round, its last target."""
 
     @property
     def ability(self) -> Ability:

@@ -1,5 +1,6 @@
 """The steps that an ability is made of. Text fields may hold formulas in braces."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import field
 from typing import Literal
 
@@ -41,6 +42,36 @@ class SavingThrow(Step):
     objects: bool = False
     """The ability works on objects, so undead and constructs are not immune to its save."""
     spares: bool = False
+    times: int = 1
+    """`damage` is this many equal sets of dice, each with a save, and is dealt as one."""
+
+
+@record
+class NewSave(Step):
+    """Gives another save against each of these effects, at the DC that it was given with."""
+
+    new_save: tuple[str, ...]
+    """The names, ids or tags of the effects."""
+    bonus: str = "0"
+    giver: tuple[str, ...] = ()
+    """Conditions on whoever gave the effect."""
+    success: tuple[Step, ...] = ()
+    """What a success does, in place of ending the effect."""
+
+
+@record
+class PastResistance(Step):
+    """The part of a spell that spell resistance stops, where it does not stop the rest."""
+
+    past_resistance: tuple[Step, ...]
+
+
+@record
+class Repeat(Step):
+    """Runs its steps several times, each with its own dice."""
+
+    repeat: int
+    steps: tuple[Step, ...] = ()
 
 
 @record
@@ -49,8 +80,8 @@ class Heal(Step):
     temporary: bool = False
     ends_with: str | None = None
     """The temporary hit points are lost when this effect ends."""
-    all_nonlethal: bool = False
-    """All nonlethal damage goes, however little is healed."""
+    regrows: bool = False
+    """All nonlethal damage and every wound go, however little is healed."""
 
 
 @record
@@ -102,8 +133,10 @@ class End(Step):
     """The names, ids or tags of the effects to end."""
     given: bool = False
     """End the matching effects that the user gave, on every combatant."""
-    after: int = 0
-    """The rounds for which the effects linger first."""
+    after: str | int = 0
+    """The rounds for which the effects linger first, as a number or dice."""
+    sparing: tuple[str, ...] = ()
+    """The effects that stay, although they match."""
 
 
 @record
@@ -124,6 +157,10 @@ class Roll(Step):
     """One roll serves all of an area's targets."""
     variable: bool = False
     """Empower Spell and Maximize Spell apply to the roll."""
+    shown: str | None = None
+    """A label under which the card shows the roll."""
+    twice_on: int | None = None
+    """This highest face stands for two more rolls of the other faces, as on a table of rays."""
 
 
 @record
@@ -165,3 +202,18 @@ class Negate(Step):
 class Say(Step):
     say: str
     """What the players must resolve themselves."""
+
+
+def all_steps(steps: Sequence[Step]) -> Iterator[Step]:
+    """The steps, and all that are nested in them."""
+    for step in steps:
+        yield step
+        match step:
+            case SavingThrow():
+                yield from all_steps(step.failure + step.success)
+            case Roll() | Repeat():
+                yield from all_steps(step.steps)
+            case NewSave():
+                yield from all_steps(step.success)
+            case PastResistance():
+                yield from all_steps(step.past_resistance)

@@ -1,0 +1,46 @@
+"""A casting as it is declared, and whether it helps or attacks a target."""
+
+from fullround_rules.engine.abilities.context import Use
+from fullround_rules.engine.abilities.powers import Power
+from fullround_rules.engine.attack.options import Option
+from fullround_rules.engine.stats.situation import healed_by
+from fullround_rules.model.abilities.ability import Ability
+from fullround_rules.model.state import Combatant
+from fullround_rules.records import record
+
+
+@record
+class CastOrder:
+    user: int
+    power: Power
+    targets: tuple[int, ...] = ()
+    caster_level: int | None = None
+    dc: int | None = None
+    choice: str | None = None
+    metamagic: tuple[str, ...] = ()
+    using: tuple[Option, ...] = ()
+    mod: int = 0
+    defensively: bool = False
+    injured: int = 0
+    """The damage that the caster took while casting."""
+
+    @property
+    def example(self) -> str:
+        name = self.power.name
+        return f"/cast spell:{name}" if self.power.kind == "spell" else f"/use ability:{name}"
+
+
+def is_harmless(ability: Ability, target: Combatant) -> bool:
+    return ability.helpful or (ability.heals is not None and healed_by(target) == ability.heals)
+
+
+def helps(use: Use, ability: Ability, target: Combatant) -> bool:
+    unwilling = ability.foes_resist and target.foe != use.scene[use.actor or 0].foe
+    return is_harmless(ability, target) and not unwilling
+
+
+def is_attack(use: Use, power: Power, target: Combatant) -> bool:
+    """An announced spell is taken to be an attack only when it is cast on the other side."""
+    user = use.scene[use.actor or 0]
+    hostile = power.automated or target.foe != user.foe
+    return hostile and target.id != user.id and not helps(use, power.ability, target)

@@ -1,0 +1,75 @@
+"""The numbers and choices that one casting's formulas can name."""
+
+from fullround_rules.engine.abilities.context import Use
+from fullround_rules.engine.casting.lasting_spells import (
+    running_label,
+)
+from fullround_rules.engine.casting.orders import CastOrder
+from fullround_rules.engine.casting.save_dc import dc_change
+from fullround_rules.engine.effects import rounds_left
+from fullround_rules.engine.scene import Scene
+from fullround_rules.engine.stats.scores import number_of
+from fullround_rules.engine.stats.situation import situation_of
+from fullround_rules.engine.stats.stacking import total
+from fullround_rules.errors import Refusal
+from fullround_rules.model.abilities.catalogue import EFFECTS
+from fullround_rules.model.abilities.steps import Apply, all_steps
+from fullround_rules.model.against import kinds_of_spell
+from fullround_rules.records import changed
+
+
+def use_for(scene: Scene, order: CastOrder) -> Use:
+    user, power, ability = scene[order.user], order.power, order.power.ability
+    choice, weapon = _choice_and_weapon(order)
+    values: dict[str, int | str] = {**ability.values, "on_weapon": weapon}
+    label = running_label(user, ability)
+    values["choice"] = _choice(changed(order, choice=choice or (label.choice if label else None)))
+    values |= {"count": len(order.targets) or 1, "armed": 0}
+    if power.kind == "spell":
+        printed = int(values.get("CL", number_of(user, "HD", scene.book.edition)))
+        drained = total(situation_of(user, scene.book.edition), "caster level")
+        values["CL"] = order.caster_level or max(1, printed + drained)
+        if "DC" in values:
+            values["DC"] = int(values["DC"]) + dc_change(user, power, scene.book.edition)
+    if label:
+        # The spell keeps the numbers that it was cast with.
+        values["CL"] = order.caster_level or label.caster_level or values["CL"]
+        values |= {} if label.dc is None else {"DC": label.dc}
+    if order.dc is not None:
+        values["DC"] = order.dc
+    values["has_DC"] = int("DC" in values)
+    tags = {*ability.tags, *power.metamagic, *order.metamagic, *["area"] * ability.area}
+    tags |= kinds_of_spell(ability.id) if power.kind == "spell" else {power.kind}
+    facts = frozenset([f"choosing {values['choice']}", *["again"] * (label is not None)])
+    use = Use(scene, user.id, power.name, frozenset(tags), values, facts=facts)
+    if ability.repeats:
+        left = label and rounds_left(label, scene.round, scene.now)
+        # Extend Spell doubles each duration as it is applied, and has doubled the label's already.
+        whole = use.text(ability.repeats, user)
+        values["lasts"] = max(1, left // (1 + ("extended" in tags))) if left else int(whole)
+    return use
+
+
+def _choice_and_weapon(order: CastOrder) -> tuple[str | None, str]:
+    """A weapon buff's `choice` can name its weapon, after any variant: `good, longsword`."""
+    ability, typed = order.power.ability, order.choice or ""
+    steps = all_steps(ability.on.get("use", ()))
+    effects = (EFFECTS.get(step.effect) for step in steps if isinstance(step, Apply))
+    if not any(effect and effect.on_weapon for effect in effects):
+        return order.choice, ""
+    choice, _, weapon = typed.partition(",") if ability.choices else ("", "", typed)
+    return choice.strip() or None, weapon.strip()
+
+
+def _choice(order: CastOrder) -> str:
+    choices = order.power.ability.choices
+    if not choices:
+        return ""
+    typed = order.choice or order.power.usual_choice
+    found = [c for c in choices if c == typed] or [c for c in choices if c.startswith(typed or "")]
+    if len(found) != 1:
+        raise Refusal(
+            f"{order.power.name.capitalize()} needs a choice of {', '.join(choices)}.",
+            f"{order.example} choice:{choices[0]}",
+        )
+    return found[0]

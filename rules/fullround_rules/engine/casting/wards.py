@@ -1,0 +1,78 @@
+"""What stops a spell before its target's save, other than spell resistance."""
+
+from fullround_rules.engine.abilities.context import Use
+from fullround_rules.engine.casting.hindrances import (
+    spell_demands,
+    spoils,
+)
+from fullround_rules.engine.casting.orders import CastOrder, helps
+from fullround_rules.engine.effects import same_effect
+from fullround_rules.engine.stats.situation import Situation, situation_of
+from fullround_rules.engine.stats.stacking import greatest
+from fullround_rules.model.abilities.ability import Ability
+from fullround_rules.model.abilities.effect import condition
+from fullround_rules.model.abilities.steps import all_steps
+from fullround_rules.model.against import SCHOOLS
+from fullround_rules.model.events import Immune, LeftToTable, Who
+from fullround_rules.model.spell_demands import PLACED
+from fullround_rules.model.state import Combatant
+from fullround_rules.records import changed
+
+_KINDS = SCHOOLS | {"charm", "compulsion", "pattern", "phantasm"}
+"""Immunity to one of these stops all of a spell, where immunity to an energy may not."""
+
+
+def is_warded(use: Use, order: CastOrder, target: Combatant) -> bool:
+    """Whether delay poison, a globe of invulnerability or the target's blinking stops a spell."""
+    scene, ability, caster = use.scene, order.power.ability, use.scene[order.user]
+    theirs = use.situation(target).seen_by(target)
+    theirs.facts |= use.tags & {"force"}
+    if "poison" in ability.tags and theirs.holds("has delay poison"):
+        scene.emit(LeftToTable(Who.of(target), use.name, "its poison, once delay poison ends"))
+        return True
+    if target.id == caster.id:
+        return False
+    if stopped := greatest(theirs, "spell levels stopped"):
+        level = spell_demands(caster, order.power).level
+        if level is None:
+            scene.emit(LeftToTable(Who.of(target), use.name, "whether the globe stops its level"))
+        elif level <= stopped:
+            scene.emit(Immune(Who.of(target), use.name))
+            return True
+    return not (ability.area or ability.attack or ability.id in PLACED) and spoils(
+        scene, caster, theirs, "spell miss chance"
+    )
+
+
+def protection(use: Use) -> str:
+    return f"{use.name} of {use.actor}"
+
+
+def can_reach(use: Use, ability: Ability, target: Combatant) -> bool:
+    theirs = situation_of(target, use.scene.book.edition)
+    if helps(use, ability, target):
+        return not _shrugs_off_boon(use, ability, theirs)
+    singled_out = not (ability.area or ability.id in PLACED or "mind-affecting" in ability.tags)
+    blocked = (
+        (ability.resist and theirs.is_immune("magic"))
+        or ("spell" in use.tags and theirs.is_immune(*use.tags & _KINDS))
+        or (singled_out and "spell" in use.tags and theirs.is_immune("single targets"))
+        or same_effect(target, changed(condition("saved against"), choice=protection(use)))
+        is not None
+    )
+    steps = all_steps(ability.on["use"])
+    damaging = any(getattr(step, "damage", None) for step in steps) or "force" in ability.tags
+    if not (blocked or damaging) and "spell" in use.tags and theirs.is_immune("mundane"):
+        ghostly = use.scene[use.actor or 0].has("strikes incorporeal")
+        blocked = not ghostly and use.scene.dice.roll(100, "incorporeal") <= 50
+    if blocked:
+        use.scene.emit(Immune(Who.of(target), use.name))
+    return not blocked
+
+
+def _shrugs_off_boon(use: Use, ability: Ability, theirs: Situation) -> bool:
+    """Immunity to magic, unlike spell resistance, cannot be lowered for a helpful spell."""
+    immune = ability.resist and theirs.me.id != use.actor and theirs.is_immune("magic")
+    if immune:
+        use.scene.emit(Immune(Who.of(theirs.me), use.name))
+    return immune
