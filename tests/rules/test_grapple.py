@@ -28,7 +28,7 @@ async def held(plain):
 async def held_35(plain):
     await plain("/rules set edition:3.5")
     await add(plain, ally=False, ac="14, touch 14, flat-footed 10")
-    await plain(f"{ANSA}\n{HOLD}")
+    await plain(f"{ANSA}\n{HOLD.replace('dice:', 'dice:20 ')}")
     return plain
 
 
@@ -174,3 +174,73 @@ async def test_a_spells_bonds_are_escaped_at_its_dc(plain, spell, needed):
     assert effects(plain["Ansa"])
     await plain(f"@ana /check kind:escape grapple dice:{needed}")
     assert not effects(plain["Ansa"])
+
+
+async def test_a_35_grapple_begins_with_a_touch_attack(plain):
+    await plain("/rules set edition:3.5")
+    await add(plain, ally=False)
+    said = await plain(f"{ANSA}\n/check kind:grapple by:Subject target:Ansa dice:8")
+    assert (said.data["totals"], are_free(plain)) == ([8 + 3 + 3], True)
+    await plain("/check kind:grapple by:Subject target:Ansa dice:9 20 1")
+    assert plain["Ansa"].holders == (plain["Subject"].id,)
+
+
+@pytest.mark.parametrize("turns", ["blocks", "single"])
+@pytest.mark.parametrize("keeps", [True, False])
+async def test_a_hold_lapses_unless_a_check_keeps_it(held, keeps, turns):
+    await held(f"/rules set turns:{turns}\n/encounter add name:Rat ac:10 hp:5 at:30")
+    await held("/encounter edit target:Subject field:at value:20")
+    await held("/encounter edit target:Hero field:at value:1\n/encounter start")
+    while held["Subject"] not in held.encounter.acting:
+        await held("/next")
+    assert held["Ansa"].holders
+    if keeps:
+        await held("/check kind:grapple by:Subject dice:20")
+    await held("/next")
+    assert are_free(held) != keeps
+
+
+async def test_the_pinned_can_be_tied_up(held):
+    assert "pinned or helpless" in await held.refused("@ana /check kind:tie up target:Subject")
+    said = await held("/check kind:pin by:Subject dice:20\n/check kind:tie up by:Subject dice:20")
+    assert said.data["totals"] == [20 + 6 + 5 - 10]
+    assert (effects(held["Ansa"]), effects(held["Subject"])) == (["tied up"], [])
+    await held.refused("@ana /attack target:Subject weapon:dagger")
+    # The DC is 20 + CMB 6, and Ansa's CMB is 6.
+    await held("@ana /check kind:escape grapple dice:20 mod:-1")
+    assert effects(held["Ansa"]) == ["tied up"]
+    await held("@ana /check kind:escape grapple dice:20")
+    assert are_free(held)
+
+
+async def test_a_swallow_needs_a_hold_and_bites(plain):
+    await add(plain, False, melee="bite +5 (1d1+3)", offence="Special Attacks swallow whole (1d1)")
+    await plain(f"{ANSA}\n/encounter edit target:Subject field:size value:Large")
+    swallow = "/use by:Subject ability:swallow whole target:Ansa"
+    assert "has to hold Ansa first" in (await plain(f"{swallow} dice:1")).text
+    await plain(f"{HOLD}\n{swallow} dice:1")
+    assert are_free(plain)
+    said = await plain(f"{HOLD}\n{swallow} dice:20")
+    assert "has to hold" not in said.text
+    assert (plain["Ansa"].hp, effects(plain["Ansa"])) == (46, ["swallowed"])
+    assert not effects(plain["Subject"])
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "@ana /check kind:escape grapple dice:20",
+        "/damage target:Subject amount:61",
+        "/effect remove target:Subject name:attached",
+        "/encounter remove name:Subject",
+        "/encounter remove name:Ansa",
+    ],
+)
+async def test_attach_needs_no_check_and_grapples_only_the_attacker(plain, ending):
+    await add(plain, False, melee="bite +5 (1d1 plus attach)", offence="Special Attacks attach")
+    await plain(f"{ANSA}\n/attack by:Subject target:Ansa dice:15")
+    assert (effects(plain["Ansa"]), effects(plain["Subject"])) == (["latched onto"], ["attached"])
+    assert (numbers(plain, "Ansa")["ac"], numbers(plain)["ac"]) == (15, 8)
+    await plain("@ana /attack target:Subject weapon:greatsword dice:2")
+    await plain(ending)
+    assert are_free(plain)

@@ -151,8 +151,8 @@ async def test_a_maneuver_meets_cmd_and_leaves_the_threshold_alone(arena):
 
 async def test_a_grapple_in_35_is_opposed(arena):
     await arena(f"/rules set edition:3.5\n{edit('grapple', 5)}\n{edit('grapple', 9, 'Hero')}")
-    assert "Failure" in (await arena("/check by:Hero kind:grapple target:Post dice:5 10")).public
-    assert "Success" in (await arena("/check by:Hero kind:grapple target:Post dice:6 10")).public
+    assert "Failure" in (await arena("/check by:Hero kind:grab target:Post dice:5 10")).public
+    assert "Success" in (await arena("/check by:Hero kind:grab target:Post dice:6 10")).public
 
 
 @pytest.mark.parametrize("single_roll", ["on", "off"])

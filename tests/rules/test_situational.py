@@ -108,4 +108,6 @@ async def test_a_sense_that_needs_the_table_is_named_on_a_concealed_blow(plain):
     await add(plain, senses="darkvision 60 ft., mist vision")
     said = await plain("/attack by:Subject target:Hero using:concealment dice:15 d100=1")
     assert "Subject: mist vision not counted" in said.public
-    assert "darkvision" not in said.public
+    assert "darkvision 60 ft. not counted" in said.public
+    await plain("/effect add target:Hero name:blur")
+    assert "darkvision" not in (await plain("/attack by:Subject target:Hero dice:15 d100=1")).public

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from fullround.presentation.secrecy import Viewer
 from fullround.presentation.text import escape, listed, signed
+from fullround_rules.engine.stats.reminders import reminders
 from fullround_rules.model import events as ev
 
 NUMBER_NAMES = {
@@ -14,6 +15,11 @@ NUMBER_NAMES = {
     "will": "Will",
     "cmb": "CMB",
     "cmd": "CMD",
+}
+_UNPLAYED = {
+    "unplayed": "{} not played",
+    "partly": "{} only partly played",
+    "waiting": "{} waits for `/use`",
 }
 
 
@@ -26,6 +32,11 @@ def caveat_lines(events: Sequence[ev.Event], viewer: Viewer) -> list[str]:
             if who := seen.get(caveat.whose):
                 phrase = _phrase(caveat, viewer.knows(who, "stats"))
                 names.setdefault(phrase, {})[viewer.name(who)] = None
+    for who, ability, secret in reminders(events, viewer.encounter):
+        if viewer.sees(who):
+            name = ability.name if viewer.knows(who, "stats") or not secret else "a special defence"
+            phrase = _UNPLAYED[ability.state].format(escape(name))
+            names.setdefault(phrase, {})[viewer.name(who)] = None
     return [f"❔ {listed(list(who), 3)}: {phrase}" for phrase, who in names.items()]
 
 

@@ -87,6 +87,7 @@ Flag = Literal[
     "half speed",
     "healed by negative energy",
     "helpless",
+    "hits deny dex",
     "ignores armour",
     "ignores miss chance",
     "ignores sanctuary",

@@ -48,6 +48,8 @@ class Hold:
     by: int
     since: int = 0
     """The round in which the hold was taken."""
+    kept: int = 0
+    """The last round in which a check kept it."""
 
 
 @record

@@ -21,6 +21,7 @@ from fullround_rules.engine.health.healing import first_aid
 from fullround_rules.engine.maneuvers.attempt import combat_maneuver
 from fullround_rules.engine.maneuvers.escape_grapple import ESCAPE, escape_grapple
 from fullround_rules.engine.maneuvers.grapple import GRAPPLES, HURT, PIN, grapple
+from fullround_rules.engine.maneuvers.tie_up import TIE, tie_up
 from fullround_rules.engine.scene import Scene
 from fullround_rules.errors import Refusal
 from fullround_rules.model.abilities.catalogue import named
@@ -63,7 +64,7 @@ class Check(Request):
 
 def _kind(typed: str, rollers: list[Combatant]) -> str:
     typed = typed.lower().removesuffix(" save").removesuffix(" check")
-    if typed in (ESCAPE, PIN, HURT):
+    if typed in (ESCAPE, PIN, HURT, TIE):
         return typed
     first, others = (*SAVES, *MANEUVERS), check_names(*(roller.sheet for roller in rollers))
     if typed in (score[:3] for score in SCORES):
@@ -102,7 +103,7 @@ def _roll(session: Session, scene: Scene, request: Check) -> None:
     target = session.combatant(request.target) if request.target else None
     save = next((save for save in SAVES if save == kind), None)
     dc, mod = request.dc, request.mod
-    if request.secret and kind in (*MANEUVERS, *GRAPPLES, ESCAPE):
+    if request.secret and kind in (*MANEUVERS, *GRAPPLES, ESCAPE, TIE):
         raise Refusal("A maneuver changes the table, so it can't be rolled in secret.")
     if request.vs and not save:
         raise Refusal(
@@ -110,6 +111,8 @@ def _roll(session: Session, scene: Scene, request: Check) -> None:
         )
     if kind == ESCAPE:
         escape_grapple(scene, session.actor(request.by), target, dc, mod)
+    elif kind == TIE:
+        tie_up(scene, session.actor(request.by), target, mod)
     elif kind in GRAPPLES:
         grapple(scene, session.actor(request.by), kind, target, dc, mod)
     elif kind == "heal" and target and not request.secret:
@@ -165,4 +168,4 @@ async def roll_rider(session: Session, button: Rider, _: Press) -> Reply | Later
 
 async def suggest_checks(session: Session, _: Typing) -> list[str]:
     own = check_names(*(c.sheet for c in session.visible if session.owns(c)))
-    return [*SAVES, *MANEUVERS[:3], ESCAPE, PIN, HURT, *own, *MANEUVERS]
+    return [*SAVES, *MANEUVERS[:3], ESCAPE, PIN, HURT, TIE, *own, *MANEUVERS]

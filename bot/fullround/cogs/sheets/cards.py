@@ -96,6 +96,8 @@ def sheet_lines(sheet: Sheet, book: Rulebook) -> Iterator[str]:
 def _situational(bonus: Modifier) -> str:
     if bonus.stat == "immune":
         return f"immune to {bonus.of}"
+    if bonus.stat == "sr":
+        return f"SR {bonus.amount} vs. {bonus.vs}"
     stat = bonus.stat.upper() if bonus.stat in ("ac", "cmb", "cmd") else bonus.stat
     return f"{signed(bonus.amount)} {stat} vs. {bonus.vs}" + " in a rage" * bool(bonus.when)
 

@@ -105,6 +105,8 @@ def _faults(sheet: Sheet) -> Iterator[str]:
             yield f"its {buff.name} is no buff"
         if buff.hp < 0 or not 0 <= (buff.size or 0) <= 999 or any(m.dice for m in buff.gives):
             yield f"its {buff.name} has an impossible size"
+        if buff.rounds is not None and buff.rounds < 1:
+            yield f"its {buff.name} has an impossible duration"
     for manoeuvre in sheet.a20_techniques:
         if manoeuvre.damage:
             read_damage(manoeuvre.damage)

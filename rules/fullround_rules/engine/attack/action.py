@@ -92,6 +92,8 @@ class AttackAction:
     afterwards: list[Callable[[], None]] = field(default_factory=list)
     """Injuries and fumbles wait until the whole command is resolved."""
     landed: list["PendingBlow"] = field(default_factory=list)
+    opened: set[int] = field(default_factory=set)
+    """The targets that an earlier hit has left without Dex to AC, as Shatter Defenses does."""
 
     @property
     def attacker(self) -> Combatant:
@@ -111,7 +113,7 @@ class AttackAction:
             own.me, own.edition, own.features, (target,), own.facts, own.weapon, own.hand
         )
         theirs = own.seen_by(target)
-        if denied_dex(self.scene, theirs, own):
+        if target.id in self.opened or denied_dex(self.scene, theirs, own):
             own.others_denied_dex, theirs.facts = True, theirs.facts | {"denied dex"}
         return own, theirs
 

@@ -18,6 +18,7 @@ from fullround_rules.model.abilities.effect import Effect
 from fullround_rules.model.abilities.features import Held
 from fullround_rules.model.abilities.riders import rider_ability
 from fullround_rules.model.creatures.attack import AttackProfile
+from fullround_rules.model.events import LeftToTable
 
 
 def has_follow_ups(own: Situation, attack: AttackProfile) -> bool:
@@ -81,6 +82,9 @@ def _follow(action: AttackAction, blow: PendingBlow) -> None:
                 played.multiplier = blow.multiplier
             if admits(played, ability, scene[blow.target]):
                 run(played, ability.on["use"], blow.target)
+                left = LeftToTable(scene.who(action.order.attacker), ability.shown, ability.left)
+                if ability.left and left not in scene.events:
+                    scene.emit(left)
     for when in ("hit", "critical") if critical else ("hit",):
         if scene[blow.target].life != "dead":
             trigger(use, own.features, when, blow.target)

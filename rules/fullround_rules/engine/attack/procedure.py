@@ -35,12 +35,12 @@ from fullround_rules.engine.health.damage import passes_through, roll_packet, so
 from fullround_rules.engine.health.hit_points import inflict, plain_damage
 from fullround_rules.engine.scene import Scene
 from fullround_rules.engine.stats.situation import Situation
-from fullround_rules.engine.stats.stacking import gather, total
+from fullround_rules.engine.stats.stacking import applying, gather, total
 from fullround_rules.engine.stats.vitals import interrupted
 from fullround_rules.errors import Refusal
 from fullround_rules.model.abilities.features import Features
 from fullround_rules.model.creatures.weapons import is_held
-from fullround_rules.model.events import DAMAGING, Attacked, AttackRoll, Damaged, Who
+from fullround_rules.model.events import DAMAGING, Attacked, AttackRoll, Damaged, LeftToTable, Who
 from fullround_rules.model.state import Combatant
 from fullround_rules.records import changed
 
@@ -181,7 +181,24 @@ def _roll_all(action: AttackAction, rolls: list[Roll], deal: Deal) -> tuple[Atta
             aimed_at(action, roll, targets[0]) if len(targets) == 1 < len(action.targets) else roll
         )
         made.append(resolve_roll(action, own, number, targets, deal))
+        if "hits deny dex" in action.situation.features.sources:
+            _open_defences(action, made[-1], rolls[number:])
     return tuple(made)
+
+
+def _open_defences(action: AttackAction, made: AttackRoll, later: list[Roll]) -> None:
+    """Deny Dex to those just hit, for the later rolls. One roll's blows share their defence."""
+    for blow in action.landed:
+        own = action.damage(blow.planned, blow.target).own
+        sources = applying(own, "hits deny dex")
+        if not sources or own.others_denied_dex or blow.target in action.opened:
+            continue
+        action.opened.add(blow.target)
+        for planned in (each for roll in later for slot in roll.slots for each in slot.attacks):
+            planned.damage = {}
+        if any(each.slot > blow.slot for each in made.blows):
+            name, what = sources[0].held.effect.name, "its benefit to the later blows of one roll"
+            action.scene.emit(LeftToTable(Who.of(action.attacker), name, what))
 
 
 def _cleaved(action: AttackAction, roll: AttackRoll) -> bool:

@@ -16,6 +16,7 @@ from fullround_rules.engine.checks.saves import succeeds
 from fullround_rules.engine.stats.caveats import (
     KNOWN_OF_AN_ATTACK,
     if_assumed,
+    if_unaligned,
     open_bonuses,
     open_reductions,
     open_senses,
@@ -231,10 +232,12 @@ def _recorded_blow(action: AttackAction, blow: PendingBlow, target: Who) -> even
 
 def _caveats(action: AttackAction, blow: PendingBlow) -> tuple[events.Caveat, ...]:
     target, planned = action.scene[blow.target], blow.planned
-    found = open_senses(action.attacker) if blow.outcome == "concealed" else ()
+    found = open_senses(planned.situation) if blow.outcome == "concealed" else ()
+    found += if_unaligned(planned.situation, target, ("attack", "melee attack", "extra damage"))
     if not (target.sheet.assumed or target.features.sources):
         return found
     own, theirs = action.towards(planned.situation, target)
+    found += if_unaligned(theirs, own.me, ("ac",)) if blow.harm else ()
     if planned.against == "touch":
         found += if_assumed(target, "touch")
     if own.others_denied_dex:

@@ -11,6 +11,7 @@ from fullround_rules.records import changed
 
 def usable(combatant: Combatant, routine: Routine) -> Routine:
     """The attacks of a routine that the combatant has the weapons and limbs for."""
+    routine = _without_fury(combatant, routine)
     if not (combatant.wounds or combatant.effects):
         return routine
     down = dropped_by(combatant)
@@ -18,9 +19,22 @@ def usable(combatant: Combatant, routine: Routine) -> Routine:
     return with_hands_left(combatant, with_parts_left(combatant, in_reach))
 
 
+def _without_fury(combatant: Combatant, routine: Routine) -> Routine:
+    """The routine without animal fury's bite, once the rage that it was printed with is over."""
+    sheet = combatant.sheet
+    if "rage" not in sheet.printed_with or any(e.name == "rage" for e in combatant.effects):
+        return routine
+    has_fury = any("animal fury" in f"{s.name} {s.detail}".lower() for s in sheet.specials)
+    return tuple(a for a in routine if a.name != "bite") if has_fury and sheet.buffs else routine
+
+
 def readied(scene: Scene, order: AttackOrder) -> AttackOrder:
     """Drop natural attacks whose limb is lost, and pick up any dropped weapon to be used."""
     attacker = scene[order.attacker]
+    if not (calm := _without_fury(attacker, order.used)):
+        scene.limit(f"{attacker.name} has that bite only in a rage.")
+    elif calm != order.used:
+        order = changed(order, routine=calm)
     if order.spell or not (attacker.wounds or attacker.effects):
         return order
     if not (left := with_parts_left(attacker, order.used)):

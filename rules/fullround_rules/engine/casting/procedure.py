@@ -32,8 +32,7 @@ from fullround_rules.engine.casting.touch_attacks import touch
 from fullround_rules.engine.casting.values import use_for
 from fullround_rules.engine.casting.wards import can_reach, is_warded, protection
 from fullround_rules.engine.effects import add_effect, end_on
-from fullround_rules.engine.maneuvers.attempt import roll_maneuver
-from fullround_rules.engine.maneuvers.grapple import grapple
+from fullround_rules.engine.maneuvers.special_attacks import special_maneuver
 from fullround_rules.engine.scene import Scene
 from fullround_rules.engine.stats.situation import healed_by, situation_of
 from fullround_rules.engine.stats.stacking import applying
@@ -161,17 +160,15 @@ def _affect(use: Use, order: CastOrder, target_id: int) -> bool:
         return False
     if not (admits(use, ability, target) and can_reach(use, ability, target)):
         return False
-    if target.effects and order.power.kind == "spell" and is_warded(use, order, target):
+    if order.power.kind == "spell" and is_warded(use, order, target):
         return False
     if harmless:
         use.values = {"DC": 0, **use.values}
         run(use, steps, target_id)
         return False
     scene.put(interrupted(target, scene.book))
-    if ability.maneuver == "grab":
-        grapple(scene, scene[order.user], "grab", target, None, order.mod)
-    elif not ability.maneuver or roll_maneuver(
-        scene, scene[order.user], ability.maneuver, target, None, order.mod
+    if not ability.maneuver or special_maneuver(
+        scene, scene[order.user], ability.maneuver, target, order.mod
     ):
         return _harm(use, order, target_id)
     return False

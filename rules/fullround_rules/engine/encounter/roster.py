@@ -1,6 +1,6 @@
 """Who is at the table, and keeping their numbers in step with the rules."""
 
-from fullround_rules.engine.effects import add_effect
+from fullround_rules.engine.effects import add_effect, time_out
 from fullround_rules.engine.encounter.turns import end_fight, next_turn, still_up, take_position
 from fullround_rules.engine.rulebook import Rulebook
 from fullround_rules.engine.scene import Scene
@@ -33,6 +33,9 @@ def join(scene: Scene, newcomer: Combatant) -> Combatant:
     scene.emit(Joined(Who.of(newcomer), Vitals.of(newcomer)))
     if scene.round:
         take_position(scene, newcomer.id)
+        for effect in scene[newcomer.id].effects:
+            if effect.rounds:
+                time_out(scene, newcomer.id, effect, effect.rounds)
     return scene[newcomer.id]
 
 

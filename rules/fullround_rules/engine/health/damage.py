@@ -11,11 +11,13 @@ from fullround_rules.model.creatures.attack import (
     ENERGIES,
     MATERIALS,
     PHYSICAL,
+    AttackProfile,
     Damage,
 )
 from fullround_rules.model.creatures.weapons import is_splash
 from fullround_rules.model.events import DamageRoll, Term
 from fullround_rules.model.modifier import Stat
+from fullround_rules.model.state import Combatant
 from fullround_rules.model.syntax.damage import DAMAGE_KINDS
 
 SHARED = "shared"
@@ -191,11 +193,22 @@ def _resisted(target: Situation, packet: Packet) -> int:
     return max((each.amount for each in found if each.of == packet.kind), default=0)
 
 
+def _enhancement(wielder: Combatant, attack: AttackProfile) -> int:
+    """A weapon that was printed with a buff has only its own plus once that has ended."""
+    lasting = {effect.name for effect in wielder.effects if effect.printed}
+    if all(buff.weapon != attack.name or buff.name in lasting for buff in wielder.sheet.buffs):
+        return attack.enhancement
+    own = (m for m in wielder.sheet.worn if m.when == (f"wielding {attack.name}",))
+    return next((each.amount for each in own if each.stat == "damage"), attack.enhancement)
+
+
 def counts_as(own: Situation) -> frozenset[str]:
     """What the attack counts as against DR, regeneration and the incorporeal."""
     attack = own.weapon
     assert attack is not None
-    traits, enhancement = set(attack.traits), attack.enhancement
+    traits, enhancement = set(attack.traits), _enhancement(own.me, attack)
+    if attack.enhancement and not enhancement:
+        traits.discard("magic")
     if own.features.sources:
         traits.update(source.modifier.of for source in applying(own, "counts as"))
         enhancement += total(own, "weapon bonus")

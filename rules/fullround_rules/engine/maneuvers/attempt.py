@@ -7,22 +7,29 @@ from fullround_rules.engine.attack.validation import unwarded
 from fullround_rules.engine.checks.saves import mod_term, succeeds
 from fullround_rules.engine.effects import add_effect, end_on
 from fullround_rules.engine.scene import Scene
-from fullround_rules.engine.stats.caveats import KNOWN_OF_AN_ATTACK, open_bonuses
-from fullround_rules.engine.stats.defence import current_cmd, denied_dex, might
+from fullround_rules.engine.stats.caveats import KNOWN_OF_AN_ATTACK, if_assumed, open_bonuses
+from fullround_rules.engine.stats.defence import (
+    armour_terms,
+    current_cmd,
+    denied_dex,
+    might,
+    miss_chance,
+)
 from fullround_rules.engine.stats.scores import live_score, live_size
 from fullround_rules.engine.stats.situation import Situation, situation_of
 from fullround_rules.engine.stats.stacking import flagged, gather, total
 from fullround_rules.model.abilities.effect import condition
 from fullround_rules.model.abilities.riders import riders_left
 from fullround_rules.model.creatures.attack import AttackProfile
+from fullround_rules.model.creatures.derived_totals import finesses
 from fullround_rules.model.creatures.sheet import SIZE_MODIFIERS, SIZES, Sheet, modifier
 from fullround_rules.model.events import Caveat, Checked, Immune, Term, Who, total_of
-from fullround_rules.model.state import Combatant, Hold
+from fullround_rules.model.state import Combatant
 from fullround_rules.records import changed
 
 _KEEPING_BONUS = 5
 _GRAB_BONUS = 4
-_AS_A_GRAPPLE = ("grab", "pin", "grapple damage")
+_AS_A_GRAPPLE = ("grab", "pin", "grapple damage", "tie up", "swallow")
 
 
 def combat_maneuver(
@@ -59,6 +66,32 @@ def roll_maneuver(
     return success
 
 
+def touches(scene: Scene, by: Combatant, target: Combatant) -> bool:
+    """The melee touch attack that opens a 3.5 grapple. Like a maneuver, it erodes no threshold."""
+    unwarded(scene, situation_of(by, scene.book.edition), [target.id])
+    hand = AttackProfile("touch", natural=True, touch=True)
+    own = Situation(by, scene.book.edition, by.features, (target,), weapon=hand)
+    theirs, strength = own.seen_by(target), live_score(own, "strength").now
+    score = (
+        max(strength, live_score(own, "dexterity").now) if finesses(by.sheet, hand) else strength
+    )
+    bonus = (by.sheet.bab or 0) + score + SIZE_MODIFIERS[live_size(own).size]
+    terms = (Term("touch", bonus), *gather(own, "attack", "melee attack"))
+    ac = total_of(armour_terms(scene.book, theirs, "touch", False, denied_dex(scene, theirs, own)))
+    die, who, whom = scene.dice.roll(20, "touch attack"), Who.of(by), Who.of(target)
+    result, caveats = die + total_of(terms), if_assumed(target, "touch")
+    hit = succeeds(die, result, ac)
+    scene.emit(Checked(who, "touch attack", die, terms, result, ac, hit, whom, caveats=caveats))
+    if hit and (chance := miss_chance(theirs, own)):
+        die = scene.dice.roll(100, "touch attack miss chance")
+        hit = die > chance
+        scene.emit(Checked(who, "miss chance", die, (), die, None, hit, whom, sides=100))
+    if not hit:
+        was_attacked(scene, target.id, by.id)
+        end_on(scene, by.id, "attack", stances=False)
+    return hit
+
+
 def _hold_terms(
     scene: Scene, by: Combatant, kind: str, target: Combatant | None
 ) -> tuple[Term, ...]:
@@ -70,7 +103,7 @@ def _hold_terms(
     grabs = not printed and (kind == "grab" or grabbing_attacks(by.sheet))
     terms = (Term("grab", _GRAB_BONUS),) if grabs else ()
     if target and by.id in target.holders:
-        fresh = scene.round and Hold(by.id, scene.round) in target.held_by
+        fresh = scene.round and any((h.by, h.since) == (by.id, scene.round) for h in target.held_by)
         return terms if fresh else (*terms, Term("keeping hold", _KEEPING_BONUS))
     return terms
 

@@ -8,6 +8,7 @@ from fullround_rules.engine.checks.skills import check_terms
 from fullround_rules.engine.effects import add_effect, end_effects
 from fullround_rules.engine.maneuvers.attempt import grapple_terms, opposed_dc
 from fullround_rules.engine.maneuvers.holds import (
+    LATCHED,
     grapplers_of,
     held_by,
     is_grappled,
@@ -44,9 +45,14 @@ def escape_grapple(
     if causes := against_acting(by, Encounter(scene.book.rules)):
         scene.limit(f"{by.name} can't act: {', '.join(causes)}.")
     bond = next((effect for effect in by.active_effects if effect.escape is not None), None)
-    if bond and not any(effect.is_hold for effect in by.effects):
-        _escape_bond(scene, by, bond, dc, mod)
-        return
+    if not any(effect.is_hold for effect in by.effects):
+        if bond:
+            _escape_bond(scene, by, bond, dc, mod)
+            return
+        if latches := [effect for effect in by.effects if effect.id == LATCHED]:
+            named = (each for each in latches if holder and each.source == holder.id)
+            _pull_off(scene, by, next(named, latches[0]), dc, mod)
+            return
     holders = [holder] if holder else _holders_of(scene, by)
     if not holders and dc is None and not by.has("slips free"):
         raise Refusal(f"Say who is holding {by.name}.", f"/check kind:{ESCAPE} target:…")
@@ -90,8 +96,18 @@ def _get_free(scene: Scene, by: Combatant, holders: Sequence[Combatant]) -> None
         end_effects(scene, by.id, lambda effect: effect.is_hold)
 
 
+def _pull_off(scene: Scene, by: Combatant, latch: Effect, dc: int | None, mod: int) -> None:
+    check = _check(scene, by, [scene[latch.source or 0]], dc, mod)
+    scene.emit(check)
+    if check.success:
+        end_effects(scene, by.id, latch.__eq__)
+
+
 def _escape_bond(scene: Scene, by: Combatant, bond: Effect, dc: int | None, mod: int) -> None:
     check = _check(scene, by, (), bond.escape if dc is None else dc, mod, bond.name == "entangled")
+    if bond.id == "tied up":
+        # A natural 20 does not break ropes.
+        check = changed(check, success=check.success and check.total >= (check.dc or 0))
     maker = Use(scene, None, effect=changed(bond, dc=bond.escape)).whose_dc(by)
     scene.emit(changed(check, source=maker))
     if check.success:

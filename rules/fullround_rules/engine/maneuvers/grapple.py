@@ -4,8 +4,8 @@ from fullround_rules.engine.abilities.context import Use
 from fullround_rules.engine.abilities.interpreter import trigger
 from fullround_rules.engine.attack.orders import AttackOrder
 from fullround_rules.engine.attack.procedure import attack
-from fullround_rules.engine.maneuvers.attempt import grabbing_attacks, roll_maneuver
-from fullround_rules.engine.maneuvers.holds import grapplers_of, pin, release, take_hold
+from fullround_rules.engine.maneuvers.attempt import grabbing_attacks, roll_maneuver, touches
+from fullround_rules.engine.maneuvers.holds import grapplers_of, keep_hold, pin, release, take_hold
 from fullround_rules.engine.scene import Scene
 from fullround_rules.engine.stats.scores import live_size
 from fullround_rules.engine.stats.situation import are_grappling, situation_of
@@ -14,7 +14,6 @@ from fullround_rules.model.creatures.attack import AttackProfile
 from fullround_rules.model.creatures.sheet import SIZES, modifier
 from fullround_rules.model.creatures.weapon_sizes import resized
 from fullround_rules.model.creatures.weapons import hands_for, is_unarmed
-from fullround_rules.model.events import LeftToTable, Who
 from fullround_rules.model.state import Combatant
 from fullround_rules.records import changed
 
@@ -40,19 +39,29 @@ def grapple(
     keeping = by.id in target.holders if pathfinder else are_grappling(by, target)
     if not keeping:
         _check_can_start(scene, by, kind, target)
+        # Whoever joins a grapple, or has just hit with a grab, needs no touch attack.
+        joins = kind != "grapple" or grapplers_of(target, scene.in_order())
+        if not (pathfinder or joins or touches(scene, by, target)):
+            return
     if not roll_maneuver(scene, by, kind, target, dc, mod):
         if keeping and pathfinder:
             release(scene, by.id, target.id)
         return
     if not (keeping and (target.held_by or not pathfinder)):
         take_hold(scene, by.id, target.id)
+    keep_hold(scene, by.id, target.id)
     if kind == PIN:
         pin(scene, by.id, target.id)
     if weapon := _hurting_weapon(by, kind, keeping, pathfinder):
-        unrolled = changed(weapon, bonuses=(), riders=(), count=1)
-        attack(scene, AttackOrder(by.id, (target.id,), (unrolled,), full=False))
+        hurt(scene, by, target, weapon)
     if scene[target.id].life != "dead":
         trigger(Use(scene, by.id), by.features, "grapple", target.id)
+
+
+def hurt(scene: Scene, by: Combatant, target: Combatant, weapon: AttackProfile) -> None:
+    """Deal a weapon's damage with no attack roll."""
+    unrolled = changed(weapon, bonuses=(), riders=(), count=1)
+    attack(scene, AttackOrder(by.id, (target.id,), (unrolled,), full=False))
 
 
 def _check_can_start(scene: Scene, by: Combatant, kind: str, target: Combatant) -> None:
@@ -65,8 +74,6 @@ def _check_can_start(scene: Scene, by: Combatant, kind: str, target: Combatant) 
         own, theirs = (SIZES.index(live_size(situation_of(c, "3.5")).size) for c in (by, target))
         if theirs - own >= 2:
             scene.limit(f"{target.name} is too large for {by.name} to hold.")
-        if kind == "grapple" and not grapplers_of(target, scene.in_order()):
-            scene.emit(LeftToTable(Who.of(by), kind, "the melee touch attack that must hit first"))
 
 
 def _hurting_weapon(

@@ -5,10 +5,12 @@ from collections.abc import Iterable
 from fullround_rules.engine.effects import add_effect, end_effects
 from fullround_rules.engine.scene import Scene
 from fullround_rules.engine.stats.situation import are_grappling
-from fullround_rules.model.abilities.effect import condition
+from fullround_rules.model.abilities.effect import Effect, condition
 from fullround_rules.model.events import Who
 from fullround_rules.model.state import Combatant, Hold
 from fullround_rules.records import changed
+
+LATCHED = "latched onto"
 
 
 def is_grappled(c: Combatant) -> bool:
@@ -18,7 +20,8 @@ def is_grappled(c: Combatant) -> bool:
 
 def is_stuck(c: Combatant) -> bool:
     """Whether the combatant has anything to escape from."""
-    return is_grappled(c) or any(effect.escape is not None for effect in c.active_effects)
+    bonds = (e.escape is not None or e.id == LATCHED for e in c.active_effects)
+    return is_grappled(c) or any(bonds)
 
 
 def held_by(holder: Combatant, present: Iterable[Combatant]) -> list[Combatant]:
@@ -54,6 +57,22 @@ def take_hold(scene: Scene, holder_id: int, target_id: int) -> None:
         if not is_pinned(each) and not (each is holder and scene[holder_id].holders):
             grappled = changed(condition("grappled"), source=holder_id)
             add_effect(scene, each.id, grappled, source=Who.of(holder))
+
+
+def keep_hold(scene: Scene, holder_id: int, target_id: int) -> None:
+    target = scene[target_id]
+    holds = (changed(h, kept=scene.round) if h.by == holder_id else h for h in target.held_by)
+    scene.put(changed(target, held_by=tuple(holds)))
+
+
+def _has_lapsed(scene: Scene, holder: Combatant, held: Combatant) -> bool:
+    """Whether a Pathfinder holder's turn has passed with no check to keep the hold."""
+    waiting = holder.delaying or holder.readied_action is not None
+    if scene.book.edition != "pf1" or not scene.round or waiting:
+        return False
+    holds = (hold for hold in held.held_by if hold.by == holder.id)
+    unkept = any(max(hold.since, hold.kept) < holder.last_turn for hold in holds)
+    return unkept and (scene.round > holder.last_turn or not scene.is_up(holder))
 
 
 def pin(scene: Scene, holder_id: int, target_id: int) -> None:
@@ -105,10 +124,35 @@ def release_broken_holds(scene: Scene, combatant_id: int) -> None:
         held, holder = scene[combatant_id], scene.combatants.get(holder_id)
         # A condition that was merely given, as by a dragon's crush, has none on its giver.
         let_go = holder and held.held_by and not _has_condition(holder)
-        if holder is None or holder.helpless or let_go or held.down or not _has_condition(held):
+        if (
+            holder is None
+            or holder.helpless
+            or let_go
+            or held.down
+            or not _has_condition(held)
+            or _has_lapsed(scene, holder, held)
+        ):
             release(scene, holder_id, combatant_id)
+    _detach(scene, combatant_id)
     present, c = scene.combatants.values(), scene[combatant_id]
     end_effects(scene, c.id, lambda e: e.id == "pinning" and not any(pins(c, o) for o in present))
+
+
+def _detach(scene: Scene, combatant_id: int) -> None:
+    """End either side of an attach whose other side has ended."""
+    present = scene.combatants
+
+    def is_alone(effect: Effect) -> bool:
+        if effect.id == LATCHED:
+            source = present.get(effect.source or 0)
+            return not (source and any(each.id == "attached" for each in source.effects))
+        return effect.id == "attached" and not any(
+            (each.id, each.source) == (LATCHED, combatant_id)
+            for other in present.values()
+            for each in other.effects
+        )
+
+    end_effects(scene, combatant_id, is_alone)
 
 
 def let_go_of(scene: Scene, departed: Combatant) -> None:

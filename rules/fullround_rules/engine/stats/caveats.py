@@ -4,7 +4,8 @@ from collections.abc import Collection, Iterator
 
 from fullround_rules.engine.stats.situation import Situation
 from fullround_rules.model.against import EFFECT_KINDS, MANEUVERS
-from fullround_rules.model.creatures.senses import may_pierce_concealment
+from fullround_rules.model.creatures.attack import ALIGNMENTS
+from fullround_rules.model.creatures.senses import may_pierce_concealment, may_see_more, senses_of
 from fullround_rules.model.creatures.sheet import is_kind_of_creature
 from fullround_rules.model.events import Caveat
 from fullround_rules.model.modifier import Modifier, Stat
@@ -50,11 +51,25 @@ def open_reductions(target: Situation) -> tuple[Caveat, ...]:
     return tuple(Caveat(target.me.id, "dr", each.vs or "", each.amount) for each in found)
 
 
-def open_senses(attacker: Combatant) -> tuple[Caveat, ...]:
-    senses = filter(may_pierce_concealment, attacker.sheet.senses)
-    return tuple(Caveat(attacker.id, "sense", sense) for sense in senses)
+def open_senses(attacker: Situation) -> tuple[Caveat, ...]:
+    """The senses that might have cancelled a miss chance. Concealment that is only declared has no
+    known cause, so it may be darkness or invisibility."""
+    senses = senses_of(attacker.me.sheet)
+    declared = not attacker.facts.isdisjoint(("using concealment", "using total concealment"))
+    found = filter(may_see_more if declared else may_pierce_concealment, senses)
+    return tuple(Caveat(attacker.me.id, "sense", sense) for sense in found)
 
 
 def if_assumed(combatant: Combatant, number: str) -> tuple[Caveat, ...]:
     assumed = number in combatant.sheet.assumed
     return (Caveat(combatant.id, "assumed", number),) if assumed else ()
+
+
+def if_unaligned(own: Situation, other: Combatant, stats: tuple[Stat, ...]) -> tuple[Caveat, ...]:
+    """Marks an alignment that was never given, when one of these stats depends on it."""
+    if other.sheet.alignment or not set(ALIGNMENTS).isdisjoint(other.sheet.subtypes):
+        return ()
+    modifiers = (each.modifier for stat in stats for each in own.features.sources.get(stat, ()))
+    said = " ".join(" ".join((each.vs or "", *each.when)) for each in modifiers)
+    depends = not set(ALIGNMENTS).isdisjoint(said.split())
+    return (Caveat(other.id, "assumed", "neutral alignment"),) if depends else ()

@@ -209,6 +209,7 @@ _OF_THE_WEAPON: dict[str, Callable[[Situation, AttackProfile], bool]] = {
     "flanking": lambda s, w: (
         not w.ranged and "using flank" in s.facts and not s.holds("target immune flanking")
     ),
+    "flurry": lambda _, weapon: weapon.name.lower().startswith(("flurry", "unarmed")),
     "lance": _named("lance"),
     "club": _named("club", "quarterstaff"),
     "enchanted": lambda _, weapon: weapon.enhancement > 0 or "magic" in weapon.traits,
@@ -245,6 +246,12 @@ _OF_THE_CREATURE: dict[str, Callable[[Combatant], bool]] = {
     "dying": lambda me: me.state == "dying",
     "score damaged": lambda me: any(loss.damage for loss in me.score_losses),
     "hurt": lambda me: me.hp < me.max_hp,
+    "ac from parts": lambda me: "ac" in me.sheet.from_parts,
+    # A printed dodge bonus means that the AC holds the feat already.
+    "undecided dodge": lambda me: (
+        ("ac" in me.sheet.from_parts or not me.sheet.armour.dodge)
+        and all(effect.name.lower() != "dodge" for effect in me.effects)
+    ),
     "printed grapple": lambda me: me.sheet.grapple is not None,
 }
 _PREFIXES: dict[str, Callable[[Situation, str], bool]] = {

@@ -43,6 +43,32 @@ Ending = Literal[
 """`attack` is the bearer's own, and `attacked` another's on the bearer. A source is gone when it
 has died or left. `roll` marks a bonus for one roll, which a save or a check uses up, and which an
 attack uses up only if it is rolled."""
+Occasion = Literal[
+    # What the creature does. A narrow hit is one that -1 would turn, and a hold is a grapple won.
+    "attack",
+    "narrow hit",
+    "hit",
+    "sneak attack",
+    "critical",
+    "hold",
+    "cast",
+    "lay on hands",
+    "first turn",
+    "turn",
+    "hurt turn",
+    "falls",
+    # What is done to it. It is struck by a melee hit, and touched by one with no weapon.
+    "attacked",
+    "struck",
+    "touched",
+    "damaged",
+    "spell",
+    "failed save",
+    "failed fortitude",
+    "failed reflex",
+    "failed will",
+]
+"""When a card names an ability that did not play by itself."""
 
 
 @record
@@ -136,6 +162,8 @@ class Ability:
     save_protects: bool = False
     """A target that saves is immune to this user's ability for a day."""
     while_down: bool = False
+    reminder: Occasion | None = None
+    """When a card names the ability, since it waits for `/use` or is only partly played."""
     toggles: str | None = None
     """The effect that a second use of the ability ends."""
     strikes: str | None = None

@@ -23,6 +23,7 @@ from fullround_rules.model.creatures.sheet import Sheet
 from fullround_rules.model.creatures.weapons import is_known, weapon_named
 from fullround_rules.model.modifier import SAVE_STATS, Modifier
 from fullround_rules.model.syntax.modifiers import immunity_name
+from fullround_rules.records import changed
 
 _PRINTED = Ability("")
 _WARDS = ("freedom of movement", "death ward", "mind blank")
@@ -47,7 +48,7 @@ def innate_features(sheet: Sheet) -> Features:
     defences, versus = with_rage_powers(sheet, defences), with_rage_powers(sheet, versus)
     feats = sheet.feats + _constant_wards(sheet) if sheet.spells or sheet.specials else sheet.feats
     own = _features(traits, feats, sheet.immunities, defences, versus)
-    own = own.plus(held_specials(sheet))
+    own = own.plus(tuple(_unless_printed(held, versus) for held in held_specials(sheet)))
     if not sheet.buffs:
         return own
     return Features((), own.plus(constant_auras(sheet)), held_in_totals(sheet))
@@ -90,23 +91,24 @@ def _features(
         [
             Held(_PRINTED, Effect("sheet", modifiers=printed)),
             *(Held(_PRINTED, Effect(f"vs {m.vs}", modifiers=(m,))) for m in versus),
-            *(_unless_printed(ability, versus) for ability in abilities),
+            *(_unless_printed(Held(each, Effect(each.shown)), versus) for each in abilities),
         ]
     )
 
 
-def _unless_printed(ability: Ability, versus: tuple[Modifier, ...]) -> Held:
-    """A feat or trait, less what the sheet prints: `+12 trip` already holds Improved Trip."""
-    held = Held(ability, Effect(ability.shown))
+def _unless_printed(held: Held, versus: tuple[Modifier, ...]) -> Held:
+    """An ability, less what the sheet prints: `+12 trip` already holds Improved Trip."""
     printed = {(each.stat, kind) for each in versus for kind in (each.vs or "").split(" or ")}
     # 3.5 prints a bonus on all saves against poison beside Fortitude alone.
-    printed |= {("saves", kind) for stat, kind in printed if stat in SAVE_STATS}
+    printed |= {(s, kind) for stat, kind in printed if stat in SAVE_STATS for s in SAVE_STATS}
     kept = tuple(
         each
         for each in held.modifiers
         if not any((each.stat, kind) in printed for kind in (each.vs, *each.when))
     )
-    return held if kept == held.modifiers else Held(ability, Effect(ability.shown, modifiers=kept))
+    return (
+        held if kept == held.modifiers else Held(held.ability, changed(held.effect, modifiers=kept))
+    )
 
 
 def is_printed(effect: Ability, sheet: Sheet) -> bool:

@@ -30,6 +30,7 @@ def _effect(buff: Buff, sheet: Sheet) -> Effect:
         # A DC of 0 skips the effect's own save, which `constant_auras` rolls instead.
         dc=0 if known and "{DC > 0}" in str(EFFECTS[known].on) else None,
         upkeep=next(by_the_round, None),
+        rounds=buff.rounds,
         printed=True,
     )
 

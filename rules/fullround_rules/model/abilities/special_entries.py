@@ -1,5 +1,6 @@
 """Choosing the catalogue entry for a printed special, and the numbers that it leaves out."""
 
+import re
 from typing import Any
 
 from fullround_rules.model.abilities.ability import Ability
@@ -7,6 +8,7 @@ from fullround_rules.model.abilities.catalogue import CATALOGUE, named
 from fullround_rules.model.abilities.formulas import filled
 from fullround_rules.model.abilities.special_prose import (
     LASTS_UNTIL_UNDONE,
+    counted_as,
     is_a_beasts_rage,
     names_another_condition,
 )
@@ -15,6 +17,7 @@ from fullround_rules.records import changed
 
 UNLISTED = Ability("", "special")
 _NUMBERS = ("dc", "uses", "hits", "bonus", "damage_bonus")
+_SIZE = re.compile(r"\+?(\d\d?)(?![\dd])")
 _ASSUMED = {
     "dc": "DC {}",
     "save": "a {} save",
@@ -42,7 +45,10 @@ def entry_for(special: Special) -> Ability:
         found = CATALOGUE["special"][next(others, found.id)]
     if found and found.id == "rage" and is_a_beasts_rage(special.text):
         found = CATALOGUE["special"]["rage of a beast"]
-    return found if found and (own or found.use_as == "internal") else UNLISTED
+    if found and found.id == "ki strike" and not counted_as(special):
+        return UNLISTED
+    is_passive = found and (found.use_as == "internal" or found.modifiers or found.while_down)
+    return found if found and (own or is_passive) else UNLISTED
 
 
 def completed(
@@ -50,6 +56,8 @@ def completed(
 ) -> tuple[Special, list[str]]:
     """Fill missing numbers from the universal monster rules, with a note for each assumption."""
     usual, assumed = dict(entry.usual), []
+    if "{n}" in entry.modifiers and (size := _SIZE.match(special.detail)):
+        special = changed(special, bonus=int(size[1]))
     if special.save or special.condition or special.affliction:
         usual.setdefault(
             "dc", f"{{10 + HD / 2 + {'CON' if special.save == 'fortitude' else 'CHA'}}}"

@@ -4,6 +4,7 @@ import re
 from typing import Literal
 
 from fullround_rules.model.abilities.ability import Ability
+from fullround_rules.model.creatures.attack import ALIGNMENTS, MATERIALS
 from fullround_rules.model.creatures.printed_abilities import Special
 from fullround_rules.model.syntax.damage import DAMAGE_KINDS
 
@@ -95,3 +96,9 @@ def immune_kinds(special: Special) -> list[str]:
     """The kinds of creature in a bracket such as `(elves are immune)`."""
     found = _IMMUNE_KIND.findall(special.detail.lower())
     return [kind.replace("ves", "f").removesuffix("s") for kind in found]
+
+
+def counted_as(special: Special) -> str:
+    """What a monk's blows count as, from `ki pool (7 points, lawful, magic)`."""
+    said = f"{special.name} {special.detail}".lower()
+    return " and ".join(kind for kind in ("magic", *MATERIALS, *ALIGNMENTS) if kind in said)

@@ -13,6 +13,7 @@ from fullround_rules.model.abilities.features import Held
 from fullround_rules.model.abilities.special_entries import UNLISTED, completed, entry_for
 from fullround_rules.model.abilities.special_prose import (
     LASTS_UNTIL_UNDONE,
+    counted_as,
     immune_kinds,
     in_halves,
     left_of,
@@ -40,6 +41,8 @@ from fullround_rules.model.modifier import SCORES
 from fullround_rules.records import changed
 
 _PRINTED_VALUE = re.compile(r"\{(dice|damage|attacks)\}")
+INVISIBILITIES = ("greater invisibility", "natural invisibility", "invisibility")
+_BLURS = {"blur", "displacement", "blink", "entropic shield"}
 _FROM_FEATS = ("stunning fist",)
 _FOCUS = re.compile(r"ability focus \((.+)\)")
 _FOCUS_BONUS = 2
@@ -91,11 +94,14 @@ def played_specials(sheet: Sheet) -> tuple[Played, ...]:
     if not specials:
         return ()
     if sheet.buffs:
-        # An aura that is a constant spell is played as that spell's effect.
+        # An aura or a defence that is a printed spell is played as that spell's effect.
+        given = {*sheet.printed_with}
+        given |= {"miss chance"} if given & _BLURS else set()
+        given |= {*INVISIBILITIES} if "greater invisibility" in given else set()
         specials = tuple(
             each
             for each in specials
-            if each.section != "aura" or each.name not in sheet.printed_with
+            if each.name not in given or each.section == "attack" or each.uses
         )
     undead = sheet.creature_type == "undead"
     return _played(
@@ -206,7 +212,12 @@ def held_specials(sheet: Sheet) -> tuple[Held, ...]:
     return tuple(
         Held(
             played.ability,
-            Effect(played.special.name, size=played.special.bonus, dice=played.special.dice),
+            Effect(
+                played.special.name,
+                size=played.special.bonus,
+                dice=played.special.dice,
+                choice=counted_as(played.special) if played.ability.id == "ki strike" else None,
+            ),
         )
         for played in played_specials(sheet)
         if played.ability.modifiers or played.ability.on.keys() - {"use"}

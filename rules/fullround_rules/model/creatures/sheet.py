@@ -127,6 +127,8 @@ class Buff:
     """The temporary hit points that it adds to the printed ones."""
     gives: tuple[Modifier, ...] = ()
     """The sheet's DR, resistances, immunities and bonuses "vs." that come from it."""
+    rounds: int | None = None
+    """Its whole duration, if the sheet gives the caster level."""
 
 
 @record

@@ -61,6 +61,7 @@ _IMMUNITIES = {
     **dict.fromkeys(("negative levels", "level drain"), "energy drain"),
     **dict.fromkeys(("bleeding", "bleed damage"), "bleed"),
     **dict.fromkeys(("death magic", "death spells"), "death"),
+    **dict.fromkeys(("visual", "sight-based", "attacks relying on sight"), "sight"),
     "nonlethal damage": "nonlethal",
     "fortitude effects": "fortitude effects",
     "diseases": "disease",

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from fullround_rules.errors import Refusal
+from fullround_rules.model.abilities.unplayed import is_a_note
 from fullround_rules.model.against import MANEUVERS
+from fullround_rules.model.creatures.printed_abilities import MAX_SPECIALS
 from fullround_rules.model.creatures.sheet import CREATURE_TYPES
 from fullround_rules.model.creatures.weapons import weapon_named
 from fullround_rules.model.modifier import SCORES
@@ -69,7 +71,7 @@ def read_character(character: Element, statblock: str = "") -> ParsedSheet:
         reading.sheet,
         skills=skills,
         spells=spells,
-        specials=specials,
+        specials=(*specials, *filter(is_a_note, reading.sheet.specials))[:MAX_SPECIALS],
         concentration=max(
             (check for check in checks if check is not None),
             default=next((s.bonus for s in skills if s.name == "concentration"), None),

@@ -5,7 +5,7 @@ size that depends on a caster level, and temporary hit points, which were rolled
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from fullround_rules.model.abilities.ability import Ability
 from fullround_rules.model.abilities.catalogue import EFFECTS, named
@@ -39,6 +39,7 @@ _WEARING_OUT = (
 )
 """Defences that are printed with points left, and the spells that would explain them."""
 _MAX_CASTER_LEVEL = 40
+_MAX_ROUNDS = 99_999
 
 
 def with_buffs(sheet: Sheet, block: Block) -> Sheet:
@@ -61,6 +62,25 @@ def with_buffs(sheet: Sheet, block: Block) -> Sheet:
         situational=tuple(_while_raging(each, tactics) for each in sheet.situational),
         # A sense that a spell gives ends with it.
         feats=tuple(feat for feat in sheet.feats if feat == "rage" or feat not in tactics.inside),
+    )
+
+
+def with_active_spells(sheet: Sheet, sizes: Mapping[str, int]) -> Sheet:
+    """Record the spells that a builder says its totals hold, each with its bonus if it has one."""
+    names = tuple(name for name in sizes if name not in sheet.printed_with)
+    found = (b for name in names for b in _buffs(name, sheet, Tactics(names, (), "", ""), ""))
+    buffs = [
+        changed(buff, size=sizes[buff.name])
+        if sizes.get(buff.name) and buff.effect and "+{n}" in EFFECTS[buff.effect].modifiers
+        else buff
+        for buff in found
+    ]
+    own = (changed(buff, gives=buff.gives + _gives(buff, sheet)) for buff in buffs)
+    return changed(
+        sheet,
+        printed_with=sheet.printed_with + names,
+        buffs=(*sheet.buffs, *own),
+        worn=sheet.worn + tuple(_own_pluses(buffs, "")),
     )
 
 
@@ -100,6 +120,7 @@ def _buffs(name: str, sheet: Sheet, tactics: Tactics, defences: str) -> Iterator
     own = named("effect", name)
     shown = effect.shown if own and own.shown == effect.shown else name
     buff = Buff(shown, effect.id, size, effect.choices[0] if effect.choices else None)
+    buff = changed(buff, rounds=_duration(name, step, sheet))
     if name in _WARDS:
         yield from _wards(buff, effect, sheet, tactics, defences)
     elif effect.on_weapon:
@@ -110,6 +131,18 @@ def _buffs(name: str, sheet: Sheet, tactics: Tactics, defences: str) -> Iterator
         yield changed(buff, size=sheet.armour.deflection)
     else:
         yield buff
+
+
+def _duration(name: str, step: Apply, sheet: Sheet) -> int | None:
+    """The whole duration of a spell that is on the creature's own list, at one caster level."""
+    own = [spell for spell in sheet.spells if spell.name == name]
+    castings = {(spell.caster_level, "extended" in spell.metamagic) for spell in own}
+    if len(castings) != 1 or any(spell.constant or not spell.caster_level for spell in own):
+        return None
+    if not step.rounds or set(re.findall(r"[A-Za-z_]+", step.rounds)) - {"CL", "min", "max"}:
+        return None
+    rounds = int(filled(step.rounds, lambda _: _caster_level(name, sheet)))
+    return min(_MAX_ROUNDS, rounds * (2 if castings.pop()[1] else 1)) or None
 
 
 def _caster_level(name: str, sheet: Sheet) -> int:

@@ -41,7 +41,7 @@ _DR_BRACKET = re.compile(
     r"(?:vs\.? |against |(?=ranged|melee|while |when ))([a-z ]{1,60})"
 )
 _DR_AGAINST = re.compile(r" (?:only )?(?:vs\.?|versus|against) ([a-z][a-z -]{1,60})")
-_SR = re.compile(r"(?i)\b(?:SR|spell resistance):? ?(\d{1,3})\b( (?:vs|against)\b[^;,]{1,60})?")
+_SR = re.compile(r"(?i)\b(?:SR|spell resistance):? ?(\d{1,3})\b")
 _LEADING_ENERGY = re.compile(rf"\b({_ENERGY}) $")
 # In a 3.5 list of qualities, these carry on an `immunity to` across a comma.
 _IMMUNITY = re.compile(
@@ -85,8 +85,6 @@ def read_qualities(block: Block) -> Qualities:
     if re.search(r"\bamorphous\b", bare):
         immunities.append("critical hits")
     healing = re.search(r"\bfast healing:? (\d{1,3})", bare)
-    if healing and (limit := re.match(r" \(([^()]+)\)", both[healing.end() :])):
-        block.assumed.append(f"Fast healing is taken as always on, though it says: {limit[1][:80]}")
     return Qualities(
         tuple(dict.fromkeys(dr)),
         tuple(Resistance(*resistance) for resistance in resistances.items()),
@@ -100,8 +98,6 @@ def read_qualities(block: Block) -> Qualities:
 def read_sr(block: Block) -> int | None:
     text = "; ".join(block.all("ac", "hp", "saves", "defences", "qualities"))[: 2 * _MAX_TEXT]
     found = _SR.search(without_brackets(text))
-    if found and found[2]:
-        block.assumed.append(f"SR is taken as against all spells, though it says:{found[2]}")
     return (int(found[1]) or None) if found else None
 
 

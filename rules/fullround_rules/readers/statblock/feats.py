@@ -19,6 +19,7 @@ _ATTACK_BONUS = re.compile(rf"\+(\d\d?) (?:[a-z]+ ){{0,3}}attacks?(?: rolls)? {_
 _FORTIFICATION = {"25": "light", "50": "moderate", "75": "heavy", "medium": "moderate"}
 _FORTIFICATION |= {grade: grade for grade in _FORTIFICATION.values()}
 _FORTIFIED = re.compile(r"\b(?:(light|moderate|medium|heavy) )?fortification(?: \(?(\d+)%)?")
+_NEGATES = re.compile(r"\b(\d\d)% chance to (?:negate|ignore) critical")
 _FORTIFIED_ARMOUR = re.compile(
     r"\b(light|moderate|heavy) fortification\b|\bfortification(?: \(|, )(light|moderate|heavy)\b"
 )
@@ -64,6 +65,7 @@ def _defensive_abilities(block: Block, abilities: str) -> list[str]:
         _FORTIFICATION.get(percent or grade or "50")
         for grade, percent in _FORTIFIED.findall(abilities)
     ]
+    grades += [_FORTIFICATION.get(percent) for percent in _NEGATES.findall(abilities)]
     gear = " ".join(block.all("gear")).lower()
     grades += [before or after for before, after in _FORTIFIED_ARMOUR.findall(gear)]
     best = next((grade for grade in ("heavy", "moderate", "light") if grade in grades), None)

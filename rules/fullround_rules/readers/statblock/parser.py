@@ -14,6 +14,7 @@ from fullround_rules.readers.statblock.cleanup.label_spellings import respelled
 from fullround_rules.readers.statblock.cleanup.markup import cleaned
 from fullround_rules.readers.statblock.cleanup.pathbuilder import from_pathbuilder
 from fullround_rules.readers.statblock.cleanup.pcgen import from_pcgen
+from fullround_rules.readers.statblock.conditional import with_conditions
 from fullround_rules.readers.statblock.defences import read_qualities, read_sr
 from fullround_rules.readers.statblock.feats import read_feats, read_versus
 from fullround_rules.readers.statblock.gear import read_worn
@@ -165,10 +166,14 @@ def read_block(block: Block) -> ParsedSheet:
         **defence._asdict(),
         **read_qualities(block)._asdict(),
     )
+    before = len(block.unread)
     sheet = changed(sheet, routines=read_routines(block, sheet))
+    unread_attacks = block.unread[before:]
     sheet = changed(sheet, specials=read_specials(block, sheet.routines))
     sheet = changed(sheet, body=infer_body(block, sheet))
-    sheet = with_buffs(with_situational(sheet, block), block)
+    sheet = with_conditions(
+        with_buffs(with_situational(sheet, block), block), block, unread_attacks
+    )
     missing = {
         "No name is printed: Creature is used.": heading.name,
         "No size is printed: Medium is used.": heading.size,

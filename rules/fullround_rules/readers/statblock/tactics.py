@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from fullround_rules.data.core_spells import CORE_SPELLS
 from fullround_rules.model.abilities.catalogue import named
+from fullround_rules.model.abilities.specials import INVISIBILITIES
 from fullround_rules.model.abilities.steps import Apply
+from fullround_rules.model.creatures.printed_abilities import Special
 from fullround_rules.model.creatures.sheet import Sheet
 from fullround_rules.readers.statblock.gear import ARMOUR, gear_text
 from fullround_rules.readers.statblock.layout.blocks import Block
@@ -20,6 +22,7 @@ _SPELL = re.compile(rf"\b(?:{'|'.join(sorted(CORE_SPELLS, key=len, reverse=True)
 _NUMBERS = re.compile(r"\b(?:statistics|stats|ac|hp|init|senses|ha(?:s|ve)(?! not| cast))\b")
 # In an AC line these words are bonus types, not the spells of the same name.
 _BONUS_TYPES = ("shield", "resistance")
+_STAYS_INVISIBLE = re.compile(r"\b(?:constant|remains invisible|always invisible)\b")
 _NEED_AN_ENERGY = ("resist energy", "protection from energy")
 
 
@@ -50,6 +53,7 @@ def read_tactics(block: Block, sheet: Sheet) -> Tactics:
         inside = prepared
     inside += [name for name in prepared if _shows(name, sheet, gear_text(block))]
     inside += [each.name for each in sheet.spells if each.constant and _is_an_effect(each.name)]
+    inside += ["greater invisibility"] * any(map(_is_always_invisible, sheet.specials))
     held = tuple(dict.fromkeys(name for name in (*shown, *inside) if name))[:_MOST]
     offered = tuple(dict.fromkeys(name for name in prepared if name not in held))[:_MOST]
     return Tactics(held, offered, f"{opening} {before}", base[len(opening) :])
@@ -72,6 +76,12 @@ def _is_an_effect(name: str) -> bool:
     if spell is None or not spell.helpful or named("feat", name) or name in _NEED_AN_ENERGY:
         return False
     return any(isinstance(step, Apply) for step in spell.on.get("use", ()))
+
+
+def _is_always_invisible(special: Special) -> bool:
+    if special.name not in INVISIBILITIES or special.section == "attack" or special.uses:
+        return False
+    return special.name == "greater invisibility" or bool(_STAYS_INVISIBLE.search(special.text))
 
 
 def _shows(name: str, sheet: Sheet, gear: str) -> bool:

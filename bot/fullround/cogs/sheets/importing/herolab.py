@@ -10,7 +10,7 @@ from fullround.cogs.sheets.importing import unsupported
 from fullround.cogs.sheets.importing.xml_files import parse_xml
 from fullround.cogs.sheets.importing.zip_files import Archive
 from fullround_rules.errors import Refusal
-from fullround_rules.readers.exports import herolab, herolab_text
+from fullround_rules.readers.exports import herolab, herolab_buffs, herolab_text
 from fullround_rules.readers.statblock.layout.heading import tidy_name
 from fullround_rules.readers.statblock.parser import SKIPPED, ParsedSheet, with_notes
 from fullround_rules.records import changed
@@ -65,10 +65,18 @@ def _members(archive: Archive, index: Element) -> Iterator[_Found]:
             if names.count(name) == 1
         }
         if xml := member(entry, "xml"):
+            lead = f"herolab/lead{entry.get('herolableadindex')}.xml"
+            picks = archive.text(lead) if lead in archive.names else ""
             for character in parse_xml(xml).iterfind("public/character"):
-                yield from _with_minions(character, texts)
+                for found in _with_minions(character, texts):
+                    has_spells = "adjSplTbl" in picks and found.master is None
+                    yield _Found(partial(_buffed, found, picks), None) if has_spells else found
         elif not herolab_text.is_blank(text := member(entry, "text")):
             yield _Found(partial(herolab_text.read_hero, names[0], text), None)
+
+
+def _buffed(hero: _Found, picks: str) -> ParsedSheet:
+    return herolab_buffs.with_adjustments(hero.read(), parse_xml(picks))
 
 
 def _with_minions(character: Element, texts: dict[str, str]) -> Iterator[_Found]:

@@ -1,0 +1,104 @@
+"""The abilities that could have changed a command's results, and that the bot did not play."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from fullround_rules.model import events as ev
+from fullround_rules.model.abilities.ability import Occasion
+from fullround_rules.model.abilities.unplayed import Unplayed, unplayed
+from fullround_rules.model.creatures.printed_abilities import SAVES
+from fullround_rules.model.state import Encounter
+
+_HOLDS = ("grapple", "grab", "pin", "grapple damage")
+_UNSEEN_AT_THE_TABLE = ("attacked", "damaged", "spell", "falls", "hurt turn", "failed")
+_FAILED: dict[str, Occasion] = {
+    "fortitude": "failed fortitude",
+    "reflex": "failed reflex",
+    "will": "failed will",
+}
+
+_Occasions = Iterator[tuple[ev.Who, Occasion]]
+
+
+class Reminder(NamedTuple):
+    who: ev.Who
+    ability: Unplayed
+    secret: bool
+    """The ability is a defence, whose name is as hidden as the rest of the sheet."""
+
+
+def reminders(events: Sequence[ev.Event], encounter: Encounter) -> Iterator[Reminder]:
+    """Worked out from the sheets as they are now, so that nothing is stored and no roll slowed."""
+    arisen: dict[int, tuple[ev.Who, set[Occasion]]] = {}
+    for event in events:
+        for who, occasion in _occasions(event):
+            arisen.setdefault(who.id, (who, set()))[1].add(occasion)
+    used = {(event.who.id, event.name) for event in events if isinstance(event, ev.Used)}
+    for combatant in (each for each in encounter.combatants if each.id in arisen):
+        who, occasions = arisen[combatant.id]
+        if "turn" in occasions and combatant.hp < combatant.max_hp:
+            occasions.add("hurt turn")
+        for ability in unplayed(combatant.sheet):
+            met = occasions.intersection(ability.occasions)
+            if met and (who.id, ability.name) not in used:
+                hidden = all(each.startswith(_UNSEEN_AT_THE_TABLE) for each in met)
+                yield Reminder(who, ability, hidden and ability.state != "waiting")
+
+
+def _occasions(event: ev.Event) -> _Occasions:
+    match event:
+        case ev.Attacked():
+            for blow in event.blows:
+                yield from _of_blow(event, blow)
+        case ev.Checked():
+            yield from _of_check(event)
+        case ev.Damaged():
+            yield event.target, "damaged"
+            if event.save:
+                yield from _of_check(event.save)
+            if event.cause == "weapon" and event.source:
+                yield event.source, "hit"
+        case ev.Used(kind="spell"):
+            yield event.who, "cast"
+            yield from ((each, "spell") for each in event.targets if each.id != event.who.id)
+        case ev.Used(name="lay on hands"):
+            yield event.who, "lay on hands"
+        case ev.TurnBegan():
+            for who in event.acting:
+                yield who, "turn"
+                if event.round == 1:
+                    yield who, "first turn"
+        case ev.Status():
+            if event.after.state in ("dying", "dead") and event.after.state != event.before.state:
+                yield event.who, "falls"
+
+
+def _of_blow(attack: ev.Attacked, blow: ev.Blow) -> _Occasions:
+    landed = blow.outcome in ev.DAMAGING
+    armed = landed and not attack.spell
+    bodily = blow.natural or "unarmed" in blow.weapon
+    own: dict[Occasion, bool] = {
+        "attack": True,
+        "narrow hit": landed and blow.total == blow.target_number,
+        "hit": armed,
+        "sneak attack": blow.precision,
+        "critical": armed and blow.outcome == "critical",
+    }
+    theirs: dict[Occasion, bool] = {
+        "attacked": landed,
+        "struck": landed and not blow.ranged,
+        "touched": landed and bodily and not blow.ranged,
+        "damaged": blow.harm is not None,
+    }
+    yield from ((attack.attacker, occasion) for occasion, arose in own.items() if arose)
+    yield from ((blow.target, occasion) for occasion, arose in theirs.items() if arose)
+
+
+def _of_check(check: ev.Checked) -> _Occasions:
+    if check.kind in SAVES and not check.success:
+        yield check.who, "failed save"
+        yield check.who, _FAILED[check.kind]
+    elif check.kind in _HOLDS and check.success:
+        yield check.who, "hold"
+        if check.against:
+            yield check.against, "touched"
