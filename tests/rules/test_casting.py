@@ -221,3 +221,8 @@ async def test_a_failed_save_against_sanctuary_is_not_rolled_again(arena):
     save = "/check by:Mage kind:will target:Post"
     await arena(f"{cast('sanctuary')}\n{save}")
     assert "already failed" in (await arena(save)).text
+
+
+async def test_a_player_is_refused_a_target_that_cannot_be_seen(arena):
+    await arena(f"@ana /encounter join name:Ansa ac:10 hp:9\n{add('invisible')}")
+    assert "can't see" in await arena.refused("@ana /cast spell:hold person target:Post dc:15")

@@ -13,7 +13,7 @@ from fullround_rules.dice.notation import parse
 from fullround_rules.engine.attack.options import what_it_needs
 from fullround_rules.engine.stats.situation import is_condition
 from fullround_rules.model.abilities.ability import Ending, Trigger
-from fullround_rules.model.abilities.catalogue import CATALOGUE, EFFECTS
+from fullround_rules.model.abilities.catalogue import CATALOGUE, EFFECTS, as_chosen
 from fullround_rules.model.abilities.formulas import evaluate, filled
 from fullround_rules.model.abilities.specials import _values
 from fullround_rules.model.abilities.steps import Apply, End, Heal, Step
@@ -24,6 +24,7 @@ from fullround_rules.model.syntax.damage import read_damage
 from fullround_rules.model.syntax.modifiers import read_modifiers
 
 ABILITIES = [ability for of_a_kind in CATALOGUE.values() for ability in of_a_kind.values()]
+ABILITIES += [as_chosen(ability, choice) for ability in ABILITIES for choice in ability.variants]
 EFFECT_NAMES = {name for effect in EFFECTS.values() for name in (effect.id, effect.shown)}
 TAGS = {tag for ability in ABILITIES for tag in ability.tags}
 OF_A_CREATURE = ("HD", "BAB", "CL", "HP", "SIZE", "CMD", "SR", "NATURAL")
@@ -100,6 +101,7 @@ def test_its_formulas_evaluate(ability):
 @each_ability
 def test_what_it_names_exists(ability):
     assert set(ability.includes) <= set(CATALOGUE[ability.kind])
+    assert set(ability.variants) <= set(ability.choices)
     assert set(ability.on) <= set(get_args(Trigger))
     assert set(ability.ends_on) <= set(get_args(Ending))
     assert {ability.worsens_to, ability.added_as} <= {None, *EFFECTS}

@@ -34,6 +34,7 @@ def active(game, name="Post"):
     [
         ("", "wall of fire", "choice:near", 8),
         (UNDEAD, "wall of fire", "choice:far", 8),
+        ("", "shout", "choice:crystalline", 54),
         ("", "meteor swarm", "", 144),
         (add("resist energy fire 30"), "meteor swarm", "", 114),
         (f"{IN_35}\n{add('resist energy fire 30')}", "meteor swarm", "", 24),
@@ -248,3 +249,33 @@ async def test_a_blessed_weapon_that_is_keen_must_still_confirm(plain, weapon, d
 async def test_greater_heroism_stills_a_fear_that_has_begun(arena):
     await arena(f"{cast('doom')}\n{cast('greater heroism')}")
     assert "shaken" not in active(arena)
+
+
+@pytest.mark.parametrize(
+    ("before", "more", "mage", "post"),
+    [
+        ("", "", set(), {"banished"}),
+        ("", "dice:2", {"dispel evil"}, set()),
+        (edit("sr", 30), "", set(), set()),
+        (edit("alignment", "LN"), "", {"dispel evil"}, set()),
+    ],
+)
+async def test_dispel_evil_is_spent_by_the_touch_that_banishes(arena, before, more, mage, post):
+    await arena(f"{edit('type', 'outsider')}\n{edit('alignment', 'LE')}\n{before}")
+    await arena(cast("dispel evil", target="Mage"))
+    await arena(cast("dispel evil", more=f"choice:banish {more}"))
+    assert (effects(arena, "Mage"), effects(arena)) == (mage, post)
+
+
+async def test_implosion_ends_with_its_casters_concentration(arena):
+    await arena(f"{START}\n{cast('implosion')}\n{cast('fireball')}")
+    assert not effects(arena, "Mage")
+
+
+async def test_regenerate_closes_every_wound(plain):
+    await plain(f"/rules set wounds:on\n{ARENA}")
+    rolling(plain, lambda sides: sides)
+    await plain("/attack by:Mage target:Post extra:600 dice:20 20")
+    assert plain["Post"].wounds
+    await plain(cast("regenerate"))
+    assert not plain["Post"].wounds

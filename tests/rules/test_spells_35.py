@@ -98,7 +98,7 @@ async def test_what_it_leaves_and_for_how_long(arena, spell, level, lasting):
 @pytest.mark.parametrize(("spell", "rounds"), [("grease", 9), ("implosion", 4)])
 async def test_how_long_it_can_be_repeated(arena, spell, rounds):
     await arena(cast(spell))
-    assert [effect.rounds for effect in arena["Mage"].effects] == [rounds]
+    assert {effect.rounds for effect in arena["Mage"].effects} == {rounds}
 
 
 @pytest.mark.parametrize(

@@ -39,8 +39,9 @@ def _mean(dice: str) -> float:
 def _rate(scene: Scene, actor: Combatant, power: Power) -> Rated | None:
     """Rate a power by its first damage or healing step, which for nearly all is the only one."""
     ability = power.ability
-    # A lasting spell's first step is that of its usual choice.
-    chosen = (ability.choices and not ability.repeats) or ability.maneuver or ability.while_down
+    # A spell's first step is that of its first choice, which it makes if that is the usual one.
+    usual = power.kind == "spell" and ability.choices[:1] == (power.usual_choice,)
+    chosen = (ability.choices and not usual) or ability.maneuver or ability.while_down
     if not power.automated or chosen or power.name in _NEEDS_A_GRAPPLE or "rider" in ability.tags:
         return None
     if power.kind == "special" and not ability.id:

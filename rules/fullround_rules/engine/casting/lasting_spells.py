@@ -9,6 +9,7 @@ from fullround_rules.engine.abilities.spell_resistance import overcomes_resistan
 from fullround_rules.engine.effects import end_effects, replace_effect
 from fullround_rules.engine.scene import Scene
 from fullround_rules.model.abilities.ability import Ability
+from fullround_rules.model.abilities.catalogue import EFFECTS
 from fullround_rules.model.abilities.effect import Effect
 from fullround_rules.model.abilities.steps import Apply
 from fullround_rules.model.events import Immune, Who
@@ -18,16 +19,23 @@ from fullround_rules.records import changed
 _CHARGE = "held charge"
 
 
+def _label_of(ability: Ability) -> tuple[str | None, str]:
+    """The label's id and name. A spell that leaves an effect on its caster needs no other."""
+    if not ability.repeats:
+        return _CHARGE, f"{ability.id} charge"
+    return ability.id if ability.id in EFFECTS else None, ability.id
+
+
 def running_label(caster: Combatant, ability: Ability) -> Effect | None:
     if ability.kind != "spell" and not ability.repeats:
         return None
-    label = (None, ability.id) if ability.repeats else (_CHARGE, f"{ability.id} charge")
+    label = _label_of(ability)
     return next((effect for effect in caster.effects if (effect.id, effect.name) == label), None)
 
 
 def begin_running(use: Use, ability: Ability, caster_id: int) -> None:
-    kind, name = ("", ability.id) if ability.repeats else (_CHARGE, f"{ability.id} charge")
-    run(use, [Apply(kind, name, ability.most_uses, rounds=ability.repeats)], caster_id)
+    kind, name = _label_of(ability)
+    run(use, [Apply(kind or "", name, ability.most_uses, rounds=ability.repeats)], caster_id)
     if label := running_label(use.scene[caster_id], ability):
         dc, choice = use.values.get("DC"), str(use.values["choice"]) or None
         kept = changed(label, dc=dc if isinstance(dc, int) else None, choice=choice)

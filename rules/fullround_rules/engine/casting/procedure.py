@@ -29,7 +29,7 @@ from fullround_rules.engine.casting.lasting_spells import (
 from fullround_rules.engine.casting.orders import CastOrder, helps, is_attack
 from fullround_rules.engine.casting.targets import chosen_targets, within_hit_dice
 from fullround_rules.engine.casting.touch_attacks import touch
-from fullround_rules.engine.casting.values import use_for
+from fullround_rules.engine.casting.values import use_for, with_variant
 from fullround_rules.engine.casting.wards import can_reach, is_warded, protection
 from fullround_rules.engine.effects import add_effect, end_on
 from fullround_rules.engine.maneuvers.special_attacks import special_maneuver
@@ -46,6 +46,7 @@ from fullround_rules.records import changed
 
 
 def cast(scene: Scene, order: CastOrder) -> None:
+    order = with_variant(scene, order)
     user, power, ability = scene[order.user], order.power, order.power.ability
     if ability.toggles and any(effect.id == ability.toggles for effect in user.effects):
         finish_effects(scene, user.id, lambda effect: effect.id == ability.toggles)
@@ -109,7 +110,7 @@ def _take_effect(use: Use, order: CastOrder, targets: Sequence[int], running: bo
         once = ability.area or not power.automated or (power.kind == "spell" and not ability.shots)
         own.rolled = use.rolled if once else {}
         missed = _affect(own, order, target)
-    if missed and power.kind == "spell" and ability.attack == "melee":
+    if missed and power.kind == "spell" and ability.attack == "melee" and not ability.repeats:
         hold_charge(use, ability, user.id)
     elif targets:
         count_use(scene, ability, user.id, targets[0])

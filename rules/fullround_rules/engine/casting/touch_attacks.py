@@ -68,12 +68,11 @@ def touch(
             )
 
     detached = ability.attack == "spiritual"
-    way = use.values["choice"] if use.values["choice"] in ("melee", "ranged") else ability.attack
     shots = int(use.values["shots"]) if ability.shots else 1
     weapons = (
         _spiritual(use, ability, target)
         if detached
-        else [_profile(caster.sheet, use.name, way == "ranged")] * shots
+        else [_profile(caster.sheet, use.name, ability.attack == "ranged")] * shots
     )
     at = len(scene.events)
     for shot, weapon in enumerate(weapons):

@@ -12,10 +12,19 @@ from fullround_rules.engine.stats.scores import number_of
 from fullround_rules.engine.stats.situation import situation_of
 from fullround_rules.engine.stats.stacking import total
 from fullround_rules.errors import Refusal
-from fullround_rules.model.abilities.catalogue import EFFECTS
+from fullround_rules.model.abilities.catalogue import EFFECTS, as_chosen
+from fullround_rules.model.abilities.effect import Effect
 from fullround_rules.model.abilities.steps import Apply, all_steps
 from fullround_rules.model.against import kinds_of_spell
 from fullround_rules.records import changed
+
+
+def with_variant(scene: Scene, order: CastOrder) -> CastOrder:
+    """The order, with the version of its ability that its choice gives."""
+    if not (ability := order.power.ability).variants:
+        return order
+    chosen = as_chosen(ability, _choice(order, running_label(scene[order.user], ability)))
+    return changed(order, power=changed(order.power, ability=chosen))
 
 
 def use_for(scene: Scene, order: CastOrder) -> Use:
@@ -23,7 +32,7 @@ def use_for(scene: Scene, order: CastOrder) -> Use:
     choice, weapon = _choice_and_weapon(order)
     values: dict[str, int | str] = {**ability.values, "on_weapon": weapon}
     label = running_label(user, ability)
-    values["choice"] = _choice(changed(order, choice=choice or (label.choice if label else None)))
+    values["choice"] = _choice(changed(order, choice=choice), label)
     values |= {"count": len(order.targets) or 1, "armed": 0}
     if power.kind == "spell":
         printed = int(values.get("CL", number_of(user, "HD", scene.book.edition)))
@@ -61,11 +70,11 @@ def _choice_and_weapon(order: CastOrder) -> tuple[str | None, str]:
     return choice.strip() or None, weapon.strip()
 
 
-def _choice(order: CastOrder) -> str:
+def _choice(order: CastOrder, label: Effect | None) -> str:
     choices = order.power.ability.choices
     if not choices:
         return ""
-    typed = order.choice or order.power.usual_choice
+    typed = order.choice or (label.choice if label else None) or order.power.usual_choice
     found = [c for c in choices if c == typed] or [c for c in choices if c.startswith(typed or "")]
     if len(found) != 1:
         raise Refusal(

@@ -96,6 +96,8 @@ class Ability:
     """The default dice, if none follow the name."""
     choices: tuple[str, ...] = ()
     """The variants to choose from, the default first."""
+    variants: Mapping[str, Mapping[str, Any]] = field(default_factory=dict, hash=False)
+    """The fields that a choice replaces, where it changes more than a step's `when` can."""
     hides_size: bool = False
     hidden: bool = False
     """Bookkeeping, which no list of effects shows."""
@@ -151,8 +153,7 @@ class Ability:
     most_uses: str | None = None
     """The formula for how many times a spell that `repeats`, or a touch, can be used in all."""
     attack: Literal["melee", "ranged", "spiritual"] | None = None
-    """The touch attack that must hit. `spiritual` adds Wisdom, and is against normal AC. A choice
-    of `melee` or `ranged` overrides it."""
+    """The touch attack that must hit. `spiritual` adds Wisdom, and is against normal AC."""
     maneuver: str | None = None
     """The combat maneuver that must succeed."""
     resist: bool = False

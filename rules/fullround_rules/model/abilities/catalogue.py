@@ -73,6 +73,8 @@ def read_abilities(text: str, kind: Kind, known: Mapping[str, Ability]) -> Itera
     """Parse a TOML file. An entry with `like` inherits its missing fields from an earlier entry."""
     for name, table in tomllib.loads(text).items():
         on = _triggers(table)
+        for choice, variant in table.get("variants", {}).items():
+            table["variants"][choice] = {"on": _triggers(variant) or on, **_fields(variant)}
         if like := table.pop("like", None):
             base = known[like]
             own = {"aliases": (), **_fields(table)}
@@ -109,6 +111,10 @@ def as_in_35(ability: Ability) -> Ability:
         return ability
     on = {trigger: steps for trigger, steps in {**ability.on, **own["on"]}.items() if steps}
     return changed(ability, **{**own, "on": on})
+
+
+def as_chosen(ability: Ability, choice: str) -> Ability:
+    return changed(ability, **own) if (own := ability.variants.get(choice)) else ability
 
 
 def effect_id_in(edition: str, name: str | None) -> str | None:
