@@ -244,3 +244,10 @@ async def test_attach_needs_no_check_and_grapples_only_the_attacker(plain, endin
     await plain("@ana /attack target:Subject weapon:greatsword dice:2")
     await plain(ending)
     assert are_free(plain)
+
+
+@pytest.mark.parametrize(("kind", "size"), [("trip", "Huge"), ("grab", "Large")])
+async def test_a_target_can_be_too_large(plain, kind, size):
+    await add(plain, ally=False)
+    await plain(f"{ANSA}\n/encounter edit target:Subject field:size value:{size}")
+    assert "too large" in await plain.refused(f"@ana /check kind:{kind} target:Subject")

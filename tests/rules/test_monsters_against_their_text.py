@@ -251,3 +251,37 @@ def test_feats_that_point_to_another_block_are_reported():
     assert read_statblocks(block(feats="(same as its twin)"))[0].unread == (
         "Feats: (same as its twin)",
     )
+
+
+@pytest.mark.parametrize(
+    ("kind", "energy"),
+    [
+        ("CE Large outsider", "negative"),
+        ("N Large undead", "negative"),
+        ("LG Large outsider", "positive"),
+    ],
+)
+def test_a_bare_channel_follows_its_creature(kind, energy):
+    text = block(kind, offence="Special Attacks channel energy (3d6, DC 15, 3/day)")
+    assert played(text).ability.heals == energy
+
+
+async def test_what_a_bracket_adds_in_words_is_named(game):
+    await meet(game, block(offence="Special Attacks trample (2d6 plus mire, DC 15)"))
+    assert "plus mire" in (await game("/use ability:trample by:Gulper target:Pip")).public
+
+
+def test_a_second_save_in_the_paragraph_does_not_halve_a_breath():
+    text = described(
+        "breath weapon",
+        "Whoever is harmed must make a DC 24 Fortitude save or be nauseated for 1d4 rounds.",
+        offence="Special Attacks breath weapon (90-foot line, 14d8 acid damage, DC 24 half)",
+    )
+    breath = played(text)
+    assert (breath.special.save, breath.special.condition) == ("reflex", None)
+    assert breath.ability.left
+
+
+def test_a_second_damage_in_a_bracket_is_named():
+    text = block(offence="Special Attacks constrict (tail 1d6+5 or claws 1d8+9)")
+    assert "claws 1d8+9" in played(text).ability.left

@@ -29,6 +29,7 @@ from fullround_rules.records import changed
 
 _KEEPING_BONUS = 5
 _GRAB_BONUS = 4
+_MOVES_ITS_TARGET = ("trip", "bull rush", "overrun", "drag", "reposition")
 _AS_A_GRAPPLE = ("grab", "pin", "grapple damage", "tie up", "swallow")
 
 
@@ -57,6 +58,8 @@ def roll_maneuver(
         scene.limit(f"{by.name} is in no state to attempt a maneuver.")
     if target:
         unwarded(scene, situation_of(by, scene.book.edition), [target.id])
+        if kind in _MOVES_ITS_TARGET and sizes_larger(scene, target, by) > 1:
+            scene.limit(f"{target.name} is too large for {by.name} to {kind}.")
     success = _roll(scene, by, kind, target, dc, mod)
     if target:
         was_attacked(scene, target.id, by.id)
@@ -64,6 +67,12 @@ def roll_maneuver(
     attack_roll = scene.book.edition == "pf1"
     end_on(scene, by.id, "attack", stances=attack_roll, rolled=attack_roll)
     return success
+
+
+def sizes_larger(scene: Scene, one: Combatant, other: Combatant) -> int:
+    sizes = (live_size(situation_of(each, scene.book.edition)).size for each in (one, other))
+    first, second = map(SIZES.index, sizes)
+    return first - second
 
 
 def touches(scene: Scene, by: Combatant, target: Combatant) -> bool:

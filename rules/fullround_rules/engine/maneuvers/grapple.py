@@ -4,11 +4,15 @@ from fullround_rules.engine.abilities.context import Use
 from fullround_rules.engine.abilities.interpreter import trigger
 from fullround_rules.engine.attack.orders import AttackOrder
 from fullround_rules.engine.attack.procedure import attack
-from fullround_rules.engine.maneuvers.attempt import grabbing_attacks, roll_maneuver, touches
+from fullround_rules.engine.maneuvers.attempt import (
+    grabbing_attacks,
+    roll_maneuver,
+    sizes_larger,
+    touches,
+)
 from fullround_rules.engine.maneuvers.holds import grapplers_of, keep_hold, pin, release, take_hold
 from fullround_rules.engine.scene import Scene
-from fullround_rules.engine.stats.scores import live_size
-from fullround_rules.engine.stats.situation import are_grappling, situation_of
+from fullround_rules.engine.stats.situation import are_grappling
 from fullround_rules.errors import Refusal
 from fullround_rules.model.creatures.attack import AttackProfile
 from fullround_rules.model.creatures.sheet import SIZES, modifier
@@ -70,10 +74,16 @@ def _check_can_start(scene: Scene, by: Combatant, kind: str, target: Combatant) 
             f"{by.name} has to hold {target.name} first.",
             f"/check kind:grapple target:{target.name}",
         )
-    if scene.book.edition == "3.5":
-        own, theirs = (SIZES.index(live_size(situation_of(c, "3.5")).size) for c in (by, target))
-        if theirs - own >= 2:
-            scene.limit(f"{target.name} is too large for {by.name} to hold.")
+    larger, in_35 = sizes_larger(scene, target, by), scene.book.edition == "3.5"
+    if in_35 and larger >= 2:
+        scene.limit(f"{target.name} is too large for {by.name} to hold.")
+    elif kind == "grab" and larger > 0 and not _has_its_own_grab(by):
+        scene.limit(f"{target.name} is larger than {by.name}, and too large for a grab.")
+
+
+def _has_its_own_grab(by: Combatant) -> bool:
+    """Whether a bracket or a paragraph may give the grab another limit of size."""
+    return any(s.name.endswith("grab") and (s.detail or s.text) for s in by.sheet.specials)
 
 
 def _hurting_weapon(

@@ -1,12 +1,10 @@
 """The maneuver that a special attack begins with, such as a grab, a trip or a swallow."""
 
-from fullround_rules.engine.maneuvers.attempt import roll_maneuver
+from fullround_rules.engine.maneuvers.attempt import roll_maneuver, sizes_larger
 from fullround_rules.engine.maneuvers.grapple import grapple, hurt
 from fullround_rules.engine.maneuvers.holds import release
 from fullround_rules.engine.scene import Scene
-from fullround_rules.engine.stats.scores import live_size
-from fullround_rules.engine.stats.situation import are_grappling, situation_of
-from fullround_rules.model.creatures.sheet import SIZES
+from fullround_rules.engine.stats.situation import are_grappling
 from fullround_rules.model.state import Combatant
 
 
@@ -27,8 +25,7 @@ def _swallow(scene: Scene, by: Combatant, target: Combatant, mod: int) -> bool:
         scene.limit(
             f"{by.name} has to hold {target.name} first.", f"/check kind:grab target:{target.name}"
         )
-    own, theirs = (SIZES.index(live_size(situation_of(c, edition)).size) for c in (by, target))
-    if theirs >= own:
+    if sizes_larger(scene, target, by) >= 0:
         scene.limit(f"{target.name} is no smaller than {by.name}, which a swallow usually needs.")
     swallowed = roll_maneuver(scene, by, "swallow", target, None, mod)
     if holds and (swallowed or edition == "pf1"):

@@ -10,7 +10,7 @@ from fullround_rules.model.creatures.printed_abilities import SAVES
 from fullround_rules.model.state import Encounter
 
 _HOLDS = ("grapple", "grab", "pin", "grapple damage")
-_UNSEEN_AT_THE_TABLE = ("attacked", "damaged", "spell", "falls", "hurt turn", "failed")
+_UNSEEN_AT_THE_TABLE = ("attacked", "damaged", "drained", "spell", "falls", "hurt turn", "failed")
 _FAILED: dict[str, Occasion] = {
     "fortitude": "failed fortitude",
     "reflex": "failed reflex",
@@ -58,6 +58,8 @@ def _occasions(event: ev.Event) -> _Occasions:
                 yield from _of_check(event.save)
             if event.cause == "weapon" and event.source:
                 yield event.source, "hit"
+        case ev.ScoreChanged():
+            yield event.subject, "drained"
         case ev.Used(kind="spell"):
             yield event.who, "cast"
             yield from ((each, "spell") for each in event.targets if each.id != event.who.id)

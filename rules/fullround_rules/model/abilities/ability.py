@@ -62,6 +62,7 @@ Occasion = Literal[
     "struck",
     "touched",
     "damaged",
+    "drained",
     "spell",
     "failed save",
     "failed fortitude",

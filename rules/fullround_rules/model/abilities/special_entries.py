@@ -12,7 +12,7 @@ from fullround_rules.model.abilities.special_prose import (
     is_a_beasts_rage,
     names_another_condition,
 )
-from fullround_rules.model.creatures.printed_abilities import Special
+from fullround_rules.model.creatures.printed_abilities import SAVES, Special
 from fullround_rules.records import changed
 
 UNLISTED = Ability("", "special")
@@ -56,6 +56,11 @@ def completed(
 ) -> tuple[Special, list[str]]:
     """Fill missing numbers from the universal monster rules, with a note for each assumption."""
     usual, assumed = dict(entry.usual), []
+    detail = special.detail.lower()
+    names_no_save = "hal" in detail and not any(save[:3] in detail for save in SAVES)
+    if usual.get("half") and names_no_save and special.condition and special.save != "reflex":
+        # The paragraph's save is a second one, against the condition.
+        special = changed(special, save=None, condition=None, duration=None)
     if "{n}" in entry.modifiers and (size := _SIZE.match(special.detail)):
         special = changed(special, bonus=int(size[1]))
     if special.save or special.condition or special.affliction:

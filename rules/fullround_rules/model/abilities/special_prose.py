@@ -31,6 +31,8 @@ _HALVES = re.compile(
 _CONDITIONS = frozenset(
     ("cowers", "cowering", "frightened", "nauseated", "panicked", "paralysed", "shaken", "sickened")
 )
+_ADDED_IN_WORDS = re.compile(r"\b(?:plus|and) (?!half)[a-z][a-z ]{2,30}(?=$|[,;)])")
+_OTHER_DAMAGE = re.compile(r"\bor (?:[a-z]+ ){1,2}\d+d\d+(?:[+-]\d+)?")
 _DIVINE = ("holy", "unholy", "divine")
 
 
@@ -60,15 +62,21 @@ def in_halves(special: Special) -> str | None:
     return ", ".join(f"{int(amount[1]) // 2}{amount[2] or ''} {kind}" for kind in halves.groups())
 
 
-def left_of(special: Special, entry: Ability) -> str:
+def left_of(special: Special, entry: Ability, played_condition: str | None) -> str:
     """What is not played. A creature's own paragraph may add anything to a catalogued ability."""
     sentences = filter(None, _SENTENCE_END.split(special.text.lower()))
     rules = sum(not _NO_RULE.match(sentence) for sentence in sentences)
-    is_read = bool(special.damage or special.condition or special.affliction)
+    is_dropped = special.condition and not played_condition
+    is_read = bool(special.damage or special.condition or special.affliction) and not is_dropped
     # An uncatalogued ability shows its paragraph when it is used, but not when it follows a hit.
     is_hidden = entry.id or (special.weapon and special.save)
     more = "the rest of its description" if is_hidden and rules > is_read else ""
-    return ", and ".join(filter(None, (entry.left, more)))
+    added = _ADDED_IN_WORDS.search(special.detail.lower())
+    is_added = added and special.damage and (special.condition or "-")[:5] not in added[0]
+    extra = f"its “{added[0].strip()}”" if added and is_added else ""
+    if special.damage and (other := _OTHER_DAMAGE.search(special.detail)):
+        extra = f"its “{other[0]}”"
+    return ", and ".join(filter(None, (entry.left, extra, more)))
 
 
 def states_damage(special: Special) -> bool:

@@ -104,9 +104,17 @@ def played_specials(sheet: Sheet) -> tuple[Played, ...]:
             if each.name not in given or each.section == "attack" or each.uses
         )
     undead = sheet.creature_type == "undead"
+    if undead or "E" in (sheet.alignment or ""):
+        specials = tuple(map(_channelling_negative, specials))
     return _played(
         specials, sheet.hit_dice or 1, sheet.abilities, undead, sheet.feats, bool(sheet.spells)
     )
+
+
+def _channelling_negative(special: Special) -> Special:
+    """A bare `channel energy` is negative for the evil and the undead."""
+    is_bare = special.name == "channel energy" and "positive" not in special.detail + special.text
+    return changed(special, name="channel negative energy") if is_bare else special
 
 
 @lru_cache(maxsize=2048)
@@ -151,7 +159,7 @@ def _play(printed: Special, entry: Ability, numbers: dict[str, int], focus: int)
         name=special.name,
         on=on,
         attack=entry.attack or touch_attack(special),
-        left=left_of(printed, entry),
+        left=left_of(printed, entry, special.condition),
         values=values,
         tags=(*entry.tags, *tags_in(special.text)),
         # Dice that are only offered need no target.

@@ -55,6 +55,7 @@ _TAKES_AN_ACTION = re.compile(
     r"(?:standard|full-round|move|swift) action|(?:once|times) (?:per|a|every) "
 )
 _NAMED_AS_AN_ACTION = re.compile(r"^(?:summon|dominate|animate) |\b(?:rays?|song|bolt|at will)$")
+_A_WEAKNESS = re.compile(r"susceptib|vulnerab|sunlight|aversion|immun")
 _IN_THE_TOTALS = re.compile(r"(?:included|reflected|calculated|factored) in")
 _BY_SECTION: dict[Section, tuple[Occasion, ...]] = {
     "attack": ("hit",),
@@ -138,9 +139,12 @@ def _occasions(played: Played) -> tuple[Occasion, ...]:
     special, ability = played.special, played.ability
     listed = _listed(special.name)
     if ability.reminder:
-        return (ability.reminder,)
-    if special.section == "aura":
-        return listed or ("turn",)
+        is_another = ability.reminder == "hold" and special.text and "hold" not in _said(special)
+        return (ability.reminder, "hit") if is_another else (ability.reminder,)
+    if special.section == "aura" or (
+        "aura" in special.name.split() and (special.text or special.dc)
+    ):
+        return (*(listed or ["turn"]), *(each for each in _said(special) if each == "struck"))
     if ability.id and not listed and ability.use_as != "internal":
         # The block does not give the numbers that its entry needs.
         entry = CATALOGUE["special"][ability.id]
@@ -151,6 +155,8 @@ def _occasions(played: Played) -> tuple[Occasion, ...]:
         return listed
     if found := tuple(dict.fromkeys(listed + _said(special))):
         return found
+    if _A_WEAKNESS.search(special.name):
+        return ("spell",)
     is_chosen = played.automated or _TAKES_AN_ACTION.search(special.text.lower())
     return () if is_chosen and special.section == "attack" else _BY_SECTION[special.section]
 

@@ -177,7 +177,7 @@ def _by_frequency(plain: KnownSpell, marker: re.Match[str], aside: str) -> Known
     if period != "day" or marker["unit"]:
         printed = " ".join(f"{marker['uses']}{marker['unit'] or ''}/{period}".split())
         spell = changed(spell, note=", ".join(filter(None, (printed, aside))))
-    is_frequent = re.search("round|minute|hour", period)
+    is_frequent = re.search("round|minute", period)
     return spell if is_frequent else changed(spell, uses=int(marker["uses"]))
 
 
