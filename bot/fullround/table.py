@@ -5,25 +5,25 @@ import logging
 import time
 from collections.abc import Callable, Mapping
 from contextlib import AbstractAsyncContextManager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from weakref import WeakValueDictionary
 
-from fullround.cogs.corrections.undo import strike
+from fullround.cogs.posts.drawing import current_post, with_posts
+from fullround.cogs.posts.reminders import reminder, schedule_reminder
 from fullround.cogs.privacy.retention import Retention
 from fullround.cogs.registry import BUTTONS, COMMANDS, CONTROLS, SUGGESTIONS
-from fullround.cogs.sheets.sheet_request import Paste, pasted_request
-from fullround.cogs.turns.reminders import reminder, schedule_reminder
 from fullround.core.autocomplete import Typing, suggest
 from fullround.core.dispatch import dispatch
+from fullround.core.forms import CommandForm, Drafts
 from fullround.core.repair import repair
 from fullround.core.request import USERS_DATA, Caller, Press, Progress, Request, Source, Upload
-from fullround.core.secret_options import has_secret_options, kept_private
+from fullround.core.secret_options import has_secret_options
 from fullround.core.session import Later, Services, Session
 from fullround.presentation.board import board_card
 from fullround.presentation.cards import refusal_card
-from fullround.presentation.controls import NextTurn, decode
-from fullround.presentation.reply import Card, Choice, Reply, Revision
+from fullround.presentation.controls import decode
+from fullround.presentation.reply import Card, Choice, Post, Reply
 from fullround.presentation.secrecy import Viewer
 from fullround.storage.database import Database
 from fullround.storage.journal import Journal
@@ -34,6 +34,9 @@ from fullround_rules.model.state import Encounter
 
 log = logging.getLogger(__name__)
 
+OnChange = Callable[[], None]
+"""Called as soon as a change to the posts is committed, so that replies can be sent in order."""
+
 
 @dataclass(frozen=True)
 class Board:
@@ -41,7 +44,6 @@ class Board:
     message: int | None
     running: bool
     """False once the fight is over, when the message should be retired."""
-    round: int
 
 
 @dataclass
@@ -50,6 +52,7 @@ class _Extras:
 
     notice: Card | None = None
     private: bool = False
+    has_posts: bool = False
 
 
 async def _silently(_: str) -> None:
@@ -66,7 +69,8 @@ class Table:
     ) -> None:
         self._clock = clock
         self._database = database
-        self._services = Services(database, die, COMMANDS)
+        self._services = Services(database, die, COMMANDS, with_posts)
+        self._drafts = Drafts()
         self._queues: WeakValueDictionary[tuple[int, str], asyncio.Lock] = WeakValueDictionary()
         self.retention = Retention(database)
 
@@ -76,11 +80,14 @@ class Table:
         command: str,
         options: Mapping[str, object],
         progress: Progress = _silently,
+        on_change: OnChange | None = None,
     ) -> Reply:
         """Never raises. Whatever the reply says has been committed."""
         kind = COMMANDS[command].request
         example = kind.example if options else None
-        return await self._answer(caller, partial(kind.of, dict(options)), progress, example)
+        return await self._answer(
+            caller, partial(kind.of, dict(options)), progress, on_change, example
+        )
 
     async def press(
         self,
@@ -90,22 +97,30 @@ class Table:
         file: Upload | None = None,
         progress: Progress = _silently,
         answers: Mapping[str, str] | None = None,
+        on_change: OnChange | None = None,
     ) -> Reply:
-        """A button, a choice from a menu, or a form with its text, file or other answers."""
+        """A button, a choice from a menu, or a form with its answers and file."""
+        try:
+            pressed = decode(control, CONTROLS)
+        except Refusal as refusal:
+            return refused(refusal)
 
         def request() -> Request:
-            pressed = decode(control, CONTROLS)
-            if isinstance(pressed, Paste):
-                return pasted_request(pressed, COMMANDS, value, file)
+            if isinstance(pressed, CommandForm) and (answers is not None or file):
+                return pressed.request(COMMANDS, answers or {}, file)
             return Press.of({"control": pressed, "value": value, "answers": answers})
 
-        return await self._answer(caller, request, progress)
+        reply = await self._answer(replace(caller, tapped=True), request, progress, on_change)
+        if answers is not None and reply.ok:
+            reply.replaces = True
+        return self._drafts.after(caller, pressed, answers or {}, reply)
 
     async def _answer(
         self,
         caller: Caller,
         parse: Callable[[], Request],
         progress: Progress,
+        on_change: OnChange | None,
         example: str | None = None,
     ) -> Reply:
         """`example` goes with a refusal that has none of its own."""
@@ -117,6 +132,8 @@ class Table:
                 # Shielded, because a command that is cancelled part-way has often committed.
                 outcome = await asyncio.shield(self._transact(caller, request, extras))
                 saved = not request.reads_only
+                if on_change and extras.has_posts:
+                    on_change()
                 reply = outcome if isinstance(outcome, Reply) else await outcome(progress)
         except Refusal as refusal:
             if not isinstance(refusal, NotAllowed):
@@ -128,7 +145,8 @@ class Table:
             reply = refused(Refusal(f"Something went wrong on my side, and it is logged. {fate}"))
         if extras.notice:
             reply.public, reply.board = [*reply.public, extras.notice], reply.board or "refresh"
-        return kept_private(reply) if extras.private else reply
+        reply.secret_options = extras.private
+        return reply
 
     def _queue(self, caller: Caller, request: Request) -> AbstractAsyncContextManager[object]:
         """One slow job of a kind for each user, so that nobody can take every worker."""
@@ -164,7 +182,8 @@ class Table:
             extras.private = has_secret_options(session, request)
             outcome = await dispatch(session, request)
         await schedule_reminder(session, before, int(self._clock()))
-        return outcome
+        extras.has_posts = bool(session.stale_posts)
+        return await with_posts(session, outcome)
 
     async def suggest(
         self, caller: Caller, source: Source, typed: str, options: Mapping[str, object]
@@ -190,7 +209,7 @@ class Table:
     async def board(self, place: Place) -> Board:
         channel = await self._channel(place)
         card = board_card(Viewer(channel.encounter))
-        return Board(card, channel.board, channel.encounter.round > 0, channel.encounter.round)
+        return Board(card, channel.board, channel.encounter.round > 0)
 
     async def board_message(self, place: Place) -> int | None:
         return (await self._channel(place)).board
@@ -204,30 +223,29 @@ class Table:
         async with self._database.reading(NO_CHANNEL) as journal:
             return await journal.reminders.due_anywhere(int(self._clock()))
 
-    async def take_reminder(self, place: Place) -> Card | None:
+    async def take_reminder(self, place: Place) -> Post | None:
         """A reminder is handed out once, and then counts as sent."""
         async with self._database.writing(place) as journal:
             if not await journal.reminders.take(int(self._clock())):
                 return None
             return await reminder(await self._session_of_nobody(place, journal))
 
-    async def retry_reminder(self, place: Place, card: Card, seconds: int) -> None:
+    async def retry_reminder(self, place: Place, post: Post, seconds: int) -> None:
         """For a reminder that could not be sent, unless its turn has passed since."""
         async with self._database.writing(place) as journal:
-            turn = NextTurn.of((await journal.channel()).encounter)
-            if any(button.control == turn for button in card.buttons):
+            session = await self._session_of_nobody(place, journal)
+            if (await session.feed()).turn <= post.as_of and session.encounter.round:
                 await journal.reminders.set(int(self._clock()) + seconds)
 
-    async def remember_messages(
-        self, place: Place, cards: Mapping[int, tuple[int, ...]]
-    ) -> list[Revision]:
-        """Stores each entry's messages, and strikes any that an undo or amend has overtaken."""
-        revisions = []
+    async def current_post(self, place: Place) -> Post | None:
+        async with self._database.reading(place) as journal:
+            return await current_post(await self._session_of_nobody(place, journal))
+
+    async def with_boards_since(self, message: int) -> list[Place]:
+        async with self._database.reading(NO_CHANNEL) as journal:
+            return await journal.with_boards_since(message)
+
+    async def remember_messages(self, place: Place, posts: Mapping[int, tuple[int, ...]]) -> None:
         async with self._database.writing(place) as journal:
-            for number, messages in cards.items():
-                live = await journal.set_messages(number, messages)
-                entry = None if live else await journal.entry(number)
-                if entry and entry.status != "note":
-                    session = await self._session_of_nobody(place, journal)
-                    revisions += strike(session, entry, entry.status.capitalize())
-        return revisions
+            for number, messages in posts.items():
+                await journal.set_messages(number, messages)

@@ -71,7 +71,8 @@ async def test_users_text_stays_text(game):
     told = said.text + (await game("/roll dice:d20 @everyone <@1>")).text
     told += (await game("/fullattack by:** target:12")).text + (await game("/encounter show")).text
     told += await game.refused("/attack target:@here <@1>")
-    assert not re.search(r"@everyone|@here|<@1>|(?<!\\)\|\||(?<!\\)\[x|http://", told)
+    assert not re.search(r"@everyone|@here|<@1>|http://", told)
+    assert not re.search(r"(?<!\\)\|\||(?<!\\)\[x", re.sub(r"(?s)```\n[^`]*\n```", "", told))
 
 
 async def test_an_unexpected_error_is_logged_and_answered_and_changes_nothing(
@@ -130,7 +131,7 @@ async def test_any_mix_of_commands_gets_an_answer_that_fits(fight, seed, caplog)
     await fight(f"/rules set single_roll:on wounds:on a20:on threshold:{seed % 2}")
     slow = ("simulate", "odds", "encounter end", "encounter gm")
     commands = [name for name in COMMANDS if name not in slow and "forget" not in name]
-    for _ in range(400):
+    for _ in range(450):
         command = choose.choice(commands)
         fields = COMMANDS[command].request.model_fields
         options = {
@@ -140,7 +141,7 @@ async def test_any_mix_of_commands_gets_an_answer_that_fits(fight, seed, caplog)
         }
         caller = fight.player.caller(choose.choice(["gm", "gm", "ana"]))
         reply = await fight.table.run(caller, command, options)
-        cards = [*reply.public, *reply.private]
+        cards = [*reply.public, *reply.private, *(p.card for p in reply.posts if p.card)]
         assert not caplog.records, (command, options)
         assert cards
         assert all(0 < len(card.text) <= MAX_CARD for card in cards)

@@ -71,3 +71,43 @@ async def test_the_block_passes_when_its_last_waiting_member_leaves(party):
 async def test_a_later_member_makes_a_full_attack_on_its_own_turn(party):
     await party("/encounter start\n@bo /fullattack target:Orc")
     assert party["Pip"].attacked_round == 1
+
+
+async def test_a_blocks_one_post_says_who_is_done_and_mentions_the_rest(party):
+    started = await party("/encounter start")
+    assert len(started.post.pings) == 2
+    await party("@bo /attack target:Orc dice:15")
+    said = await party.tap(started, "End turn", "bo")
+    assert [post.number for post in said.reply.posts] == [started.reply.entry]
+    assert said.post.text.endswith("**Brakka**\n✅ Done: Pip")
+    assert said.post.notice.count("<@") == 1
+
+
+async def test_a_fix_leaves_those_who_are_done_as_they_were(party):
+    await party("/encounter start\n@bo /attack target:Orc dice:11\n@bo /next\n@bo /amend mod:1")
+    assert (party["Orc"].hp, up(party)) == (47, ["Brakka"])
+
+
+async def test_prose_is_posted_with_the_roll_as_text_and_survives_a_fix(party):
+    box = (await party("/encounter start")).control("Write")
+    await party("@ana /attack target:Orc dice:11")
+    prose = "# She **charges**.\n\n@everyone <@1> watches."
+    await party.press(box, answers={"prose": prose}, user="ana")
+    post = (await party("@ana /amend mod:1")).post
+    assert "**Brakka** → **Orc**" in post.text
+    assert "> \\# She \\*\\*charges\\*\\*.\n> \n> @\u200beveryone" in post.text
+    assert post.text.count("charges") == 1
+    too_long = await party.press(box, answers={"prose": "x" * 1_501}, user="ana")
+    assert "1,500" in too_long.private
+
+
+@pytest.mark.real_database
+async def test_prose_is_forgotten_with_its_writer(party):
+    box = (await party("/encounter start")).control("Write")
+    await party("@bo /attack target:Orc")
+    await party.press(box, answers={"prose": "A secret sorrow."}, user="ana")
+    await party("@bo /amend mod:1")
+    assert "sorrow" in (await party("/encounter log")).private
+    await party("@ana /forget what:me confirm:true")
+    async with party.database.reading(party.player.place) as journal:
+        assert "sorrow" not in repr([each.decoded() for each in await journal.latest(99)])

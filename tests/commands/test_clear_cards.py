@@ -11,9 +11,9 @@ OGRE = "/encounter add name:Ogre ac:22 hp:85 hd:10 at:10"
 
 async def test_bands_are_given_only_when_they_are_true(game):
     await game(OGRE)
-    assert "hits" not in (await game("/encounter show")).private
+    assert "hits" not in (await game("/encounter show name:Ogre")).private
     await game("/encounter edit target:Ogre field:threshold value:0")
-    assert "hits 11 / 16 / 21 / 26" in (await game("/encounter show")).private
+    assert "hits from 11 / 16 / 21 / 26" in (await game("/encounter show name:Ogre")).private
 
 
 async def test_a_sheet_has_one_hp_total_and_a_slash_means_left_of_most(game):
@@ -34,16 +34,17 @@ async def test_a_sheet_has_one_ac(game):
     assert "AC 20" not in shown.replace("*", "")
 
 
-async def test_cards_explain_the_guard(game):
+async def test_the_guard_is_explained_once_a_fight(game):
     await game(f"{OGRE}\n{HERO}\n/encounter start")
     missed = (await game("@ana /attack target:Ogre dice:1 5")).public
-    assert "Guard worn by **3**" in missed
-    assert "Even a miss" in missed
+    assert "🛡️ guard −3" in missed
+    assert "Break it to wound" in missed
     assert "▰▰▰▱" in missed
     assert "110" not in missed
-    assert "Break it to wound" in (await game("@ana /attack target:Ogre mod:70 dice:10")).public
-    assert "now, and they wound" in (await game("@ana /attack target:Ogre mod:20 dice:5")).public
-    assert "Guard: attacks wear it down" in (await game("@ana /encounter show")).private
+    assert "to wound" not in (await game("@ana /attack target:Ogre mod:70 dice:10")).public
+    await game("/encounter end keep:on\n/encounter start")
+    assert "to wound" in (await game("@ana /attack target:Ogre dice:5")).public
+    assert "Guard, which attacks must break" in (await game("@ana /encounter show")).private
 
 
 async def test_nobody_is_both_stable_and_dead(plain):
@@ -69,7 +70,7 @@ async def test_turns_still_pass_when_everyone_is_down(plain):
     await plain("/effect add target:Hero, Ogre name:unconscious")
     said = await plain("/next")
     assert [c.name for c in plain.encounter.acting] == ["Ogre"]
-    assert [button.label for button in said.reply.public[-1].buttons] == ["End turn", "Board"]
+    assert {"End fight", "End turn"} <= set(said.buttons)
 
 
 @pytest.mark.parametrize(
@@ -88,7 +89,7 @@ async def test_plurals_and_short_names_are_found(plain, name, plural, short):
     assert plain[f"{name} 1"].hp == 7
     await plain("/encounter start dice:1\n/next")
     said = await plain(f"/attack by:{plural} target:Hero weapon:bite +0 (1d1)")
-    assert f"**{name} 1** ⚔️" in said.public
+    assert f"**{name} 1** →" in said.public
 
 
 @pytest.mark.parametrize("hp", [-3, -30])
@@ -138,7 +139,7 @@ async def test_a_natural_1_that_breaks_a_guard_is_said_to_miss(game):
     await game(OGRE)
     await game(HERO)
     said = await game("/attack by:Hero target:Ogre mod:200 dice:1,5")
-    assert "Guard broken!** The blow misses" in said.public
+    assert "**breaks the guard** · miss" in said.public
 
 
 async def test_sneak_attack_is_not_offered_as_an_action(game):

@@ -4,13 +4,17 @@ import pytest
 
 from fullround.cogs.attacks.again import Again
 from fullround.cogs.attacks.panel import AttackPanel
+from fullround.cogs.corrections.fix_panel import Fix
 from fullround.cogs.dice.roll import SecretRoll
 from fullround.cogs.encounter.adjust_form import Adjust
+from fullround.cogs.encounter.character_forms import Details
+from fullround.cogs.encounter.foes_form import AddFoes
+from fullround.cogs.encounter.gm_screen import ScreenTap
 from fullround.cogs.help.cog import MoreHelp
 from fullround.cogs.house_rules.cards import ChoosePreset
 from fullround.cogs.registry import CONTROLS
 from fullround.cogs.sheets.character_choice import PickCharacter
-from fullround.cogs.sheets.sheet_request import Paste
+from fullround.cogs.sheets.paste_form import Paste
 from fullround.cogs.spells.panel import PowerPanel
 from fullround.presentation import controls as c
 from fullround.presentation.controls import decode, encode
@@ -40,12 +44,27 @@ RELEASED = {
     "power:card.3...0.0.what.": PowerPanel("card", 3),
     "setup:join": c.SetUp("join"),
     "start:4": c.StartFight(4),
-    "whom:25": c.ChooseToAdjust(25),
+    "adjusting": c.ChooseToAdjust(),
+    "fix:12": c.OpenFix(12),
+    "fixing:12.grant.abc": Fix(12, "grant", "abc"),
+    "write:2.5.7": c.Write(2, 5, 7),
+    "end:2": c.EndFight(2),
+    "rest:10.0": c.TakeRest(10, 0),
+    "lobby": c.OpenLobby(),
+    "game": c.ChooseGame(),
+    "foes:count=2": AddFoes("count=2"),
+    "details:3.spells": Details(3, "spells"),
+    "screen:next.12": ScreenTap("next", 12),
     "adjust:3": Adjust(3),
 }
 RETIRED = [
     *("preset:Plain d20", "paste:bestiary import:", "paste:encounter add:count=2,at=-3"),
-    *("rider:12:1", "pick:target0:3:1:1290000000000000001", "pick:way:3:1:1290000000000000001"),
+    *(
+        "rider:12:1",
+        "whom:25",
+        "pick:target0:3:1:1290000000000000001",
+        "pick:way:3:1:1290000000000000001",
+    ),
     *("attack:at:card:3:weapon:abcdEFGH:1:1:9", "power:what:card:3:::0:0:"),
 ]
 MALFORMED = [
@@ -63,6 +82,8 @@ MALFORMED = [
     "paste:nothing.",
     "paste:undo.",
     "paste:encounter add.count",
+    "foes:count",
+    "fixing:1.dance.",
     "rider:1",
     "again:1",
     "weapon:card.1...0.0.dance.",

@@ -4,7 +4,7 @@ BLOCK = "Boar CR 2\nAC 14, touch 10, flat-footed 14\nhp 18 (2d8+9)\nMelee gore +
 
 
 async def test_next_turn_checks_who_pressed_it_and_applies_once(fight):
-    button = (await fight("@ana /attack target:Orc")).control("Next turn")
+    button = (await fight("@ana /attack target:Orc")).control("End turn")
     assert not (await fight.press(button, user="bo")).reply.ok
     assert (await fight.press(button, user="ana")).reply.ok
     assert "already ended" in (await fight.press(button)).private
@@ -12,8 +12,8 @@ async def test_next_turn_checks_who_pressed_it_and_applies_once(fight):
 
 
 async def test_the_undo_button_takes_back_its_own_card_and_no_other(fight):
-    old = (await fight("/damage target:Orc amount:1")).control("Undo")
-    new = (await fight("/damage target:Orc amount:2")).control("Undo")
+    old = (await fight.tap(await fight("/damage target:Orc amount:1"), "Fix")).control("Undo it")
+    new = (await fight.tap(await fight("/damage target:Orc amount:2"), "Fix")).control("Undo it")
     assert [(await fight.press(button)).reply.ok for button in (old, new, new)] == [
         False,
         True,
@@ -27,7 +27,7 @@ async def test_attacking_with_no_typing(fight):
     picker = await fight.choose(picker, "Change the attack", "Full attack: sling", user="bo")
     whom, wolf = picker.control("Attack whom?"), str(fight["Wolf"].id)
     assert not (await fight.press(whom, wolf, user="ana")).reply.ok
-    assert "**Pip** ⚔️ **Wolf** · sling" in (await fight.press(whom, wolf, user="bo")).public
+    assert "**Pip** → **Wolf** · sling" in (await fight.press(whom, wolf, user="bo")).public
     assert not (await fight.press(whom, wolf, user="bo")).reply.ok
 
 
@@ -62,8 +62,8 @@ async def test_why_shows_each_die_and_modifier(fight):
 
 async def test_a_form_carries_the_options_and_checks_who_sends_it(fight):
     form = (await fight.attempt("/encounter add count:2 at:3")).reply.form
-    assert not (await fight.press(form.control, BLOCK, user="ana")).reply.ok
-    assert "empty" in (await fight.press(form.control)).private
+    assert not (await fight.press(form.control, answers={"text": BLOCK}, user="ana")).reply.ok
+    assert "empty" in (await fight.press(form.control, answers={})).private
     await fight.press(form.control, file=Upload("boar.txt", BLOCK.encode("utf-16")))
     assert fight["Boar 2"].position.count == 3
 

@@ -4,17 +4,17 @@ import pytest
 
 
 @pytest.mark.real_database
-async def test_one_undo_restores_everything_and_strikes_the_card(game):
+async def test_one_undo_restores_everything_and_takes_the_card_away(game):
     await game("/encounter add name:Orc ac:13 hp:50 hd:3 count:2")
     await game("@ana /encounter join name:Ilse ac:12 hp:30 hd:6 attacks:axe +12 (1d8)")
     before = game.encounter
     said = await game("@ana /attack target:Orc 1 dice:20 15 1")
     await game.table.remember_messages(game.player.place, {said.reply.entry: (77,)})
     assert game["Orc 1"].wounds
-    (revision,) = (await game("/undo")).reply.revisions
+    undone = await game("/undo")
     assert game.encounter == before
-    assert (revision.message, revision.card.buttons) == (77, ())
-    assert revision.card.text.startswith("~~**Ilse**")
+    assert (undone.reply.posts[-1].messages, undone.reply.posts[-1].card) == ((77,), None)
+    assert "took back: **Ilse** → **Orc 1**" in undone.public
 
 
 @pytest.mark.real_database
@@ -55,25 +55,22 @@ async def test_each_die_keeps_its_role(fight):
     await fight("@ana /fullattack target:Orc dice:2 15 d6=6")
     said = await fight("@ana /amend mod:7 extra:1d4 fire dice:d6=1 d4=1,1")
     assert said.data["damage"] == (1 + 1 + 1) + (6 + 1 + 1)
-    assert "Amended by ana" in said.public
+    assert "Fixed by ana" in said.public
 
 
-@pytest.mark.real_database
 async def test_a_second_amend_keeps_the_first_and_undo_brings_its_card_back(fight):
     first = await fight("@bo /attack target:Orc dice:8 d4=4")
-    await fight.table.remember_messages(fight.player.place, {first.reply.entry: (5,)})
     await fight("@bo /amend using:flank dice:d4=4\n@bo /amend target:Wolf")
     assert (fight["Orc"].hp, fight["Wolf"].hp) == (50, 46)
     await fight("@bo /undo")
-    (revision,) = (await fight("@bo /undo")).reply.revisions
-    assert revision.card == first.reply.public[0]
+    assert first.reply.public[0].text in (await fight("@bo /undo")).post.text
 
 
 async def test_only_your_own_attack_can_be_amended(fight):
     await fight("@ana /attack target:Orc")
     await fight.refused("@bo /amend mod:2")
-    await fight("/amend mod:2\n/next")
-    assert "was not one" in await fight.refused("/amend mod:2")
+    await fight("/amend mod:2\n/effect add target:Orc name:shaken")
+    assert "none of those" in await fight.refused("/amend mod:2")
 
 
 async def test_an_attack_with_no_set_up_can_be_amended_by_its_author(game):
@@ -99,16 +96,6 @@ async def test_the_log_shows_what_was_taken_back(fight):
     log = (await fight("@bo /encounter log")).private
     assert "(undone)" in log
     assert "**gm** took back" in log
-
-
-@pytest.mark.real_database
-async def test_a_card_undone_before_its_message_is_known_is_struck_then(game):
-    await game("/encounter add name:Orc ac:13 hp:50 hd:3")
-    kept, undone = [(await game("/damage target:Orc amount:3")).reply.entry for _ in range(2)]
-    assert not (await game("/undo")).reply.revisions
-    (revision,) = await game.table.remember_messages(game.player.place, {kept: (5,), undone: (6,)})
-    assert (revision.message, revision.card.footer) == (6, "Undone")
-    assert revision.card.text.startswith("~~")
 
 
 async def test_amend_and_undo_are_no_reroll(fight):

@@ -73,7 +73,7 @@ def round_of(event, whos):
 
 
 def all_that_a_player_reads(event, whos):
-    card = event_card([event], PLAYER, 1, "")
+    card = event_card([event], PLAYER, "")
     entry = Entry(1, 1, "live", 1, 1, CommandRecord("GM", "attack", (event,)))
     story = Chronicle([round_of(event, whos)], {}, "heroic", 1).markdown().content.decode()
     lines = [*explain([event], PLAYER), *_told(entry, PLAYER, 2), headline([event], PLAYER)]

@@ -5,7 +5,7 @@ import pytest
 
 from fullround.cogs.sheets import exporting
 from fullround.cogs.sheets.importing import any_file
-from fullround.cogs.sheets.sheet_request import Paste
+from fullround.cogs.sheets.paste_form import Paste
 from fullround.core.request import Upload
 from tests.support.files import FILES, portfolio
 
@@ -91,7 +91,7 @@ async def test_an_export_in_a_code_fence_is_read(game):
     await game("/character set name:Kit hp:20")
     (file,) = (await game("/character export")).reply.private[0].files
     pasted = f"```json\n{file.content.decode()}\n```"
-    await game.press(Paste("character import"), pasted, user="ana")
+    await game.press(Paste("character import"), answers={"text": pasted}, user="ana")
     assert await game.suggest("character", user="ana") == ["Kit"]
 
 

@@ -94,7 +94,7 @@ async def test_a_turn_card_decodes_a_bounded_part_of_the_round(crowd, monkeypatc
     await crowd("@ana /encounter join name:Pip ac:9 hp:99 at:-9\n/encounter start")
     await crowd("/encounter edit target:foes field:group value:Goblin")
     await crowd("/damage target:foes amount:1\n" * 30 + "/damage target:Pip amount:7")
-    monkeypatch.setattr("fullround.cogs.turns.since_last_turn._MOST_BYTES", 4_000)
+    monkeypatch.setattr("fullround.cogs.posts.since_last_turn._MOST_BYTES", 4_000)
     decoded, decode = [], codec.decode_record
     monkeypatch.setattr(codec, "decode_record", lambda body: decoded.append(1) or decode(body))
     assert "**7** damage" in (await crowd("/next")).public

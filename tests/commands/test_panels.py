@@ -54,7 +54,7 @@ async def test_options_follow_the_sheet_the_weapon_and_the_edition(fight):
 async def test_off_turn_it_offers_one_attack_and_the_gm_can_act_as_anyone(fight):
     assert "**Pip** · One attack: dagger" in (await fight.press("attack", user="bo")).private
     panel = await fight.choose(await fight.press("attack"), "Act as", "Wolf")
-    assert "**Wolf** ⚔️ **Ilse**" in (await fight.tap(panel, "⚔️ Ilse")).public
+    assert "**Wolf** → **Ilse**" in (await fight.tap(panel, "⚔️ Ilse")).public
 
 
 async def test_a_player_is_offered_no_unseen_foe_and_cannot_use_a_foes_panel(fight):

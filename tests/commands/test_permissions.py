@@ -77,9 +77,10 @@ async def test_the_first_to_add_a_foe_is_the_gm_and_the_channel_is_told(game):
     await game.refused("@ana /encounter add name:Nothing")
     said = await game("@bo /encounter add name:Orc ac:15 hp:9 hd:1")
     assert "**bo** is the GM" in said.public
-    await game.press(said.control("Plain d20"), user="bo")
+    assert "GM: **bo**" in said.post.text
+    await game.choose(said, "Choose the game", "Game: Plain d20", user="bo")
     assert not game.encounter.rules.on("threshold")
-    assert not (await game.press(said.control("All four"), user="ana")).reply.ok
+    assert not (await game.choose(said, "Choose the game", "Game: All four", user="ana")).reply.ok
 
 
 async def test_co_gms_stepping_down_and_taking_over(fight):

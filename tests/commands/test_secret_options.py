@@ -46,7 +46,7 @@ async def lair(fight):
 )
 async def test_a_gms_secret_options_are_answered_privately(lair, line):
     said = await lair(line)
-    assert said.reply.private
+    assert said.reply.private or said.reply.secret_options
     assert "Vampire" not in said.public
 
 
@@ -66,6 +66,7 @@ async def test_options_that_hide_nothing_are_answered_in_public(lair, line):
     said = await lair(line)
     assert said.reply.public
     assert not said.reply.private
+    assert not said.reply.secret_options
 
 
 @pytest.mark.parametrize("options", [{"strength": 19}, {"plan": "ambush"}])
@@ -82,7 +83,7 @@ async def test_a_new_command_is_private_without_asking_to_be(lair, monkeypatch, 
         return later
 
     monkeypatch.setitem(COMMANDS, "scheme", Command(Scheme, scheme))
-    assert (await lair.table.run(lair.player.caller("gm"), "scheme", options)).private
+    assert (await lair.table.run(lair.player.caller("gm"), "scheme", options)).secret_options
 
 
 @pytest.mark.parametrize(("hiding", "count"), [(3, 2), (1, 1), (3, 1), (1, 2)])

@@ -70,12 +70,12 @@ async def test_the_gm_sees_the_numbers_and_reveals_them_one_by_one(game):
     await game(f"/encounter add name:Foe ac:17 hp:47 hd:5\n{HERO}")
     why = (await game("@ana /attack target:Foe dice:2")).control("Why?")
     assert "against 17" in (await game.press(why)).private
-    assert "11/43\nAC 17\nAC **8** once the guard breaks" in (await game("/encounter show")).private
+    assert "11/43 19 17→8" in " ".join((await game("/encounter show")).private.split())
     await game("/encounter reveal name:Foe field:hp")
     shown = (await game("@ana /encounter show")).private
-    assert ("19/19" in shown, "AC 17" in shown, "11/43" in shown) == (True, False, False)
+    assert ("19/19" in shown, "AC 17" in shown, "🛡️11" in shown) == (True, False, False)
     await game("/rules set hide_numbers:off")
-    assert "11/43" in (await game("@ana /encounter show")).private
+    assert "🛡️11 AC 17→8" in (await game("@ana /encounter show")).private
 
 
 async def test_commands_that_carry_secrets_are_answered_privately(game):
@@ -108,7 +108,7 @@ async def test_an_unseen_foe_is_nowhere_until_it_is_revealed(fight):
         heard += (await fight.attempt(f"@bo {look}")).private
     heard += " ".join(await fight.suggest("targets", user="bo"))
     assert "Shade" not in heard
-    assert "**Something unseen** ⚔️ **Pip**" in heard
+    assert "**Something unseen** → **Pip**" in heard
     assert "Shade" in (await fight("/encounter reveal name:Shade")).public
     await fight("@bo /attack target:Shade")
 

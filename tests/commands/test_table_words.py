@@ -68,7 +68,7 @@ async def test_the_words_are_in_the_recap_and_the_story_of_the_fight(plain):
     button = said.control("Describe the blow")
     assert (await plain.press(button, user="ana")).reply.form.questions[0].longest == 300
     await plain(END_ROUND)
-    assert BLOW in (await plain.press(button, BLOW, user="ana")).public
+    assert BLOW in (await plain.press(button, answers={"text": BLOW}, user="ana")).public
     ending = (await plain("/encounter end")).reply.public[-1]
     for text in (await story(plain), ending.text, ending.files[-1].content.decode()):
         assert all(words in text for words in ("on the rope bridge", "“For the mill!”", BLOW))
@@ -76,10 +76,13 @@ async def test_the_words_are_in_the_recap_and_the_story_of_the_fight(plain):
 
 async def test_only_its_player_describes_a_blow_that_still_counts(plain):
     button = (await plain(SET_UP + KILL)).control("Describe the blow")
-    assert "Only Brakka's player" in (await plain.press(button, BLOW, user="bo")).private
-    assert "300" in (await plain.press(button, "x" * 301, user="ana")).private
-    await plain.press(button, "First try", user="ana")
-    await plain.press(button, "I bow", user="ana")
+    assert (
+        "Only Brakka's player"
+        in (await plain.press(button, answers={"text": BLOW}, user="bo")).private
+    )
+    assert "300" in (await plain.press(button, answers={"text": "x" * 301}, user="ana")).private
+    await plain.press(button, answers={"text": "First try"}, user="ana")
+    await plain.press(button, answers={"text": "I bow"}, user="ana")
     await plain(END_ROUND)
     assert ". Brakka bowed." in await story(plain)
     assert "First try" not in await story(plain)
@@ -87,10 +90,13 @@ async def test_only_its_player_describes_a_blow_that_still_counts(plain):
         "Too slow": "“Too slow,” added Brakka.",
         "It falls": "In Brakka's words, “It falls.”",
     }.items():
-        await plain.press(button, typed, user="ana")
+        await plain.press(button, answers={"text": typed}, user="ana")
         assert f". {told}" in await story(plain)
     await plain("/undo\n" * 4)
-    assert "no longer counts" in (await plain.press(button, BLOW, user="ana")).private
+    assert (
+        "no longer counts"
+        in (await plain.press(button, answers={"text": BLOW}, user="ana")).private
+    )
 
 
 async def test_a_blow_that_fells_nobody_has_no_button(plain):
@@ -118,7 +124,9 @@ async def test_the_words_stay_text(plain):
     await plain(SET_UP.replace("the rope bridge", nasty))
     await plain(f"/encounter edit target:Brakka field:epithet value:{nasty}")
     said = await plain(KILL.replace("For the mill!", nasty))
-    described = await plain.press(said.control("Describe the blow"), nasty, user="ana")
+    described = await plain.press(
+        said.control("Describe the blow"), answers={"text": nasty}, user="ana"
+    )
     texts = [said.public, described.public, (await plain(END_ROUND)).public]
     for text in (*texts, (await plain("/encounter end")).public):
         assert "{a}" in text
@@ -129,7 +137,7 @@ async def test_the_words_stay_text(plain):
 @pytest.mark.real_database
 async def test_forgetting_takes_out_only_that_users_words(plain):
     said = await plain(SET_UP + KILL + "\n/amend mod:1")
-    await plain.press(said.control("Describe the blow"), BLOW, user="ana")
+    await plain.press(said.control("Describe the blow"), answers={"text": BLOW}, user="ana")
     await plain(END_ROUND + "@ana /forget what:me confirm:true")
     text, stored = await story(plain), await everything(plain.database)
     assert not any(words in text + stored for words in ("For the mill", BLOW, "“"))

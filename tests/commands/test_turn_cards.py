@@ -24,7 +24,7 @@ async def test_it_tells_what_happened_since_the_last_turn_and_nothing_older(figh
         /next
     """)
     assert "24/30" in said.public
-    news = "**5** damage from Orc, no damage from Wolf, shaken and Pip fell."
+    news = "**5** damage from Orc; no damage from Wolf; shaken; Pip fell."
     assert f"Since last turn: {news}" in said.public
 
 
@@ -38,11 +38,16 @@ async def test_it_keeps_a_foes_numbers_and_the_unseen_to_the_gm(fight):
     assert "**3** damage from Ilse" in orc
     for _ in range(2):
         hidden = await fight("/next")
-        assert hidden.buttons == ["Attack", "Cast or use", "End turn", "Board"]
+        assert [b.label for b in hidden.post.buttons] == [
+            "Attack",
+            "Cast or use",
+            "End turn",
+            "GM view",
+        ]
         assert hidden.public.strip().endswith("the GM")
         said = await fight("/attack target:Ilse dice:15\n/next\n/next")
         assert "**1** damage from Something unseen" in said.public
-        assert "Lurker" not in repr(said.reply.public)
+        assert "Lurker" not in repr([said.reply.public, said.reply.posts])
         await fight("/next\n/next")
 
 
@@ -130,3 +135,15 @@ async def test_a_groups_turn_can_be_ended_once_after_its_first_member_is_lost(fi
     await fight(fate)
     assert [(await fight.tap(said, "End turn")).reply.ok for _ in range(2)] == [True, False]
     assert fight.encounter.acting[0].name == "Pip"
+
+
+async def test_it_counts_only_the_hit_points_that_were_lost_or_regained(game):
+    said = await game("""
+        /encounter add name:Troll ac:16 hp:63 hd:6 at:5
+        @ana /encounter join name:Ilse ac:12 hp:30 hd:6 at:20
+        /encounter start
+        @ana /damage target:Troll amount:25 fire
+        @ana /heal target:Troll amount:10
+        /next
+    """)
+    assert "So far: guard worn by Ilse." in said.post.text

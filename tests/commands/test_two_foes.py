@@ -115,7 +115,7 @@ SOURCES = {
     for mark in field.metadata
     if isinstance(mark, Suggest)
 }
-_LOOKING_BUTTONS = re.compile(r"Why\?|GM view|Show the GM|Board|Page")
+_LOOKING_BUTTONS = re.compile(r"Why\?|Fix|GM view|Show the GM|Board|Page")
 RULES = (
     "single_roll:off wounds:off threshold:off a20:off",
     "single_roll:on wounds:off threshold:off a20:off edition:3.5",
@@ -169,8 +169,10 @@ async def all_that_ana_sees(folder, rules, foe, steps=None):
         line = step.format(file=folder / "foe.txt", **numbers)
         reply = (await game(line)).reply
         board = (await game.table.board(game.player.place)).card
-        cards = [*reply.public, board, *(old.card for old in reply.revisions)]
-        options = line if line.startswith("@ana") or not reply.private else None
+        cards = [*reply.public, board, *(post.card for post in reply.posts if post.card)]
+        options = (
+            line if line.startswith("@ana") or not (reply.private or reply.secret_options) else None
+        )
         seen.append((step, options, readable(cards)))
         seen.append((step, readable(reply.private) if line.startswith("@ana") else None))
         offered = (b for card in cards for b in card.buttons)

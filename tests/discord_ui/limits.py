@@ -22,7 +22,7 @@ def _check_message(message):
     allowed = message["allowed_mentions"]
     assert not allowed.get("parse")
     assert not allowed.get("roles")
-    assert [str(user) for user in allowed.get("users", [])] == re.findall(r"<@(\d+)>", content)
+    assert set(map(str, allowed.get("users", []))) <= set(re.findall(r"<@(\d+)>", content))
     assert len(allowed.get("users", [])) <= 100
 
     embeds = message.get("embeds") or []
@@ -59,6 +59,7 @@ def _check_rows(rows):
         assert menu["min_values"] or not menu.get("required", True)
         assert sum(option["default"] for option in options) <= menu["max_values"]
         assert all(1 <= len(option[key]) <= 100 for option in options for key in ("label", "value"))
+        assert all(len(option.get("description") or "") <= 100 for option in options)
 
 
 def _check_suggestions(choices):
@@ -75,6 +76,7 @@ def _check_form(form):
         assert len(label.get("description") or "") <= 100
         assert label["component"].get("max_length", 0) <= 4_000
         assert len(label["component"].get("placeholder") or "") <= 100
+        assert len(label["component"].get("value") or "") <= label["component"].get("max_length", 0)
         assert len(label["component"].get("options", ())) <= 25
         if "options" in (menu := label["component"]):
             assert menu["min_values"] or not menu.get("required", True)

@@ -26,16 +26,19 @@ def text(message):
     return "\n".join(f"{embed.description}\n{embed.footer.text or ''}" for embed in message.embeds)
 
 
+def _items(message):
+    rows = (row if isinstance(row, dict) else row.to_dict() for row in message.components)
+    return [item for row in rows for item in row["components"]]
+
+
 def menu(message, prompt):
     """The menu's id, and its choices by label."""
-    items = (item for row in message.components for item in row["components"])
-    found = next(item for item in items if item.get("placeholder", "").startswith(prompt))
+    found = next(item for item in _items(message) if item.get("placeholder", "").startswith(prompt))
     return found["custom_id"], {option["label"]: option["value"] for option in found["options"]}
 
 
 def buttons(message):
-    rows = (row["components"] for row in message.components)
-    return [item["label"] for row in rows for item in row if item["type"] == 2]
+    return [item["label"] for item in _items(message) if item["type"] == 2]
 
 
 class Server:
@@ -58,6 +61,9 @@ class Server:
         return result
 
     async def tap(self, user, message, label):
+        """The button with that label, or else one whose label starts so."""
+        labels = buttons(message)
+        label = label if label in labels else min(b for b in labels if b.startswith(label))
         result = await user.click(message, label=label)
         assert result.acknowledged
         return result
@@ -73,10 +79,11 @@ class Server:
         return result
 
     async def start_fight(self):
-        """Ana's Brakka is up, and then the ogre."""
+        """Ana's Brakka is up, and then the ogre. Returns the first turn's card."""
         await self.slash(self.gm, "encounter add", **OGRE)
         await self.slash(self.ana, "encounter join", **BRAKKA)
-        return await self.slash(self.gm, "encounter start")
+        self.started = await self.slash(self.gm, "encounter start")
+        return self.card
 
     async def encounter(self):
         return await Table(self.database, max).encounter(Place(self.guild.id, self.channel.id))
@@ -87,8 +94,12 @@ class Server:
         return [m for m in self.channel.history() if m.embeds and not m.flags.ephemeral]
 
     @property
+    def card(self):
+        return self.public[-1]
+
+    @property
     def boards(self):
-        return [m for m in self.public if "GM view" in self.labels(m)]
+        return [m for m in self.public if {"GM view", "Join"} <= set(buttons(m))]
 
     @property
     def board(self):
@@ -98,6 +109,7 @@ class Server:
     def now(self, message):
         return next(m for m in self.channel.history() if m.id == message.id)
 
-    @staticmethod
-    def labels(message):
-        return [getattr(item, "label", None) for row in message.components for item in row.children]
+
+def private(result):
+    """The first private message that an interaction was given."""
+    return next(m for m in (result.response, *result.followups) if m and m.ephemeral)

@@ -7,7 +7,7 @@ import discord
 import pytest
 
 from fullround.discord_ui.boards import MAX_DELETIONS
-from tests.discord_ui.server import BRAKKA, BRISK, OGRE, text
+from tests.discord_ui.server import BRAKKA, BRISK, OGRE, private, text
 
 
 def edits(server, message):
@@ -36,20 +36,19 @@ async def test_a_change_that_players_cannot_see_does_not_touch_the_board(server)
     assert not edits(server, server.board)
 
 
-async def test_a_buried_board_is_reposted_and_the_old_one_retired(server):
+async def test_a_buried_board_is_reposted_and_the_old_one_deleted(server):
     await server.start_fight()
     old = server.board
     await server.slash(server.ana, "encounter show", repost=True)
     assert pinned(server) == [server.board.id] != [old.id]
-    assert "moved" in text(server.now(old))
 
 
 async def test_a_deleted_board_comes_back_at_once_even_after_a_restart(server):
     moderator = moderator_of(server)
-    started = await server.start_fight()
+    card = await server.start_fight()
     old = server.board
     await server.restart()
-    await moderator.delete(started.response)
+    await moderator.delete(card)
     assert server.board.id == old.id
     await moderator.delete(old)
     assert pinned(server) == [server.board.id] != [old.id]
@@ -66,10 +65,8 @@ async def test_a_board_too_old_to_edit_is_replaced(server):
 
 async def test_the_board_retires_with_the_fight_and_returns_if_that_is_undone(server):
     await server.start_fight()
-    old = server.board
     await server.slash(server.gm, "encounter end")
     assert (server.boards, pinned(server)) == ([], [])
-    assert "Brakka" in text(server.now(old))
     await server.slash(server.gm, "undo")
     assert pinned(server) == [server.board.id]
     assert "Round 1 · Brakka" in text(server.board)
@@ -132,17 +129,15 @@ async def test_a_board_that_keeps_being_deleted_waits_for_the_next_command(serve
     assert "Round 1 · Ogre" in text(server.board)
 
 
-async def test_a_board_that_cannot_be_pinned_comes_down_each_round(server):
-    server.env.inject_error("PUT", "*/pins/*", status=400, code=50019, times=None)
+async def test_a_board_that_a_crash_left_behind_catches_up_at_the_next_start(server, monkeypatch):
     await server.start_fight()
-    first = server.board.id
-    await server.slash(server.gm, "next")
-    assert server.board.id == first
+    server.env.inject_error("PATCH", f"*/{server.board.id}")
+    await server.slash(server.ana, "next")
+    monkeypatch.setattr(discord.utils, "utcnow", lambda: server.board.created_at)
     await server.restart()
-    for _ in range(3):
-        await server.slash(server.gm, "next")
-    assert server.public[-1].id == server.board.id != first
-    assert not any("moved" in text(message) for message in server.public)
+    server.env.bot.dispatch("shard_ready", 0)
+    await server.env.settle()
+    assert "Round 1 · Ogre" in text(server.board)
 
 
 async def test_an_old_board_is_edited_half_as_often(server):
@@ -157,18 +152,17 @@ async def test_an_old_board_is_edited_half_as_often(server):
     assert len(edits(server, server.board)) == 2
 
 
-async def test_a_board_that_discord_forbids_is_explained_once_and_the_turn_card_has_one(server):
+async def test_a_channel_that_discord_closes_is_explained_once_and_play_goes_on(server):
     await server.slash(server.gm, "encounter add", **OGRE)
-    server.env.inject_error("POST", "/channels/*/messages", status=403, code=50001, times=None)
-    started = await server.slash(server.gm, "encounter start")
-    (advice,) = started.followups
-    assert advice.ephemeral
-    assert "won't let me post here" in text(advice)
-    turn = await server.slash(server.gm, "next")
-    assert not any(message.ephemeral for message in turn.followups)
-    shown = await server.tap(server.ana, turn.followups[-1], "Board")
-    assert shown.ephemeral
-    assert "Round 2 · Ogre" in text(shown.response)
+    await server.slash(server.ana, "encounter join", **BRAKKA)
+    server.env.inject_error("*", "/channels/*", status=403, code=50001, times=None)
+    results = [await server.slash(server.gm, "encounter start")]
+    for _ in range(2):
+        results.append(await server.tap(server.gm, server.card, "End turn"))
+    told = [text(m) for result in results for m in result.followups if m.ephemeral]
+    assert ["won't let me post here" in each for each in told] == [True]
+    shown = await server.tap(server.ana, server.card, "Board")
+    assert "Round 2 · Brakka" in text(private(shown))
 
 
 async def test_a_board_gives_way_to_waiting_commands_but_not_for_ever(server, monkeypatch):

@@ -5,7 +5,7 @@ from dataclasses import replace
 import discord
 
 from fullround.core.text_files import MAX_FILE_BYTES
-from tests.discord_ui.server import BRISK, OGRE, text
+from tests.discord_ui.server import BRISK, OGRE, buttons, text
 from tests.discord_ui.test_fight import OWLBEAR
 
 
@@ -13,9 +13,10 @@ def refused(result, words):
     return result.ephemeral and words in text(result.response)
 
 
-async def test_a_double_click_or_a_stale_card_ends_one_turn(server):
-    card = (await server.start_fight()).response
-    await server.tap(server.gm, card, "End turn")
+async def test_a_card_that_could_not_be_tidied_ends_no_later_turn(server):
+    card = await server.start_fight()
+    server.env.inject_error("PATCH", f"*/{card.id}", times=None)
+    await server.slash(server.gm, "next")
     assert refused(await server.tap(server.gm, card, "End turn"), "already ended")
     await server.slash(server.gm, "next")
     assert refused(await server.tap(server.ana, card, "End turn"), "already ended")
@@ -29,53 +30,51 @@ async def test_buttons_check_who_pressed_them(server):
     before = await server.encounter()
     assert refused(await server.tap(server.bo, server.board, "Next turn"), "not your turn")
     assert refused(await server.tap(server.bo, server.board, "GM view"), "Only the GM")
-    assert refused(await server.tap(server.bo, server.board, "Attack"), "no character")
-    assert refused(await server.tap(server.bo, card, "Undo"), "only the GM")
-    assert refused(await server.tap(server.ana, card, "Undo"), "only the GM")
+    assert refused(await server.tap(server.bo, card, "Attack"), "no character")
+    assert refused(await server.tap(server.bo, card, "Fix"), "only the GM")
+    assert "Undo it" not in buttons((await server.tap(server.ana, card, "Fix")).response)
     assert await server.encounter() == before
 
 
-async def test_undo_restores_the_wrong_orc_and_strikes_its_card_after_a_restart(server):
+async def test_undo_takes_a_result_out_of_its_post_after_a_restart(server):
     await server.start_fight()
     before = await server.encounter()
     card = (await server.slash(server.ana, "fullattack", target="Ogre", dice="18")).response
     assert await server.encounter() != before
     await server.restart()
-    await server.tap(server.gm, card, "Undo")
+    await server.tap(server.gm, (await server.tap(server.gm, card, "Fix")).response, "Undo it")
     assert await server.encounter() == before
-    assert text(card).startswith("~~")
-    assert "Undone by gm" in text(card)
-    assert not card.components
+    assert "**gm** took back: **Brakka** → **Ogre**" in text(card)
+    assert ("🎲" in text(card), buttons(card)[0]) == (False, "Attack")
 
 
-async def test_a_swamped_bot_strikes_an_undone_card_late_but_strikes_it(server, monkeypatch):
-    await server.start_fight()
+async def test_a_swamped_bot_tidies_an_old_card_late_but_tidies_it(server, monkeypatch):
+    card = await server.start_fight()
     monkeypatch.setattr("fullround.discord_ui.interaction_handler._SWAMPED", 0)
-    await server.restart(replace(BRISK, remember=600))
-    card = (await server.slash(server.ana, "fullattack", target="Ogre")).response
-    await server.tap(server.gm, card, "Undo")
+    await server.restart(replace(BRISK, board=600))
+    await server.slash(server.ana, "next")
+    assert buttons(server.now(card))
     await server.env.advance_time(600)
-    assert not text(card).startswith("~~")
-    await server.env.advance_time(600)
-    assert text(card).startswith("~~")
+    assert not buttons(server.now(card))
 
 
-async def test_an_old_cards_undo_leaves_later_changes_alone(server):
+async def test_an_old_panels_undo_leaves_later_changes_alone(server):
     await server.start_fight()
     card = (await server.slash(server.ana, "fullattack", target="Ogre")).response
+    panel = (await server.tap(server.gm, card, "Fix")).response
     await server.slash(server.gm, "damage", target="Ogre", amount="3")
-    assert refused(await server.tap(server.gm, card, "Undo"), "Other things have happened")
+    assert refused(await server.tap(server.gm, panel, "Undo it"), "Other things have happened")
 
 
-async def test_undoing_an_amendment_brings_the_first_card_back(server):
+async def test_undoing_an_amendment_brings_the_first_result_back(server):
     await server.start_fight()
-    card = (await server.slash(server.ana, "fullattack", target="Ogre")).response
-    first = text(card), card.components
-    amended = (await server.slash(server.ana, "amend", mod=2)).response
-    assert text(card).startswith("~~")
+    first = text((await server.slash(server.ana, "fullattack", target="Ogre")).response)
+    (roll,) = [line for line in first.splitlines() if "🎲" in line]
+    await server.slash(server.ana, "amend", mod=2)
+    assert roll not in text(server.card)
     await server.slash(server.ana, "undo")
-    assert (text(card), card.components) == first
-    assert text(amended).startswith("~~")
+    assert roll in text(server.card)
+    assert len(server.public) == 2
 
 
 async def test_a_menu_replaces_its_private_card(server):
@@ -146,5 +145,5 @@ async def test_a_killing_blow_is_described_in_a_form(server):
     await server.start_fight()
     blow = await server.slash(server.ana, "attack", target="Ogre", extra="900", dice="19", mod=99)
     form = await server.tap(server.ana, blow.response, "Describe the blow")
-    result = await server.ana.submit_modal(form, {"text": "It fell like a tree"})
-    assert "It fell like a tree" in text(result.response)
+    await server.ana.submit_modal(form, {"text": "It fell like a tree"})
+    assert "It fell like a tree" in text(blow.response)

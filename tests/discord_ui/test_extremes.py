@@ -38,7 +38,7 @@ async def test_a_hundred_combatants_with_the_longest_names(server, name):
     await server.slash(gm, "undo")
     assert len(await gm.autocomplete(server.channel, "attack", "target", "")) == 25
 
-    picker = (await server.tap(gm, server.board, "Attack")).response
+    picker = (await server.tap(gm, server.card, "Attack")).response
     assert len(picker.components) == 5
     await server.choose(gm, picker, "Attack whom?", name)
 
@@ -65,7 +65,7 @@ async def test_a_twelve_headed_hydra(server, single_roll):
     attack = await server.slash(gm, "fullattack", by=MARKDOWN, target="party", dice="20 " * 24)
     assert not attack.ephemeral
     await server.tap(gm, attack.response, "Why?")
-    await server.tap(gm, attack.response, "Undo")
+    await server.tap(gm, (await server.tap(gm, attack.response, "Fix")).response, "Undo it")
     assert all(whole(m) for m in server.channel.history(viewer=gm) if m.embeds)
 
 
@@ -91,16 +91,16 @@ async def test_every_panel_with_the_most_combatants_weapons_and_spells(server):
     await server.slash(server.ana, "encounter join", **OGRE | {"name": EMOJI, "hp": 99_999})
     await server.slash(gm, "effect add", target="foes", name="prone")
     await server.slash(gm, "effect add", target="foes", name="grappled")
-    turn = (await server.slash(gm, "encounter start")).response
+    await server.slash(gm, "encounter start")
 
-    panel = (await server.tap(gm, turn, "Attack")).response
+    panel = (await server.tap(gm, server.card, "Attack")).response
     await server.tap(gm, panel, "More targets")
     await server.choose(gm, panel, "Options", *list(menu(panel, "Options")[1])[:MAX_OPTIONS])
     await server.tap(gm, panel, "All 199 together")
     await server.tap(gm, panel, next(label for label in buttons(panel) if "🐉" in label))
     assert "179 attackers still to go" in text(panel)
 
-    panel = (await server.tap(gm, turn, "Cast or use")).response
+    panel = (await server.tap(gm, server.card, "Cast or use")).response
     await server.choose(gm, panel, "Choose", "resist energy")
     await server.choose(gm, panel, "Which?", "fire")
     assert {"More targets", "Stand up", "Escape the grapple", "Delay"} <= set(buttons(panel))
@@ -110,6 +110,6 @@ async def test_every_panel_with_the_most_combatants_weapons_and_spells(server):
         offered |= set(menu(panel, "Choose")[1])
     assert len(offered) == MAX_SPELLS
 
-    view = (await server.tap(gm, turn, "Board")).response
+    view = (await server.tap(gm, server.card, "GM view")).response
     assert (await server.choose(gm, view, "Change HP", "")).modal
     assert all(whole(m) for m in server.channel.history(viewer=gm))

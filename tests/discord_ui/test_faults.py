@@ -74,16 +74,29 @@ async def test_the_result_of_an_expired_interaction_reaches_the_channel(fake, ta
     assert await table.attacks_applied() == 1
 
 
-async def test_an_undo_that_overtakes_its_attacks_card_still_strikes_it(fake, table):
+async def test_a_later_turn_waits_for_an_earlier_ones_card(fake, table):
+    first = fake.prepare(2, payloads.command("next", {}), channel_id=table.id, user_id=table.gm)
+    callback = f"POST */{first.payload['id']}/*"
+    with fake.holding(callback):
+        sending = asyncio.create_task(fake.deliver(first))
+        await fake.until(lambda: fake.asked(callback))
+        assert (await table.slash("next")).type == 5
+    await sending
+    await fake.until(lambda: table.said("Round 2 · **Brakka**"))
+    await fake.until(lambda: len(table.said("Your turn")) == 1)
+    assert int(table.said("Your turn")[0]["id"]) > int(table.said("Ogre: turn over")[0]["id"])
+
+
+async def test_an_undo_that_overtakes_a_stuck_card_still_takes_it_away(fake, table):
     sent = table.prepare_attack()
     callback = f"POST */{sent.payload['id']}/*"
     with fake.holding(callback):
         attack = asyncio.create_task(fake.deliver(sent))
         await fake.until(lambda: fake.asked(callback))
-        assert "took back" in (await table.slash("undo")).text
-    card = await attack
-    await fake.until(lambda: card.text.startswith("~~"))
-    assert not card.message["components"]
+        await table.slash("undo")
+        await fake.until(lambda: table.said("took back"))
+    await attack
+    await fake.until(lambda: not table.said("🎲"))
 
 
 async def test_a_stuck_board_edit_delays_no_reply(fake, table):
@@ -129,7 +142,7 @@ async def test_a_deleted_channel_harms_no_other(fake, table, fights):
     await other.attack()
     await fake.until(lambda: other.hp_on_board() == Channel.HP - 1)
     posts = fake.asked(f"POST /api/v10/channels/{table.id}/messages")
-    assert sum("### Round" in text_of(post) for post in posts) == 1
+    assert not any("### Round" in text_of(post) for post in posts)
 
 
 async def test_an_archived_thread_is_left_alone_until_it_is_used_again(fake, table):

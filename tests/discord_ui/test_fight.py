@@ -25,8 +25,8 @@ async def test_three_rounds_with_a_restart_in_the_middle(server):
         await server.slash(
             player, "encounter join", name=name, ac=18, hp=400, hd=5, at=at, attacks=attacks
         )
-    started = await server.slash(gm, "encounter start")
-    assert started.response.content.startswith(ana.mention)
+    await server.slash(gm, "encounter start")
+    assert server.card.content.startswith(ana.mention)
     board = server.board
     assert board.pinned
 
@@ -39,17 +39,17 @@ async def test_three_rounds_with_a_restart_in_the_middle(server):
         why = await server.tap(bo, card, "Why?")
         assert why.ephemeral
         assert "Roll" in text(why.response)
-        turn = await server.tap(ana, card, "Next turn")
-        assert turn.response.content.startswith(bo.mention)
+        await server.tap(ana, card, "End turn")
+        assert server.card.content.startswith(bo.mention)
 
         # Bo only taps. In round 2 the bot restarts while his picker is open.
-        picker = (await server.tap(bo, turn.response, "Attack")).response
+        picker = (await server.tap(bo, server.card, "Attack")).response
         if round_number == 2:
             await server.restart()
         await server.choose(bo, picker, "Change the attack…", "One attack: bow")
         assert "bow" in text(picker)
         await server.choose(bo, picker, "Attack whom?", "Owlbear")
-        assert not picker.components
+        assert picker.id not in [message.id for message in server.channel.history(viewer=bo)]
         assert "Tamsin" in text(server.public[-1])
         assert "bow" in text(server.public[-1])
         await server.tap(bo, server.board, "Next turn")
@@ -66,9 +66,8 @@ async def test_three_rounds_with_a_restart_in_the_middle(server):
     owlbear = encounter.combatants[-1]
     assert (encounter.round, owlbear.name) == (4, "Owlbear")
     assert owlbear.hp < owlbear.max_hp
-    numbers = f"{owlbear.hp}/{owlbear.max_hp}"
-    assert numbers in text((await server.tap(gm, server.board, "GM view")).response)
-    assert not any(f"/{owlbear.max_hp} " in text(message) for message in server.public)
+    assert f" {owlbear.hp} " in text((await server.tap(gm, server.board, "GM view")).response)
+    assert not any(str(owlbear.hp) in text(message) for message in server.public)
     assert server.board.id == board.id
 
     await server.slash(gm, "encounter end")

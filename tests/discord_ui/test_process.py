@@ -19,7 +19,7 @@ from fullround.storage.database import Database
 from fullround_rules.errors import Refusal
 from tests.discord_ui.server import BRISK, new_bot
 from tests.discord_ui.wire import Channel, process_options
-from tests.support.fake_discord import FakeDiscord
+from tests.support.fake_discord import FakeDiscord, text_of
 from tests.support.fake_payloads import GUILD_ID, TOKEN
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send signals")
@@ -54,7 +54,7 @@ async def test_twenty_attacks_at_once_survive_a_kill_and_sigterm_finishes_the_ne
         await table.start_fight()
         first = table.prepare_attack()
         await asyncio.gather(fake.deliver(first), *(table.attack() for _ in range(19)))
-        await fake.until(lambda: len(table.said("· pin")) == 20)
+        await fake.until(lambda: sum(text_of(m).count("· pin") for m in table.said("· pin")) == 20)
 
     async with fake.run_bot("fullround", "serve", stdout=PIPE, stderr=STDOUT, **options) as process:
         await fake.dispatch("INTERACTION_CREATE", first.payload)

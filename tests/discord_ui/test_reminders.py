@@ -26,12 +26,12 @@ async def at_hour(server):
 async def test_whoever_is_up_is_reminded_once_across_restarts(server, at_hour):
     assert not await at_hour(11)
     (reminder,) = await at_hour(12)
-    assert reminder.content == f"{server.ana.mention} Still your turn, after 12 hours"
-    await server.slash(server.ana, "attack", target="Ogre")
-    assert len(await at_hour(99)) == 1
-    turn = await server.tap(server.ana, reminder, "End turn")
-    assert "Board" in buttons(turn.response)
-    assert (await at_hour(111))[1].content.startswith(server.gm.mention)
+    assert reminder.content == f"{server.ana.mention} ⏰ Still your turn, after 12 hours"
+    assert len(server.public) == 2
+    assert [each.id for each in await at_hour(99)] == [reminder.id]
+    await server.tap(server.ana, reminder, "End turn")
+    assert "GM view" in buttons(server.card)
+    assert (await at_hour(111))[0].content.startswith(server.gm.mention)
 
 
 async def test_acting_starts_the_wait_again_and_others_chatter_does_not(server, at_hour):

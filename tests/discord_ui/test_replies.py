@@ -108,14 +108,13 @@ async def test_without_leave_to_post_an_announcement_stays_with_its_secret_optio
 
 
 async def test_without_leave_to_post_a_fight_still_runs(muted):
-    started = await muted.start_fight()
-    assert not started.ephemeral
-    assert "can't keep a board here without Send Messages" in text(started.followups[-1])
-    picker = (await muted.tap(muted.ana, started.response, "Attack")).response
-    chosen = await muted.choose(muted.ana, picker, "Attack whom?", "Ogre")
-    (card,) = chosen.followups
-    assert not card.ephemeral
-    assert "Brakka" in text(card)
+    card = await muted.start_fight()
+    assert "can't keep a board here without Send Messages" in text(muted.started.followups[-1])
+    picker = (await muted.tap(muted.ana, card, "Attack")).response
+    await muted.choose(muted.ana, picker, "Attack whom?", "Ogre")
+    assert "**Brakka** → **Ogre**" in text(muted.card)
+    await muted.tap(muted.ana, muted.card, "End turn")
+    assert "Round 1 · **Ogre**" in text(muted.card)
     assert not calls(muted, "POST", f"{muted.channel.id}/messages")
 
 
@@ -123,10 +122,8 @@ async def test_a_slow_public_answer_is_deferred_privately_and_then_posted(slow):
     result = await slow.slash(slow.ana, "fullattack", target="Ogre")
     assert result.deferred
     assert result.response is None
-    card = slow.public[-1]
-    assert "Brakka" in text(card)
-    await slow.slash(slow.gm, "undo")
-    assert text(slow.now(card)).startswith("~~")
+    assert "**Brakka** → **Ogre**" in text(slow.card)
+    assert len(slow.public) == 2
 
 
 async def test_a_slow_private_answer_stays_private(slow):
@@ -134,7 +131,7 @@ async def test_a_slow_private_answer_stays_private(slow):
     result = await slow.tap(slow.gm, slow.board, "GM view")
     assert calls(slow, "POST", "/callback")[-1].json == {"type": 5, "data": {"flags": 64}}
     assert result.response.ephemeral
-    assert "AC 17" in text(result.response)
+    assert "17→8" in text(result.response)
     assert text(slow.board) == board
 
 
@@ -153,7 +150,7 @@ async def test_a_form_that_is_too_late_to_open_becomes_advice(slow):
 async def test_progress_is_shown_and_then_replaced(server, monkeypatch):
     run = Table.run
 
-    async def reporting(table, caller, command, options, progress):
+    async def reporting(table, caller, command, options, progress, _):
         await progress("Played 10 of 20 fights…")
         while not calls(server, "PATCH", "@original"):  # noqa: ASYNC110
             await asyncio.sleep(0.001)
@@ -181,7 +178,7 @@ async def test_work_that_outlasts_a_shutdown_is_not_left_thinking(server, monkey
 
 
 async def test_an_error_behind_a_button_is_logged_and_answered(server, monkeypatch, caplog):
-    card = (await server.start_fight()).response
+    card = await server.start_fight()
     monkeypatch.delattr(Table, "press")
     result = await server.tap(server.ana, card, "Attack")
     assert result.ephemeral

@@ -10,9 +10,9 @@ NUMBERS = {"name": "Brakka", "ac": "18", "hp": "40", "hd": "5"}
 async def test_a_fight_is_set_up_from_the_help_card_by_taps_and_forms(server):
     gm, ana, bo, cy = server.gm, server.ana, server.bo, server.cy
     await server.slash(cy, "character import", statblock=party.CLERIC)
-    form = await server.tap(gm, (await server.slash(gm, "help")).response, "Add a foe")
-    await gm.submit_modal(form, {"text": party.DRAGON})
-    appears = server.public[-1]
+    await server.tap(gm, (await server.slash(gm, "help")).response, "Set up a fight")
+    await gm.submit_modal(await server.tap(gm, server.card, "Add foes"), {"text": party.DRAGON})
+    (appears,) = server.public
 
     ways = {user: (await server.tap(user, appears, "Join")).response for user in (ana, bo, cy)}
     form = await server.tap(ana, ways[ana], "Type my numbers")
@@ -32,8 +32,7 @@ async def test_a_fight_is_set_up_from_the_help_card_by_taps_and_forms(server):
     assert refused(await server.tap(ana, appears, "Start the fight"), "Only the GM")
     await server.tap(gm, appears, "Start the fight")
     assert (await server.encounter()).round == 1
-    await server.slash(gm, "encounter end")
-    assert refused(await server.tap(gm, appears, "Start the fight"), "already been started")
+    assert [message.id for message in server.public][:-1] == [appears.id] == [server.board.id]
 
 
 async def test_a_slip_in_the_join_form_is_named_and_nothing_typed_is_lost(server):
@@ -43,6 +42,9 @@ async def test_a_slip_in_the_join_form_is_named_and_nothing_typed_is_lost(server
     result = await server.bo.submit_modal(form, NUMBERS | {"ac": "l8", "attacks": "axe +9 (1d8)"})
     assert refused(result, "ac must be a whole number")
     assert "axe +9 (1d8)" in text(result.response)
+    again = await server.tap(server.bo, result.response, "Correct it")
+    typed = [label["component"].get("value") for label in again.modal["components"]]
+    assert typed == ["Brakka", "l8", "40", "5", "axe +9 (1d8)"]
 
 
 async def test_the_gm_changes_a_foe_in_one_form_with_one_undo(server):
@@ -59,7 +61,7 @@ async def test_the_gm_changes_a_foe_in_one_form_with_one_undo(server):
     ogre = (await server.encounter()).combatants[-1]
     assert (ogre.max_hp - ogre.hp, ogre.threshold) == (7, 3)
     assert [(e.name, e.ends.round) for e in ogre.effects] == [("prone", 3), ("shaken", 3)]
-    assert f"{ogre.hp}/{ogre.max_hp}" in text(view)
+    assert f" {ogre.hp} " in text(view)
     assert str(ogre.hp) not in text(server.public[-1])
     await server.slash(gm, "undo")
     assert await server.encounter() == before

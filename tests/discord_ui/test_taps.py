@@ -17,7 +17,8 @@ async def begin(server, statblock):
     await server.slash(server.ana, "encounter join", statblock=statblock, at=20)
     await server.slash(server.bo, "encounter join", **OGRE | {"name": "Brakka", "at": 1})
     await server.slash(server.gm, "damage", target="party", amount="15", direct=True)
-    return (await server.slash(server.gm, "encounter start")).response
+    await server.slash(server.gm, "encounter start")
+    return server.card
 
 
 async def play(server, user, card, taps):
@@ -30,18 +31,22 @@ async def play(server, user, card, taps):
             await server.choose(user, panel, *tap)
 
 
+def last_result(message):
+    return text(message).rpartition("\n\n")[2]
+
+
 async def same_as_typed(server, user, card, taps, command, **options):
     """A restart begins the same dice again."""
     await server.restart()
     before = await server.encounter()
     await play(server, user, card, taps)
-    tapped = await server.encounter(), text(server.public[-1])
+    tapped = await server.encounter(), last_result(server.card)
     assert len(taps) <= 3
     assert tapped[0] != before
     await server.slash(server.gm, "undo")
     await server.restart()
     typed = (await server.slash(user, command, **options)).response
-    assert (await server.encounter(), text(typed)) == tapped
+    assert (await server.encounter(), last_result(typed)) == tapped
 
 
 TURNS = {
@@ -52,13 +57,13 @@ TURNS = {
     ),
     "an archer with Rapid Shot": (
         party.ARCHER,
-        ["Attack", ("Change the attack", "Full attack: longbow, rapid shot"), "⚔️ Cinder"],
+        ["Attack", ("Options", "rapid shot"), "⚔️ Cinder"],
         ("fullattack", {"target": "Cinder", "weapon": "longbow", "using": "rapid shot"}),
     ),
     "a charge": (
-        party.ARCHER,
+        party.ROGUE,
         ["Attack", ("Options", "charge"), ("Attack whom?", "Kobold 4")],
-        ("attack", {"target": "Kobold 4", "weapon": "longsword", "using": "charge"}),
+        ("attack", {"target": "Kobold 4", "weapon": "rapier", "using": "charge"}),
     ),
     "a fireball on three foes": (
         party.WIZARD,
@@ -85,7 +90,8 @@ async def test_a_players_turn_by_taps_is_the_typed_one(server, turn):
 
 
 async def test_a_dragons_breath_by_taps_is_the_typed_one(server):
-    card = (await server.tap(server.ana, await begin(server, party.ROGUE), "End turn")).response
+    await server.tap(server.ana, await begin(server, party.ROGUE), "End turn")
+    card = server.card
     assert "breath" not in text(card) + str(card.components)
     assert "breath" not in str(
         (await server.tap(server.ana, card, "Cast or use")).response.components
@@ -100,8 +106,8 @@ async def test_again_is_one_tap_and_the_panel_remembers(server):
     statblock, taps, (command, options) = TURNS["an archer with Rapid Shot"]
     await play(server, server.ana, await begin(server, statblock), taps)
     for _ in range(4):
-        result = await server.slash(server.gm, "next")
-    card, again = result.followups[-1], "Again: longbow, rapid shot → Cinder"
+        await server.slash(server.gm, "next")
+    card, again = server.card, "Again: longbow, rapid shot → Cinder"
     assert buttons(card) == [again, "Attack", "Cast or use", "End turn", "Board"]
     assert card.content.startswith(f"{server.ana.mention} Your turn: Tamsin, 30/45 HP")
     panel = (await server.tap(server.ana, card, "Attack")).response
@@ -109,7 +115,7 @@ async def test_again_is_one_tap_and_the_panel_remembers(server):
     assert "flank" not in menu(panel, "Options")[1]
     assert refused(await server.tap(server.bo, card, again), "not your character")
     await same_as_typed(server, server.ana, card, [again], command, **options)
-    assert refused(await server.tap(server.ana, card, again), "made this turn")
+    assert again not in buttons(server.card)
 
 
 async def test_a_groups_attacks_are_one_card_and_one_undo(server):
@@ -122,15 +128,17 @@ async def test_a_groups_attacks_are_one_card_and_one_undo(server):
     )
     result = server.public[-1]
     for n, target in enumerate(("Pip", "Brakka", "Pip", "Brakka"), 1):
-        assert f"**Kobold {n}** ⚔️ **{target}**" in text(result)
+        assert f"**Kobold {n}** → **{target}**" in text(result)
     assert "Kobold 4" in text((await server.tap(server.ana, result, "Why?")).response)
-    await server.tap(server.gm, result, "Undo")
+    await server.tap(server.gm, (await server.tap(server.gm, result, "Fix")).response, "Undo it")
     assert await server.encounter() == before
-    assert text(server.now(result)).startswith("~~")
+    assert "🎲" not in text(server.now(result))
 
 
-async def test_undo_strikes_a_turn_card(server):
-    card = (await server.tap(server.ana, await begin(server, party.ROGUE), "End turn")).response
+async def test_undoing_a_turn_deletes_its_card_and_opens_the_one_before(server):
+    await server.tap(server.ana, await begin(server, party.ROGUE), "End turn")
+    card = server.card
     await server.slash(server.gm, "undo")
-    assert text(card).startswith("~~")
-    assert (card.components, card.content or "") == ([], "")
+    assert card.id not in [message.id for message in server.public]
+    assert server.card.content.startswith(f"{server.ana.mention} Your turn: Pip")
+    assert "End turn" in buttons(server.card)

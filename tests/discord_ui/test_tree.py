@@ -36,7 +36,7 @@ def parts(part):
 
 def test_each_cog_holds_its_commands(server):
     cogs = server.env.bot.cogs
-    assert list(cogs) == [*(cog.name for cog in COGS), "Removals"]
+    assert list(cogs) == [*(cog.name for cog in COGS), "Removals", "Welcome"]
     for cog in COGS:
         assert {request.command.split()[0] for request in cog.commands} >= {
             command.name for command in cogs[cog.name].get_app_commands()

@@ -81,7 +81,7 @@ def test_a_pathfinder_block():
         "or spear +9 evil ranged (2d6+5/x3)"
     )
     assert sheet.routines[0][0].origin == "printed"
-    has(reading, unread=(), assumed=("Its body plan is taken as humanoid.",))
+    has(reading, unread=(), assumed=())
 
 
 def without_prose(reading):

@@ -69,18 +69,17 @@ def test_odds_without_overkill_are_sampled_only_if_the_target_can_drop():
     assert max(odds.damage) == 20
 
 
-async def test_a_new_channel_plays_balanced_and_its_first_foe_brings_the_choice(game):
+async def test_a_new_channel_plays_balanced_and_its_lobby_has_the_choice(game):
     joined, said = await game(WIZARD), await game(OWLBEAR)
     assert (game["Owlbear"].hp, game["Ilse"].hp) == (47, 81)
-    assert "**Balanced** (on now)" in said.private
+    assert "plays **Balanced**" in said.private
     assert "⚠️" not in joined.text + said.text
-    assert "erosion" not in said.private
-    assert "47" not in said.public
-    assert "Choose your game" not in (await game(OWLBEAR)).private
-    cinematic = said.control("Cinematic")
-    assert not (await game.press(cinematic, user="ana")).reply.ok
-    await game.press(cinematic)
+    assert "47" not in said.public + said.post.text
+    assert "Balanced" not in (await game(OWLBEAR)).private
+    assert not (await game.choose(said, "Choose the game", "Game: Cinem", user="ana")).reply.ok
+    await game.choose(said, "Choose the game", "Game: Cinematic")
     assert game["Owlbear"].hp == 19
+    cinematic = (await game("/rules show")).control("Cinematic")
     assert "already" in (await game.press(cinematic)).private
 
 

@@ -119,7 +119,7 @@ def test_invariants(switches):
             == events
         )
         for viewer in (Viewer(after), Viewer(after, gm=True)):
-            assert event_card(events, viewer, 1, "").text
+            assert event_card(events, viewer, "").text
             assert explain(events, viewer)
     assert {"hit", "miss", "critical"} <= outcomes
     assert ("absorbed" in outcomes) == switches[2]

@@ -160,7 +160,10 @@ async def test_mobile_melee_limits(arena):
 
 
 async def test_the_tracking_aids(arena):
-    assert "Miss ≤14 · hits 20 / 25 / 30 / 35" in (await arena("/encounter show")).private
+    assert (
+        "Glances from 15 · hits from 20 / 25 / 30 / 35"
+        in (await arena("/encounter show name:Post")).private
+    )
     assert "glancing 5" in (await arena("@ana /encounter show name:Hero")).private
 
 

@@ -278,4 +278,6 @@ async def test_a_swarm_cannot_start_a_grapple(arena):
 
 async def test_being_pinned_replaces_the_grapples_penalty_to_ac(arena):
     await arena("/effect add target:Hero name:grappled\n/effect add target:Hero name:pinned")
-    assert "**now 6**" in (await arena("/encounter show")).private
+    assert ["Hero", "200", "6"] in map(
+        str.split, (await arena("/encounter show")).private.splitlines()
+    )

@@ -159,7 +159,7 @@ async def test_only_a_gm_or_a_manager_deletes_a_channel(database):
 
 async def test_a_deleted_channel_starts_afresh_and_no_other_is_touched(database, url):
     game, beside = await with_ogre(database), await with_ogre(database, "beside")
-    old_undo = (await game(f"{FIGHT}\n{HIT}")).control("Undo")
+    old_fix = (await game(f"{FIGHT}\n{HIT}")).control("Fix")
     said = await game("/forget what:channel confirm:true")
     assert "deleted everything" in said.public
     assert "nothing to undo" in await game.refused("/undo")
@@ -168,7 +168,7 @@ async def test_a_deleted_channel_starts_afresh_and_no_other_is_touched(database,
     assert await count(url, "sheets") == 1
 
     await game("@ana /encounter add name:Imp ac:10 hp:9 hd:1\n" + "@ana /roll dice:1d6\n" * 12)
-    assert "out of date" in (await game.press(old_undo, user="ana")).private
+    assert "out of date" in (await game.press(old_fix, user="ana")).private
     await beside(HIT)
     assert await hits_taken(beside) == 1
 

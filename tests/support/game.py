@@ -33,9 +33,21 @@ class Said:
     def data(self):
         return self.reply.data
 
+    @property
+    def cards(self):
+        """As Discord shows them, with the newest post first."""
+        posts = (post.card for post in reversed(self.reply.posts) if post.card)
+        loose = (card for card in self.reply.public if not card.in_post)
+        return [*self.reply.private, *posts, *loose]
+
+    @property
+    def post(self):
+        """The one that the table is looking at."""
+        return next(post.card for post in self.reply.posts if post.current)
+
     def control(self, label):
         """The id of the button or menu with this label."""
-        cards = (*self.reply.public, *self.reply.private)
+        cards = self.cards[::-1]
         controls = {button.label: button.control for card in cards for button in card.buttons}
         return encode(
             (controls | {menu.prompt: menu.control for c in cards for menu in c.menus})[label]
@@ -43,11 +55,11 @@ class Said:
 
     @property
     def buttons(self):
-        return [b.label for card in (*self.reply.public, *self.reply.private) for b in card.buttons]
+        return [button.label for card in self.cards for button in card.buttons]
 
     def choices(self, prompt):
         """The control of the menu whose prompt starts so, and its values by label."""
-        menus = (menu for card in self.reply.private for menu in card.menus)
+        menus = (menu for card in self.cards for menu in card.menus)
         menu = next(menu for menu in menus if menu.prompt.startswith(prompt))
         return menu.control, {choice.label: choice.value for choice in menu.choices}
 

@@ -113,6 +113,9 @@ class _Journal:
     async def latest(self, most):
         return list(self._entries[::-1][:most])
 
+    async def since(self, first, most):
+        return list(self._entries[first - 1 :][:most])
+
     async def name_of(self, user):
         theirs = (e.decoded().record.user_name for e in self._entries[::-1] if e.user_id == user)
         return next(theirs, None)
@@ -135,6 +138,9 @@ class _Journal:
 
     async def replace_state(self, depth, encounter):
         """`append` follows, and does it."""
+
+    async def set_server_rules(self, rules):
+        """No test in memory has a second channel that would start with them."""
 
     async def rewrite(self, entry):
         self._change(entry.number, body=codec.encode_record(entry.record))

@@ -61,7 +61,7 @@ async def test_completion(plain, typed, offered):
 def test_with_no_token_it_plays_a_sample_fight(tmp_path):
     played = run(folder=tmp_path)
     assert played.returncode == 0
-    for part in ("Guard worn", "Guard broken", "2 hits", "Critical", " wound:", "DISCORD_TOKEN"):
+    for part in ("guard −", "breaks the guard", "In all", "critical ×", " wound:", "DISCORD_TOKEN"):
         assert part in played.stdout
     assert "The fight is over" in played.stdout
     readme = (Path(__file__).parents[2] / "README.md").read_text("utf-8")

@@ -11,7 +11,6 @@ from fullround.cogs.house_rules.cog import COG as HOUSE_RULES
 from fullround.cogs.log.cog import COG as LOG
 from fullround.cogs.privacy.cog import COG as PRIVACY
 from fullround.cogs.sheets.cog import COG as SHEETS
-from fullround.cogs.sheets.sheet_request import Paste
 from fullround.cogs.spells.cog import COG as SPELLS
 from fullround.cogs.stories.cog import COG as STORIES
 from fullround.cogs.turns.cog import COG as TURNS
@@ -27,7 +26,7 @@ COMMANDS = {
     for request, handler in cog.commands.items()
 }
 BUTTONS = {control: handler for cog in COGS for control, handler in cog.buttons.items()}
-CONTROLS = {control.tag: control for control in BUTTONS} | {Paste.tag: Paste}
+CONTROLS = {control.tag: control for control in BUTTONS}
 SUGGESTIONS = {source: suggester for cog in COGS for source, suggester in cog.suggestions.items()}
 
 GROUPS = {

@@ -36,11 +36,10 @@ def present(session: Session, combatant_id: int) -> Combatant:
 
 
 def closing(reply: Reply | Later, following: Card | None = None) -> Reply | Later:
-    """Replaces a panel that has acted with the private answer, and any panel that follows."""
+    """A panel that has acted becomes the private answer or the panel that follows, or goes."""
 
     def close(done: Reply) -> Reply:
-        private = [*done.private, *filter(None, [following])]
-        return replace(done, private=private or [Card("Done.", plain=True)], replaces=True)
+        return replace(done, private=[*done.private, *filter(None, [following])], replaces=True)
 
     return then(reply, close)
 

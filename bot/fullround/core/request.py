@@ -86,6 +86,8 @@ class Caller:
     """The bot is here only as the caller's own app, so it can answer but can't keep a table."""
     manages_channel: bool = False
     manages_server: bool = False
+    tapped: bool = False
+    """The command came from a button, menu or form, and was not typed."""
 
     @property
     def place(self) -> Place:

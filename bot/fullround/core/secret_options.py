@@ -5,7 +5,6 @@ What a GM types is secret unless it is known not to be. A new command or option 
 
 from fullround.core.request import Request, Source, suggested_from
 from fullround.core.session import Session
-from fullround.presentation.reply import Card, Reply
 from fullround_rules.errors import Refusal
 
 _CREATURES: tuple[Source, ...] = ("combatant", "targets", "actor")
@@ -41,10 +40,3 @@ def _unmasks(session: Session, names: str) -> bool:
         return bool(masked) and any(c.id in masked for c in session.combatants(names))
     except Refusal:
         return not session.means_nobody(names)
-
-
-def kept_private(reply: Reply) -> Reply:
-    """With a private part, the public cards go to the channel as messages of their own."""
-    if reply.public and not reply.private:
-        reply.private = [Card("Done. The players see the card, but not what you typed.", "gm")]
-    return reply

@@ -1,17 +1,18 @@
 """What a handler is given: one caller in one channel, within a transaction."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from typing import Any
 
+from fullround.core.feed import following
 from fullround.core.name_lookup import NameLookup
 from fullround.core.request import Caller, Progress, Request
 from fullround.core.size_limits import check_growth
 from fullround.presentation.reply import Reply
 from fullround.storage.database import Database
 from fullround.storage.journal import Journal
-from fullround.storage.models import Channel, CommandRecord, Entry, EntryStatus, Redo
+from fullround.storage.models import Channel, CommandRecord, Entry, EntryStatus, Feed, Redo
 from fullround_rules.dice.source import Die, RolledDie, TableDice
 from fullround_rules.engine.scene import Scene
 from fullround_rules.errors import NotAllowed
@@ -57,6 +58,7 @@ class Services:
     database: Database
     die: Die
     commands: Mapping[str, Command]
+    with_posts: Callable[["Session", Reply | Later], Awaitable[Reply | Later]]
 
 
 class Session(NameLookup):
@@ -70,6 +72,9 @@ class Session(NameLookup):
         self.interaction = caller.interaction
         self.guest: Sheet | None = None
         """Away from a table, the saved character that attacks."""
+        self.stale_posts: set[int] = set()
+        """Those that this command may have changed."""
+        self._feed: Feed | None = None
 
     @classmethod
     async def load(cls, services: Services, caller: Caller, journal: Journal) -> "Session":
@@ -103,26 +108,49 @@ class Session(NameLookup):
     async def record(self, scene: Scene) -> Entry:
         return await self.push(*self.finish(scene))
 
-    async def record_for_amending(self, scene: Scene, request: Request, actor: int) -> Entry:
-        """With the request's options, so that /amend can run it again."""
+    async def record_for_amending(
+        self, scene: Scene, request: Request, actor: int | None, fellows: Sequence[Request] = ()
+    ) -> Entry:
+        """With the request's options and its group's, so that /amend can run it again."""
         options, caller = request.model_dump(exclude_defaults=True, exclude={"dice"}), self.caller
         # Kept only as an event, so that there is one copy for /forget to find.
-        if line := options.pop("say", None):
+        if actor and (line := options.pop("say", None)):
             scene.emit(Narrated("say", line, caller.user, scene.who(actor)))
-        if acting := self.encounter.find(actor):
+        if actor and (acting := self.encounter.find(actor)):
             options["by"] = acting.name
         redo = Redo(
             options, self.channel.depth, caller.user, caller.name, self.is_gm, request.command
         )
+        others = tuple((each.command, each.model_dump(exclude_defaults=True)) for each in fellows)
         encounter, record = self.finish(scene)
-        return await self.push(encounter, changed(record, redo=redo))
+        return await self.push(encounter, changed(record, redo=changed(redo, fellows=others)))
 
-    async def push(self, encounter: Encounter, record: CommandRecord) -> Entry:
-        """A change that undo can take back."""
+    async def feed(self) -> Feed:
+        if self._feed is None:
+            top = await self.journal.entry(self.channel.top_entry)
+            self._feed = top.record.feed if top else Feed()
+        return self._feed
+
+    async def move_feed(self, new: Feed) -> None:
+        old, self._feed = await self.feed(), new
+        self.stale_posts |= old.with_buttons ^ new.with_buttons | {old.post, new.post}
+        if old.result != new.result:
+            self.stale_posts |= {old.result, new.result}
+
+    async def push(
+        self,
+        encounter: Encounter,
+        record: CommandRecord,
+        feed: Feed | None = None,
+        round_number: int | None = None,
+    ) -> Entry:
+        """A change that undo can take back. A fix gives the feed and round of what it replaces."""
         check_growth(self.encounter, encounter)
         number, depth = self.channel.last_entry + 1, self.channel.depth + 1
+        feed = feed or following(await self.feed(), number, record, self.encounter, encounter)
+        await self.move_feed(feed)
         after = changed(self.channel, encounter=encounter, depth=depth, top_entry=number)
-        return await self.append(after, record, "live")
+        return await self.append(after, changed(record, feed=feed), "live", round_number)
 
     async def note(self, text: str = "") -> Entry:
         """A line for the log, which also stops a repeated interaction applying twice."""
@@ -131,7 +159,11 @@ class Session(NameLookup):
         )
 
     async def append(
-        self, after: Channel, record: CommandRecord, status: EntryStatus = "note"
+        self,
+        after: Channel,
+        record: CommandRecord,
+        status: EntryStatus = "note",
+        round_number: int | None = None,
     ) -> Entry:
         before, number = self.channel, self.channel.last_entry + 1
         if after.encounter.next_id < before.encounter.next_id:
@@ -141,7 +173,8 @@ class Session(NameLookup):
             if after.depth < before.depth:
                 await self.journal.replace_state(after.depth, kept)
         fight = after.encounter.fight if before.encounter.round or after.encounter.round else 0
-        entry = Entry(number, self.caller.user, status, fight, before.encounter.round, record)
+        began_in = before.encounter.round if round_number is None else round_number
+        entry = Entry(number, self.caller.user, status, fight, began_in, record)
         self.channel = changed(after, gms=self.gms, last_entry=number, stored=True)
         await self.journal.append(before, self.channel, entry, self.interaction)
         return entry

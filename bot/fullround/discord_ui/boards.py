@@ -5,7 +5,6 @@ import logging
 from collections import Counter
 from collections.abc import Awaitable, Callable, Collection
 from contextlib import suppress
-from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
@@ -28,7 +27,6 @@ MAX_DELETIONS = 3
 _GAPS_WHEN_BUSY = 10
 _LONG_QUEUE = 100
 _OLD = timedelta(hours=1)
-_MOVED = Card("The board has moved further down.", "miss")
 
 Refused = Callable[[], Awaitable[None]]
 
@@ -37,8 +35,6 @@ class _Shown(NamedTuple):
     message: int
     card: int
     """The card's hash, which is enough to skip an edit that would change nothing."""
-    round: int
-    pinned: bool
 
 
 class Boards:
@@ -68,16 +64,36 @@ class Boards:
         self._now = snowflake_time(0)
         """The last command's time by Discord's clock, which dates the messages too."""
 
-    def refresh(self, place: Place, repost: bool, now: datetime, if_refused: Refused) -> None:
-        """After a command. `if_refused` tells its caller that the board could not be posted."""
+    def refresh(
+        self,
+        place: Place,
+        now: datetime,
+        repost: bool = False,
+        if_refused: Refused | None = None,
+    ) -> None:
+        """`if_refused` tells a command's caller that the board could not be posted."""
         self._now = now
         if self._closed_channels.recent(place):
             return
         given_up = self._deletions.pop(place, 0) >= MAX_DELETIONS
         # The callback keeps its whole interaction in memory, so a long queue does without it.
-        if len(self._due) < _LONG_QUEUE:
+        if if_refused and len(self._due) < _LONG_QUEUE:
             self._if_refused[place] = if_refused
         self._schedule(place, repost or given_up)
+
+    def adopt(self, place: Place, message: int, card: Card | None) -> None:
+        """A fight's first board is sent with its first turn, so that the turn's card is last."""
+        old, self._shown[place] = self._shown.get(place), _Shown(message, hash(card))
+        channel = self._client.get_partial_messageable(place.channel)
+        if old:
+            self._background.start(_retire(channel.get_partial_message(old.message)))
+        self._background.start(self._pin(place, channel.get_partial_message(message)))
+
+    async def _pin(self, place: Place, message: discord.PartialMessage) -> None:
+        await self._table.remember_board(place, message.id)
+        # Without the permission, or with the channel's pins full, it is an ordinary message.
+        with suppress(*UNSENT):
+            await message.pin()
 
     async def deleted(self, place: Place, messages: Collection[int]) -> None:
         shown = self._shown.get(place)
@@ -141,30 +157,20 @@ class Boards:
         if not board.running:
             if old:
                 await self._forget(place)
-                await _retire(old, replace(board.card, tone="miss", buttons=()))
+                await _retire(old)
             return
-        # A board that can't be pinned, as in a voice channel's chat, is posted again each round.
-        buried = shown is not None and not shown.pinned and board.round > shown.round
-        if old and not (repost or buried):
+        if old and not repost:
             if shown and shown.card == hash(board.card):
                 return
-            if edited := await _edit(old, board.card):
-                self._shown[place] = _Shown(old.id, hash(board.card), board.round, edited.pinned)
+            if await _edit(old, board.card):
+                self._shown[place] = _Shown(old.id, hash(board.card))
                 return
         new = await channel.send(**new_message(board.card))
         self._closed_channels.clear(place)
-        self._shown[place] = _Shown(new.id, hash(board.card), board.round, pinned=False)
-        if old and buried:
-            with suppress(*UNSENT):
-                await old.delete()
-        elif old:
-            await _retire(old, _MOVED)
-        # Without the permission, or with the channel's pins full, it is an ordinary message.
-        with suppress(*UNSENT):
-            if not buried:
-                await new.pin()
-                self._shown[place] = _Shown(new.id, hash(board.card), board.round, pinned=True)
-        await self._table.remember_board(place, new.id)
+        self._shown[place] = _Shown(new.id, hash(board.card))
+        if old:
+            await _retire(old)
+        await self._pin(place, new)
 
     async def _forget(self, place: Place) -> None:
         self._shown.pop(place, None)
@@ -184,9 +190,7 @@ async def _edit(message: discord.PartialMessage, card: Card) -> discord.Message 
         raise
 
 
-async def _retire(message: discord.PartialMessage, card: Card) -> None:
+async def _retire(message: discord.PartialMessage) -> None:
+    """Deleting it unpins it too."""
     with suppress(*UNSENT):
-        if await _edit(message, card):
-            await message.unpin()
-        else:
-            await message.delete()
+        await message.delete()

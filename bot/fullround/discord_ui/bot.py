@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Sequence
+from datetime import timedelta
 
 import discord
 from discord import app_commands
@@ -16,12 +17,14 @@ from fullround.discord_ui.interaction_handler import InteractionHandler
 from fullround.discord_ui.removals import Removals
 from fullround.discord_ui.slash_commands import discord_cogs
 from fullround.discord_ui.timeouts import Timeouts
+from fullround.discord_ui.welcome import Welcome
 from fullround.storage.models import Place
 from fullround.table import Table
 
 log = logging.getLogger(__name__)
 
 _HOUR = 3_600
+_STILL_GOING = timedelta(hours=6)
 _OUT_OF_DATE = "That command has changed. Restart Discord to load the new one, and try again."
 
 
@@ -36,7 +39,7 @@ class Bot(commands.AutoShardedBot):
         super().__init__(
             commands.when_mentioned,
             help_command=None,
-            # None is privileged. The two for messages report that a board was deleted.
+            # None is privileged. The two for messages report mentions, chat and deleted boards.
             intents=discord.Intents(guilds=True, guild_messages=True, dm_messages=True),
             max_messages=None,
             # The least allowed. Without it, a board could wait an hour for leave to edit.
@@ -47,7 +50,7 @@ class Bot(commands.AutoShardedBot):
         )
         self.handler = InteractionHandler(self, table, timeouts)
         self.removals = Removals(self, table.retention)
-        self._retention, self._timeouts = table.retention, timeouts
+        self._table, self._timeouts = table, timeouts
         self._retrying_sync: asyncio.Task[None] | None = None
 
     @property
@@ -57,7 +60,7 @@ class Bot(commands.AutoShardedBot):
 
     async def setup_hook(self) -> None:
         assert self.application_id is not None
-        await self._retention.claim(self.application_id)
+        await self._table.retention.claim(self.application_id)
         anywhere = self.has_user_install
         self.tree.allowed_installs = app_commands.AppInstallationType(guild=True, user=anywhere)
         self.tree.allowed_contexts = app_commands.AppCommandContext(
@@ -65,7 +68,7 @@ class Bot(commands.AutoShardedBot):
         )
         self.add_dynamic_items(Tap, Pick)
         self.tree.error(self._command_failed)
-        for cog in (*discord_cogs(self.handler), self.removals):
+        for cog in (*discord_cogs(self.handler), self.removals, Welcome(self)):
             await self.add_cog(cog)
             # discord.py's cogs can't hold these themselves.
             for menu in getattr(cog, "message_menus", ()):
@@ -115,10 +118,26 @@ class Bot(commands.AutoShardedBot):
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if submission := submission_in(interaction):
-            await self.handler.press(interaction, *submission)
+            await self.handler.press(
+                interaction, submission.control, None, submission.file, submission.answers
+            )
 
     async def on_message(self, message: discord.Message, /) -> None:
         """There are no prefix commands to look for."""
+        place = Place(message.guild.id if message.guild else 0, message.channel.id)
+        if message.type is discord.MessageType.pins_add and message.author == self.user:
+            # The notice that the board was pinned would push the turn's card up the screen.
+            self.handler.posts.messages.tidy(place, message.id, None)
+        elif not message.flags.ephemeral:
+            self.handler.posts.note_message(place, message.id)
+
+    async def on_shard_ready(self, shard: int) -> None:
+        """A crash may have left the boards of fights that are still going a little behind."""
+        now = discord.utils.utcnow()
+        recent = discord.utils.time_snowflake(now - _STILL_GOING)
+        for place in await self._table.with_boards_since(recent):
+            if (place.guild >> 22) % (self.shard_count or 1) == shard:
+                await self.handler.catch_up(place, now)
 
     async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
         place = Place(event.guild_id or 0, event.channel_id)

@@ -27,7 +27,7 @@ def how_to_mend(channel: object) -> str:
         cure = "Give me View Channel and Send Messages here, or add me to this thread"
     return (
         "Discord won't let me post here by myself, so there is no pinned board and no reminder, "
-        f"and undo can't strike a card. {cure}."
+        f"and old cards stay as they are. {cure}."
     )
 
 

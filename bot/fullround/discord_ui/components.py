@@ -9,14 +9,17 @@ from discord import ui
 
 from fullround.discord_ui import limits
 from fullround.presentation.controls import encode
-from fullround.presentation.reply import Button, Card, Choice, Menu
+from fullround.presentation.reply import IN_A_ROW, Button, Card, Choice, Menu
 from fullround.presentation.text import shortened
 
 
 def options_of(choices: Sequence[Choice]) -> list[discord.SelectOption]:
     return [
         discord.SelectOption(
-            label=shortened(choice.label, limits.CHOICE), value=choice.value, default=choice.chosen
+            label=shortened(choice.label, limits.CHOICE),
+            value=choice.value,
+            description=shortened(choice.about, limits.CHOICE) or None,
+            default=choice.chosen,
         )
         for choice in choices[: limits.CHOICES]
     ]
@@ -64,10 +67,21 @@ def _select(menu: Menu) -> ui.Item[ui.View]:
     )
 
 
+def _rows(card: Card) -> list[list[ui.Item[ui.View]]]:
+    rows = [[_select(menu)] for menu in card.menus]
+    for place, button in enumerate(card.buttons):
+        if not place or button.starts_row or len(rows[-1]) == IN_A_ROW:
+            rows.append([])
+        rows[-1].append(_button(button))
+    return rows
+
+
 def view_of(card: Card) -> ui.View:
     view = ui.View(timeout=None)
-    for item in (*map(_select, card.menus), *map(_button, card.buttons)):
-        view.add_item(item)
+    for number, row in enumerate(_rows(card)):
+        for item in row:
+            item.row = number
+            view.add_item(item)
     # discord.py would keep a live view for good. `Tap` and `Pick` answer by the id alone.
     view.stop()
     return view

@@ -9,7 +9,7 @@ from fullround.discord_ui import limits
 from fullround.discord_ui.callers import RemoteFile
 from fullround.discord_ui.components import options_of
 from fullround.presentation.controls import encode
-from fullround.presentation.reply import Form, Question
+from fullround.presentation.reply import MAX_ANSWER, Form, Question
 from fullround.presentation.text import shortened
 
 _PREFIX = "form:"
@@ -18,7 +18,6 @@ _ONE_LINE = 100
 
 class Submission(NamedTuple):
     control: str
-    text: str | None
     file: RemoteFile | None
     answers: dict[str, str]
 
@@ -27,7 +26,7 @@ def modal_of(form: Form) -> ui.Modal:
     modal = ui.Modal(
         title=shortened(form.title, limits.FORM_TITLE), custom_id=_PREFIX + encode(form.control)
     )
-    for label in map(_asking, form.questions) if form.questions else _pasting():
+    for label in map(_asking, form.questions):
         modal.add_item(label)
     # Stopped, so that discord.py neither keeps it nor answers it: a restart would lose it there.
     modal.stop()
@@ -36,6 +35,10 @@ def modal_of(form: Form) -> ui.Modal:
 
 def _asking(question: Question) -> ui.Label[ui.Modal]:
     field: ui.Item[ui.Modal]
+    label = shortened(question.label, limits.FORM_TITLE)
+    if question.file:
+        field = ui.FileUpload(custom_id=question.name, required=False)
+        return ui.Label(text=label, description=question.hint, component=field)
     if question.choices:
         options = options_of(question.choices)
         field = ui.Select(
@@ -52,21 +55,11 @@ def _asking(question: Question) -> ui.Label[ui.Modal]:
             custom_id=question.name,
             style=discord.TextStyle.long if long else discord.TextStyle.short,
             placeholder=question.hint or None,
+            default=question.answer[:MAX_ANSWER] or None,
             required=question.required,
-            max_length=question.longest,
+            max_length=min(MAX_ANSWER, max(question.longest, len(question.answer))),
         )
-    return ui.Label(text=shortened(question.label, limits.FORM_TITLE), component=field)
-
-
-def _pasting() -> list[ui.Label[ui.Modal]]:
-    return [
-        _asking(Question("text", "Paste a stat block", longest=limits.FORM_TEXT)),
-        ui.Label(
-            text="Or attach a file",
-            description=f"Hero Lab, Myth-Weavers, CSV, or over {limits.FORM_TEXT:,} characters",
-            component=ui.FileUpload(custom_id="file", required=False),
-        ),
-    ]
+    return ui.Label(text=label, component=field)
 
 
 def submission_in(interaction: discord.Interaction) -> Submission | None:
@@ -85,4 +78,4 @@ def submission_in(interaction: discord.Interaction) -> Submission | None:
         for name, field in fields.items()
     }
     control = data["custom_id"].removeprefix(_PREFIX)
-    return Submission(control, answers.pop("text", None), file, answers)
+    return Submission(control, file, answers)

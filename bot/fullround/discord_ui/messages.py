@@ -8,7 +8,7 @@ import discord
 from fullround.discord_ui import limits
 from fullround.discord_ui.components import view_of
 from fullround.presentation.reply import Card, File, Tone
-from fullround.presentation.text import escape, mention, shortened
+from fullround.presentation.text import escape, shortened
 
 COLOURS: dict[Tone, int] = {
     "plain": 0x99AAB5,
@@ -41,8 +41,7 @@ def new_message(card: Card) -> dict[str, Any]:
         message["content"] = text
     else:
         # A mention notifies only from the content, never from an embed.
-        notice = " ".join([*map(mention, pings), card.notice]).strip() if pings else None
-        message |= {"content": notice, "embed": _embed(card)}
+        message |= {"content": card.notice or None, "embed": _embed(card)}
     if card.buttons or card.menus:
         message["view"] = view_of(card)
     if card.files:
@@ -54,7 +53,7 @@ def edited_message(card: Card) -> dict[str, Any]:
     """Names every part, because an edit keeps whatever it leaves out."""
     text = plain_text(card)
     return {
-        "content": text,
+        "content": text or card.notice or None,
         "embed": None if text else _embed(card),
         "view": view_of(card) if card.buttons or card.menus else None,
         "attachments": _attachments(card),

@@ -8,7 +8,9 @@ import discord
 from fullround.discord_ui.background_tasks import BackgroundTasks
 from fullround.discord_ui.errors import UNSENT
 from fullround.discord_ui.messages import new_message
+from fullround.discord_ui.posts import Posts
 from fullround.discord_ui.timeouts import Timeouts
+from fullround.presentation.reply import Card
 from fullround.storage.models import Place
 from fullround.table import Table
 
@@ -19,10 +21,16 @@ _RETRY_SECONDS = 600
 
 class Reminders:
     def __init__(
-        self, client: discord.Client, table: Table, background: BackgroundTasks, timeouts: Timeouts
+        self,
+        client: discord.Client,
+        table: Table,
+        posts: Posts,
+        background: BackgroundTasks,
+        timeouts: Timeouts,
     ) -> None:
         self._client = client
         self._table = table
+        self._posts = posts
         self._background = background
         self._timeouts = timeouts
         self._watching: asyncio.Task[None] | None = None
@@ -48,13 +56,18 @@ class Reminders:
                 log.exception("The reminder in channel %s failed", place.channel)
 
     async def _send(self, place: Place) -> None:
-        card = await self._table.take_reminder(place)
-        if card is None:
+        post = await self._table.take_reminder(place)
+        if post is None:
             return
+        channel = self._client.get_partial_messageable(place.channel)
+
+        async def send(card: Card) -> int:
+            return (await channel.send(**new_message(card))).id
+
         try:
-            await self._client.get_partial_messageable(place.channel).send(**new_message(card))
+            await self._posts.post_afresh(place, post, send)
         except UNSENT as error:
             log.warning("Could not post a reminder in channel %s: %s", place.channel, error)
             # A refusal would only be repeated, but an outage passes.
             if not (isinstance(error, discord.HTTPException) and error.status < 500):
-                await self._table.retry_reminder(place, card, _RETRY_SECONDS)
+                await self._table.retry_reminder(place, post, _RETRY_SECONDS)

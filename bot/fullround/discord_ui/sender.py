@@ -23,7 +23,7 @@ from fullround.presentation.text import listed
 log = logging.getLogger(__name__)
 
 Stage = Literal["new", "thinking", "updating", "answered", "expired"]
-"""`thinking` shows a private placeholder. `updating` holds the private message that was tapped."""
+"""`thinking` shows a private placeholder. `updating` holds the message that was tapped."""
 
 
 _NO_ATTACHING = "Its files are left out: I need the Attach Files permission here."
@@ -52,6 +52,8 @@ class Sender:
         self._timeouts = timeouts
         self._stage: Stage = "new"
         self._news = ""
+        self._placeholder = False
+        """The original response holds nothing that anyone needs."""
 
     @property
     def _from_private_message(self) -> bool:
@@ -86,9 +88,9 @@ class Sender:
         finally:
             task.cancel()
 
-    async def _defer(self) -> None:
+    async def _defer(self, in_place: bool = False) -> None:
         """Always privately, because a defer fixes who sees an answer that is not known yet."""
-        in_place = self._from_private_message
+        in_place = in_place or self._from_private_message
         try:
             await self._interaction.response.defer(ephemeral=True, thinking=not in_place)
         except UNSENT as error:
@@ -96,13 +98,21 @@ class Sender:
                 self._failed(error)
                 return
         self._stage = "updating" if in_place else "thinking"
+        self._placeholder = not in_place
 
     # Sending
 
-    async def send(self, reply: Reply) -> tuple[int, ...]:
-        """Returns the ids of the public messages."""
+    async def send(self, reply: Reply) -> None:
+        """A reply that changes no post."""
+        if await self.begin(reply):
+            for card in reply.public:
+                await self.announce(card, reply)
+            await self.finish(reply)
+
+    async def begin(self, reply: Reply) -> bool:
+        """Sends what is private. False if that was a form, which leaves nothing else to send."""
         if reply.form and await self._open(reply.form):
-            return ()
+            return False
         if self._stage == "new" and any(card.files for card in (*reply.private, *reply.public)):
             # An upload on a slow line would outlast the first response's three seconds.
             await self._defer()
@@ -111,13 +121,39 @@ class Sender:
             if not (await self.whisper(card, in_place) or await self._whisper_text_of(card)):
                 saved = " It was saved: see `/encounter log`." * (reply.entry is not None)
                 await self.whisper(Card(f"⚠️ Discord would not take my answer.{saved}", plain=True))
-        sent = [await self._announce(card, bool(reply.private)) for card in reply.public]
-        if self._stage == "thinking":
+        return True
+
+    async def acknowledge(self) -> None:
+        """Before using the channel, whose rate limit may outlast the first response's deadline."""
+        if self._stage == "new":
+            await self._defer(in_place=self._interaction.message is not None)
+
+    async def finish(self, reply: Reply) -> None:
+        """Leaves neither a placeholder nor a panel that has done its work."""
+        if not reply.repeat:
+            await self.acknowledge()
+        spent = reply.replaces and self._from_private_message and not reply.private
+        if self._placeholder or (spent and self._stage != "expired" and not reply.repeat):
             with suppress(*UNSENT):
                 await self._interaction.delete_original_response()
-        elif self._stage == "new" and not reply.repeat:
-            await self.whisper(Card("Done.", plain=True))
-        return tuple(message for message in sent if message is not None)
+
+    @property
+    def tapped(self) -> int | None:
+        """The public message that this interaction's own response can still edit."""
+        message = self._interaction.message
+        return (
+            message.id if message and self._stage == "new" and not message.flags.ephemeral else None
+        )
+
+    async def update_tapped(self, card: Card) -> bool:
+        try:
+            await self._interaction.response.edit_message(**edited_message(card))
+        except UNSENT as error:
+            if code_of(error) != ALREADY_ACKNOWLEDGED:
+                self._failed(error)
+                return False
+        self._stage = "answered"
+        return True
 
     async def _open(self, form: Form) -> bool:
         """Discord opens a form only as the first response, and never from another form."""
@@ -145,6 +181,7 @@ class Sender:
                 await interaction.response.send_message(**new_message(card), ephemeral=True)
             elif self._stage == "thinking" or (self._stage == "updating" and in_place):
                 await interaction.edit_original_response(**edited_message(card))
+                self._placeholder = False
             else:
                 await interaction.followup.send(**new_message(card), ephemeral=True)
         except UNSENT as error:
@@ -159,14 +196,19 @@ class Sender:
         note = _UPLOAD_FAILED if may_attach(self._interaction) else _NO_ATTACHING
         return bool(card.files) and await self.whisper(_without_files(card, note))
 
-    async def _announce(self, card: Card, has_private_part: bool) -> int | None:
+    async def announce(self, card: Card, reply: Reply) -> int | None:
+        """Returns the id of the new public message."""
         card = self._within_upload_limit(card)
         if card.files and not may_attach(self._interaction):
             card = _without_files(card, _NO_ATTACHING)
         # Anyone can read the options behind a public message that came from the interaction.
-        if has_private_part and any(True for _ in self._interaction.namespace):
+        typed = self._interaction.type is discord.InteractionType.application_command
+        if typed and (reply.private or reply.secret_options):
+            await self.acknowledge()
             routes = [self._through_channel, self._as_follow_up_if_shut_out]
-        elif has_private_part or self._stage not in ("new", "answered"):
+        elif self._from_private_message or self._stage in ("thinking", "expired"):
+            # A follow-up would be shown as a reply to a message that nobody else can see.
+            await self.acknowledge()
             routes = [self._through_channel, self._through_interaction]
         else:
             routes = [self._through_interaction, self._through_channel]
@@ -183,16 +225,16 @@ class Sender:
         shut_out = is_away(self._interaction) or self._closed_channels.recent(
             place_of(self._interaction)
         )
-        if self._stage != "answered" or not shut_out:
-            return None
-        return await self._through_interaction(card)
+        return await self._through_interaction(card) if shut_out and self._stage != "new" else None
 
     async def _through_interaction(self, card: Card) -> int | None:
         interaction = self._interaction
         # The first follow-up would replace the private "thinking" message, and be private too.
-        if self._stage == "expired" or (
-            self._stage == "thinking" and not await self.whisper(Card("Done.", plain=True))
-        ):
+        if self._stage == "thinking":
+            if not await self.whisper(Card("Posting…", plain=True)):
+                return None
+            self._placeholder = True
+        if self._stage == "expired":
             return None
         try:
             if self._stage != "new":

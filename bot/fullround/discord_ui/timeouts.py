@@ -13,6 +13,10 @@ class Timeouts:
     """Between edits of one board. Discord allows a channel about one a second."""
     remember: float = 0.5
     """How long a channel's message ids are gathered, to be stored in one write."""
+    edit: float = 2.0
+    """For an edit of the current post, before it is posted afresh."""
+    in_order: float = 5.0
+    """For a channel's earlier reply to be sent, before a later one goes ahead of it."""
     reminders: float = 60.0
     """Between looks for turns that have stalled."""
     refused: float = 60.0

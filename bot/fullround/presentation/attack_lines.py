@@ -1,12 +1,25 @@
-"""An attack as a card tells it: the outcome first, then the few numbers behind it."""
+"""An attack as a card tells it: each roll, then each blow with its dice."""
 
 from collections.abc import Sequence
 
+from fullround.presentation.damage_phrases import damage_phrase, dice_phrase
 from fullround.presentation.secrecy import Viewer
 from fullround.presentation.text import counted, escape, listed
-from fullround_rules.model.events import DAMAGING, Attacked, AttackRoll, Blow, Harm, Who
+from fullround_rules.model.events import Attacked, AttackRoll, Blow, Who
 
-_MOST_ROLL_LINES = 16
+_MOST_BLOWS = 16
+_PHONE_LINE = 36
+"""Characters that fit on one line of a card."""
+
+
+_OUTCOMES = {
+    "miss": "miss",
+    "concealed": "🌫️ lost to concealment",
+    "negated": "",
+    "glance": "✨ *glancing blow*",
+    "hit": "hit",
+    "off target": "hit, but off target",
+}
 
 
 def named(viewer: Viewer, who: Who) -> str:
@@ -21,72 +34,29 @@ def sum_of(die: int, total: int) -> str:
     )
 
 
-def damage_phrase(harms: Sequence[Harm], target: Who, viewer: Viewer) -> str:
-    """How damage split is kept from players: an overflow would give away what guard was left."""
-    dealt, to_guard = sum(h.dealt for h in harms), sum(h.to_threshold for h in harms)
-    rolls = [roll for harm in harms for roll in harm.rolls]
-    kinds = {roll.kind for roll in rolls if roll.dealt}
-    kind = (
-        f"{escape(kinds.pop())} " if len(kinds) == 1 and not kinds & {"weapon", "untyped"} else ""
-    )
-    phrase = f"**{dealt}** {kind}damage"
-    notes = []
-    where = "to the guard" if viewer.encounter.rules.on("threshold") else "absorbed"
-    if to_guard == dealt > 0:
-        notes.append(f"all {where}")
-    elif to_guard:
-        known = viewer.knows(target, "threshold")
-        notes.append(f"{to_guard if known else 'part'} {where}")
-    if nonlethal := sum(roll.dealt for roll in rolls if roll.nonlethal):
-        notes.append("nonlethal" if nonlethal == dealt else f"{nonlethal} nonlethal")
-    reasons = {
-        "DR": "after DR",
-        "resistance": "resisted",
-        "immunity": "immune",
-        "vulnerability": "vulnerable",
-        "incorporeal": "incorporeal",
-        "half": "halved",
-    }
-    notes += dict.fromkeys(
-        reasons[t.label] for r in rolls for t in r.changed_by if t.label in reasons
-    )
-    return f"{phrase} ({', '.join(notes)})" if notes else phrase
-
-
 def attack_title(event: Attacked, viewer: Viewer) -> str:
     targets = listed([named(viewer, target) for target in event.targets], 5)
-    if event.called:
-        how = f"called shot at the {event.called}"
-    else:
-        how = "full attack" if event.full else ""
+    called = f"called shot at the {event.called}" if event.called else ""
     aim = f"aiming at the {event.aim}" if event.aim else ""
-    details = [listed(event.weapons, 4), how, aim, *event.using]
-    title = f"{named(viewer, event.attacker)} ⚔️ {targets}"
+    details = [listed(event.weapons, 4), called, aim, *event.using]
+    title = f"{named(viewer, event.attacker)} → {targets}"
     return " · ".join(filter(None, (title, escape(", ".join(filter(None, details))))))
 
 
 def attack_lines(event: Attacked, viewer: Viewer) -> list[str]:
     event = viewer.veiled(event)
     lines = [attack_title(event, viewer)]
-    several = len(event.rolls) > 1
-    for roll in event.rolls[:_MOST_ROLL_LINES]:
-        weapon = f" {escape(roll.blows[0].weapon)}" if several and len(event.weapons) > 1 else ""
-        opening = sum_of(roll.die, roll.total) + weapon + _against(roll, viewer)
-        opening = "No roll needed" if roll.automatic else opening
-        by_target = _by_target(roll.blows)
-        if len(event.targets) == 1:
-            lines.append(f"{opening} · {_outcome(roll.blows, roll, viewer)}")
-        elif len(by_target) == 1:
-            target = viewer.name(roll.blows[0].target)
-            lines.append(f"{opening} · {target}: {_outcome(roll.blows, roll, viewer)}")
-        else:
-            lines.append(opening)
-            lines += [f"{viewer.name(b[0].target)}: {_outcome(b, roll, viewer)}" for b in by_target]
-    if len(event.rolls) > _MOST_ROLL_LINES:
-        lines.append(f"…and {counted(len(event.rolls) - _MOST_ROLL_LINES, 'more roll')}")
-    harming = [roll for roll in event.rolls if any(blow.harm for blow in roll.blows)]
-    if len(harming) > 1 or (harming and len(event.rolls) > _MOST_ROLL_LINES):
-        for blows in _by_target([blow for blow in event.blows if blow.harm]):
+    if event.repeated:
+        lines.append("⚠️ **A second attack action in this turn**")
+    room = _MOST_BLOWS
+    for roll in event.rolls:
+        lines += _roll_lines(roll, room, event, viewer) if room > 0 else []
+        room -= len(roll.blows)
+    if room < 0:
+        lines.append(f"…and {counted(-room, 'more blow')}, under Why?")
+    harming = [blow for blow in event.blows if blow.harm]
+    for blows in _by_target(harming):
+        if len(blows) > 1 or room < 0:
             to = f" to {viewer.name(blows[0].target)}" if len(event.targets) > 1 else ""
             lines.append(f"In all, **{sum(b.harm.dealt for b in blows if b.harm)}** damage{to}")
     if any(map(_is_split_with_a_miss, event.rolls)):
@@ -123,42 +93,48 @@ def _against(roll: AttackRoll, viewer: Viewer) -> str:
     return f" vs defence {defence.total}"
 
 
-def _outcome(blows: Sequence[Blow], roll: AttackRoll, viewer: Viewer) -> str:
-    target, parts = blows[0].target, []
-    landed = [blow for blow in blows if blow.outcome in DAMAGING]
-    broke, eroded = any(blow.broke_guard for blow in blows), sum(blow.eroded for blow in blows)
-    if roll.fumble_die == 1:
-        parts.append("💀 **Fumble!**")
-    criticals = [f"×{blow.multiplier}" for blow in landed if blow.outcome == "critical"]
-    if criticals:
-        label = "Critical" if len(criticals) == 1 else "Two criticals"
-        parts.append(f"🎯 **{label} {' and '.join(criticals)}!**")
-    if broke:
-        missed = all(blow.outcome == "miss" for blow in blows)
-        parts.append("💥 **Guard broken!**" + " The blow misses" * missed)
-    if landed:
-        harms = [blow.harm for blow in landed if blow.harm]
-        what = {"glance": "Glancing blow", "off target": "Off target"}.get(landed[0].outcome)
-        alone = len(landed) == len(criticals) and harms
-        told = [] if alone else [what or counted(len(landed), "hit")]
-        parts.append(", ".join(told + ([damage_phrase(harms, target, viewer)] if harms else [])))
-        # A phone's line is full after the roll and one exclamation, and would break mid-phrase.
-        parts = ["\n".join(parts)]
-    # While the guard stands, what it lost is only the attacker's own totals, so it is no secret.
-    if eroded and not broke:
-        wearing = sum(blow.eroded > 0 for blow in blows)
-        each = f" in {wearing} blows" if wearing > 1 else ""
-        parts.append(f"{'· ' if landed else ''}🛡️ Guard worn by **{eroded}**{each}")
-    if concealed := sum(blow.outcome == "concealed" for blow in blows):
-        parts.append(f"{'· ' if parts else ''}🌫️ {counted(concealed, 'hit')} lost to concealment")
-    for name, missed in dict.fromkeys((b.negated_by, b.outcome == "miss") for b in blows):
-        if name:
-            fate = f"Miss, but it takes one {name}" if missed else f"🚫 {name.capitalize()}"
-            parts.append(f"{'· ' if parts else ''}{escape(fate)}")
-    if not parts:
-        held = any(blow.outcome == "absorbed" for blow in blows)
-        parts.append("🛡️ The guard holds" if held else "Miss")
-    return " ".join(parts)
+def _roll_lines(roll: AttackRoll, room: int, event: Attacked, viewer: Viewer) -> list[str]:
+    """A roll with one blow shares its line. Otherwise each blow opens with its own total."""
+    opening = sum_of(roll.die, roll.total) + _against(roll, viewer)
+    opening = "No roll needed" if roll.automatic else opening
+    opening += " · 💀 **Fumble!**" * (roll.fumble_die == 1)
+    alone = len(roll.blows) == 1 and (roll.automatic or roll.blows[0].total == roll.total)
+    lines = [] if alone else [opening]
+    for blow in roll.blows[:room]:
+        weapon = f" {escape(blow.weapon)}" * (len(event.weapons) > 1)
+        target = f" → {viewer.name(blow.target)}" * (len(event.targets) > 1)
+        total = opening if alone else str(blow.total).replace("-", "−")
+        line = " · ".join([total + weapon + target, *_outcome(blow, roll)])
+        if blow.harm:
+            # An unseen attacker's dice would say what it is.
+            phrase = dice_phrase if viewer.sees(event.attacker) else damage_phrase
+            damage = phrase(blow.harm, blow.target, viewer)
+            fits = len(f"{line} · {damage}".replace("*", "")) <= _PHONE_LINE
+            line += f" · {damage}" if fits else f"\n↳ {damage}"
+        lines.append(line)
+    return lines
+
+
+def _outcome(blow: Blow, roll: AttackRoll) -> list[str]:
+    parts = []
+    if blow.broke_guard:
+        parts.append("💥 **breaks the guard**")
+    elif blow.eroded:
+        # While the guard stands, what it lost is only the attacker's own total, so it is no secret.
+        parts.append(f"🛡️ guard −{blow.eroded}")
+    # Whether a blow that the guard met had also reached the AC would be a clue to that AC.
+    met_guard = not blow.guard_down and any(
+        other.eroded for other in roll.blows if other.target == blow.target
+    )
+    if blow.outcome == "absorbed" or (blow.outcome == "miss" and met_guard):
+        parts = parts or ["🛡️ the guard holds"]
+    elif blow.outcome == "critical":
+        parts.append(f"🎯 **critical ×{blow.multiplier}!**")
+    elif not (blow.outcome == "hit" and blow.broke_guard and blow.harm):
+        parts += filter(None, [_OUTCOMES[blow.outcome]])
+    if name := escape(blow.negated_by):
+        parts.append(f"takes one {name}" if blow.outcome == "miss" else f"🚫 {name}")
+    return parts
 
 
 def _riders(event: Attacked, viewer: Viewer) -> list[str]:

@@ -1,17 +1,11 @@
-"""The state of the fight: the pinned board, and the GM's fuller view of it."""
-
-from collections.abc import Sequence
+"""The state of the fight as players see it, a line for each combatant."""
 
 from fullround.presentation import controls
-from fullround.presentation.buttons import ADD_FOE, ATTACK, JOIN, POWERS, next_button, start_button
+from fullround.presentation.buttons import GM_VIEW, JOIN, LOBBY, next_button
 from fullround.presentation.event_lines import TURN_MARK, vitals_phrase
 from fullround.presentation.reply import (
-    MAX_CHOICES,
     Button,
     Card,
-    Choice,
-    Menu,
-    Tone,
 )
 from fullround.presentation.secrecy import Viewer, bar, guard_word, health_word
 from fullround.presentation.systems import presenters
@@ -21,9 +15,6 @@ from fullround_rules.engine.stats.defence import current_ac
 from fullround_rules.model.events import Vitals, Who
 from fullround_rules.model.state import Combatant
 from fullround_rules.systems import rulebook
-
-_ADJUST_MENUS = 4
-
 
 _PAGE = 3_000
 _BESIDE_BARS = 14
@@ -90,44 +81,34 @@ def afflictions_of(c: Combatant, viewer: Viewer) -> list[str]:
     ]
 
 
-def _defences(c: Combatant, viewer: Viewer) -> list[str]:
+def armour_classes(c: Combatant, viewer: Viewer) -> str:
+    """As it stands now, and after an arrow what a house rule will make of it."""
     book = rulebook(viewer.encounter.rules)
-    ac, now = book.armour_class(c.sheet), current_ac(book, c)
-    differ = not ac.normal == ac.touch == ac.flat_footed
-    parts = [f"AC {ac.normal}" + f", touch {ac.touch}, flat {ac.flat_footed}" * differ]
-    parts += [f"**now {now}**"] * (now != ac.normal)
-    if c.sheet.dr and viewer.knows(Who.of(c), "stats"):
-        parts.append("DR " + escape(", ".join(map(str, c.sheet.dr))))
-    own = (each.defence_lines(c, viewer, book) for each in presenters(book.rules))
-    return [" · ".join(parts), *(line for lines in own for line in lines)]
+    later = (each.lowered_ac(c, viewer, book) for each in presenters(book.rules))
+    return "→".join(str(ac) for ac in (current_ac(book, c), *later) if ac is not None)
 
 
-def _block(c: Combatant, viewer: Viewer, acting: bool) -> str:
+def _line(c: Combatant, viewer: Viewer, acting: bool) -> str:
     count = f"`{c.position.count:>2}` " if c.position else ""
     if c.life == "dead":
         return f"{count}☠️ ~~{escape(c.name)}~~"
-    lines = [
-        f"{count}{f'{TURN_MARK} ' * acting}**{escape(c.name)}**{' 👁️ unseen' * c.unseen}",
-        bars(c, viewer),
-    ]
-    if viewer.gm or (c.foe and viewer.knows(Who.of(c), "ac")):
-        lines += _defences(c, viewer)
-    if afflictions := afflictions_of(c, viewer):
-        mark = "🩸" if c.wounds else "✨"
-        lines.append(f"{mark} {shortened(escape(listed(afflictions, 10)), 500)}")
-    return "\n".join(lines)
-
-
-def _adjust_menus(combatants: Sequence[Combatant]) -> tuple[Menu, ...]:
-    choices = [Choice(c.name, str(c.id)) for c in sorted(combatants, key=lambda c: not c.foe)]
-    return tuple(
-        Menu(
-            "Change someone else…" if at else "Change HP, guard or conditions…",
-            controls.ChooseToAdjust(at),
-            tuple(choices[at : at + MAX_CHOICES]),
+    who, vitals = Who.of(c), Vitals.of(c)
+    parts = [f"{count}{f'{TURN_MARK} ' * acting}**{escape(c.name)}**"]
+    if viewer.knows(who, "hp"):
+        health = f"{c.hp}/{c.max_hp}".replace("-", "−") + f"+{c.temporary_hp}" * bool(
+            c.temporary_hp
         )
-        for at in range(0, min(len(choices), MAX_CHOICES * _ADJUST_MENUS), MAX_CHOICES)
-    )
+        parts.append(f"❤️{health}" + f" {c.state}" * (c.state != "standing"))
+    else:
+        parts.append(f"❤️{health_word(vitals)}")
+    if c.guard and not c.down:
+        exact = viewer.knows(who, "threshold") and c.threshold
+        parts.append(f"🛡️{c.threshold if exact else guard_word(vitals)}")
+    if c.foe and viewer.knows(who, "ac"):
+        parts.append(f"AC {armour_classes(c, viewer)}")
+    if afflictions := afflictions_of(c, viewer):
+        parts.append(f"· *{shortened(escape(', '.join(afflictions)), 300)}*")
+    return " ".join(parts)
 
 
 def board_card(viewer: Viewer, page: int | None = None, private: bool = False) -> Card:
@@ -135,35 +116,41 @@ def board_card(viewer: Viewer, page: int | None = None, private: bool = False) -
     encounter = viewer.encounter
     shown = [c for c in encounter.combatants if viewer.sees(Who.of(c))]
     acting = [c for c in encounter.acting if c in shown]
-    blocks = {c.id: _block(c, viewer, c in acting) for c in shown}
-    # A blank line after each, or on a phone one creature's numbers run into the next one's name.
-    texts = pages((f"{block}\n" for block in blocks.values()), _PAGE)
+    lines = {c.id: _line(c, viewer, c in acting) for c in shown}
+    texts = pages(lines.values(), _PAGE)
     if page is None:
         page = next(
-            (n for n, text in enumerate(texts) if acting and blocks[acting[0].id] in text), 0
+            (n for n, text in enumerate(texts) if acting and lines[acting[0].id] in text), 0
         )
     page = min(page, len(texts) - 1)
 
-    buttons: list[Button] = []
     if encounter.round:
-        up = listed([escape(c.name) for c in acting], 3) or "the GM"
-        title = f"### Round {encounter.round} · {up}"
-        if not private:
-            gm_view = Button("GM view", controls.GmView())
-            buttons = [next_button(encounter), ATTACK, POWERS, gm_view, JOIN]
-        elif viewer.gm:
-            buttons = [ADD_FOE]
+        buttons = [] if private else [next_button(encounter), GM_VIEW, JOIN]
     else:
-        title = "### No fight is running"
-        if private:
-            buttons = [JOIN, ADD_FOE, *[start_button(encounter)] * bool(viewer.gm and shown)]
-    if len(texts) > 1:
-        following = (page + 1) % len(texts)
-        buttons.append(Button(f"Page {following + 1}", controls.Page(following)))
+        buttons = [LOBBY] if private else []
+    buttons += page_buttons(page, len(texts))
     notes = [f"Page {page + 1} of {len(texts)}"] * (len(texts) > 1)
     notes += filter(None, (each.board_note() for each in presenters(encounter.rules) if shown))
-    body = texts[page] or "Nobody is here yet. Use `/encounter add` or `/encounter join`."
-    on_page = [c for c in shown if blocks[c.id] in body]
-    menus = _adjust_menus(on_page) if viewer.gm else ()
-    tone: Tone = "gm" if viewer.gm else "turn"
-    return Card(f"{title}\n{body}", tone, " · ".join(notes), tuple(buttons), menus)
+    text = f"{board_title(viewer)}\n{texts[page] or 'Nobody is here yet.'}"
+    return Card(text, "turn", " · ".join(notes), tuple(buttons))
+
+
+def board_title(viewer: Viewer) -> str:
+    encounter = viewer.encounter
+    up = listed([escape(c.name) for c in encounter.acting if viewer.sees(Who.of(c))], 3)
+    return (
+        f"### Round {encounter.round} · {up or 'the GM'}"
+        if encounter.round
+        else "### No fight is running"
+    )
+
+
+def page_buttons(page: int, count: int) -> list[Button]:
+    following = (page + 1) % count
+    return [Button(f"Page {following + 1}", controls.Page(following))] * (count > 1)
+
+
+def defence_lines(c: Combatant, viewer: Viewer) -> list[str]:
+    """What the house rules make of its AC."""
+    book = rulebook(viewer.encounter.rules)
+    return [line for each in presenters(book.rules) for line in each.defence_lines(c, viewer, book)]

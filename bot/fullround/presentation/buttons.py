@@ -5,7 +5,9 @@ from fullround.presentation.reply import Button
 from fullround_rules.model.state import Encounter
 
 JOIN = Button("Join", controls.SetUp("join"))
-ADD_FOE = Button("Add a foe", controls.SetUp("foe"))
+LOBBY = Button("Set up a fight", controls.OpenLobby(), primary=True)
+GM_VIEW = Button("GM view", controls.GmView())
+ADD_FOES = Button("Add foes", controls.SetUp("foe"))
 
 
 ATTACK = Button("Attack", controls.OpenAttacks())
@@ -19,4 +21,4 @@ def next_button(encounter: Encounter) -> Button:
 
 
 def start_button(encounter: Encounter) -> Button:
-    return Button("Start the fight", controls.StartFight(encounter.fight))
+    return Button("Start the fight", controls.StartFight(encounter.fight), primary=True)

@@ -40,6 +40,11 @@ def caveat_lines(events: Sequence[ev.Event], viewer: Viewer) -> list[str]:
     return [f"❔ {listed(list(who), 3)}: {phrase}" for phrase, who in names.items()]
 
 
+def open_bonuses(events: Sequence[ev.Event]) -> list[ev.Caveat]:
+    """Those that their owners can count by a fix."""
+    return [c for event in events for c in _caveats(event) if c.kind in ("bonus", "dr")]
+
+
 def _caveats(event: ev.Event) -> Sequence[ev.Caveat]:
     if isinstance(event, ev.Attacked):
         return [caveat for blow in event.blows for caveat in blow.caveats]

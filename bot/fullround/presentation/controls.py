@@ -73,6 +73,12 @@ class Undo(Control):
 
 
 @record
+class OpenFix(Control):
+    tag = "fix"
+    entry: int
+
+
+@record
 class Rider(Control):
     tag = "rider"
     entry: int
@@ -116,6 +122,38 @@ class NextTurn(OnTurn):
     tag = "next"
 
 
+class Write(OnTurn):
+    """Both the button and the form for a player's own prose."""
+
+    tag = "write"
+
+
+@record
+class EndFight(Control):
+    tag = "end"
+    fight: int
+
+
+@record
+class TakeRest(Control):
+    tag = "rest"
+    minutes: int
+    rested: int
+    """The party's minutes of rest so far, so that a double tap is one rest."""
+
+    @staticmethod
+    def so_far(encounter: Encounter) -> int:
+        return sum(c.rested for c in encounter.combatants if not (c.foe or c.unseen)) % 10**9
+
+
+class OpenLobby(Control):
+    tag = "lobby"
+
+
+class ChooseGame(Control):
+    tag = "game"
+
+
 class OpenAttacks(Control):
     tag = "attack"
 
@@ -138,11 +176,8 @@ class Page(Control):
     index: int
 
 
-@record
 class ChooseToAdjust(Control):
-    tag = "whom"
-    first: int = 0
-    """Where this menu starts among the combatants. A card's menus must have different ids."""
+    tag = "adjusting"
 
 
 @record

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from fullround.presentation.attack_lines import attack_lines, damage_phrase, named
+from fullround.presentation.attack_lines import attack_lines, named
 from fullround.presentation.caveat_lines import caveat_lines
 from fullround.presentation.check_lines import check_line
+from fullround.presentation.damage_phrases import damage_phrase
 from fullround.presentation.secrecy import Viewer, bar, guard_word, health_word
 from fullround.presentation.systems import presenters
 from fullround.presentation.systems.presenter import Line
@@ -58,7 +59,7 @@ def tell(events: Sequence[Event], viewer: Viewer) -> list[str]:
         return []
     used = next((event for event in events if isinstance(event, ev.Used)), None)
     lines = attack_lines(first, viewer) if first and not first.spell else []
-    fallen, shown = _fallen(shown, viewer)
+    fallen, shown = _fallen(_without_hidden_edits(shown, viewer), viewer)
     untold: dict[tuple[type, str], list[Event]] = {}
     for event in shown:
         untold.setdefault(_news(event), []).append(event)
@@ -86,6 +87,17 @@ def tell(events: Sequence[Event], viewer: Viewer) -> list[str]:
         elif line := LINES[type(event)](event, viewer):
             lines.append(line)
     return lines + caveat_lines(shown, viewer) + fallen
+
+
+def _without_hidden_edits(events: list[Event], viewer: Viewer) -> list[Event]:
+    """A status line that reads as it did before would tell players only that the GM was busy."""
+    edited = {event.who.id for event in events if isinstance(event, ev.Edited) and event.who.foe}
+    return [
+        e
+        for e in events
+        if not (isinstance(e, ev.Status) and e.who.id in edited)
+        or vitals_phrase(e.who, e.before, viewer) != vitals_phrase(e.who, e.after, viewer)
+    ]
 
 
 def _is_of_dying(event: Event) -> bool:
@@ -193,11 +205,14 @@ def _used(event: ev.Used, viewer: Viewer, name_targets: bool = True) -> str:
     return line if event.automated else f"{line}\n✋ Announced only: the table plays it"
 
 
-def _edited(event: ev.Edited, viewer: Viewer) -> str:
+def _edited(event: ev.Edited, viewer: Viewer) -> str | None:
     name = named(viewer, event.who)
     if event.field == "name":
         return f"✏️ {name} is now called **{escape(event.value)}**"
-    if not event.value or (event.who.foe and not viewer.gm):
+    if event.who.foe and not viewer.gm:
+        # What players can see of it is in the status line that follows.
+        return None
+    if not event.value:
         return f"✏️ {name} is updated"
     return f"✏️ {name}: {escape(event.field)} is now {shortened(escape(event.value), 200)}"
 
@@ -236,7 +251,7 @@ def _score_changed(event: ev.ScoreChanged, viewer: Viewer) -> str:
 def _damaged(event: ev.Damaged, viewer: Viewer) -> str | None:
     if event.cause == "dying":
         return None
-    name, damage = named(viewer, event.target), damage_phrase([event.harm], event.target, viewer)
+    name, damage = named(viewer, event.target), damage_phrase(event.harm, event.target, viewer)
     if event.cause in _DAMAGE_CAUSES:
         line = _DAMAGE_CAUSES[event.cause].format(
             name=name, damage=damage, what=escape(event.weapon or "")
@@ -285,9 +300,15 @@ def _offered(event: ev.Offered, viewer: Viewer) -> str:
     return f"🎲 {dice} rolls **{event.amount}**, not applied{whom}"
 
 
-def _narrated(event: ev.Narrated, _: Viewer) -> str | None:
-    form = {"say": "💬 “{}”", "scene": "📍 {}", "blow": "🖋️ {}"}[event.kind]
-    return form.format(escape(event.text)) if event.text else None
+def _narrated(event: ev.Narrated, viewer: Viewer) -> str | None:
+    if not event.text:
+        return None
+    if event.kind == "prose" and event.who:
+        paragraphs = filter(None, map(escape, event.text.splitlines()))
+        return f"🖋️ {named(viewer, event.who)}\n> " + "\n> \n> ".join(paragraphs)
+    return {"say": "💬 “{}”", "scene": "📍 {}", "blow": "🖋️ {}"}[event.kind].format(
+        escape(event.text)
+    )
 
 
 def _effect_ended(event: ev.EffectEnded, viewer: Viewer) -> str:

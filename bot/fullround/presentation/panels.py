@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Literal, Self
 
 from fullround.presentation.controls import Control, key_of
-from fullround.presentation.reply import MAX_CHOICES, MAX_ROWS, Button, Card, Choice, Menu
+from fullround.presentation.reply import IN_A_ROW, MAX_CHOICES, MAX_ROWS, Button, Card, Choice, Menu
 from fullround.presentation.secrecy import health_word
 from fullround.presentation.text import escape, listed, shortened
 from fullround_rules.engine.maneuvers.holds import grapplers_of, held_by, is_stuck, may_let_go
@@ -18,7 +18,6 @@ from fullround_rules.model.events import Vitals
 from fullround_rules.model.state import Combatant, Encounter
 from fullround_rules.records import record
 
-_IN_A_ROW = 5
 _QUICK_TARGETS = 3
 _TARGET_LABEL = 24
 OPTION_KEY = 4
@@ -68,7 +67,7 @@ def panel_card(
 ) -> Card:
     """The last menus and buttons are those that matter least, and give way if rows run out."""
     menus = menus[: MAX_ROWS - 1]
-    buttons = buttons[: _IN_A_ROW * (MAX_ROWS - len(menus))]
+    buttons = buttons[: IN_A_ROW * (MAX_ROWS - len(menus))]
     text = "\n".join(filter(None, lines))
     return Card(text, "turn", footer, tuple(buttons), tuple(menus), plain=True)
 

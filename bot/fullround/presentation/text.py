@@ -11,12 +11,21 @@ _JOINER = "\u200b"
 
 def escape(text: str) -> str:
     """No formatting, link, mention or line break survives."""
-    flat = _MARKDOWN.sub(r"\\\1", " ".join(text.split()))
-    return flat.replace("@", f"@{_JOINER}").replace("://", f":{_JOINER}//")
+    return _inert(_MARKDOWN.sub(r"\\\1", " ".join(text.split())))
+
+
+def _inert(text: str) -> str:
+    return text.replace("@", f"@{_JOINER}").replace("://", f":{_JOINER}//")
 
 
 def code(text: str) -> str:
     return "`" + " ".join(text.replace("`", "'").replace("@", f"@{_JOINER}").split()) + "`"
+
+
+def code_block(lines: Iterable[str]) -> str:
+    """Markdown does nothing inside one, so only a backtick, a mention or a link is changed."""
+    text = _inert("\n".join(lines).replace("`", "'"))
+    return f"```\n{text}\n```"
 
 
 def bold(text: str) -> str:

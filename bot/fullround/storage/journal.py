@@ -60,8 +60,9 @@ _SET_CHANNEL = update(channels).where(_here(channels))
 _ENTRIES = select(*(entries.c[name] for name in StoredEntry._fields)).where(_here(entries))
 _ENTRY = _ENTRIES.where(entries.c.number == bindparam("which"))
 _LATEST = _ENTRIES.order_by(entries.c.number.desc()).limit(bindparam("most"))
+_SINCE = _ENTRIES.where(entries.c.number >= bindparam("first")).order_by(entries.c.number)
+_SINCE = _SINCE.limit(bindparam("most"))
 _SET_ENTRY = update(entries).where(_here(entries), entries.c.number == bindparam("which"))
-_SET_LIVE_ENTRY = _SET_ENTRY.where(entries.c.status == "live")
 _INSERT = {table: insert(table) for table in (channels, entries, states, members)}
 
 StateCache = LRUCache[bytes, Encounter]
@@ -162,6 +163,10 @@ class Journal:
         """Newest first, whatever their status."""
         return await self._entries(_LATEST, most=most)
 
+    async def since(self, first: int, most: int) -> list[StoredEntry]:
+        """From that entry on, oldest first, whatever their status."""
+        return await self._entries(_SINCE, first=first, most=most)
+
     async def name_of(self, user: int) -> str | None:
         """The user's name when they last did something here."""
         found = await self._entries(_LATEST.where(entries.c.user_id == user), most=1)
@@ -178,6 +183,11 @@ class Journal:
             # No ORDER BY, which would make SQLite walk the channel's whole history.
             found += await self._entries(counting.where(entries.c.round.between(*span)))
         return History(fight, first, last, tuple(sorted(found)))
+
+    async def with_boards_since(self, message: int) -> list[Place]:
+        """Every channel whose board is newer than that message, in any server."""
+        statement = select(channels.c.guild, channels.c.channel).where(channels.c.board > message)
+        return [Place(*row) for row in await self._connection.execute(statement)]
 
     async def places_of(self, user: int) -> list[Place]:
         """Every channel that holds anything of the user's, in any server."""
@@ -239,13 +249,8 @@ class Journal:
     async def set_status(self, number: int, status: EntryStatus) -> None:
         await self._execute(_SET_ENTRY, which=number, status=status)
 
-    async def set_messages(self, number: int, messages: tuple[int, ...]) -> bool:
-        """False if the entry is not live, as when it was undone while its cards were being sent."""
-        values = {"which": number, "messages": _text(messages)}
-        if (await self._execute(_SET_LIVE_ENTRY, **values)).rowcount:
-            return True
-        await self._execute(_SET_ENTRY, **values)
-        return False
+    async def set_messages(self, number: int, messages: tuple[int, ...]) -> None:
+        await self._execute(_SET_ENTRY, which=number, messages=_text(messages))
 
     async def set_board(self, message: int | None) -> None:
         await self._execute(_SET_CHANNEL, board=message)

@@ -13,6 +13,8 @@ NOBODY, NO_NAME = 0, "Someone"
 
 EntryStatus = Literal["live", "undone", "amended", "note"]
 """A note changed nothing that undo could take back."""
+PostKind = Literal["lobby", "turn", "ending", "single"]
+"""A `single` is one change outside a fight."""
 SheetCollection = Literal["character", "bestiary"]
 
 
@@ -52,6 +54,44 @@ class Redo:
     by_gm: bool
     command: str
     amends: int | None = None
+    fellows: tuple[tuple[str, dict[str, str | int | bool]], ...] = ()
+    """For a group's attack: each later attacker's command and options."""
+    overtakes: tuple[int, ...] = ()
+    """The turns that had passed when the fix was made, and which it plays again."""
+    granted: tuple[tuple[int, str], ...] = ()
+    """Bonuses that their owners said apply: whose, and against what."""
+
+
+@record
+class Feed:
+    """The channel's latest posts. Each entry keeps a copy, so that undo restores them too.
+
+    A post is one message that tells a run of entries, and has the number of the first of them.
+    """
+
+    post: int = 0
+    """The post that tells this entry."""
+    kind: PostKind = "single"
+    size: int = 0
+    """The characters in that post so far."""
+    between_fights: int = 0
+    """The lobby, or the post that ended the last fight."""
+    result: int = 0
+    """The post with the latest result, which keeps Fix and Why?."""
+    blows: tuple[int, ...] = ()
+    """The posts with the latest killing blows."""
+    turn: int = 0
+    """The entry that began this turn."""
+    acted: tuple[int, ...] = ()
+    """Who has done something in this turn."""
+    hints: tuple[str, ...] = ()
+    """The keys of the explanations that this fight has had."""
+    new_hints: tuple[str, ...] = ()
+    """Those of them that this entry gives."""
+
+    @property
+    def with_buttons(self) -> set[int]:
+        return {self.post, self.between_fights, self.result, *self.blows} - {0}
 
 
 @record
@@ -71,6 +111,9 @@ class CommandRecord:
     secret_for: Literal["me", "gm"] | None = None
     recaps: tuple[Recap, ...] = ()
     """Of the rounds that it ended, so that undoing it takes them back too."""
+    feed: Feed = Feed()
+    replays: bool = False
+    """It passes a turn again after a late fix, and is undone with that fix."""
 
 
 @record
@@ -84,3 +127,4 @@ class Entry:
     """The round when the command began."""
     record: CommandRecord
     messages: tuple[int, ...] = ()
+    """If the entry began a post: that post's message, then the stories that led to it."""

@@ -45,7 +45,7 @@ class Rules:
     settings: tuple[SystemSettings, ...] = ()
     """The systems' own settings. A system with no entry uses its defaults."""
     chosen: bool = False
-    """Whether a GM has picked a game. Until then, the first foe comes with the choice."""
+    """Whether a GM has picked a game. Until then, the first foe comes with a word on the others."""
 
     def on(self, system: str) -> bool:
         return system in self.systems

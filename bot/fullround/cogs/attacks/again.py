@@ -59,7 +59,7 @@ def _label(repeats: list[PlannedAttack]) -> str:
         alike = len({repeat.attacker.sheet.name for repeat in repeats}) == 1
         who = f"{len(repeats)} attackers" if alike else listed([r.attacker.name for r in repeats])
         return shortened(f"Again: {who}", _LABEL - len(whom)) + whom
-    options = first.options
+    options = {name: str(value) for name, value in first.options.items()}
     parts = [
         ("one " if first.command == "attack" else "") + first.weapon,
         options.get("using"),

@@ -20,6 +20,11 @@ _CIRCUMSTANCES = read_options(
     "flank, charge, into melee, flat-footed, fighting defensively, cover, concealment, "
     "high ground, range 2, range 3, nonlethal, touch, coup de grace"
 )
+_OF_THE_TARGET = (
+    *("flank", "into melee", "against flat-footed", "cover", "concealment", "total concealment"),
+    *("high ground", "range"),
+)
+_ARCHERY = {"point-blank shot", "precise shot", "rapid shot", "deadly aim", "manyshot"}
 _LIKELY_FEATS = ("power attack", "rapid shot", "deadly aim", "point-blank shot")
 """Offered to a character that was typed in with no list of feats."""
 
@@ -73,17 +78,46 @@ def remember_attack(scene: Scene, order: AttackOrder, request: Request) -> None:
     scene.put(changed(attacker, last_attack=declared))
 
 
-def last_way(c: Combatant) -> Way | None:
-    """The combatant's last attack, or None if that weapon has left its sheet."""
-    if c.last_attack is None:
-        return None
-    full, typed = c.last_attack.command == "fullattack", dict(c.last_attack.options).get("weapon")
+def way_named(c: Combatant, command: str, weapon: object) -> Way | None:
+    """None if that weapon has left the sheet."""
+    full, typed = command == "fullattack", str(weapon) if weapon else None
     try:
         routine = chosen_routine(c.sheet, typed, full)
     except Refusal:
         return None
     same = (way for way in sheet_ways(c.sheet) if (way.full, way.routine) == (full, routine))
     return next(same, None) or Way(typed or routine_name(routine), full, routine)
+
+
+def last_way(c: Combatant) -> Way | None:
+    last = c.last_attack
+    return way_named(c, last.command, dict(last.options).get("weapon")) if last else None
+
+
+def likeliest_way(c: Combatant) -> Way | None:
+    """The last one used, or else an archer's bow, or else the first on the sheet."""
+    ways = sheet_ways(c.sheet)
+    if (last := last_way(c)) or not ways:
+        return last
+    bows = (way for way in ways if way.full and _shoots(way))
+    bow = max(bows, key=_first_bonus, default=None)
+    trained = len(_ARCHERY.intersection(c.sheet.feats)) > 1
+    lead = _first_bonus(bow) - _first_bonus(ways[0]) if bow else 0
+    return bow if bow and lead >= (-1 if trained else 2) else ways[0]
+
+
+def _shoots(way: Way) -> bool:
+    attack = way.routine[0]
+    return attack.ranged and bool(attack.bonuses) and not (attack.natural or attack.touch)
+
+
+def _first_bonus(way: Way) -> int:
+    return next(iter(way.routine[0].bonuses), 0)
+
+
+def of_the_attacker(options: Iterable[Option]) -> tuple[Option, ...]:
+    """Without those that describe one target, such as flanking it."""
+    return tuple(option for option in options if option.name not in _OF_THE_TARGET)
 
 
 def last_options(c: Combatant) -> tuple[Option, ...]:

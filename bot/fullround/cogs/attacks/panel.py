@@ -15,6 +15,9 @@ from fullround.presentation.text import bold, escape, shortened
 from fullround_rules.engine.attack.options import Option
 from fullround_rules.model.state import Combatant
 
+EVERY_WAY = "more"
+_SHORTLIST = 7
+
 
 class AttackPanel(Panel):
     tag = "weapon"
@@ -32,7 +35,12 @@ def fellows(session: Session, attacker: Combatant) -> list[Combatant]:
 
 
 def attack_card(
-    session: Session, panel: Panel, attacker: Combatant, way: Way | None, options: Sequence[Option]
+    session: Session,
+    panel: Panel,
+    attacker: Combatant,
+    way: Way | None,
+    options: Sequence[Option],
+    every_way: bool = False,
 ) -> Card:
     others = [c for c in actors(session) if c.id != attacker.id]
     if way is None:
@@ -45,7 +53,10 @@ def attack_card(
     group = fellows(session, attacker)
     panel = replace(with_attack(panel, way, options), together=panel.together and len(group) > 1)
     targets, edition = _targets(session, attacker), session.encounter.rules.edition
-    menus = [_way_menu(panel, attacker, way, edition), _option_menu(panel, attacker, way, edition)]
+    menus = [
+        _way_menu(panel, attacker, way, edition, every_way),
+        _option_menu(panel, attacker, way, edition),
+    ]
     buttons = []
     if targets:
         several = way.full or panel.together or any("cleave" in o.name for o in options)
@@ -67,8 +78,23 @@ def attack_card(
         [f"{who} · {escape(what)}", hindrance(attacker, session.encounter)],
         "Choosing a target rolls the attack." if targets else "There is nobody left to attack.",
         menus,
-        [*panels.target_buttons(panel, "⚔️", likely), *buttons],
+        [*_target_buttons(panel, attacker, way, options, likely), *buttons],
     )
+
+
+def _target_buttons(
+    panel: Panel, attacker: Combatant, way: Way, options: Sequence[Option], likely: list[Combatant]
+) -> list[Button]:
+    """Last time's circumstances, such as a flank, are offered against that target alone."""
+    buttons, last = panels.target_buttons(panel, "⚔️", likely), attacker.last_attack
+    earlier = choices.fitting(attacker, choices.last_options(attacker), way)
+    theirs = [o for o in earlier if o not in choices.of_the_attacker(earlier)]
+    untouched = tuple(options) == choices.of_the_attacker(options) and not panel.together
+    if buttons and last and theirs and untouched and last.targets == (likely[0].id,):
+        again = with_attack(panel, way, [*options, *theirs]).on("at", str(likely[0].id))
+        label = ", ".join([buttons[0].label, *map(str, theirs)])
+        return [Button(label, again, primary=True), *buttons[: max(1, len(buttons) - 1)]]
+    return buttons
 
 
 def _targets(session: Session, attacker: Combatant) -> list[Combatant]:
@@ -77,22 +103,30 @@ def _targets(session: Session, attacker: Combatant) -> list[Combatant]:
     return sorted(others, key=lambda c: (c.foe == attacker.foe, c.down, c.id not in last))
 
 
-def _way_menu(panel: Panel, attacker: Combatant, way: Way, edition: str) -> Menu:
-    ways = choices.ways_of(attacker)
-    if way not in ways[:MAX_CHOICES]:
-        ways.insert(0, way)
-    ways, offered = ways[:MAX_CHOICES], []
-    spare = MAX_CHOICES - len(ways)
-    for each in ways:
-        offered.append(Choice(each.label, key_of(each.label), each == way))
-        if each.full and each.weapon != way.weapon:
-            sets = choices.usual_sets(attacker, each, edition)[:spare]
-            spare -= len(sets)
-            for usual in sets:
-                label = ", ".join([each.label, *map(str, usual)])
-                keys = "".join(map(option_key, usual))
-                offered.append(Choice(label, f"{key_of(each.label)}.{keys}"))
-    return Menu("Change the attack…", panel.on("what"), tuple(offered))
+def _way_menu(panel: Panel, attacker: Combatant, way: Way, edition: str, every_way: bool) -> Menu:
+    """This weapon and the next few. The rest are one more tap away."""
+    ways = sorted(choices.ways_of(attacker), key=lambda each: (each != way, not each.full))
+    twin = choices.switched(attacker, way, not way.full)
+    ways = list(dict.fromkeys([way, twin, *ways]))
+    sets = [
+        (each, usual)
+        for each in ways
+        if each.full and each.weapon != way.weapon
+        for usual in choices.usual_sets(attacker, each, edition)
+    ]
+    shortlist = not every_way and len(ways) + len(sets) > _SHORTLIST
+    offered = [Choice(each.label, key_of(each.label), each == way) for each in ways]
+    offered += [
+        Choice(
+            ", ".join([each.label, *map(str, usual)]),
+            f"{key_of(each.label)}.{''.join(map(option_key, usual))}",
+        )
+        for each, usual in sets
+    ]
+    if shortlist:
+        offered[_SHORTLIST - 1 :] = [Choice("More attacks…", EVERY_WAY)]
+    prompt = "Every attack…" if every_way else "Change the attack…"
+    return Menu(prompt, panel.on("what"), tuple(offered[:MAX_CHOICES]))
 
 
 def _option_menu(panel: Panel, attacker: Combatant, way: Way, edition: str) -> Menu:

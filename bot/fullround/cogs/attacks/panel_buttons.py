@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from fullround.cogs.attacks import choices
 from fullround.cogs.attacks.choices import Way
-from fullround.cogs.attacks.panel import AttackPanel, attack_card, fellows
+from fullround.cogs.attacks.panel import EVERY_WAY, AttackPanel, attack_card, fellows
 from fullround.cogs.attacks.planned import PlannedAttack, attack_alone, attack_together
 from fullround.core.buttons import closing
 from fullround.core.panels import basic_action, chosen_targets, first_actor, new_card, own, use_up
@@ -28,7 +28,7 @@ def _fresh_card(
     ways = choices.ways_of(attacker)
     way = next((each for each in ways if like and each.label == like.label), None)
     options = using if way else choices.last_options(attacker)
-    way = way or choices.last_way(attacker) or next(iter(ways), None)
+    options, way = choices.of_the_attacker(options), way or choices.likeliest_way(attacker)
     if way:
         way = choices.within_limits(attacker, way, session.encounter)
         known = choices.options_of(attacker, session.encounter.rules.edition)
@@ -71,6 +71,9 @@ async def on_panel(session: Session, panel: Panel, press: Press) -> Reply | Late
     if part == "at":
         targets = chosen_targets(session, value)
         return await _roll(session, attacker, way, options, targets, panel.together)
+    if part == "what" and value == EVERY_WAY:
+        card = attack_card(session, panel, attacker, way, options, every_way=True)
+        return Reply(private=[card], replaces=True)
     if part == "what":
         key, _, usual = value.partition(".")
         way = _way(attacker, key)
@@ -91,7 +94,7 @@ async def on_panel(session: Session, panel: Panel, press: Press) -> Reply | Late
 
 def _after_standing(session: Session, attacker: Combatant, action: str) -> Card:
     """Standing up is a move action, which leaves time for one attack."""
-    way = choices.last_way(attacker) or next(iter(choices.ways_of(attacker)), None)
+    way = choices.likeliest_way(attacker)
     single = choices.switched(attacker, way, False) if way and action == "stand" else None
     return _fresh_card(session, attacker, single, choices.last_options(attacker))
 

@@ -1,5 +1,6 @@
-"""/amend, which runs the last attack or spell again with the same dice."""
+"""/amend, which makes the last roll again with the same dice."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Annotated
 
@@ -7,36 +8,37 @@ from fullround.cogs.attacks.commands import (
     CalledShot,
     Extra,
     FullAttack,
-    SingleAttack,
     Using,
     Weapon,
     bring_character,
     hp_dealt,
     perform,
 )
-from fullround.cogs.corrections.undo import last_change, strike
+from fullround.cogs.attacks.planned import PlannedAttack, roll_together
+from fullround.cogs.corrections.fixable import Fixable, fixable
+from fullround.cogs.corrections.passed_turns import play_again
+from fullround.cogs.corrections.undo import set_statuses
+from fullround.cogs.dice.check import Check, roll_check
+from fullround.cogs.effects.damage_and_healing import Damage, deal
 from fullround.cogs.spells import commands as spells
-from fullround.core.replies import answer
+from fullround.cogs.stories.commands import with_recaps
+from fullround.core.feed import with_result
+from fullround.core.replies import answer, entry_card
 from fullround.core.request import Request, Suggest, number, text
-from fullround.core.session import Session
-from fullround.presentation.event_lines import involves_unseen
+from fullround.core.session import Later, Session
 from fullround.presentation.reply import Reply
 from fullround.storage.models import Entry, Redo
 from fullround_rules.dice.source import RolledDie
+from fullround_rules.engine.scene import Scene
 from fullround_rules.errors import NotAllowed, Refusal
-from fullround_rules.model.events import Attacked, Narrated, Used
+from fullround_rules.model.events import Checked, Damaged, Event, Narrated
 from fullround_rules.records import changed
 
-_ATTACKS: dict[str, type[FullAttack | CalledShot]] = {
-    kind.command: kind for kind in (FullAttack, SingleAttack, CalledShot)
-}
-_POWERS: dict[str, type[spells.Cast | spells.UseAbility]] = {
-    kind.command: kind for kind in (spells.Cast, spells.UseAbility)
-}
+Changes = Mapping[str, str | int | bool]
 
 
 class Amend(Request):
-    """Fix the last attack's or spell's bonus, target or weapon, keeping its dice"""
+    """Fix the last roll's bonus, target or weapon, keeping its dice"""
 
     command = "amend"
     example = "/amend mod:2"
@@ -65,60 +67,115 @@ async def _dice_so_far(session: Session, entry: Entry, redo: Redo) -> tuple[Roll
     return record.dice + record.spare_dice
 
 
-async def amend(session: Session, request: Amend) -> Reply:
-    entry = await last_change(session, "amend")
-    redo = entry.record.redo
-    if redo is None:
-        advice = "Use /undo instead." if session.is_gm else "Ask the GM to undo it."
-        raise NotAllowed(
-            f"An attack or spell can be amended, but the last change was not one. {advice}"
-        )
-    acts = (event for event in entry.record.events if isinstance(event, Attacked | Used))
-    if (act := next(acts, None)) is None:
-        raise NotAllowed("That only ended an effect, so there is nothing to amend.", "/undo")
-    attacker = act.attacker if isinstance(act, Attacked) else act.who
-    present = session.encounter.find(attacker.id)
-    if not (
-        session.owns(present) if present else session.is_gm or redo.author == session.caller.user
-    ):
-        raise NotAllowed("The last attack was not yours, so only the GM can amend it.")
-    if not session.is_gm and involves_unseen(entry.record.events, session.viewer):
-        raise NotAllowed("Only the GM can amend that attack.")
+async def amend(session: Session, request: Amend) -> Reply | Later:
+    last = await fixable(session)
+    if not last.is_callers(session):
+        raise NotAllowed("The last roll was not yours, so only the GM can amend it.")
     changes = request.model_dump(exclude_none=True, exclude={"dice"})
     if not changes:
         raise Refusal(
             "Say what to change: mod, target, weapon, using, extra or hits.", request.example
         )
-    base = await session.journal.state(redo.base)
-    if base is None:
-        raise NotAllowed("That attack is too far back to amend.")
-    stale = ("hits",) if changes.keys() & {"target", "weapon"} else ()
-    options = {name: value for name, value in redo.options.items() if name not in stale} | changes
+    return await make_again(session, last, with_changes(last, changes), request.dice)
 
-    # The attack is made again where it was first made, in its author's name.
-    earlier = changed(session.channel, encounter=base[0])
+
+def with_changes(last: Fixable, changes: Changes) -> Redo:
+    """A group shares out any new targets in turn."""
+    stale = ("hits",) if changes.keys() & {"target", "weapon"} else ()
+
+    def own(options: Changes, place: int) -> dict[str, str | int | bool]:
+        merged = {name: value for name, value in options.items() if name not in stale} | {**changes}
+        if last.redo.fellows and "target" in changes:
+            names = str(changes["target"]).split(",")
+            merged["target"] = names[place % len(names)].strip()
+        return merged
+
+    fellows = tuple(
+        (command, own(options, place))
+        for place, (command, options) in enumerate(last.redo.fellows, 1)
+    )
+    return changed(last.redo, options=own(last.redo.options, 0), fellows=fellows)
+
+
+async def make_again(
+    session: Session, last: Fixable, redo: Redo, dice: str | None = None
+) -> Reply | Later:
+    entry, session.command = last.entry, Amend.command
+    # The roll is made again where it was first made.
+    earlier = changed(session.channel, encounter=last.base)
     then = Session(session.services, session.caller, session.journal, earlier)
-    scene = then.scene(request.dice, await _dice_so_far(session, entry, redo))
+    scene = then.scene(dice, await _dice_so_far(session, entry, redo))
     scene.by_gm = session.is_gm or redo.by_gm
-    if present is None:
+    if not (last.actor and last.is_callers(session)):
         then.caller = replace(session.caller, user=redo.author, name=redo.author_name)
-        then.gms = session.gms if redo.by_gm else ()
-    if redo.command in _POWERS:
-        spells.perform(then, scene, _POWERS[redo.command].of(dict(options)))
-    else:
-        again = _ATTACKS[redo.command].of({k: v for k, v in options.items() if k != "hits"})
-        await bring_character(then, again)
-        perform(then, scene, again, str(options.get("hits", "")))
+        then.gms = (redo.author,) if redo.by_gm else ()
+    _grant(scene, redo.granted)
+    await _perform(then, scene, redo)
+    _grant(scene, ())
     for event in entry.record.events:
         if isinstance(event, Narrated) and event.kind == "say":
             scene.emit(event)
 
-    revisions = strike(session, entry, f"Amended by {session.caller.name}")
     encounter, record = session.finish(scene)
-    record = changed(record, redo=changed(redo, options=options, amends=entry.number))
-    reply = answer(session, await session.push(encounter, record))
-    await session.journal.set_status(entry.number, "amended")
-    reply.revisions = revisions
-    is_power = redo.command in _POWERS
-    reply.data = spells.data_of(record.events) if is_power else {"damage": hp_dealt(record.events)}
-    return reply
+    overtaken = [passed.entry for passed in last.passed]
+    redo = changed(redo, amends=entry.number, overtakes=tuple(each.number for each in overtaken))
+    old = entry.record.feed
+    told = with_result(old, record.events, encounter)
+    feed = changed(told, new_hints=old.new_hints + told.new_hints) if old.post else None
+    fixed = await session.push(encounter, changed(record, redo=redo), feed, entry.round)
+    await set_statuses(session, [entry, *overtaken], "amended")
+    reply = answer(session, fixed)
+    reply.data = _data(redo.command, record.events)
+    replayed = await play_again(session, last.passed)
+    if (await session.feed()).post != fixed.record.feed.post and (
+        card := entry_card(session, fixed)
+    ):
+        # Its post is further up the channel, where the change would be missed.
+        reply.private.insert(0, replace(card, in_post=False))
+    return with_recaps(session, replayed, reply)
+
+
+def _grant(scene: Scene, granted: tuple[tuple[int, str], ...]) -> None:
+    for c in list(scene.combatants.values()):
+        kinds = tuple(k for whose, what in granted if whose == c.id for k in what.split(" or "))
+        if kinds != c.counts_bonuses_vs:
+            scene.put(changed(c, counts_bonuses_vs=kinds))
+
+
+async def _perform(then: Session, scene: Scene, redo: Redo) -> None:
+    if redo.fellows:
+        group = [
+            PlannedAttack(
+                then.combatant(str(options["by"])),
+                command,
+                options,
+                then.combatants(str(options["target"])),
+                str(options.get("weapon", "")),
+            )
+            for command, options in ((redo.command, redo.options), *redo.fellows)
+        ]
+        roll_together(then, scene, group, share_out=False)
+        return
+    options: dict[str, object] = dict(redo.options)
+    kind = then.services.commands[redo.command].request
+    hits = options.pop("hits", "") if issubclass(kind, FullAttack | CalledShot) else ""
+    match request := kind.of(options):
+        case FullAttack() | CalledShot():
+            await bring_character(then, request)
+            perform(then, scene, request, str(hits))
+        case spells.Cast() | spells.UseAbility():
+            spells.perform(then, scene, request)
+        case Check():
+            roll_check(then, scene, request)
+        case Damage():
+            deal(then, scene, request)
+
+
+def _data(command: str, events: tuple[Event, ...]) -> dict[str, object]:
+    if command == Check.command:
+        return {"totals": [event.total for event in events if isinstance(event, Checked)]}
+    if command == Damage.command:
+        return {"damage": sum(e.harm.to_hp for e in events if isinstance(e, Damaged))}
+    if command in (spells.Cast.command, spells.UseAbility.command):
+        return spells.data_of(events)
+    return {"damage": hp_dealt(events)}

@@ -1,19 +1,21 @@
-"""/undo, and striking out the cards of what no longer counts."""
+"""/undo."""
 
-from fullround.core.buttons import entry_of_card
+from collections.abc import Iterable
+
+from fullround.cogs.stories.commands import with_recaps
+from fullround.core.buttons import closing, entry_of_card
 from fullround.core.dispatch import run_command
-from fullround.core.replies import entry_card
 from fullround.core.request import Press, Request
 from fullround.core.session import Later, Session
 from fullround.presentation import controls
-from fullround.presentation.cards import struck
 from fullround.presentation.event_lines import headline
-from fullround.presentation.reply import Card, Reply, Revision
+from fullround.presentation.reply import Card, Reply
 from fullround.presentation.text import bold
 from fullround.storage.codec import Damaged
 from fullround.storage.journal import UNDO_STEPS
-from fullround.storage.models import CommandRecord, Entry
+from fullround.storage.models import CommandRecord, Entry, EntryStatus, Feed
 from fullround_rules.errors import NotAllowed, Refusal
+from fullround_rules.model.state import Encounter
 from fullround_rules.records import changed
 
 
@@ -24,66 +26,92 @@ class Undo(Request):
     example = "/undo"
 
 
-async def last_change(session: Session, verb: str) -> Entry:
-    entry = await session.journal.entry(session.channel.top_entry)
-    if entry is None:
-        raise NotAllowed(f"There is nothing to {verb} in this channel.")
-    return entry
+async def entry_at(session: Session, depth: int) -> Entry | None:
+    """The change that made the state at that depth."""
+    if depth == session.channel.depth:
+        return await session.journal.entry(session.channel.top_entry)
+    state = await _state(session, depth)
+    return await session.journal.entry(state[1]) if state else None
 
 
-def strike(session: Session, entry: Entry, why: str) -> list[Revision]:
-    """The entry's own card is struck through; what followed it, such as a recap, is blanked."""
-    card = entry_card(session, entry)
-    return [
-        Revision(message, struck(card if card and not index else None, why))
-        for index, message in enumerate(entry.messages)
-    ]
-
-
-async def undo(session: Session, _: Undo) -> Reply:
-    entry = await last_change(session, "undo")
-    amends = entry.record.redo.amends if entry.record.redo else None
-    if not session.is_gm:
-        if entry.user != session.caller.user:
-            raise Refusal("The last change was someone else's, so only the GM can undo it.")
-        if not amends and any(die.role != "roll-off" for die in entry.record.dice):
-            example = "/amend target:Orc 2" if entry.record.redo else None
-            raise NotAllowed("That rolled dice, so only the GM can undo it.", example)
+async def _state(session: Session, depth: int) -> tuple[Encounter, int] | None:
     try:
-        earlier = await session.journal.state(session.channel.depth - 1)
+        return await session.journal.state(depth)
     except Damaged:
         raise NotAllowed(
             "The state before that change is damaged, so undo stops here. Play can go on."
         ) from None
+
+
+async def _last_change(session: Session) -> list[Entry]:
+    """Oldest first: one entry, or a late fix and the turns that it played again."""
+    found: list[Entry] = []
+    while not found or found[0].record.replays:
+        entry = await entry_at(session, session.channel.depth - len(found))
+        if entry is None:
+            raise NotAllowed("There is nothing to undo in this channel.")
+        found.insert(0, entry)
+    return found
+
+
+def _require_own(session: Session, entry: Entry) -> None:
+    redo = entry.record.redo
+    if entry.user != session.caller.user:
+        raise Refusal("The last change was someone else's, so only the GM can undo it.")
+    if not (redo and redo.amends) and any(die.role != "roll-off" for die in entry.record.dice):
+        foe = next((c.name for c in reversed(session.visible) if c.foe and not c.down), None)
+        example = f"/amend target:{foe}" if foe else "/amend mod:2"
+        advice = " Fix changes it, and keeps the dice." * bool(redo)
+        raise NotAllowed(
+            f"That rolled dice, so only the GM can undo it.{advice}", example if redo else None
+        )
+
+
+async def undo(session: Session, _: Undo) -> Reply | Later:
+    entries = await _last_change(session)
+    entry, redo = entries[0], entries[0].record.redo
+    if not session.is_gm:
+        _require_own(session, entry)
+    depth = session.channel.depth - len(entries)
+    earlier = await _state(session, depth)
     if earlier is None:
         raise Refusal(f"Undo goes back {UNDO_STEPS} steps, and that is as far as it has gone.")
 
-    name = session.caller.name
-    revisions = strike(session, entry, f"Undone by {name}")
+    name, fixed = session.caller.name, redo.amends if redo else None
     what = headline(entry.record.events, session.audience)
-    news = f"↩️ {bold(name)} took back {'the amendment to' if amends else ''}".rstrip()
+    news = f"↩️ {bold(name)} took back {'the fix to' if fixed else ''}".rstrip()
     public = f"{news}: {what}" if what else ""
     private = f"{news}: {headline(entry.record.events, session.viewer) or 'the last change'}"
-    depth = session.channel.depth - 1
+
+    top = await session.journal.entry(earlier[1])
+    feed = top.record.feed if top else Feed()
+    await session.move_feed(feed)
+    in_post = feed.kind == "turn"
+    note = CommandRecord(name, "undo", note=public, feed=feed if in_post else Feed())
     after = changed(session.channel, encounter=earlier[0], top_entry=earlier[1], depth=depth)
-    await session.append(after, CommandRecord(name, "undo", note=public))
-    await session.journal.set_status(entry.number, "undone")
-    if amends and (original := await session.journal.entry(amends)):
-        await session.journal.set_status(amends, "live")
-        card = entry_card(session, original)
-        revisions += [Revision(message, card) for message in original.messages[:1] if card]
-    return Reply(
-        public=[Card(public, "warning")] if public else [],
+    await session.append(after, note)
+    await set_statuses(session, entries, "undone")
+    numbers = (fixed, *redo.overtakes) if redo and fixed else ()
+    restored = [each for number in numbers if (each := await session.journal.entry(number))]
+    await set_statuses(session, restored, "live")
+    reply = Reply(
+        public=[Card(public, "warning", in_post=in_post)] if public else [],
         private=[] if public else [Card(private, "gm")],
-        revisions=revisions,
         board="refresh" if entry.fight else None,
     )
+    return with_recaps(session, restored, reply)
+
+
+async def set_statuses(session: Session, entries: Iterable[Entry], status: EntryStatus) -> None:
+    for entry in entries:
+        await session.journal.set_status(entry.number, status)
+        session.stale_posts.add(entry.record.feed.post)
 
 
 async def undo_from_card(session: Session, button: controls.Undo, _: Press) -> Reply | Later:
     entry = await entry_of_card(session, button.entry)
     if entry.status != "live":
         raise Refusal(f"That has already been {entry.status}.")
-    if entry.number != session.channel.top_entry:
+    if entry.number != (await _last_change(session))[0].number:
         raise Refusal("Other things have happened since. Undo takes them back in order.", "/undo")
-    return await run_command(session, "undo")
+    return closing(await run_command(session, "undo"))

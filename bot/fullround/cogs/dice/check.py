@@ -10,10 +10,10 @@ from fullround.core.names import find_name, matching, near
 from fullround.core.replies import answer
 from fullround.core.request import EnteredDice, Mod, Press, Request, Suggest, number, text
 from fullround.core.session import Later, Session
-from fullround.presentation.cards import rider_checks
 from fullround.presentation.controls import STALE, Rider
 from fullround.presentation.event_lines import tell
 from fullround.presentation.reply import Reply
+from fullround.presentation.results import rider_checks
 from fullround.presentation.text import one_page
 from fullround_rules.engine.checks.saves import save_against_sanctuary, saving_throw
 from fullround_rules.engine.checks.skills import check_names, skill_check
@@ -97,7 +97,7 @@ def _against(typed: str) -> set[str]:
     return kinds
 
 
-def _roll(session: Session, scene: Scene, request: Check) -> None:
+def roll_check(session: Session, scene: Scene, request: Check) -> None:
     rollers = session.combatants(request.by) if request.by else [session.actor(None)]
     kind = _kind(request.kind, rollers)
     target = session.combatant(request.target) if request.target else None
@@ -140,14 +140,15 @@ def _roll(session: Session, scene: Scene, request: Check) -> None:
 
 async def check(session: Session, request: Check) -> Reply:
     scene = session.scene(request.dice)
-    _roll(session, scene, request)
+    roll_check(session, scene, request)
     totals = [event.total for event in scene.events if isinstance(event, Checked)]
     if request.secret:
         reply = await in_secret(
             session, request.secret, one_page(tell(scene.events, session.viewer))
         )
     else:
-        reply = answer(session, await session.record(scene))
+        roller = None if request.by else session.actor(None).id
+        reply = answer(session, await session.record_for_amending(scene, request, roller))
     reply.data = {"totals": totals}
     return reply
 

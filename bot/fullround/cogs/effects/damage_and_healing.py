@@ -17,6 +17,7 @@ from fullround_rules.engine.abilities.typed_damage import deal_damage
 from fullround_rules.engine.health import healing
 from fullround_rules.engine.health.healing import roll_healing
 from fullround_rules.engine.health.score_damage import change_score
+from fullround_rules.engine.scene import Scene
 from fullround_rules.errors import Refusal
 from fullround_rules.model.abilities.step_syntax import read_score_damage
 from fullround_rules.model.creatures.printed_abilities import SAVES, Save
@@ -68,18 +69,22 @@ def read_save(typed: str) -> tuple[Save, int]:
     return find_name(names[0], SAVES, "There is no save called", "save:reflex 15"), int(numbers[0])
 
 
-async def damage(session: Session, request: Damage) -> Reply:
+def deal(session: Session, scene: Scene, request: Damage) -> None:
     if request.direct:
         session.require_gm("deal direct damage")
     targets = session.combatants(request.target)
     source = session.source(request.by, targets, helps=False)
-    scene = session.scene(request.dice)
     save = read_save(request.save) if request.save else None
     negates = "negates" in (request.save or "").lower()
     tags = ["direct"] * request.direct + ["area"] * request.area
     struck = [target.id for target in targets]
     deal_damage(scene, source, struck, request.amount, save, negates, tags)
-    entry = await session.record(scene)
+
+
+async def damage(session: Session, request: Damage) -> Reply:
+    scene = session.scene(request.dice)
+    deal(session, scene, request)
+    entry = await session.record_for_amending(scene, request, None)
     reply = answer(session, entry)
     reply.data = {
         "damage": sum(e.harm.to_hp for e in entry.record.events if isinstance(e, Damaged))

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from fullround.cogs.encounter.edits import COMBATANT_FIELDS
+from fullround.cogs.encounter.gm_screen import with_screen
 from fullround.cogs.sheets.fields import whole
 from fullround.cogs.turns.commands import answer_with_turn
-from fullround.core.buttons import closing, present
+from fullround.core.buttons import present
 from fullround.core.dispatch import require_switch
+from fullround.core.forms import opening
 from fullround.core.request import Press
 from fullround.core.session import Later, Session, then
-from fullround.presentation.board import board_card
-from fullround.presentation.cards import refusal_card
 from fullround.presentation.controls import STALE, ChooseToAdjust, Control, key_of, number_in
 from fullround.presentation.reply import (
     MAX_CHOICES,
@@ -64,12 +64,14 @@ def _target(session: Session, combatant_id: int) -> Combatant:
     return present(session, combatant_id)
 
 
-async def open_form(session: Session, menu: ChooseToAdjust, press: Press) -> Reply:
-    target = _target(session, number_in(press.value))
+def _opened(session: Session, combatant_id: int) -> Reply:
+    target = _target(session, combatant_id)
     names = dict.fromkeys(effect.name for effect in target.effects if not effect.ability.hidden)
-    example = f"/encounter edit target:{target.name} field:hp value:12"
-    advice = refusal_card(Refusal("The form did not open. Choose again, or type it.", example))
-    return Reply(private=[advice], form=_form(target, [Choice(n, key_of(n)) for n in names]))
+    return opening(_form(target, [Choice(name, key_of(name)) for name in names]))
+
+
+async def open_form(session: Session, menu: ChooseToAdjust, press: Press) -> Reply:
+    return _opened(session, number_in(press.value))
 
 
 def _number(typed: str, what: str, least: int) -> int:
@@ -92,6 +94,8 @@ def _set(scene: Scene, target_id: int, field: str, total: int) -> None:
 
 
 async def adjust(session: Session, form: Adjust, press: Press) -> Reply | Later:
+    if not press.answers:
+        return _opened(session, form.combatant)
     target, scene = _target(session, form.combatant), session.scene()
     hp, guard, adding, rounds, ending = (
         press.answers.get(name, "").strip() for name in ("hp", "guard", "add", "rounds", "end")
@@ -110,10 +114,6 @@ async def adjust(session: Session, form: Adjust, press: Press) -> Reply | Later:
             raise Refusal(STALE)
         add_effect(scene, target.id, condition(name), length)
     session.command = "encounter edit"
-    reply = await answer_with_turn(session, await session.record(scene))
-    board = board_card(session.viewer, private=True)
-
-    def with_board(done: Reply) -> Reply:
-        return replace(done, private=[board, *(c for c in done.private if c.tone == "warning")])
-
-    return closing(then(reply, with_board))
+    reply = answer_with_turn(session, await session.record(scene))
+    # The screen itself shows what was set.
+    return with_screen(session, then(reply, lambda done: replace(done, private=[])))

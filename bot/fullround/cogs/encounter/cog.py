@@ -2,7 +2,10 @@
 
 from fullround.cogs.encounter import (
     adjust_form,
+    character_forms,
     edits,
+    foes_form,
+    gm_screen,
     gm_seat,
     join_buttons,
     roster,
@@ -27,6 +30,10 @@ COG = Cog(
         gm_seat.Gm: gm_seat.gm,
     },
     buttons={
+        controls.OpenLobby: join_buttons.open_lobby,
+        foes_form.AddFoes: foes_form.open_foes_form,
+        character_forms.Details: character_forms.on_details,
+        gm_screen.ScreenTap: gm_screen.on_screen,
         controls.SetUp: join_buttons.set_up,
         controls.ShowBoard: show.show_board,
         controls.GmView: show.show_gm_view,

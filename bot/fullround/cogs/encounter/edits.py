@@ -216,7 +216,7 @@ async def edit(session: Session, request: Edit) -> Reply | Later:
                 "sheet, `/undo` and use `field:base_hp`."
             )
     lines = [done, *(status_line(c, session.viewer) for c in edited)]
-    return await answer_with_turn(session, entry, lines)
+    return answer_with_turn(session, entry, lines)
 
 
 async def reveal(session: Session, request: Reveal) -> Reply:

@@ -4,18 +4,21 @@ from typing import Annotated
 
 from pydantic import BeforeValidator
 
+from fullround.cogs.encounter.character_forms import character_card, saving, with_card
+from fullround.cogs.encounter.foes_form import AddFoes, foes_form
+from fullround.cogs.encounter.gm_screen import gm_screen
 from fullround.cogs.encounter.numbering import free_name, numbered
-from fullround.cogs.house_rules.cards import choice_card, game_line, with_new_gm
+from fullround.cogs.house_rules.cards import game_line, with_new_gm
 from fullround.cogs.sheets.cards import conversion_line, reading_lines
 from fullround.cogs.sheets.character_choice import ask_which
 from fullround.cogs.sheets.fields import hit_dice, read_threshold, with_field, with_max_hp
 from fullround.cogs.sheets.lookup import known_sheet
+from fullround.cogs.sheets.paste_form import ask_for_paste, asking, carrying
 from fullround.cogs.sheets.saving import updated
 from fullround.cogs.sheets.sheet_request import (
     Attached,
     SheetRequest,
     Statblock,
-    ask_for_paste,
     companions,
     heroes,
     meant_by,
@@ -25,7 +28,7 @@ from fullround.cogs.turns.commands import answer_with_turn
 from fullround.core.names import near, usable_name
 from fullround.core.replies import answer
 from fullround.core.request import Request, Suggest, flag, number, text
-from fullround.core.session import Later, Session
+from fullround.core.session import Later, Session, then
 from fullround.presentation.event_lines import tell
 from fullround.presentation.reply import Reply
 from fullround.presentation.text import escape, listed
@@ -192,17 +195,17 @@ def _explained(scene: Scene, readings: list[ParsedSheet], pasted: bool) -> list[
     return lines
 
 
-def _ask_for_statblock(request: Add | Join, title: str) -> Reply:
+def _carried(request: Add | Join) -> dict[str, object]:
     """A form can carry only the few options that fit in its id."""
     if any(getattr(request, field) is not None for field in _NUMBERS):
         raise Refusal("Those numbers need a name, or a stat block to go with.", request.example)
-    return ask_for_paste(request, title, request.model_dump(exclude_defaults=True))
+    return request.model_dump(exclude_defaults=True)
 
 
 async def add(session: Session, request: Add) -> Reply:
     became_gm = session.claim_gm("add foes")
     if not (request.name or request.has_files_to_read):
-        return _ask_for_statblock(request, "Add a foe")
+        return asking(request, foes_form(AddFoes(carrying(_carried(request)))))
     first = session.encounter.next_id == 1 or became_gm
     readings, scene = await _readings(session, request, "bestiary"), session.scene()
     for sheet in (reading.sheet for reading in readings):
@@ -222,21 +225,20 @@ async def add(session: Session, request: Add) -> Reply:
         in_order = " They keep their numbers, so reveal them in order." * (request.count > 1)
         lines.append(f"Unseen until `/encounter reveal`.{in_order}")
     rules = scene.book.rules
-    if first and rules.chosen:
-        lines.append(f"{game_line(rules)} `/rules show` has the rest.")
+    if first:
+        rest = "the rest" if rules.chosen else "the other games"
+        lines.append(f"{game_line(rules)} `/rules show` has {rest}.")
     reply = answer(session, await session.record(scene), lines)
-    if became_gm:
-        reply.public = with_new_gm(reply.public, session.caller.name)
-    if first and not rules.chosen:
-        reply.private.append(choice_card(rules))
-    return reply
+    if session.encounter.round and session.caller.tapped:
+        reply.private.insert(0, gm_screen(session))
+    return with_new_gm(reply, session) if became_gm else reply
 
 
-async def join(session: Session, request: Join) -> Reply | Later:
+async def join(session: Session, request: Join, from_form: bool = False) -> Reply | Later:
     if not (request.name or request.has_files_to_read):
         saved = await session.journal.saved_sheets.names(session.caller.user, "character")
         if len(saved) != 1:
-            return _ask_for_statblock(request, "Join with a stat block")
+            return ask_for_paste(request, "Join with a stat block", _carried(request))
         request = request.model_copy(update={"name": saved[0]})
     readings, scene = await _readings(session, request, "character"), session.scene()
     if len(readings) > 1:
@@ -255,20 +257,20 @@ async def join(session: Session, request: Join) -> Reply | Later:
         if not session.is_gm:
             free_name(scene, sheet.name)
         roster.join(scene, changed(roster.fresh(scene.book, sheet, 0), owner=user, at=request.at))
-    lines = _explained(scene, readings, request.has_files_to_read)
+    lines = _explained(scene, readings, from_form or request.has_files_to_read)
     if others := [escape(each.sheet.name) for each in companions(readings[0], request.readings)]:
         lines.append(f"It also holds {listed(others, 10)}. Join again with `name:` to bring one.")
     if scene.book.rules.on("threshold") and not here:
         lines.append("Attacks must break your guard before they wound: `/help topic:threshold`.")
-    unset = ["`bab:`"] * (sheet.bab is None)
-    unset += ["`saves:`"] * (not any((sheet.fortitude, sheet.reflex, sheet.will)))
-    if unset:
-        lines.append(f"Your sheet has no {' or '.join(unset)} yet. Join again to add to it.")
-    return await answer_with_turn(session, await session.record(scene), lines)
+    joined = next(c for c in scene.in_order() if c.name == sheet.name and c.owner == user)
+    entry, card = await session.record(scene), character_card(joined, lines)
+    if from_form or request.has_files_to_read:
+        card = await saving(session, card, joined, here.sheet if here else None)
+    return then(answer_with_turn(session, entry, lines), lambda reply: with_card(reply, card))
 
 
 async def remove(session: Session, request: Remove) -> Reply | Later:
     leaving = [session.require_owner(c, "remove them") for c in session.combatants(request.name)]
     scene = session.scene()
     roster.leave(scene, [combatant.id for combatant in leaving])
-    return await answer_with_turn(session, await session.record(scene))
+    return answer_with_turn(session, await session.record(scene))

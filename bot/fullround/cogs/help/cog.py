@@ -10,7 +10,7 @@ from fullround.core.dispatch import run_command
 from fullround.core.names import find
 from fullround.core.request import Press, Request, Suggest, text
 from fullround.core.session import Later, Session, then
-from fullround.presentation.buttons import ADD_FOE, JOIN
+from fullround.presentation.buttons import LOBBY
 from fullround.presentation.controls import Control
 from fullround.presentation.reply import Card, Choice, Menu, Reply
 
@@ -59,7 +59,7 @@ async def show_help(session: Session, request: Help) -> Reply:
     card = Card(
         f"### {TOPICS[topic]}\n{page.strip()}",
         footer=_BLANK_CARDS * first,
-        buttons=(ADD_FOE, JOIN) if first and not session.caller.away else (),
+        buttons=(LOBBY,) if first and not session.caller.away else (),
         menus=(Menu("More help…", MoreHelp(), others),),
         plain=True,
     )

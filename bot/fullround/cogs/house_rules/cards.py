@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
-from fullround.presentation.controls import Control
-from fullround.presentation.reply import Button, Card
+from fullround.core.session import Session
+from fullround.presentation.controls import ChooseGame, Control
+from fullround.presentation.reply import Button, Card, Choice, Menu, Reply
 from fullround.presentation.systems import presenters
 from fullround.presentation.text import bold
 from fullround_rules.model.settings import Rules
@@ -64,20 +65,24 @@ def rules_card(rules: Rules, presets: bool = False) -> Card:
     )
 
 
-def choice_card(rules: Rules) -> Card:
-    now, lines = preset_of(rules), ["### Choose your game"]
-    for preset, name in PRESET_NAMES.items():
-        lines.append(f"\n**{name}**{' (on now)' * (preset == now)}\n{_FEELS[preset]}")
-    footer = "You can switch at any time, even in a fight. /rules show has every setting."
-    return Card("\n".join(lines), "gm", footer, tuple(map(preset_button, PRESET_NAMES)))
-
-
 def new_gm_line(name: str) -> str:
     return f"🎩 {bold(name)} is the GM of this channel"
 
 
-def with_new_gm(cards: list[Card], name: str) -> list[Card]:
-    news = new_gm_line(name)
-    if not cards:
-        return [Card(news)]
-    return [replace(cards[0], text=f"{news}\n{cards[0].text}"), *cards[1:]]
+def game_summary(rules: Rules) -> str:
+    preset = preset_of(rules)
+    return f"**{PRESET_NAMES[preset]}.** {_FEELS[preset]}" if preset else game_line(rules)
+
+
+def game_menu(rules: Rules) -> Menu:
+    now = preset_of(rules)
+    games = (
+        Choice(f"Game: {name}", key, key == now, _FEELS[key]) for key, name in PRESET_NAMES.items()
+    )
+    return Menu("Choose the game…", ChooseGame(), tuple(games))
+
+
+def with_new_gm(reply: Reply, session: Session) -> Reply:
+    """The lobby names its GMs, so only a fight needs a message for that."""
+    news = Card(new_gm_line(session.caller.name), in_post=not session.encounter.round)
+    return replace(reply, public=[news, *reply.public])

@@ -4,6 +4,7 @@ from fullround.cogs.house_rules import commands, manoeuvres
 from fullround.cogs.house_rules.cards import ChoosePreset
 from fullround.core.autocomplete import always
 from fullround.core.cog import Cog
+from fullround.presentation.controls import ChooseGame
 from fullround_rules.systems.a20.techniques import SAMPLES
 
 COG = Cog(
@@ -16,7 +17,7 @@ COG = Cog(
         manoeuvres.Ready: manoeuvres.ready,
         manoeuvres.Use: manoeuvres.use,
     },
-    buttons={ChoosePreset: commands.choose_preset},
+    buttons={ChoosePreset: commands.choose_preset, ChooseGame: commands.choose_game},
     suggestions={
         "manoeuvre": manoeuvres.suggest_known,
         "new manoeuvre": always([sample.name for sample in SAMPLES]),

@@ -12,6 +12,7 @@ from fullround.core.dispatch import run_command
 from fullround.core.replies import answer
 from fullround.core.request import Caller, Press, Request, Upload, flag, number
 from fullround.core.session import Later, Session
+from fullround.presentation.controls import ChooseGame
 from fullround.presentation.reply import File, Reply
 from fullround.presentation.systems.wounds import chart_card
 from fullround.presentation.text import escape, listed
@@ -96,9 +97,7 @@ async def _apply(session: Session, rules: Rules, settings: list[str], notes: lis
     if rescaled or rules.on("threshold") != old.rules.on("threshold"):
         notes += [conversion_line(changed(c.sheet, name=c.name), scene.book) for c in present]
     reply = answer(session, await session.record(scene), notes)
-    if became_gm:
-        reply.public = with_new_gm(reply.public, session.caller.name)
-    return reply
+    return with_new_gm(reply, session) if became_gm else reply
 
 
 async def set_rules(session: Session, request: _SetRules) -> Reply:
@@ -127,6 +126,10 @@ async def choose_preset(session: Session, button: ChoosePreset, _: Press) -> Rep
     if rules.chosen and preset_of(rules) == button.preset:
         raise Refusal("Those are already the rules here.")
     return await run_command(session, "rules set", preset=button.preset)
+
+
+async def choose_game(session: Session, _: ChooseGame, press: Press) -> Reply | Later:
+    return await run_command(session, "rules set", preset=press.value)
 
 
 def _require_server_manager(caller: Caller) -> None:

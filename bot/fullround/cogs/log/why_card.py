@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from fullround.presentation.attack_lines import attack_title
+from fullround.presentation.caveat_lines import caveat_lines
 from fullround.presentation.check_lines import knows_dc, knows_roll
 from fullround.presentation.event_lines import tell
 from fullround.presentation.secrecy import Viewer
@@ -34,6 +35,7 @@ def explain(events: Sequence[ev.Event], viewer: Viewer) -> list[str]:
             lines.append(attack_title(event, viewer))
             for number, roll in enumerate(event.rolls, 1):
                 lines += _roll(roll, f"Roll {number}" if len(event.rolls) > 1 else "Roll", viewer)
+            lines += caveat_lines([event], viewer)
         else:
             lines += [*tell([event], viewer), *(f"› {line}" for line in _workings(event, viewer))]
     return lines

@@ -24,8 +24,8 @@ _CHANNEL = (
 )
 _ME = (
     "This deletes your {characters} and {foes}, "
-    "and takes your name, your `/roll`s, your words in recaps and your readied actions' triggers "
-    "out of the log of {channels}. "
+    "and takes your name, your `/roll`s, your prose, your words in recaps and your readied "
+    "actions' triggers out of the log of {channels}. "
     "You stop being a GM anywhere, so a channel that has no other can be claimed by anyone. "
     "A character of yours at a table passes to its GM, without its epithet and portrait. "
     "Its name, abilities and deeds stay. "

@@ -41,9 +41,8 @@ def sheet_lines(sheet: Sheet, book: Rulebook) -> Iterator[str]:
     levels = f", {sheet.hit_dice} HD" if sheet.hit_dice else ""
     pronouns = f", {sheet.pronouns}" if sheet.pronouns else ""
     aligned = f"{sheet.alignment} " if sheet.alignment else ""
-    yield escape(
-        f"{aligned}{sheet.size} {sheet.creature_type}{kind}{levels}, {sheet.body} body{pronouns}"
-    )
+    body = f", {sheet.body} body" * (book.rules.on("wounds") or book.rules.on("a20"))
+    yield escape(f"{aligned}{sheet.size} {sheet.creature_type}{kind}{levels}{body}{pronouns}")
     if sheet.epithet:
         yield f"**Epithet** {escape(sheet.epithet)}"
     own = book.armour_class(sheet)

@@ -4,13 +4,14 @@ from fullround.cogs.sheets.character_choice import PickCharacter, pick_character
 from fullround.cogs.sheets.commands import COMMANDS
 from fullround.cogs.sheets.fields import SHEET_FIELDS
 from fullround.cogs.sheets.lookup import suggest_characters, suggest_foes, suggest_saved_weapons
+from fullround.cogs.sheets.paste_form import Paste, open_paste_form
 from fullround.core.autocomplete import always
 from fullround.core.cog import Cog
 
 COG = Cog(
     "Sheets",
     commands=COMMANDS,
-    buttons={PickCharacter: pick_character},
+    buttons={PickCharacter: pick_character, Paste: open_paste_form},
     suggestions={
         "character": suggest_characters,
         "foe": suggest_foes,

@@ -11,12 +11,12 @@ from fullround.cogs.sheets.exporting import export_reply, export_sheets
 from fullround.cogs.sheets.fields import SHEET_FIELDS, field_named, with_field
 from fullround.cogs.sheets.importing.report import import_card
 from fullround.cogs.sheets.lookup import ready_made_foe
+from fullround.cogs.sheets.paste_form import ask_for_paste
 from fullround.cogs.sheets.saving import AT_ONCE, check_room, save_imported, save_in_parts
 from fullround.cogs.sheets.sheet_request import (
     Attached,
     SheetRequest,
     Statblock,
-    ask_for_paste,
     heroes,
     meant_by,
     require_name,

@@ -1,6 +1,6 @@
 """Requests that bring sheets as a pasted text or an attached file."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import Annotated, Self
 
@@ -11,14 +11,11 @@ from fullround.cogs.sheets.importing.any_file import (
 from fullround.cogs.sheets.limits import numbered_repeats
 from fullround.core.names import find, matching, usable_name
 from fullround.core.request import Progress, Request, Upload, flag, text
-from fullround.core.session import Command
 from fullround.core.text_files import MAX_FILE_BYTES
 from fullround.core.workers import workers
-from fullround.presentation.controls import STALE, Control
-from fullround.presentation.reply import Card, Form, Reply
 from fullround_rules.errors import Refusal
 from fullround_rules.readers.statblock import ParsedSheet
-from fullround_rules.records import changed, record
+from fullround_rules.records import changed
 
 Statblock = Annotated[str | None, text("A pasted Pathfinder 1e or 3.5 stat block", MAX_FILE_BYTES)]
 Attached = Annotated[
@@ -102,35 +99,3 @@ def require_name(reading: ParsedSheet) -> None:
             "“Name: Brakka”.",
             "name:Brakka",
         )
-
-
-@record
-class Paste(Control):
-    """A form for a stat block, with the command that opened it."""
-
-    tag = "paste"
-    command: str
-    options: str = ""
-    """Such as `count=2,at=10`."""
-
-
-def ask_for_paste(request: Request, title: str, carried: Mapping[str, object]) -> Reply:
-    """A form in Discord. Elsewhere it is a refusal that says what is missing."""
-    advice = f"Give a stat block or a file, or a name with its numbers.\nTry `{request.example}`"
-    options = ",".join(f"{name}={value}" for name, value in carried.items())
-    form = Form(title, Paste(request.command, options))
-    return Reply(private=[Card(advice, "warning")], ok=False, form=form)
-
-
-def pasted_request(
-    form: Paste, commands: Mapping[str, Command], text: str | None, file: Upload | None
-) -> Request:
-    """The command that opened the form, with what was put in it."""
-    command = commands.get(form.command)
-    pairs = [pair.partition("=") for pair in form.options.split(",") if pair]
-    if not (command and issubclass(command.request, SheetRequest) and all(p[1] for p in pairs)):
-        raise Refusal(STALE)
-    if not (text or file):
-        raise Refusal("The form was empty. Paste a stat block, or attach a file.")
-    options: dict[str, object] = {name: value for name, _, value in pairs}
-    return command.request.of(options | {"statblock": text or None, "file": file})

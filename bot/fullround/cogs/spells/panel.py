@@ -6,7 +6,7 @@ from fullround.cogs.spells.cards import power_labels
 from fullround.core.panels import actors
 from fullround.core.session import Session
 from fullround.presentation import panels
-from fullround.presentation.controls import key_of
+from fullround.presentation.controls import Write, key_of
 from fullround.presentation.panels import Panel, hindrance, option_key
 from fullround.presentation.reply import MAX_CHOICES, Button, Card, Choice, Menu
 from fullround.presentation.secrecy import STEPS, coarse
@@ -66,6 +66,8 @@ def power_card(session: Session, panel: Panel, user: Combatant) -> Card:
     menus += panels.actor_menus(panel, [c for c in actors(session) if c.id != user.id])
     basics = panels.freeing_buttons(panel, user, session.encounter)
     basics += panels.waiting_buttons(panel, user, session.encounter)
+    if session.encounter.round and user.owner is not None and len(menus) < 4:
+        basics.append(Button("Write", Write.of(session.encounter)))
     # With four menus one row is left. A target on a button is also in a menu, so it gives way.
     room = (5 if len(menus) >= 4 else 10) - len(basics)
     lines = [title, hindrance(user, session.encounter)]

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import Annotated
 
@@ -18,7 +19,7 @@ from fullround.storage.faults import Fault
 from fullround.storage.history import History, seconds_to_tell
 from fullround.storage.models import Entry
 from fullround_rules.errors import NotAllowed, Refusal
-from fullround_rules.model.events import FightEnded, RoundEnded, TurnBegan
+from fullround_rules.model.events import FightEnded, RoundEnded
 from fullround_rules.records import changed
 
 log = logging.getLogger(__name__)
@@ -88,30 +89,36 @@ async def _fight_story(session: Session, fight: int) -> list[Card]:
     return [Card(one_page(recovery), "story")] if recovery else []
 
 
-def with_recaps(session: Session, entry: Entry, reply: Reply) -> Reply | Later:
-    """Adds the rounds and any fight that an entry ended."""
+async def _add_stories(session: Session, entry: Entry, reply: Reply) -> None:
     events = entry.record.events
-    ended = [e.round for e in events if isinstance(e, RoundEnded | FightEnded)]
+    if (new := await _close_rounds(session, entry, _rounds_ended(entry))) is None:
+        return
+    cards = [told.card for told in new if session.encounter.rules.voice != "off"]
+    if over := any(isinstance(event, FightEnded) for event in events):
+        cards += await _fight_story(session, entry.fight)
+    at = len(reply.public) if over or entry.record.replays else 0
+    reply.public[at:at] = [replace(card, leads_to=entry.record.feed.post) for card in cards]
 
-    async def add_stories() -> None:
-        if (new := await _close_rounds(session, entry, ended)) is None:
-            return
-        if session.encounter.rules.voice != "off":
-            at = 0 if any(isinstance(event, TurnBegan) for event in events) else len(reply.public)
-            reply.public[at:at] = [told.card for told in new]
-        if any(isinstance(event, FightEnded) for event in events):
-            reply.public += await _fight_story(session, entry.fight)
+
+def _rounds_ended(entry: Entry) -> list[int]:
+    return [e.round for e in entry.record.events if isinstance(e, RoundEnded | FightEnded)]
+
+
+def with_recaps(session: Session, entries: Sequence[Entry], reply: Reply) -> Reply | Later:
+    """Adds the rounds and any fight that these entries ended."""
+    closing = [entry for entry in entries if _rounds_ended(entry)]
 
     async def after_the_commit(_: Progress) -> Reply:
         try:
-            await add_stories()
+            for entry in closing:
+                await _add_stories(session, entry, reply)
         except Exception:
             # The turn has passed, and a refusal would have the GM pass it again.
             log.exception("Telling a story failed in channel %s", session.caller.channel)
             reply.private.append(Card(_UNTOLD, "warning"))
         return reply
 
-    return after_the_commit if ended else reply
+    return after_the_commit if closing else reply
 
 
 async def _last_finished(session: Session) -> int:

@@ -1,9 +1,10 @@
 """The commands, buttons and suggestions of the turn order."""
 
 from fullround.cogs.turns import commands
-from fullround.cogs.turns.rest import Rest, take_rest
+from fullround.cogs.turns.prose import write
+from fullround.cogs.turns.rest import Rest, rest_from_card, take_rest
 from fullround.core.cog import Cog
-from fullround.presentation.controls import NextTurn, StartFight
+from fullround.presentation.controls import EndFight, NextTurn, StartFight, TakeRest, Write
 
 COG = Cog(
     "Turns",
@@ -15,5 +16,11 @@ COG = Cog(
         commands.End: commands.end,
         Rest: take_rest,
     },
-    buttons={StartFight: commands.start_from_card, NextTurn: commands.next_from_card},
+    buttons={
+        StartFight: commands.start_from_card,
+        NextTurn: commands.next_from_card,
+        EndFight: commands.end_from_card,
+        TakeRest: rest_from_card,
+        Write: write,
+    },
 )

@@ -1,21 +1,22 @@
 """Starting and ending a fight, and passing the turn."""
 
+from dataclasses import replace
 from typing import Annotated
 
 from fullround.cogs.stories.commands import with_recaps
-from fullround.cogs.turns.turn_card import with_turn
 from fullround.core.buttons import require_turn
 from fullround.core.dispatch import run_command
 from fullround.core.replies import answer
 from fullround.core.request import EnteredDice, Press, Request, Suggest, flag, text
 from fullround.core.session import Later, Session
-from fullround.presentation.controls import NextTurn, StartFight
+from fullround.presentation.board import board_card
+from fullround.presentation.controls import EndFight, NextTurn, StartFight
 from fullround.presentation.reply import Reply
 from fullround.presentation.text import listed
 from fullround.storage.models import Entry
 from fullround_rules.engine.encounter import roster, turns
 from fullround_rules.errors import NotAllowed, Refusal
-from fullround_rules.model.events import FightBegan, Narrated, TurnBegan
+from fullround_rules.model.events import FightBegan, Narrated
 from fullround_rules.model.state import Combatant
 
 Name = Annotated[str | None, text("Who. Default: you, or whoever is up"), Suggest("actor")]
@@ -79,14 +80,11 @@ class End(Request):
     keep: Annotated[bool, flag("The foes stay too")] = False
 
 
-async def answer_with_turn(
+def answer_with_turn(
     session: Session, entry: Entry, private: list[str] | None = None
 ) -> Reply | Later:
-    """A change that may have passed the turn: what it did, any round's recap, then who is up."""
-    events, reply = entry.record.events, answer(session, entry, private)
-    if any(isinstance(event, TurnBegan) for event in events):
-        reply.public = [await with_turn(session, card, entry.number) for card in reply.public]
-    return with_recaps(session, entry, reply)
+    """A change that may have passed the turn, and so ended a round or the fight."""
+    return with_recaps(session, [entry], answer(session, entry, private))
 
 
 async def start(session: Session, request: Start) -> Reply | Later:
@@ -96,7 +94,9 @@ async def start(session: Session, request: Start) -> Reply | Later:
     if request.scene:
         began = next(n for n, event in enumerate(scene.events) if isinstance(event, FightBegan))
         scene.events.insert(began + 1, Narrated("scene", request.scene, session.caller.user))
-    return await answer_with_turn(session, await session.record(scene))
+    entry = await session.record(scene)
+    reply = replace(answer(session, entry), new_board=board_card(session.audience))
+    return with_recaps(session, [entry], reply)
 
 
 async def next_turn(session: Session, request: Next) -> Reply | Later:
@@ -110,7 +110,7 @@ async def next_turn(session: Session, request: Next) -> Reply | Later:
         turns.finish_turn(scene, [c.id for c in acting if session.owns(c)])
     else:
         turns.next_turn(scene)
-    return await answer_with_turn(session, await session.record(scene))
+    return answer_with_turn(session, await session.record(scene))
 
 
 def _waiter(session: Session, name: str | None, waiting: list[Combatant]) -> Combatant:
@@ -123,7 +123,7 @@ async def delay(session: Session, request: Delay) -> Reply | Later:
     waiting = [c for c in session.visible if c.delaying]
     scene = session.scene()
     turns.delay(scene, _waiter(session, request.name, waiting).id)
-    return await answer_with_turn(session, await session.record(scene))
+    return answer_with_turn(session, await session.record(scene))
 
 
 async def ready(session: Session, request: Ready) -> Reply | Later:
@@ -132,7 +132,7 @@ async def ready(session: Session, request: Ready) -> Reply | Later:
     waiter = _waiter(session, request.name, waiting)
     turns.ready(scene, waiter.id, request.trigger)
     secret = ["The players are not told the trigger."] if waiter.foe and request.trigger else None
-    return await answer_with_turn(session, await session.record(scene), secret)
+    return answer_with_turn(session, await session.record(scene), secret)
 
 
 async def end(session: Session, request: End) -> Reply | Later:
@@ -142,7 +142,7 @@ async def end(session: Session, request: End) -> Reply | Later:
     if scene.round or not foes:
         turns.end_fight(scene)
     roster.leave(scene, foes)
-    return await answer_with_turn(session, await session.record(scene))
+    return answer_with_turn(session, await session.record(scene))
 
 
 async def start_from_card(session: Session, button: StartFight, _: Press) -> Reply | Later:
@@ -154,3 +154,9 @@ async def start_from_card(session: Session, button: StartFight, _: Press) -> Rep
 async def next_from_card(session: Session, button: NextTurn, _: Press) -> Reply | Later:
     await require_turn(session, button)
     return await run_command(session, "next")
+
+
+async def end_from_card(session: Session, button: EndFight, _: Press) -> Reply | Later:
+    if not session.encounter.round or session.encounter.fight != button.fight:
+        raise Refusal("That fight has already ended.")
+    return await run_command(session, "encounter end")

@@ -5,10 +5,12 @@ from functools import partial
 from random import Random
 from typing import Annotated
 
+from fullround.core.dispatch import run_command
 from fullround.core.replies import answer
-from fullround.core.request import EnteredDice, Progress, Request, number
+from fullround.core.request import EnteredDice, Press, Progress, Request, number
 from fullround.core.session import Later, Session, finished
 from fullround.core.workers import BRIEF_SECONDS, workers
+from fullround.presentation.controls import TakeRest
 from fullround.presentation.reply import Reply
 from fullround.storage.models import CommandRecord
 from fullround_rules.dice.source import TableDice
@@ -72,4 +74,13 @@ async def _save(session: Session, rested: Encounter, record: CommandRecord) -> R
             return Reply(repeat=True)
         if now.encounter != session.encounter or now.journal.damaged:
             raise NotAllowed("The table changed while I worked that out. Run it again.")
-        return answer(now, await now.push(rested, record))
+        reply = answer(now, await now.push(rested, record))
+        await now.services.with_posts(now, reply)
+        return reply
+
+
+async def rest_from_card(session: Session, button: TakeRest, _: Press) -> Reply | Later:
+    if button.rested != TakeRest.so_far(session.encounter):
+        raise Refusal("Time has passed since that card, so that rest was not taken again.")
+    hours, minutes = divmod(button.minutes, HOUR)
+    return await run_command(session, "rest", hours=hours, minutes=minutes)

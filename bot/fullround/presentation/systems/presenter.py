@@ -22,6 +22,10 @@ class Presenter:
         """Under its AC, for a viewer who knows that."""
         return []
 
+    def lowered_ac(self, combatant: Combatant, viewer: Viewer, book: Rulebook) -> int | None:
+        """An AC that takes the place of its own, now or later."""
+        return None
+
     def sheet_notes(self, sheet: Sheet, book: Rulebook) -> list[str]:
         """What the system makes of a sheet's numbers."""
         return []

@@ -15,7 +15,8 @@ class SingleRollPresenter(Presenter):
         if not (viewer.gm and combatant.foe) or book.rules.on("a20") or combatant.guarded:
             return []
         miss, *hits = bands(book.target_number(combatant, current_ac(book, combatant)))
-        return [f"Miss ≤{miss} · hits {' / '.join(map(str, hits))}".replace("-", "−")]
+        glances = f"Glances from {miss + 1}" if miss > 0 else "Glances on any miss"
+        return [f"{glances} · hits from {' / '.join(map(str, hits))}".replace("-", "−")]
 
     def routine_note(self, routine: Routine) -> str:
         glance = glancing_damage(routine[0])

@@ -40,7 +40,8 @@ class WoundsPresenter(Presenter):
             return ""
         replaced = {chart.name for chart in rules.of(WoundSettings).charts}
         own = ("effects" if wounded else "fumbles") in replaced
-        return "From this table's chart" if own else "From Fullround's own chart"
+        whose = "this table's chart" if own else "Fullround's own chart"
+        return f"Wounds and fumbles are rolled on {whose}"
 
     def rules_lines(self, rules: Rules) -> list[str]:
         names = ", ".join(chart.name for chart in rules.of(WoundSettings).charts)

@@ -183,5 +183,4 @@ def read_block(block: Block) -> ParsedSheet:
         "No base attack bonus is printed.": sheet.bab,
     }
     assumed = [note for note, value in missing.items() if value is None] + block.assumed
-    assumed.append(f"Its body plan is taken as {sheet.body}.")
     return ParsedSheet(sheet, _notes(block.unread), _notes(assumed), named=bool(heading.name))

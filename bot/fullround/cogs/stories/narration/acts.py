@@ -8,7 +8,7 @@ from fullround.cogs.stories.narration.moments import DISABLING, WHOLE, Act, Cond
 from fullround.cogs.stories.narration.outcomes import outcomes_of
 from fullround.cogs.stories.narration.rounds import HIDDEN, Command, Round
 from fullround.cogs.stories.narration.table_words import lines_spoken
-from fullround.presentation.cards import killing_blow
+from fullround.presentation.results import killing_blow
 from fullround_rules.model import events as ev
 from fullround_rules.model.events import Who
 from fullround_rules.records import changed

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from fullround.cogs.stories.narration.lexicon import lexicon
 from fullround.cogs.stories.narration.names import given_pronouns
 from fullround.cogs.stories.narration.retelling import retold
-from fullround.presentation.cards import killing_blow
+from fullround.presentation.results import killing_blow
 from fullround.presentation.text import escape
 from fullround_rules.model import events as ev
 from fullround_rules.model.events import Event, Who

@@ -16,8 +16,8 @@ _LOOK_BACK = 80
 _MOST_BYTES = 80_000
 
 
-async def events_since_last_turn(session: Session, c: Combatant, told: int | None) -> list[Event]:
-    """Oldest first."""
+async def events_since_last_turn(session: Session, c: Combatant, turn_began: int) -> list[Event]:
+    """Oldest first, up to the entry that began this turn, since the card tells the rest."""
     stored, this_round = await session.journal.latest(_LOOK_BACK), session.encounter.round
     sizes = accumulate(len(each.body) for each in stored)
     recent = compress(stored, (size <= _MOST_BYTES for size in sizes))
@@ -31,7 +31,7 @@ async def events_since_last_turn(session: Session, c: Combatant, told: int | Non
                 if event.round < this_round and any(who.id == c.id for who in event.acting):
                     return found[::-1]
                 found, turn = found + turn, []
-            elif entry.number != told:
+            elif entry.number < turn_began:
                 turn.append(event)
     return (found + turn)[::-1]
 
@@ -47,34 +47,41 @@ def news_for(c: Combatant, events: Sequence[ev.Event], viewer: Viewer) -> list[s
         if blow.target.id == c.id and viewer.sees(blow.target)
     ]
     others = dict.fromkeys(filter(None, (_phrase(event, c, viewer) for event in own)))
-    return [*_harm(blows, own, viewer), *others, *_falls(seen, c, viewer)]
+    return [*_harm(c, blows, own, viewer), *others, *_falls(seen, c, viewer)]
 
 
-def _harm(blows: list[tuple[str, ev.Blow]], own: list[ev.Event], viewer: Viewer) -> Iterator[str]:
-    dealt: Counter[str] = Counter()
-    for name, blow in blows:
-        dealt[name] += blow.harm.dealt if blow.harm else 0
+def _harm(
+    c: Combatant, blows: list[tuple[str, ev.Blow]], own: list[ev.Event], viewer: Viewer
+) -> Iterator[str]:
     damaged = [e for e in own if isinstance(e, ev.Damaged) and e.cause != "dying"]
-    for event in damaged:
-        dealt[viewer.name(event.source) if event.source else ""] += event.harm.dealt
-    for name, amount in dealt.most_common():
-        if amount:
-            yield f"**{amount}** damage" + f" from {name}" * bool(name)
-    wearing = list(dict.fromkeys(name for name, blow in blows if blow.eroded))
+    harms = [(name, blow.harm) for name, blow in blows if blow.harm]
+    harms += [(viewer.name(e.source) if e.source else "", e.harm) for e in damaged]
+    lost: Counter[str] = Counter()
+    for name, harm in harms:
+        lost[name] += harm.dealt - harm.to_threshold
+    split = {name for name, harm in harms if harm.to_threshold}
+    for name, amount in (+lost).most_common():
+        # What got past a hidden guard would tell how much of it was left.
+        secret = name in split and not viewer.knows(ev.Who.of(c), "threshold")
+        yield ("damage" if secret else f"**{amount}** damage") + f" from {name}" * bool(name)
+    wearing = [name for name, blow in blows if blow.eroded]
+    wearing = list(dict.fromkeys([*wearing, *(name for name, h in harms if h.to_threshold)]))
     if any(blow.broke_guard for _, blow in blows) or any(e.broke_guard for e in damaged):
         yield "guard broken"
     elif wearing:
-        yield f"guard worn by {listed(wearing, 3)}"
+        by = listed(list(filter(None, wearing)), 3)
+        yield "guard worn" + f" by {by}" * bool(by)
     attackers = dict.fromkeys(name for name, _ in blows)
-    if harmless := [name for name in attackers if not dealt[name] and name not in wearing]:
+    if harmless := [name for name in attackers if not lost[name] and name not in wearing]:
         yield f"no damage from {listed(harmless, 3)}"
 
 
 def _phrase(event: ev.Event, c: Combatant, viewer: Viewer) -> str | None:
-    if isinstance(event, ev.Healed) and event.cause == "healing":
+    if isinstance(event, ev.Healed) and event.cause == "healing" and event.restored:
         other = event.source and event.source.id != c.id
         by = f" from {viewer.name(event.source)}" if event.source and other else ""
-        return f"**{event.amount}** healing{by}"
+        amount = f"**{event.restored}** " * viewer.knows(event.target, "hp")
+        return f"{amount}healing{by}"
     if isinstance(event, ev.ScoreChanged) and event.amount > 0:
         return f"{event.amount} {event.score[:3].title()} {'drain' if event.drain else 'damage'}"
     if isinstance(event, ev.Wounded):

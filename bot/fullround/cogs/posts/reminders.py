@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
-from fullround.cogs.turns.turn_card import with_turn
+from fullround.cogs.posts.drawing import current_post
+from fullround.cogs.posts.turn_prompt import mentioning, users_up
 from fullround.core.session import Session
-from fullround.presentation.reply import Card
-from fullround.presentation.text import bold, counted, listed
+from fullround.presentation.reply import Post
+from fullround.presentation.text import counted
 from fullround.storage.models import Channel
 from fullround_rules.model.state import Encounter
 
@@ -34,11 +35,12 @@ async def schedule_reminder(session: Session, before: Channel, now: int) -> None
             await reminders.postpone(due)
 
 
-async def reminder(session: Session) -> Card | None:
+async def reminder(session: Session) -> Post | None:
+    """The turn's post, to be sent again with a mention of those who are not done."""
     encounter = session.encounter
-    if _turn(encounter) is None:
+    post = await current_post(session) if _turn(encounter) else None
+    if post is None or post.card is None:
         return None
-    up = listed([bold(c.name) for c in encounter.acting if not c.unseen], 6) or "the GM"
-    card = await with_turn(session, Card(f"⏰ Round {encounter.round} · {up}", "turn"), None)
-    wait = counted(encounter.rules.remind_hours, "hour")
-    return replace(card, notice=f"Still your turn, after {wait}") if card.pings else None
+    users, wait = users_up(session), counted(encounter.rules.remind_hours, "hour")
+    notice = mentioning(users, f"⏰ Still your turn, after {wait}")
+    return replace(post, card=replace(post.card, pings=users, notice=notice)) if users else None

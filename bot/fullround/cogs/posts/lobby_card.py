@@ -1,0 +1,54 @@
+"""The card between fights: the game, who is in, and the rest that they may need."""
+
+from collections.abc import Sequence
+
+from fullround.cogs.house_rules.cards import game_menu, game_summary
+from fullround.core.session import Session
+from fullround.presentation import controls
+from fullround.presentation.buttons import ADD_FOES, JOIN, start_button
+from fullround.presentation.reply import Button, Card
+from fullround.presentation.text import bold, counted, escape, listed, one_page
+from fullround_rules.model.state import Combatant, Encounter
+from fullround_rules.model.timing import NIGHT
+from fullround_rules.systems.threshold import minutes_to_recover
+
+
+async def lobby_card(session: Session, news: Sequence[str]) -> Card:
+    """`news` tells the last change, where the list of names does not."""
+    encounter = session.encounter
+    seen = [c for c in encounter.combatants if not c.unseen]
+    party, foes = ([c for c in seen if c.foe == foe] for foe in (False, True))
+    gms = [bold(name) for gm in session.gms if (name := await session.journal.name_of(gm))]
+    lines = ["### Setting up a fight", game_summary(encounter.rules), ""]
+    lines += [f"🎩 GM: {listed(gms)}"] if gms else []
+    lines.append(f"🧭 Party: {_names(party) or 'nobody yet. Players, tap Join'}")
+    whoever = "" if session.gms else " Whoever adds the first is the GM"
+    lines.append(f"👹 Foes: {_names(foes) or 'none yet.' + whoever}")
+    tired = [escape(c.name) for c in party if minutes_to_recover(c, encounter.rules)]
+    lines += [f"🛡️ Guard still worn: {listed(tired, 6)}"] if tired else []
+    lines += ["", *news] if news else []
+    buttons = (JOIN, ADD_FOES, start_button(encounter), *rest_buttons(encounter)[: bool(tired)])
+    return Card(one_page(lines), "turn", "", buttons, (game_menu(encounter.rules),))
+
+
+def _names(side: Sequence[Combatant]) -> str:
+    """Numbered copies are counted."""
+    alike: dict[str, list[str]] = {}
+    for c in side:
+        stem, _, number = c.name.rpartition(" ")
+        alike.setdefault(stem if stem and number.isdigit() else c.name, []).append(c.name)
+    names = [
+        f"{bold(stem)} ×{len(each)}" if each[1:] else bold(each[0]) for stem, each in alike.items()
+    ]
+    return listed(names, 20)
+
+
+def rest_buttons(encounter: Encounter) -> list[Button]:
+    """Long enough for every guard, if any is worn, and a night."""
+    party = [c for c in encounter.combatants if not (c.foe or c.unseen) and c.life != "dead"]
+    rested = controls.TakeRest.so_far(encounter)
+    short = max((minutes_to_recover(c, encounter.rules) for c in party), default=0)
+    lengths = {short: counted(short, "minute")} if 0 < short < NIGHT else {}
+    if any(c.rested < NIGHT for c in party):
+        lengths[NIGHT] = "8 hours"
+    return [Button(f"Rest {words}", controls.TakeRest(n, rested)) for n, words in lengths.items()]
