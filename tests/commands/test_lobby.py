@@ -55,6 +55,8 @@ async def test_a_character_is_completed_by_taps_and_saved_for_the_next_table(gam
     assert "Still to give: saves, touch AC and base attack bonus" in card.private
     await fill(game, card, "Saves and initiative", saves="+3/+9/+2", init="4", touch="15", bab="5")
     await fill(game, card, "Attacks and feats", sneak="4d6", feats="Dodge")
+    await game.choose(card, "Pronouns", "she/her", user="ana")
+    assert game["Pip"].sheet.pronouns == "she/her"
     done = await fill(
         game, card, "Spells", spells="3rd: fireball (2, DC 17)\n1st: shield", level="7"
     )

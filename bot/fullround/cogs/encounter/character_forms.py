@@ -7,13 +7,23 @@ from typing import Literal
 from fullround.cogs.sheets.cards import conversion_line, sheet_lines
 from fullround.cogs.sheets.fields import whole, with_field
 from fullround.cogs.sheets.saving import MAX_SAVED, save_imported
+from fullround.core.buttons import closing
 from fullround.core.forms import opening
 from fullround.core.panels import own
 from fullround.core.replies import answer
 from fullround.core.request import Press
 from fullround.core.session import Later, Session
 from fullround.presentation.controls import Control, key_of
-from fullround.presentation.reply import MAX_CHOICES, Button, Card, Choice, Form, Question, Reply
+from fullround.presentation.reply import (
+    MAX_CHOICES,
+    Button,
+    Card,
+    Choice,
+    Form,
+    Menu,
+    Question,
+    Reply,
+)
 from fullround.presentation.text import listed, one_page, shortened
 from fullround.storage.codec import Damaged, StoredSheet
 from fullround_rules.engine.encounter.roster import with_sheet
@@ -32,6 +42,7 @@ ATTACKS_QUESTION = Question(
     "longsword +9 (1d8+4/19-20)\nlongbow +7 (1d8/x3)",
     longest=2_000,
 )
+_PRONOUNS = ("she/her", "he/him", "they/them", "it/its")
 Part = Literal["defences", "attacks", "spells"]
 _PARTS: dict[Part, str] = {
     "defences": "Saves and initiative",
@@ -44,7 +55,7 @@ _PARTS: dict[Part, str] = {
 class Details(Control):
     tag = "details"
     combatant: int
-    part: Literal["show", "save", "defences", "attacks", "spells"]
+    part: Literal["show", "save", "pronouns", "defences", "attacks", "spells"]
 
 
 def as_routines(typed: str) -> str:
@@ -57,7 +68,9 @@ def character_card(c: Combatant, lines: list[str]) -> Card:
     missing += ["base attack bonus"] * (c.sheet.bab is None)
     gaps = [f"Still to give: {listed(missing)}. You can play without."] if missing else []
     buttons = tuple(Button(label, Details(c.id, part)) for part, label in _PARTS.items())
-    return Card(one_page([*gaps, *lines]), "gm", buttons=buttons)
+    pronouns = tuple(Choice(each, each, each == c.sheet.pronouns) for each in _PRONOUNS)
+    menu = Menu("Pronouns, for the story…", Details(c.id, "pronouns"), pronouns)
+    return Card(one_page([*gaps, *lines]), "gm", buttons=buttons, menus=(menu,))
 
 
 def with_card(reply: Reply, card: Card) -> Reply:
@@ -181,16 +194,19 @@ async def on_details(session: Session, control: Details, press: Press) -> Reply 
         )
         card = replace(_whole_sheet(session, c), footer="Saved for next time, in every server.")
         return Reply(private=[card], replaces=True)
-    if not press.answers:
+    if part == "pronouns":
+        sheet = with_field(c.sheet, "pronouns", press.value)
+    elif press.answers:
+        sheet = _completed(c.sheet, part, press.answers)
+    else:
         return opening(
             Form(f"{c.name}: {_PARTS[part].lower()}", control, _questions(c.sheet, part))
         )
-    sheet = _completed(c.sheet, part, press.answers)
     if sheet == c.sheet:
-        return Reply(private=[_whole_sheet(session, c)])
+        return Reply(private=[_whole_sheet(session, c)], replaces=True)
     scene, session.command = session.scene(), "encounter edit"
     edited = scene.put(with_sheet(scene.book, c, sheet))
     scene.emit(Edited(Who.of(c), "sheet"))
     reply = answer(session, await session.record(scene))
     card = await saving(session, _whole_sheet(session, edited), edited, c.sheet)
-    return with_card(reply, card)
+    return closing(with_card(reply, card))

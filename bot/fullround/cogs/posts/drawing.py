@@ -1,6 +1,6 @@
 """Drawing each post that a command has changed, from the entries that it tells."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from fullround.cogs.posts.lobby_card import lobby_card, rest_buttons
@@ -92,7 +92,8 @@ async def _card(
         return await lobby_card(session, _lobby_news(live, viewer)) if between else None
 
     events = [event for entry in live for event in entry.record.events]
-    parts = _told(entries if kind == "turn" else live, viewer, is_open=bool(prompt))
+    told = {entry.number: tell(entry.record.events, viewer) for entry in entries}
+    parts = _paragraphs(entries if kind == "turn" else live, told, viewer, is_open=bool(prompt))
     unseen_turn = all(c.unseen for c in viewer.encounter.acting)
     # An unseen foe's turn adds nothing to the message of the foe before it.
     closing = prompt.text if prompt and not (parts and unseen_turn and _ran_on(live)) else ""
@@ -103,7 +104,7 @@ async def _card(
 
     buttons = list(prompt.buttons) if prompt else []
     buttons += [*rest_buttons(viewer.encounter), replace(LOBBY, label="Next fight")] * between
-    results = [e for e in live if is_result(e.record.events) and tell(e.record.events, viewer)]
+    results = [e for e in live if told[e.number] and is_result(e.record.events)]
     if results:
         buttons = _with_result_buttons(buttons, results, number, feed)
     acts = [event for entry in results for event in entry.record.events]
@@ -133,7 +134,9 @@ def _round_of(entry: Entry) -> int:
     return began[-1] if began else entry.round
 
 
-def _told(entries: Sequence[Entry], viewer: Viewer, is_open: bool) -> list[str]:
+def _paragraphs(
+    entries: Sequence[Entry], told: Mapping[int, list[str]], viewer: Viewer, is_open: bool
+) -> list[str]:
     """A paragraph for each entry. A turn is named only if it passed with nothing done."""
     parts, idle = [], ""
     for entry in entries:
@@ -144,7 +147,7 @@ def _told(entries: Sequence[Entry], viewer: Viewer, is_open: bool) -> list[str]:
             idle = f"{listed(names, 6)}: turn over" if names else ""
         elif actors_in(events):
             idle = ""
-        lines = [line for line in tell(events, viewer) if not line.startswith(TURN_MARK)]
+        lines = [line for line in told[entry.number] if not line.startswith(TURN_MARK)]
         parts.append("\n".join(lines) or entry.record.note)
     return [part for part in (*parts, "" if is_open else idle) if part]
 
