@@ -81,6 +81,7 @@ async def test_a_blocks_one_post_says_who_is_done_and_mentions_the_rest(party):
     assert [post.number for post in said.reply.posts] == [started.reply.entry]
     assert said.post.text.endswith("**Brakka**\n✅ Done: Pip")
     assert said.post.notice.count("<@") == 1
+    assert not said.reply.private
 
 
 async def test_a_fix_leaves_those_who_are_done_as_they_were(party):

@@ -110,8 +110,8 @@ class _Journal:
     async def entry(self, number):
         return self._entries[number - 1].decoded() if 0 < number <= len(self._entries) else None
 
-    async def latest(self, most):
-        return list(self._entries[::-1][:most])
+    async def latest(self, most, up_to=None):
+        return list(self._entries[:up_to][::-1][:most])
 
     async def since(self, first, most):
         return list(self._entries[first - 1 :][:most])

@@ -59,7 +59,8 @@ _CHANNEL = (
 _SET_CHANNEL = update(channels).where(_here(channels))
 _ENTRIES = select(*(entries.c[name] for name in StoredEntry._fields)).where(_here(entries))
 _ENTRY = _ENTRIES.where(entries.c.number == bindparam("which"))
-_LATEST = _ENTRIES.order_by(entries.c.number.desc()).limit(bindparam("most"))
+_LATEST = _ENTRIES.where(entries.c.number <= bindparam("last")).order_by(entries.c.number.desc())
+_LATEST = _LATEST.limit(bindparam("most"))
 _SINCE = _ENTRIES.where(entries.c.number >= bindparam("first")).order_by(entries.c.number)
 _SINCE = _SINCE.limit(bindparam("most"))
 _SET_ENTRY = update(entries).where(_here(entries), entries.c.number == bindparam("which"))
@@ -159,9 +160,9 @@ class Journal:
         found = await self._entries(_ENTRY, which=min(number, _LARGEST_INTEGER))
         return found[0].decoded() if found else None
 
-    async def latest(self, most: int) -> list[StoredEntry]:
+    async def latest(self, most: int, up_to: int = _LARGEST_INTEGER) -> list[StoredEntry]:
         """Newest first, whatever their status."""
-        return await self._entries(_LATEST, most=most)
+        return await self._entries(_LATEST, most=most, last=up_to)
 
     async def since(self, first: int, most: int) -> list[StoredEntry]:
         """From that entry on, oldest first, whatever their status."""
@@ -169,7 +170,8 @@ class Journal:
 
     async def name_of(self, user: int) -> str | None:
         """The user's name when they last did something here."""
-        found = await self._entries(_LATEST.where(entries.c.user_id == user), most=1)
+        theirs = _LATEST.where(entries.c.user_id == user)
+        found = await self._entries(theirs, most=1, last=_LARGEST_INTEGER)
         return found[0].decoded().record.user_name if found else None
 
     async def history(self, fight: int, first: int = 0, last: int | None = None) -> History:

@@ -18,7 +18,8 @@ _MOST_BYTES = 80_000
 
 async def events_since_last_turn(session: Session, c: Combatant, turn_began: int) -> list[Event]:
     """Oldest first, up to the entry that began this turn, since the card tells the rest."""
-    stored, this_round = await session.journal.latest(_LOOK_BACK), session.encounter.round
+    stored = await session.journal.latest(_LOOK_BACK, up_to=turn_began)
+    this_round = session.encounter.round
     sizes = accumulate(len(each.body) for each in stored)
     recent = compress(stored, (size <= _MOST_BYTES for size in sizes))
     found: list[Event] = []

@@ -11,8 +11,8 @@ from fullround.core.request import EnteredDice, Press, Request, Suggest, flag, t
 from fullround.core.session import Later, Session
 from fullround.presentation.board import board_card
 from fullround.presentation.controls import EndFight, NextTurn, StartFight
-from fullround.presentation.reply import Reply
-from fullround.presentation.text import listed
+from fullround.presentation.reply import Card, Reply
+from fullround.presentation.text import bold, listed
 from fullround.storage.models import Entry
 from fullround_rules.engine.encounter import roster, turns
 from fullround_rules.errors import NotAllowed, Refusal
@@ -106,11 +106,16 @@ async def next_turn(session: Session, request: Next) -> Reply | Later:
         are = "are" if whose[1:] else "is"
         raise NotAllowed(f"It is not your turn: {listed(whose, 4)} {are} up.")
     scene = session.scene(request.dice)
+    done = [c for c in acting if session.owns(c)]
     if session.encounter.also and not session.is_gm:
-        turns.finish_turn(scene, [c.id for c in acting if session.owns(c)])
+        turns.finish_turn(scene, [c.id for c in done])
     else:
         turns.next_turn(scene)
-    return answer_with_turn(session, await session.record(scene))
+    entry = await session.record(scene)
+    if entry.record.events:
+        return answer_with_turn(session, entry)
+    news = Card(f"✅ Done: {listed([bold(c.name) for c in done])}", in_post=True)
+    return Reply([news], entry=entry.number, board="refresh")
 
 
 def _waiter(session: Session, name: str | None, waiting: list[Combatant]) -> Combatant:
