@@ -22,7 +22,7 @@ from fullround_rules.readers.statblock import ParsedSheet
 
 # What a stat block can tell. A sheet's other fields are set at the table.
 _JSON_FIELDS = (
-    *("name", "ac", "touch", "flat_footed", "hp", "hit_dice", "bab", "init", "size"),
+    *("name", "ac", "touch", "flat_footed", "hp", "hit_dice", "bab", "init", "size", "classes"),
     *("creature_type", "subtypes", "body", "speed", "abilities", "armour"),
     *("fortitude", "reflex", "will", "cmb", "cmd", "grapple", "concentration"),
     *("resistances", "immunities", "vulnerabilities", "regeneration", "regeneration_stopped_by"),
@@ -116,6 +116,7 @@ def _rows(sheet: Sheet) -> Iterator[tuple[str, str]]:
     listed = _signed(parts | {"max_dex": None})
     totals = f"{sheet.ac}, touch {sheet.touch}, flat-footed {sheet.flat_footed}"
     yield "AC", f"{totals} ({listed})" if listed else totals
+    yield "Classes", "/".join(map(str, sheet.classes))
     yield "HP", f"{sheet.hp} ({sheet.hit_dice} HD)" if sheet.hit_dice else str(sheet.hp)
     yield "Saves", _signed({"Fort": sheet.fortitude, "Ref": sheet.reflex, "Will": sheet.will})
     yield "DR", ", ".join(map(str, sheet.dr))

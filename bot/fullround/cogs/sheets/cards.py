@@ -43,6 +43,8 @@ def sheet_lines(sheet: Sheet, book: Rulebook) -> Iterator[str]:
     aligned = f"{sheet.alignment} " if sheet.alignment else ""
     body = f", {sheet.body} body" * (book.rules.on("wounds") or book.rules.on("a20"))
     yield escape(f"{aligned}{sheet.size} {sheet.creature_type}{kind}{levels}{body}{pronouns}")
+    if sheet.classes:
+        yield f"**Classes** {shortened(escape('/'.join(map(str, sheet.classes))), 200)}"
     if sheet.epithet:
         yield f"**Epithet** {escape(sheet.epithet)}"
     own = book.armour_class(sheet)

@@ -27,6 +27,7 @@ from fullround_rules.model.settings import Rules
 from fullround_rules.model.syntax.defences import parse_dr, parse_resistances
 from fullround_rules.model.syntax.modifiers import read_modifier
 from fullround_rules.readers.attack_line import parse_attacks
+from fullround_rules.readers.class_levels import parse_classes, with_classes
 from fullround_rules.readers.statblock import (
     parse_alignment,
     parse_skills,
@@ -60,6 +61,7 @@ ALIASES = {
     "fort": "fortitude",
     "ref": "reflex",
     "vs": "versus",
+    "class": "classes",
 }
 _NOTHING = ("none", "-", "—", "auto")
 
@@ -128,6 +130,11 @@ def _spells(sheet: Sheet, typed: str) -> Sheet:
         return tuple(changed(each, caster_level=each.caster_level or level) for each in spells)
 
     return changed(sheet, spells=edited(sheet.spells, typed, read, attrgetter("name")))
+
+
+def _classes(sheet: Sheet, typed: str) -> Sheet:
+    classes = edited(sheet.classes, typed, _or_none(parse_classes), attrgetter("name"))
+    return with_classes(sheet, classes)
 
 
 def _bonus_name(bonus: Modifier) -> str:
@@ -302,6 +309,7 @@ SHEET_FIELDS: dict[str, Setter] = {
     "spells": _spells,
     "specials": _editable("specials", parse_specials),
     "epithet": _plain("epithet", _epithet),
+    "classes": _classes,
 }
 
 

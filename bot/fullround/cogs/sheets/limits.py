@@ -79,6 +79,8 @@ def _faults(sheet: Sheet) -> Iterator[str]:
             yield f"{name} must be at least 1"
     if (sheet.pool or 0) < 0 or sheet.regeneration < 0 or sheet.fast_healing < 0:
         yield "its threshold, regeneration and fast healing can't be negative"
+    if any(not 1 <= each.level <= 99 for each in sheet.classes):
+        yield "a class's level must be from 1 to 99"
     if len(sheet.routines) > MAX_ROUTINES:
         yield f"it has more than {MAX_ROUTINES} attack routines"
     for routine in (*sheet.routines, *((weapon.base,) for weapon in sheet.weapons)):

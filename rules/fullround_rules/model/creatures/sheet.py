@@ -3,6 +3,7 @@
 from typing import Literal
 
 from fullround_rules.model.creatures.attack import AttackProfile, Routine
+from fullround_rules.model.creatures.classes import ClassLevel
 from fullround_rules.model.creatures.printed_abilities import Action, KnownSpell, Skill, Special
 from fullround_rules.model.modifier import Modifier, Score
 from fullround_rules.records import record
@@ -226,6 +227,11 @@ class Sheet:
     """Spells that the block's tactics cast first, and that its totals do not hold."""
     assumed: tuple[str, ...] = ()
     """Which of `touch`, `flat_footed` and the three saves were never given."""
+    classes: tuple[ClassLevel, ...] = ()
+
+    def level_in(self, *names: str) -> int:
+        """The highest level in any of these classes, or 0."""
+        return max((each.level for each in self.classes if each.name in names), default=0)
 
     def has_feat(self, feat: str) -> bool:
         return feat in self.feats

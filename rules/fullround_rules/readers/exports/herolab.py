@@ -11,6 +11,7 @@ from fullround_rules.model.creatures.printed_abilities import MAX_SPECIALS
 from fullround_rules.model.creatures.sheet import CREATURE_TYPES
 from fullround_rules.model.creatures.weapons import weapon_named
 from fullround_rules.model.modifier import SCORES
+from fullround_rules.readers.class_levels import read_classes, with_classes
 from fullround_rules.readers.exports import labelled
 from fullround_rules.readers.exports.herolab_powers import (
     defences_line,
@@ -77,6 +78,8 @@ def read_character(character: Element, statblock: str = "") -> ParsedSheet:
             default=next((s.bonus for s in skills if s.name == "concentration"), None),
         ),
     )
+    levels = (f"{c.get('name')} {c.get('level')}" for c in character.iterfind("classes/class"))
+    sheet = with_classes(sheet, read_classes("/".join(levels)))
     names = "; ".join(special_names(character, "attack", "otherspecials"))
     level = labelled.number_in(_value(character, "classes/class[@name='Barbarian']", "level"))
     return with_rage(with_riders(changed(reading, sheet=sheet), names), level or 0)

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator, Mapping
 
 from fullround_rules.errors import Refusal
+from fullround_rules.model.creatures.classes import ClassLevel
 from fullround_rules.model.creatures.printed_abilities import MAX_SPELLS, KnownSpell
+from fullround_rules.readers.class_levels import read_classes, with_classes
 from fullround_rules.readers.exports import labelled
 from fullround_rules.readers.exports.labelled import number_in
 from fullround_rules.readers.exports.weapon_list import ListedWeapon, routines_of
@@ -63,7 +65,16 @@ def read_mythweavers(document: Mapping[str, object]) -> ParsedSheet:
     block.routines = routines_of(_weapons(values, block.unread), block.unread)
     spells = _spells(values, block.assumed)
     reading = read_block(block)
-    return changed(reading, sheet=changed(reading.sheet, spells=spells))
+    sheet = with_classes(changed(reading.sheet, spells=spells), _classes(values))
+    return changed(reading, sheet=sheet)
+
+
+def _classes(values: _Values) -> tuple[ClassLevel, ...]:
+    """The levels may be beside the classes, or in a box of their own and in the same order."""
+    names, levels = values["Class"].split("/"), values["Level"].split("/")
+    paired = (f"{name.strip()} {level.strip()}" for name, level in zip(names, levels, strict=False))
+    in_step = len(names) == len(levels) and "|" not in values["Class"]
+    return read_classes(values["Class"]) or read_classes("/".join(paired) * in_step)
 
 
 def _fields(values: _Values) -> dict[str, str]:

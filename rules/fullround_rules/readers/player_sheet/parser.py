@@ -6,6 +6,7 @@ from collections.abc import Callable
 from fullround_rules.model.creatures.printed_abilities import MAX_SPELLS, KnownSpell
 from fullround_rules.model.creatures.sheet import SIZES
 from fullround_rules.model.creatures.weapons import is_known
+from fullround_rules.readers.class_levels import only_class, read_classes, with_classes
 from fullround_rules.readers.exports.weapon_list import ListedWeapon, routines_of
 from fullround_rules.readers.player_sheet import names
 from fullround_rules.readers.player_sheet.cleanup import (
@@ -64,6 +65,10 @@ def read_text(text: str, so_far: Callable[[int], None] | None = None) -> tuple[P
     _add_from_elsewhere(block, tidy, status)
     reading = _with_weapons(block, block.text if companions else body, weapons, unread)
     sheet = changed(reading.sheet, spells=(*reading.sheet.spells, *spells)[:MAX_SPELLS])
+    opening = tidy.partition(COMPANION_MARK)[0][:2000].split("\n")
+    stated = map(read_classes, list(filter(None, opening))[:_OPENING_LINES])
+    classes = sheet.classes or next(filter(None, stated), only_class(opening, sheet.hit_dice))
+    sheet = with_classes(sheet, classes)
     readings = [changed(reading, sheet=sheet, named=named)]
     if len(own) > 1:
         readings[0] = with_notes(readings[0], ["It holds more than one AC: the first is used"])

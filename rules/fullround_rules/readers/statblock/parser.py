@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 from fullround_rules.errors import Refusal
 from fullround_rules.model.creatures.sheet import Sheet
+from fullround_rules.readers.class_levels import read_classes, with_classes
 from fullround_rules.readers.statblock import numbers
 from fullround_rules.readers.statblock.alignment import read_alignment
 from fullround_rules.readers.statblock.armour import missing_acs, read_ac_scores, read_armour
@@ -20,7 +21,7 @@ from fullround_rules.readers.statblock.feats import read_feats, read_versus
 from fullround_rules.readers.statblock.gear import read_worn
 from fullround_rules.readers.statblock.layout.blocks import Block, find_blocks
 from fullround_rules.readers.statblock.layout.columns import split_columns
-from fullround_rules.readers.statblock.layout.heading import read_class, read_heading
+from fullround_rules.readers.statblock.layout.heading import read_heading
 from fullround_rules.readers.statblock.offence import read_routines
 from fullround_rules.readers.statblock.other_games import other_game
 from fullround_rules.readers.statblock.situational import with_situational
@@ -144,7 +145,6 @@ def read_block(block: Block) -> ParsedSheet:
         size=heading.size or "Medium",
         creature_type=heading.creature_type or "humanoid",
         subtypes=heading.subtypes,
-        character_class=read_class(block.heading),
         speed=numbers.speed(block),
         abilities=abilities,
         fortitude=fortitude,
@@ -166,6 +166,7 @@ def read_block(block: Block) -> ParsedSheet:
         **defence._asdict(),
         **read_qualities(block)._asdict(),
     )
+    sheet = with_classes(sheet, read_classes(block.heading))
     before = len(block.unread)
     sheet = changed(sheet, routines=read_routines(block, sheet))
     unread_attacks = block.unread[before:]

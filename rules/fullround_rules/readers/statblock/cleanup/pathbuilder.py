@@ -38,4 +38,4 @@ def _rewritten(kind: re.Match[str], block: str) -> str:
     block = re.sub(r"(?im)^hp \d{1,5}(?= *$)", rf"\g<0> ({levels} HD)", block, count=1)
     for pattern, replacement in _REWRITES:
         block = pattern.sub(replacement, block)
-    return f"{alignment_in(kind[1].strip()) or ''} {kind[2]} humanoid\n{block}"
+    return f"{alignment_in(kind[1].strip()) or ''} {kind[2]} humanoid, {kind[3]}\n{block}"

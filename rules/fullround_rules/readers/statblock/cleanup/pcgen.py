@@ -30,6 +30,7 @@ def _rewritten(sheet: str) -> str:
     # A feat's description is indented under its name.
     names = re.findall(r"(?m)^[A-Z].*", feats[1]) if feats else []
     lines = [
+        re.sub(r"(?<=[a-z])(?=\d)", " ", values.get("Classes", "")),
         values.get("Name", ""),
         init,
         f"AC {armour[1]}, touch {armour[2]}, flat-footed {armour[3]}",

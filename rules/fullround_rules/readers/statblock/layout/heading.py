@@ -30,11 +30,6 @@ _NOT_A_NAME = re.compile(
 _CLASS_LEVEL = re.compile(
     r"(?i)(?:barbarian|bard|cleric|druid|fighter|monk|paladin|ranger|rogue|sorcerer|wizard) \d"
 )
-_CLASS = re.compile(
-    r"(?i)\b(adept|alchemist|barbarian|bard|cavalier|cleric|druid|fighter|gunslinger|inquisitor"
-    r"|magus|monk|oracle|paladin|ranger|rogue|sorcerer|summoner|warrior|witch|wizard)"
-    r"(?: of \w{1,20})?(?: \([^()]{0,40}\))? (\d\d?)\b"
-)
 _SHEET_ROW = re.compile(
     r"(?i)(?:align(?:ment)?|class(?:es)?|race|level|gender|deity|player|stats)(?::|$)"
     r"|(?:(?:lawful|neutral|chaotic|true) (?:good|neutral|evil))$"
@@ -77,12 +72,6 @@ def read_heading(text: str) -> Heading:
     subtypes = (word.removeprefix("and ") for word in subtypes)
     creature_type = " ".join(kind[2].lower().split()) or None
     return Heading(name, size, creature_type, tuple(filter(None, subtypes)))
-
-
-def read_class(text: str) -> str | None:
-    """From a line such as `Male dwarf fighter 3/rogue 1`."""
-    levels = _CLASS.findall(text[-400:])
-    return max(levels, key=lambda found: int(found[1]))[0].lower() if levels else None
 
 
 def _last(pattern: re.Pattern[str], text: str) -> re.Match[str] | None:
