@@ -14,7 +14,7 @@ async def test_each_blow_says_what_it_did_to_the_guard_or_to_hit_points(game):
     attack = "@ana /fullattack target:Foe dice:2 d8=5"
     assert await lines(game, "bow +14/+9/+4 (1d8+4)", attack) == [
         "**Harsk** → **Foe** · bow",
-        "🎲 2 + 14 = **16**",
+        "🎲 2 + 14 = **16**, for 3 blows",
         "16 · 🛡️ guard −16",
         "11 · 💥 **breaks the guard**",
         "↳ 1d8+4 (5) = **9**",
@@ -84,3 +84,8 @@ async def test_an_archers_panel_opens_on_the_bow_with_the_rest_one_tap_away(figh
     assert len(panel.choices("Change the attack")[1]) == 7
     every = await fight.choose(panel, "Change the attack", "More attacks", user="cy")
     assert "One attack: dagger" in every.choices("Every attack")[1]
+
+
+async def test_a_full_attack_out_of_turn_is_marked_and_a_single_one_is_not(fight):
+    assert "out of turn" in (await fight("@bo /fullattack target:Orc")).public
+    assert "out of turn" not in (await fight("@bo /attack target:Orc")).public

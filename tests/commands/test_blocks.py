@@ -90,7 +90,7 @@ async def test_a_fix_leaves_those_who_are_done_as_they_were(party):
 
 
 async def test_prose_is_posted_with_the_roll_as_text_and_survives_a_fix(party):
-    box = (await party("/encounter start")).control("Write")
+    box = (await party("/encounter start")).control("Write prose")
     await party("@ana /attack target:Orc dice:11")
     prose = "# She **charges**.\n\n@everyone <@1> watches."
     await party.press(box, answers={"prose": prose}, user="ana")
@@ -104,7 +104,7 @@ async def test_prose_is_posted_with_the_roll_as_text_and_survives_a_fix(party):
 
 @pytest.mark.real_database
 async def test_prose_is_forgotten_with_its_writer(party):
-    box = (await party("/encounter start")).control("Write")
+    box = (await party("/encounter start")).control("Write prose")
     await party("@bo /attack target:Orc")
     await party.press(box, answers={"prose": "A secret sorrow."}, user="ana")
     await party("@bo /amend mod:1")
@@ -112,3 +112,19 @@ async def test_prose_is_forgotten_with_its_writer(party):
     await party("@ana /forget what:me confirm:true")
     async with party.database.reading(party.player.place) as journal:
         assert "sorrow" not in repr([each.decoded() for each in await journal.latest(99)])
+
+
+async def test_a_gm_with_a_character_in_the_block_ends_its_turn_and_not_the_players(party):
+    await party("/encounter join name:Sage ac:18 hp:40 at:14 attacks:axe +5 (1d1+9)")
+    panel = await party.tap(await party("/encounter start"), "Attack")
+    assert not any("together" in label for label in panel.buttons)
+    await party("/next")
+    assert up(party) == ["Brakka", "Pip"]
+
+
+async def test_again_in_a_block_repeats_only_the_callers_attack(party):
+    await party("/encounter start\n@ana /attack target:Orc\n@bo /attack target:Wolf\n/next")
+    card = await party("/next")
+    assert not (await party.tap(card, "Again: your last attack")).reply.ok
+    assert "**Pip** → **Wolf**" in (await party.tap(card, "Again", "bo")).public
+    assert party["Brakka"].attacked_round == 1

@@ -139,7 +139,7 @@ async def test_a_natural_1_that_breaks_a_guard_is_said_to_miss(game):
     await game(OGRE)
     await game(HERO)
     said = await game("/attack by:Hero target:Ogre mod:200 dice:1,5")
-    assert "**breaks the guard** · miss" in said.public
+    assert "**breaks the guard** · no wound" in said.public
 
 
 async def test_sneak_attack_is_not_offered_as_an_action(game):

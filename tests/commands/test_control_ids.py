@@ -48,6 +48,7 @@ RELEASED = {
     "fix:12": c.OpenFix(12),
     "fixing:12.grant.abc": Fix(12, "grant", "abc"),
     "write:2.5.7": c.Write(2, 5, 7),
+    "step:2.5.7": c.StepIn(2, 5, 7),
     "end:2": c.EndFight(2),
     "rest:10.0": c.TakeRest(10, 0),
     "lobby": c.OpenLobby(),

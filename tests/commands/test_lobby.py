@@ -52,8 +52,8 @@ async def test_a_refused_form_opens_again_as_it_was_typed(game):
 
 async def test_a_character_is_completed_by_taps_and_saved_for_the_next_table(game):
     card = await joined(game)
-    assert "Still to give: saves, touch AC and base attack bonus" in card.private
-    await fill(game, card, "Saves and initiative", saves="+3/+9/+2", init="4", touch="15", bab="5")
+    assert "Still to give:** saves, touch AC and base attack bonus" in card.private
+    await fill(game, card, "Saves and more", saves="+3/+9/+2", init="4", touch="15", bab="5")
     await fill(game, card, "Attacks and feats", sneak="4d6", feats="Dodge")
     await game.choose(card, "Pronouns", "she/her", user="ana")
     assert game["Pip"].sheet.pronouns == "she/her"
@@ -66,7 +66,7 @@ async def test_a_character_is_completed_by_taps_and_saved_for_the_next_table(gam
     assert (sheet.reflex, sheet.init, sheet.touch, sheet.specials[0].dice) == (9, 4, 15, "4d6")
     assert [(s.name, s.caster_level, s.dc) for s in sheet.spells] == [
         ("fireball", 7, 17),
-        ("shield", 7, None),
+        ("shield", 7, 15),
     ]
 
     elsewhere = Game(game.database, "elsewhere")
@@ -149,3 +149,8 @@ async def test_the_gms_screen_has_foes_first_and_is_current_whenever_it_is_touch
     assert "nothing was done" in (await fight.tap(screen, "Next turn")).private
     assert not (await fight.tap(moved, "End fight", "ana")).reply.ok
     assert "No fight" in (await fight.tap(moved, "End fight")).private
+
+
+async def test_a_character_who_joined_by_mistake_leaves_by_a_tap(game):
+    await game.tap(await joined(game), "Leave the table", "ana")
+    assert not game.encounter.combatants

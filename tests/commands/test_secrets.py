@@ -73,9 +73,9 @@ async def test_the_gm_sees_the_numbers_and_reveals_them_one_by_one(game):
     assert "11/43 19 17→8" in " ".join((await game("/encounter show")).private.split())
     await game("/encounter reveal name:Foe field:hp")
     shown = (await game("@ana /encounter show")).private
-    assert ("19/19" in shown, "AC 17" in shown, "🛡️11" in shown) == (True, False, False)
+    assert ("19/19" in shown, "AC 17" in shown, "🛡️ 11" in shown) == (True, False, False)
     await game("/rules set hide_numbers:off")
-    assert "🛡️11 AC 17→8" in (await game("@ana /encounter show")).private
+    assert "🛡️ 11 AC 17→8" in (await game("@ana /encounter show")).private
 
 
 async def test_commands_that_carry_secrets_are_answered_privately(game):

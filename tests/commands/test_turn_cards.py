@@ -147,3 +147,18 @@ async def test_it_counts_only_the_hit_points_that_were_lost_or_regained(game):
         /next
     """)
     assert "So far: guard worn by Ilse." in said.post.text
+
+
+@pytest.mark.parametrize("command", ["delay", "ready"])
+async def test_waiting_ends_ones_own_post_and_stepping_in_is_a_tap(fight, command):
+    waited = await fight(f"@ana /encounter {command}")
+    own, next_turn = (post.card.text for post in waited.reply.posts)
+    assert ("**Ilse**" in own, "turn over" in own, "Ilse" in next_turn) == (True, False, False)
+    assert not (await fight.tap(waited, "Step in", "bo")).reply.ok
+    await fight.tap(waited, "Step in", "ana")
+    assert (fight["Ilse"].delaying, fight["Ilse"].readied_action) == (False, None)
+
+
+async def test_end_turn_comes_first_after_a_spell(fight):
+    said = await fight("@ana /cast spell:magic missile target:Orc")
+    assert said.post.buttons[0].label == "End turn"

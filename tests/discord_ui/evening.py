@@ -85,9 +85,7 @@ class Evening:
             gm, self.server.card, "Add foes", {"text": BUGBEAR, "count": "4", "how": ["group"]}
         )
         sheet = await self.join("Brakka", "Type my numbers", FIGHTER)
-        await self.fill(
-            server.ana, sheet, "Saves and initiative", {"saves": "+8/+3/+3", "bab": "7"}
-        )
+        await self.fill(server.ana, sheet, "Saves and more", {"saves": "+8/+3/+3", "bab": "7"})
         sheet = await self.join("Pip", "Type my numbers", ROGUE)
         await self.fill(server.bo, sheet, "Attacks and feats", {"sneak": "4d6"})
         await self.join("Tamsin", "Paste or attach a sheet", {"text": ARCHER})

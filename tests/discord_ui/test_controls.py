@@ -31,7 +31,7 @@ async def test_buttons_check_who_pressed_them(server):
     assert refused(await server.tap(server.bo, server.board, "Next turn"), "not your turn")
     assert refused(await server.tap(server.bo, server.board, "GM view"), "Only the GM")
     assert refused(await server.tap(server.bo, card, "Attack"), "no character")
-    assert refused(await server.tap(server.bo, card, "Fix"), "only the GM")
+    assert refused(await server.tap(server.bo, card, "Fix"), "Only the GM")
     assert "Undo it" not in buttons((await server.tap(server.ana, card, "Fix")).response)
     assert await server.encounter() == before
 

@@ -186,3 +186,11 @@ async def test_a_turn_whose_card_was_never_sent_gets_it_at_the_next_tap(server):
     )
     await server.tap(server.ana, card, "End turn")
     assert "Round 1 · **Ogre**" in text(server.card)
+
+
+async def test_undoing_the_end_of_a_fight_leaves_the_turns_card_last(server):
+    await server.start_fight()
+    for command in ("encounter end", "undo"):
+        await server.slash(server.gm, command)
+    assert [message.id for message in server.public] == [server.board.id, server.card.id]
+    assert "End turn" in buttons(server.card)

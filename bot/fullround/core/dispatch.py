@@ -20,7 +20,7 @@ async def dispatch(session: Session, request: Request) -> Reply | Later:
     if not request.works_anywhere:
         session.require_table(f"/{request.command}")
     if request.gm_only:
-        session.require_gm(f"use /{request.command}")
+        session.require_gm("do that" if session.caller.tapped else f"use /{request.command}")
     if request.needs:
         require_switch(session, request.needs, f"/{request.command}")
     return await session.services.commands[request.command].handler(session, request)

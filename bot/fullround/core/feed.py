@@ -18,7 +18,7 @@ _FULL = 2_400
 """Characters at which the GM's next turn begins a new post."""
 _OVERFLOWING = MAX_CARD - 700
 """The rest of a card is kept for saying who is up."""
-_KEPT_BLOWS = 4
+_KEPT_BLOWS = 3
 _OF_THE_LOBBY = (ev.Joined, ev.Left, ev.RulesChanged, ev.Edited, ev.Revealed)
 
 

@@ -48,6 +48,8 @@ def attack_lines(event: Attacked, viewer: Viewer) -> list[str]:
     lines = [attack_title(event, viewer)]
     if event.repeated:
         lines.append("⚠️ **A second attack action in this turn**")
+    if event.out_of_turn:
+        lines.append("⚠️ **A full attack out of turn**")
     room = _MOST_BLOWS
     for roll in event.rolls:
         lines += _roll_lines(roll, room, event, viewer) if room > 0 else []
@@ -99,9 +101,9 @@ def _roll_lines(roll: AttackRoll, room: int, event: Attacked, viewer: Viewer) ->
     opening = "No roll needed" if roll.automatic else opening
     opening += " · 💀 **Fumble!**" * (roll.fumble_die == 1)
     alone = len(roll.blows) == 1 and (roll.automatic or roll.blows[0].total == roll.total)
-    lines = [] if alone else [opening]
+    lines = [] if alone else [opening + f", for {len(roll.blows)} blows" * (len(roll.blows) > 1)]
     for blow in roll.blows[:room]:
-        weapon = f" {escape(blow.weapon)}" * (len(event.weapons) > 1)
+        weapon = f" · {escape(blow.weapon)}" * (len(event.weapons) > 1)
         target = f" → {viewer.name(blow.target)}" * (len(event.targets) > 1)
         total = opening if alone else str(blow.total).replace("-", "−")
         line = " · ".join([total + weapon + target, *_outcome(blow, roll)])
@@ -128,6 +130,8 @@ def _outcome(blow: Blow, roll: AttackRoll) -> list[str]:
     )
     if blow.outcome == "absorbed" or (blow.outcome == "miss" and met_guard):
         parts = parts or ["🛡️ the guard holds"]
+    elif blow.outcome == "miss" and blow.broke_guard:
+        parts.append("no wound")
     elif blow.outcome == "critical":
         parts.append(f"🎯 **critical ×{blow.multiplier}!**")
     elif not (blow.outcome == "hit" and blow.broke_guard and blow.harm):

@@ -98,12 +98,12 @@ def _line(c: Combatant, viewer: Viewer, acting: bool) -> str:
         health = f"{c.hp}/{c.max_hp}".replace("-", "−") + f"+{c.temporary_hp}" * bool(
             c.temporary_hp
         )
-        parts.append(f"❤️{health}" + f" {c.state}" * (c.state != "standing"))
+        parts.append(f"❤️ {health}" + f" {c.state}" * (c.state != "standing"))
     else:
-        parts.append(f"❤️{health_word(vitals)}")
+        parts.append(f"❤️ {health_word(vitals)}")
     if c.guard and not c.down:
         exact = viewer.knows(who, "threshold") and c.threshold
-        parts.append(f"🛡️{c.threshold if exact else guard_word(vitals)}")
+        parts.append(f"🛡️ {c.threshold if exact else guard_word(vitals)}")
     if c.foe and viewer.knows(who, "ac"):
         parts.append(f"AC {armour_classes(c, viewer)}")
     if afflictions := afflictions_of(c, viewer):

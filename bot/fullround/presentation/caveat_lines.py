@@ -7,6 +7,7 @@ from fullround.presentation.text import escape, listed, signed
 from fullround_rules.engine.stats.reminders import reminders
 from fullround_rules.model import events as ev
 
+CAVEAT_MARK = "❔"
 NUMBER_NAMES = {
     "touch": "touch AC",
     "flat_footed": "flat-footed AC",
@@ -37,7 +38,7 @@ def caveat_lines(events: Sequence[ev.Event], viewer: Viewer) -> list[str]:
             name = ability.name if viewer.knows(who, "stats") or not secret else "a special defence"
             phrase = _UNPLAYED[ability.state].format(escape(name))
             names.setdefault(phrase, {})[viewer.name(who)] = None
-    return [f"❔ {listed(list(who), 3)}: {phrase}" for phrase, who in names.items()]
+    return [f"{CAVEAT_MARK} {listed(list(who), 3)}: {phrase}" for phrase, who in names.items()]
 
 
 def open_bonuses(events: Sequence[ev.Event]) -> list[ev.Caveat]:

@@ -122,6 +122,10 @@ class NextTurn(OnTurn):
     tag = "next"
 
 
+class StepIn(OnTurn):
+    tag = "step"
+
+
 class Write(OnTurn):
     """Both the button and the form for a player's own prose."""
 

@@ -282,7 +282,8 @@ def _healed(event: ev.Healed, viewer: Viewer) -> str | None:
     if event.cause == "temporary":
         return f"{opening} · **{event.amount}** temporary HP"
     aimed = f", aimed at the {escape(event.wound)}" if event.wound else ""
-    return f"{opening} · **{event.amount}** healing{aimed}"
+    unneeded = " (no hit points to restore)" * (not event.restored)
+    return f"{opening} · **{event.amount}** healing{aimed}{unneeded}"
 
 
 def _revealed(event: ev.Revealed, viewer: Viewer) -> str:

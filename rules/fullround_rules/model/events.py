@@ -249,6 +249,8 @@ class Attacked(OfTheTable):
     """The attack is a spell's or ability's touch attack, whose effects are the next events."""
     repeated: bool = False
     """A full attack by someone who had already attacked in this turn."""
+    out_of_turn: bool = False
+    """A full attack on someone else's turn."""
 
     @property
     def blows(self) -> tuple[Blow, ...]:

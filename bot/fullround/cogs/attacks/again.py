@@ -47,8 +47,11 @@ def _repeat_of(c: Combatant, encounter: Encounter) -> PlannedAttack | None:
 
 
 def again_button(up: Iterable[Combatant], encounter: Encounter) -> Button | None:
-    repeats = _repeats_of(up, encounter)
-    return Button(_label(repeats), Again.of(encounter), primary=True) if repeats else None
+    if not (repeats := _repeats_of(up, encounter)):
+        return None
+    shared = len({c.owner for c in encounter.acting}) > 1
+    label = "Again: your last attack" if shared else _label(repeats)
+    return Button(label, Again.of(encounter), primary=True)
 
 
 def _label(repeats: list[PlannedAttack]) -> str:
@@ -76,7 +79,13 @@ async def again(session: Session, turn: Again, _: Press) -> Reply | Later:
     up = [c for c in encounter.acting if not c.unseen]
     if not up:
         raise Refusal(STALE)
-    mine = [c for c in up if session.owns(c)] or [session.require_owner(up[0], "act for them")]
+    mine = [c for c in up if c.owner == session.caller.user]
+    mine = mine or [c for c in up if c.owner is None and session.is_gm]
+    if not mine:
+        session.require_owner(up[0], "act for them")
+        if len({c.owner for c in up}) > 1:
+            raise Refusal("Several players are up. Tap Attack to act for one of them.")
+        mine = up
     repeats = _repeats_of(mine, encounter)
     if len(repeats) > 1:
         return await attack_together(session, repeats, share_out=False)

@@ -30,7 +30,8 @@ def with_attack(panel: Panel, way: Way, options: Sequence[Option]) -> Panel:
 
 def fellows(session: Session, attacker: Combatant) -> list[Combatant]:
     """The attacker's group: those who are up, have the same attacks and have not made them."""
-    waiting = [c for c in session.yet_to_attack if c.sheet.routines == attacker.sheet.routines]
+    alike = attacker.owner, attacker.sheet.routines
+    waiting = [c for c in session.yet_to_attack if (c.owner, c.sheet.routines) == alike]
     return waiting if any(c.id == attacker.id for c in waiting) else []
 
 

@@ -121,5 +121,9 @@ async def _roll(
             session, PlannedAttack(attacker, way.command, given, targets, way.weapon)
         )
     # A group's next member is offered at once, so that six goblins are six taps.
-    waiting = [c for c in session.yet_to_attack if on_turn and c.sheet.routines]
+    waiting = [
+        c
+        for c in session.yet_to_attack
+        if on_turn and c.sheet.routines and c.owner == attacker.owner
+    ]
     return closing(reply, _fresh_card(session, waiting[0], way, options) if waiting else None)

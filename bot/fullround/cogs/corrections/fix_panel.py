@@ -55,8 +55,9 @@ async def open_fix(session: Session, button: controls.OpenFix, _: Press) -> Repl
         for key, (label, _) in _grants(session, last).items()
     ]
     if not (menus or grants or undo):
-        raise NotAllowed("That roll was not yours, so only the GM can fix it.")
+        raise NotAllowed("Fix is for the latest roll, which was not yours. Only the GM can fix it.")
     title = f"Fix: {headline(entry.record.events, session.viewer)}"
+    title += f", and the {len(last.redo.fellows)} others with it" * bool(last.redo.fellows)
     footer = "A choice applies at once, and keeps the dice."
     return Reply(private=[panel_card([title], footer, menus, [*grants[:4], *undo])])
 

@@ -8,6 +8,7 @@ from fullround.core.dispatch import run_command
 from fullround.core.request import Press, Request
 from fullround.core.session import Later, Session
 from fullround.presentation import controls
+from fullround.presentation.board import board_card
 from fullround.presentation.event_lines import headline
 from fullround.presentation.reply import Card, Reply
 from fullround.presentation.text import bold
@@ -15,6 +16,7 @@ from fullround.storage.codec import Damaged
 from fullround.storage.journal import UNDO_STEPS
 from fullround.storage.models import CommandRecord, Entry, EntryStatus, Feed
 from fullround_rules.errors import NotAllowed, Refusal
+from fullround_rules.model.events import FightEnded
 from fullround_rules.model.state import Encounter
 from fullround_rules.records import changed
 
@@ -78,7 +80,8 @@ async def undo(session: Session, _: Undo) -> Reply | Later:
         raise Refusal(f"Undo goes back {UNDO_STEPS} steps, and that is as far as it has gone.")
 
     name, fixed = session.caller.name, redo.amends if redo else None
-    what = headline(entry.record.events, session.audience)
+    passed = "the end of a turn" * (entry.record.command == "next")
+    what = passed or headline(entry.record.events, session.audience)
     news = f"↩️ {bold(name)} took back {'the fix to' if fixed else ''}".rstrip()
     public = f"{news}: {what}" if what else ""
     private = f"{news}: {headline(entry.record.events, session.viewer) or 'the last change'}"
@@ -86,7 +89,7 @@ async def undo(session: Session, _: Undo) -> Reply | Later:
     top = await session.journal.entry(earlier[1])
     feed = top.record.feed if top else Feed()
     await session.move_feed(feed)
-    in_post = feed.kind == "turn"
+    in_post = feed.kind in ("turn", "lobby")
     note = CommandRecord(name, "undo", note=public, feed=feed if in_post else Feed())
     after = changed(session.channel, encounter=earlier[0], top_entry=earlier[1], depth=depth)
     await session.append(after, note)
@@ -99,6 +102,8 @@ async def undo(session: Session, _: Undo) -> Reply | Later:
         private=[] if public else [Card(private, "gm")],
         board="refresh" if entry.fight else None,
     )
+    if any(isinstance(event, FightEnded) for event in entry.record.events):
+        reply.new_board, reply.brings_down = board_card(session.audience), True
     return with_recaps(session, restored, reply)
 
 

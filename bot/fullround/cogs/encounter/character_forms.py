@@ -8,6 +8,7 @@ from fullround.cogs.sheets.cards import conversion_line, sheet_lines
 from fullround.cogs.sheets.fields import whole, with_field
 from fullround.cogs.sheets.saving import MAX_SAVED, save_imported
 from fullround.core.buttons import closing
+from fullround.core.dispatch import run_command
 from fullround.core.forms import opening
 from fullround.core.panels import own
 from fullround.core.replies import answer
@@ -45,7 +46,7 @@ ATTACKS_QUESTION = Question(
 _PRONOUNS = ("she/her", "he/him", "they/them", "it/its")
 Part = Literal["defences", "attacks", "spells"]
 _PARTS: dict[Part, str] = {
-    "defences": "Saves and initiative",
+    "defences": "Saves and more",
     "attacks": "Attacks and feats",
     "spells": "Spells",
 }
@@ -55,7 +56,7 @@ _PARTS: dict[Part, str] = {
 class Details(Control):
     tag = "details"
     combatant: int
-    part: Literal["show", "save", "pronouns", "defences", "attacks", "spells"]
+    part: Literal["show", "save", "leave", "pronouns", "defences", "attacks", "spells"]
 
 
 def as_routines(typed: str) -> str:
@@ -66,11 +67,12 @@ def character_card(c: Combatant, lines: list[str]) -> Card:
     missing = ["saves"] * (set(SAVES) <= set(c.sheet.assumed))
     missing += ["touch AC"] * ("touch" in c.sheet.assumed)
     missing += ["base attack bonus"] * (c.sheet.bab is None)
-    gaps = [f"Still to give: {listed(missing)}. You can play without."] if missing else []
+    gaps = [f"📝 **Still to give:** {listed(missing)}. You can play without."] if missing else []
     buttons = tuple(Button(label, Details(c.id, part)) for part, label in _PARTS.items())
+    buttons += (Button("Leave the table", Details(c.id, "leave")),)
     pronouns = tuple(Choice(each, each, each == c.sheet.pronouns) for each in _PRONOUNS)
     menu = Menu("Pronouns, for the story…", Details(c.id, "pronouns"), pronouns)
-    return Card(one_page([*gaps, *lines]), "gm", buttons=buttons, menus=(menu,))
+    return Card(one_page([*lines, *gaps]), "gm", buttons=buttons, menus=(menu,))
 
 
 def with_card(reply: Reply, card: Card) -> Reply:
@@ -145,7 +147,14 @@ def _questions(sheet: Sheet, part: Part) -> tuple[Question, ...]:
     level = max((spell.caster_level or 0 for spell in sheet.spells), default=0) or sheet.hit_dice
     return (
         Question("spells", "Spells to add, a level to a line", hint, longest=2_000),
-        Question("level", "Their caster level", "7", longest=2, answer=known("", level)),
+        Question("level", "Caster level", "7", longest=2, answer=known("", level)),
+        Question(
+            "dc",
+            "Save DC of a 1st-level spell",
+            "15",
+            longest=2,
+            answer=known("", _first_dc(sheet)),
+        ),
         *[Question("drop", "Spells to take out", choices=dropping)] * bool(dropping),
     )
 
@@ -156,7 +165,7 @@ def _completed(sheet: Sheet, part: Part, answers: Mapping[str, str]) -> Sheet:
     sheet = changed(sheet, spells=tuple(s for s in sheet.spells if key_of(s.name) not in dropped))
     for question in _questions(sheet, part):
         field, typed = question.name, answers.get(question.name, "").strip()
-        if typed in ("", question.answer) or field in ("level", "drop"):
+        if typed in ("", question.answer) or field in ("level", "dc", "drop"):
             continue
         lines = list(filter(None, map(str.strip, typed.splitlines())))
         try:
@@ -168,6 +177,8 @@ def _completed(sheet: Sheet, part: Part, answers: Mapping[str, str]) -> Sheet:
                 field, typed = "specials", f"+sneak attack +{typed.lstrip('+')}"
             elif field == "specials":
                 typed = f"+{', '.join(lines)}"
+            elif field == "spells" and typed.startswith("-"):
+                raise Refusal("To take one out, choose it in the form's last box.")
             elif field == "spells":
                 typed = "+" + "; ".join(
                     [*[f"CL {whole(level or '1', 1, 99)}"] * bool(level), *lines]
@@ -175,7 +186,27 @@ def _completed(sheet: Sheet, part: Part, answers: Mapping[str, str]) -> Sheet:
             sheet = with_field(sheet, field, typed)
         except Refusal as refusal:
             raise Refusal(f"{question.label}: {refusal.reason}") from None
-    return sheet
+    if part == "defences" and sheet.touch > sheet.ac:
+        raise Refusal(f"Touch AC can't be more than the whole AC, which is {sheet.ac}.")
+    return _with_dcs(sheet, answers.get("dc", "").strip()) if part == "spells" else sheet
+
+
+def _first_dc(sheet: Sheet) -> int | None:
+    """What the spells that have a DC imply for one of 1st level. The least has no Spell Focus."""
+    given = (s for s in sheet.spells if not s.spell_like)
+    return min((s.dc - s.level + 1 for s in given if s.dc and s.level is not None), default=None)
+
+
+def _with_dcs(sheet: Sheet, typed: str) -> Sheet:
+    """Each spell of a known level that was given no DC of its own."""
+    first = whole(typed, 1, 99) if typed else _first_dc(sheet)
+    spells = (
+        changed(s, dc=first + s.level - 1)
+        if first and s.dc is None and s.level is not None and not s.spell_like
+        else s
+        for s in sheet.spells
+    )
+    return changed(sheet, spells=tuple(spells))
 
 
 def _whole_sheet(session: Session, c: Combatant) -> Card:
@@ -188,6 +219,8 @@ async def on_details(session: Session, control: Details, press: Press) -> Reply 
     c, part = own(session, control.combatant), control.part
     if part == "show":
         return Reply(private=[_whole_sheet(session, c)], replaces=True)
+    if part == "leave":
+        return closing(await run_command(session, "encounter remove", name=c.name))
     if part == "save":
         await save_imported(
             session.journal.saved_sheets, session.caller.user, "character", [c.sheet]

@@ -145,6 +145,8 @@ async def saved_sheet(
     known, names = await known_sheet(session, collection, name, exactly)
     if known or exactly:
         return known
+    if session.caller.tapped:
+        raise Refusal(f"Nothing saved is called “{name}”.{near(name, names)} Paste its stat block.")
     raise Refusal(
         f"Nothing saved is called “{name}”.{near(name, names)} For someone new, give "
         f"ac, hp{' and hd' if session.encounter.rules.on('threshold') else ''}, or a stat block.",

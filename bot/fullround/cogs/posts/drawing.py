@@ -11,14 +11,16 @@ from fullround.core.session import Later, Session, then
 from fullround.presentation import controls
 from fullround.presentation.buttons import LOBBY
 from fullround.presentation.cards import tone_of, with_portrait
+from fullround.presentation.caveat_lines import CAVEAT_MARK
 from fullround.presentation.event_lines import TURN_MARK, tell
 from fullround.presentation.reply import MAX_CARD, Button, Card, Post, Reply
 from fullround.presentation.results import actors_in, follow_up_buttons, is_result, killing_blow
 from fullround.presentation.secrecy import Viewer
 from fullround.presentation.text import escape, listed, pages
 from fullround.storage.history import numbers_in
-from fullround.storage.models import Entry, Feed
+from fullround.storage.models import CommandRecord, Entry, Feed
 from fullround_rules.model import events as ev
+from fullround_rules.records import changed
 
 _CUT = "…and more, in /encounter log."
 
@@ -73,11 +75,24 @@ async def _entries_of(session: Session, number: int) -> tuple[tuple[int, ...], l
     messages = numbers_in(stored[0].messages) if stored and stored[0].number == number else ()
     entries = []
     for entry in (each.decoded() for each in stored if each.status in ("live", "note")):
+        waits, rest = _split_at_the_turn(entry)
         if entry.record.feed.post == number:
-            entries.append(entry)
+            entries.append(rest if entry.number == number else entry)
         elif entry.status == "live" and entry.record.feed.post > number:
+            entries += [waits] * bool(entries and waits.record.events)
             break
     return messages, entries
+
+
+def _split_at_the_turn(entry: Entry) -> tuple[Entry, Entry]:
+    """A delay or a readied action belongs to the turn that it ends, and the rest to the next."""
+    events = entry.record.events
+    first = events[0] if events else None
+    at = int(isinstance(first, ev.Waited) and first.how in ("delayed", "readied"))
+    if not (at and any(isinstance(event, ev.TurnBegan) for event in events)):
+        return changed(entry, record=CommandRecord("", "")), entry
+    waits, rest = (changed(entry.record, events=part) for part in (events[:at], events[at:]))
+    return changed(entry, record=waits), changed(entry, record=rest)
 
 
 async def _card(
@@ -89,7 +104,7 @@ async def _card(
     notes = (note for entry in live for note in entry_notes(entry, viewer.encounter.rules))
     footer = list(dict.fromkeys(notes))
     if kind == "lobby":
-        return await lobby_card(session, _lobby_news(live, viewer)) if between else None
+        return await lobby_card(session, _lobby_news(entries, viewer)) if between else None
 
     events = [event for entry in live for event in entry.record.events]
     told = {entry.number: tell(entry.record.events, viewer) for entry in entries}
@@ -119,10 +134,16 @@ async def _card(
     return _addressed(card, prompt, session, live[0]) if prompt else card
 
 
-def _lobby_news(live: Sequence[Entry], viewer: Viewer) -> list[str]:
+def _lobby_news(entries: Sequence[Entry], viewer: Viewer) -> list[str]:
     """The last change that players can see, unless the lists of names already show it."""
-    seen = (e.record.events for e in reversed(live) if tell(e.record.events, viewer))
-    return tell([e for e in next(seen, ()) if not isinstance(e, ev.Joined | ev.Left)], viewer)
+    for record in (entry.record for entry in reversed(entries)):
+        if record.note:
+            return [record.note]
+        if tell(record.events, viewer):
+            return tell(
+                [e for e in record.events if not isinstance(e, ev.Joined | ev.Left)], viewer
+            )
+    return []
 
 
 def _ran_on(live: Sequence[Entry]) -> bool:
@@ -138,17 +159,21 @@ def _paragraphs(
     entries: Sequence[Entry], told: Mapping[int, list[str]], viewer: Viewer, is_open: bool
 ) -> list[str]:
     """A paragraph for each entry. A turn is named only if it passed with nothing done."""
-    parts, idle = [], ""
+    parts, idle, said = [], "", set[str]()
+    last_note = next((entry for entry in reversed(entries) if entry.status == "note"), None)
     for entry in entries:
         events = entry.record.events
+        if actors_in(events) or any(isinstance(event, ev.Waited) for event in events):
+            idle = ""
         if turns := [event for event in events if isinstance(event, ev.TurnBegan)]:
             parts.append(idle)
             names = [escape(who.name) for who in turns[-1].acting if viewer.sees(who)]
             idle = f"{listed(names, 6)}: turn over" if names else ""
-        elif actors_in(events):
-            idle = ""
         lines = [line for line in told[entry.number] if not line.startswith(TURN_MARK)]
-        parts.append("\n".join(lines) or entry.record.note)
+        # A caveat is given once in a post, and only the latest undo.
+        lines = [line for line in lines if not (line.startswith(CAVEAT_MARK) and line in said)]
+        said.update(lines)
+        parts.append("\n".join(lines) or entry.record.note * (entry is last_note))
     return [part for part in (*parts, "" if is_open else idle) if part]
 
 

@@ -64,7 +64,7 @@ async def turn_prompt(session: Session) -> Prompt:
         end = Button("End fight", controls.EndFight(encounter.fight), primary=True)
         # The turns can go on, for the dying and for a troll.
         buttons = (end, POWERS, ATTACK, Button("End turn", end_turn))
-        text = f"{over}\n{_heading(up, encounter)}" if not feed.acted else over
+        text = f"{over}\n{_heading(up, encounter)}" if up and not feed.acted else over
         users = tuple(sorted({*users, *session.gms}))
         return Prompt(text, buttons, users, mentioning(users, "The fight is decided"), lead)
 
@@ -79,7 +79,7 @@ async def turn_prompt(session: Session) -> Prompt:
     elif waiting or not up:
         lines = [_heading(waiting, encounter), *_members(waiting, viewer)]
     text, notice = pages(lines, _DETAILS)[0], mentioning(users, _whose_turn(up, viewer))
-    return Prompt(text, _buttons(up, encounter), users, notice, lead)
+    return Prompt(text, _buttons(up, encounter, feed.acted), users, notice, lead)
 
 
 def _heading(up: Sequence[Combatant], encounter: Encounter) -> str:
@@ -93,7 +93,15 @@ def _who_is_done(encounter: Encounter) -> list[str]:
     return [f"✅ Done: {listed(done, 6)}"] if done else []
 
 
-def _buttons(up: Sequence[Combatant], encounter: Encounter) -> tuple[Button, ...]:
+def _has_had_its_go(c: Combatant, encounter: Encounter, acted: Sequence[int]) -> bool:
+    """An ability such as rage usually comes before an attack, and a spell in place of one."""
+    cast = c.id in acted and c.last_power is not None and c.last_power.command == "cast"
+    return cast or c.attacked_round == encounter.round
+
+
+def _buttons(
+    up: Sequence[Combatant], encounter: Encounter, acted: Sequence[int]
+) -> tuple[Button, ...]:
     """The likeliest next step is first."""
     end_turn = Button("End turn", controls.NextTurn.of(encounter))
     idle = bool(up) and all(against_acting(c, encounter) for c in up)
@@ -102,14 +110,17 @@ def _buttons(up: Sequence[Combatant], encounter: Encounter) -> tuple[Button, ...
     buttons = [again] if again else []
     buttons += [replace(ATTACK, primary=not again)] * bool(armed or not up)
     buttons += [POWERS] * (not idle)
-    if idle or (armed and all(c.attacked_round == encounter.round for c in armed)):
+    if idle or (armed and all(_has_had_its_go(c, encounter, acted) for c in armed)):
         buttons = [replace(end_turn, primary=True), *(replace(b, primary=False) for b in buttons)]
     else:
         buttons.append(end_turn)
+    seen = (c for c in encounter.combatants if not (c.unseen or c.down))
+    if any(c.delaying or c.readied_action is not None for c in seen):
+        buttons.append(Button("Step in", controls.StepIn.of(encounter)))
     if is_the_gms_turn(encounter):
         return (*buttons, GM_VIEW)
     by_post = encounter.rules.turns == "blocks" or encounter.rules.remind_hours
-    write = [Button("Write", controls.Write.of(encounter))] if by_post else []
+    write = [Button("Write prose", controls.Write.of(encounter))] if by_post else []
     return (*buttons, *write, Button("Board", controls.ShowBoard()))
 
 

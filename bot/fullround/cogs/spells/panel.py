@@ -67,7 +67,7 @@ def power_card(session: Session, panel: Panel, user: Combatant) -> Card:
     basics = panels.freeing_buttons(panel, user, session.encounter)
     basics += panels.waiting_buttons(panel, user, session.encounter)
     if session.encounter.round and user.owner is not None and len(menus) < 4:
-        basics.append(Button("Write", Write.of(session.encounter)))
+        basics.append(Button("Write prose", Write.of(session.encounter)))
     # With four menus one row is left. A target on a button is also in a menu, so it gives way.
     room = (5 if len(menus) >= 4 else 10) - len(basics)
     lines = [title, hindrance(user, session.encounter)]

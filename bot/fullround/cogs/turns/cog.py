@@ -4,7 +4,7 @@ from fullround.cogs.turns import commands
 from fullround.cogs.turns.prose import write
 from fullround.cogs.turns.rest import Rest, rest_from_card, take_rest
 from fullround.core.cog import Cog
-from fullround.presentation.controls import EndFight, NextTurn, StartFight, TakeRest, Write
+from fullround.presentation.controls import EndFight, NextTurn, StartFight, StepIn, TakeRest, Write
 
 COG = Cog(
     "Turns",
@@ -22,5 +22,6 @@ COG = Cog(
         EndFight: commands.end_from_card,
         TakeRest: rest_from_card,
         Write: write,
+        StepIn: commands.step_in,
     },
 )

@@ -10,7 +10,7 @@ from fullround.core.replies import answer
 from fullround.core.request import EnteredDice, Press, Request, Suggest, flag, text
 from fullround.core.session import Later, Session
 from fullround.presentation.board import board_card
-from fullround.presentation.controls import EndFight, NextTurn, StartFight
+from fullround.presentation.controls import EndFight, NextTurn, StartFight, StepIn
 from fullround.presentation.reply import Card, Reply
 from fullround.presentation.text import bold, listed
 from fullround.storage.models import Entry
@@ -106,8 +106,9 @@ async def next_turn(session: Session, request: Next) -> Reply | Later:
         are = "are" if whose[1:] else "is"
         raise NotAllowed(f"It is not your turn: {listed(whose, 4)} {are} up.")
     scene = session.scene(request.dice)
-    done = [c for c in acting if session.owns(c)]
-    if session.encounter.also and not session.is_gm:
+    # A GM whose own character is in the block speaks for that character first.
+    done = [c for c in acting if c.owner == session.caller.user]
+    if session.encounter.also and done:
         turns.finish_turn(scene, [c.id for c in done])
     else:
         turns.next_turn(scene)
@@ -165,3 +166,18 @@ async def end_from_card(session: Session, button: EndFight, _: Press) -> Reply |
     if not session.encounter.round or session.encounter.fight != button.fight:
         raise Refusal("That fight has already ended.")
     return await run_command(session, "encounter end")
+
+
+async def step_in(session: Session, button: StepIn, _: Press) -> Reply | Later:
+    """Takes a delayed turn, or a readied action. A player's own character comes first."""
+    await require_turn(session, button)
+    waiting = [c for c in session.visible if c.delaying or c.readied_action is not None]
+    own = [c for c in waiting if c.owner == session.caller.user]
+    own = own or [c for c in waiting if c.owner is None and session.is_gm]
+    if len(own) != 1:
+        reason = (
+            "Several of yours are waiting, so say which." if own else "Nobody of yours is waiting."
+        )
+        raise Refusal(reason, f"/encounter delay name:{own[0].name}" if own else None)
+    command = Delay.command if own[0].delaying else Ready.command
+    return await run_command(session, command, name=own[0].name)

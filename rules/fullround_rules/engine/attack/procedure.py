@@ -254,5 +254,6 @@ def _recorded(action: AttackAction, rolls: tuple[AttackRoll, ...]) -> Attacked:
         called=order.called,
         spell=order.spell,
         repeated=order.full and scene.is_up(attacker) and attacker.attacked_round == scene.round,
+        out_of_turn=order.full and attacker.position is not None and not scene.is_up(attacker),
         warded=tuple(scene.who(target) for target in order.targets if target not in action.targets),
     )
