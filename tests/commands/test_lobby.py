@@ -152,5 +152,7 @@ async def test_the_gms_screen_has_foes_first_and_is_current_whenever_it_is_touch
 
 
 async def test_a_character_who_joined_by_mistake_leaves_by_a_tap(game):
-    await game.tap(await joined(game), "Leave the table", "ana")
+    await joined(game)
+    sheet = await game.tap(await game.press("setup:join", user="ana"), "Edit Pip", "ana")
+    await game.tap(sheet, "Leave the table", "ana")
     assert not game.encounter.combatants

@@ -30,7 +30,8 @@ async def test_a_whole_evening_by_taps_is_quiet(server):
     rounds = {}
 
     async def watch(name, user, _):
-        assert sum(len(buttons(message)) for message in server.channel.history(viewer=user)) <= 20
+        live = [label for m in server.channel.history(viewer=user) for label in buttons(m)]
+        assert len(live) <= 20, live
         encounter = await server.encounter()
         if name == "turn" and encounter.round not in rounds:
             order = "".join("f" if c.foe else "p" for c in encounter.combatants)

@@ -69,7 +69,6 @@ def character_card(c: Combatant, lines: list[str]) -> Card:
     missing += ["base attack bonus"] * (c.sheet.bab is None)
     gaps = [f"📝 **Still to give:** {listed(missing)}. You can play without."] if missing else []
     buttons = tuple(Button(label, Details(c.id, part)) for part, label in _PARTS.items())
-    buttons += (Button("Leave the table", Details(c.id, "leave")),)
     pronouns = tuple(Choice(each, each, each == c.sheet.pronouns) for each in _PRONOUNS)
     menu = Menu("Pronouns, for the story…", Details(c.id, "pronouns"), pronouns)
     return Card(one_page([*lines, *gaps]), "gm", buttons=buttons, menus=(menu,))
@@ -218,7 +217,8 @@ async def on_details(session: Session, control: Details, press: Press) -> Reply 
     session.require_table("That")
     c, part = own(session, control.combatant), control.part
     if part == "show":
-        return Reply(private=[_whole_sheet(session, c)], replaces=True)
+        card, leave = _whole_sheet(session, c), Button("Leave the table", Details(c.id, "leave"))
+        return Reply(private=[replace(card, buttons=(*card.buttons, leave))], replaces=True)
     if part == "leave":
         return closing(await run_command(session, "encounter remove", name=c.name))
     if part == "save":
