@@ -5,7 +5,7 @@ import pytest
 
 from fullround.cogs.registry import COMMANDS
 from fullround.terminal.lines import read_line
-from fullround_rules.model.abilities.catalogue import read_abilities
+from fullround_rules.model.abilities.catalogue import CATALOGUE, read_file
 from fullround_rules.model.syntax.modifiers import read_modifiers
 from scripts.command_reference import PAGE, reference
 
@@ -34,8 +34,10 @@ def test_links_lead_somewhere_and_examples_use_real_options(page):
 def test_the_sample_abilities_load():
     page = (ROOT / "docs" / "abilities.md").read_text("utf-8")
     samples = re.findall(r"```toml\n(.*?)```", page, re.DOTALL)
-    # The sample of 3.5's file holds differences, and no whole entries.
-    samples = [sample for sample in samples if not sample.startswith("[spell.")]
-    abilities = [each for sample in samples for each in read_abilities(sample, "effect", {})]
+    found = {kind: {} for kind in CATALOGUE}
+    # A sample opens with its file's name. That of 3.5's file holds differences, and has none.
+    for name, text in re.findall(r"(?s)# (\w+\.toml)(.*?)(?=\n# \w+\.toml|\Z)", "".join(samples)):
+        read_file(name, text.partition("\n")[2].partition("[spell.")[0], found)
+    abilities = [ability for of_a_kind in found.values() for ability in of_a_kind.values()]
     assert abilities
     assert all(read_modifiers(ability.modifiers) or ability.on for ability in abilities)

@@ -59,4 +59,6 @@ def ac(game, name):
 
 
 def effects(game, name="Foe"):
-    return [f"{e.name} {e.detail}".strip() for e in game[name].effects if not e.ability.hidden]
+    return [
+        f"{e.name} {e.detail}".strip() for e in game[name].effects if not e.ability.lasting.hidden
+    ]

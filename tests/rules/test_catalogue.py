@@ -1,22 +1,46 @@
 """Every built-in ability is sound: a slip in the data would otherwise be silently never true."""
 
 import re
-from dataclasses import fields
-from typing import get_args
+from dataclasses import fields, is_dataclass
+from functools import cache
+from typing import get_type_hints
 
 import pytest
+from pydantic import ConfigDict, TypeAdapter
 
 from fullround.cogs.stories.narration.recap import recap
 from fullround.cogs.stories.narration.rounds import Round
 from fullround.recap_records import StoryMemory
+from fullround_rules.data.core_spells import CORE_SPELLS
 from fullround_rules.dice.notation import parse
 from fullround_rules.engine.attack.options import what_it_needs
+from fullround_rules.engine.checks.skills import check_names
 from fullround_rules.engine.stats.situation import is_condition
-from fullround_rules.model.abilities.ability import Ending, Trigger
-from fullround_rules.model.abilities.catalogue import CATALOGUE, EFFECTS, as_chosen
+from fullround_rules.model.abilities.catalogue import (
+    CATALOGUE,
+    DIFFERENCES_IN_35,
+    EFFECTS,
+    as_chosen,
+    as_in_35,
+    read_file,
+)
 from fullround_rules.model.abilities.formulas import evaluate, filled
+from fullround_rules.model.abilities.pools import is_a_pool
 from fullround_rules.model.abilities.specials import _values
-from fullround_rules.model.abilities.steps import Apply, End, Heal, Step
+from fullround_rules.model.abilities.steps import (
+    Apply,
+    Attack,
+    CastSpell,
+    Check,
+    End,
+    Heal,
+    Maneuver,
+    Spend,
+    Step,
+    all_steps,
+)
+from fullround_rules.model.against import MANEUVERS
+from fullround_rules.model.creatures.classes import CLASS_NAMES
 from fullround_rules.model.creatures.printed_abilities import Special
 from fullround_rules.model.events import EffectBegan, Standing, Vitals, Who
 from fullround_rules.model.modifier import FLAGS, SCORES
@@ -24,10 +48,14 @@ from fullround_rules.model.syntax.damage import read_damage
 from fullround_rules.model.syntax.modifiers import read_modifiers
 
 ABILITIES = [ability for of_a_kind in CATALOGUE.values() for ability in of_a_kind.values()]
+ABILITIES += [
+    as_in_35(CATALOGUE[kind][name]) for kind, name in DIFFERENCES_IN_35 if kind != "effect"
+]
 ABILITIES += [as_chosen(ability, choice) for ability in ABILITIES for choice in ability.variants]
 EFFECT_NAMES = {name for effect in EFFECTS.values() for name in (effect.id, effect.shown)}
 TAGS = {tag for ability in ABILITIES for tag in ability.tags}
 OF_A_CREATURE = ("HD", "BAB", "CL", "HP", "SIZE", "CMD", "SR", "NATURAL")
+OF_A_CREATURE += tuple(f"{name.replace(' ', '_')}_level" for name in CLASS_NAMES)
 OF_A_CREATURE += tuple(name.upper() for score in SCORES for name in (score, score[:3]))
 VALUES = {
     **dict.fromkeys((*OF_A_CREATURE, *(f"target_{name}" for name in OF_A_CREATURE)), 4),
@@ -35,18 +63,21 @@ VALUES = {
     **dict.fromkeys(("roll", "shots", "place", "harmed", "threatened", "total", "margin"), 4),
     **dict.fromkeys(("with_giver", "count", "armed", "lasts"), 1),
     **dict.fromkeys(("dice", "weapon_dice"), "2d6"),
-    **{"weapon": "club", "user": "#1", "target": "#2"},
+    **{"weapon": "club", "part": "arm", "user": "#1", "target": "#2"},
 }
 """The names that a formula can use, with a sample of each."""
 PRINTED = Special(
     "sample", dice="2d6", damage="2d6 fire", duration="4 rounds", dc=14, attacks="claw +4 (1d6)"
 )
+OF_A_SPECIAL = _values(PRINTED) | {"LEVEL": 4}
+OF_A_SHEET = dict.fromkeys(("HD", "LEVEL", *(score[:3].upper() for score in SCORES)), 4)
+"""The names that a formula in `usual` can use."""
 
 each_ability = pytest.mark.parametrize("ability", ABILITIES, ids=lambda a: f"{a.kind} {a.id}")
 
 
 def lookups(ability):
-    own = VALUES | (_values(PRINTED) if ability.kind == "special" else {}) | dict(ability.values)
+    own = VALUES | (OF_A_SPECIAL if ability.kind == "special" else {}) | dict(ability.values)
     # With no list of choices, the step that applies it gives a combatant or an amount.
     return [(own | {"choice": choice}).__getitem__ for choice in ability.choices or ["4"]]
 
@@ -76,7 +107,12 @@ def is_known(fact):
 def test_its_modifiers_parse_and_its_conditions_are_known(ability):
     for lookup in lookups(ability):
         modifiers = read_modifiers(filled(ability.modifiers, lookup))
-        conditions = [*ability.when, *ability.needs, *ability.ends_when]
+        conditions = [
+            *ability.when,
+            *ability.naming.needs,
+            *ability.lasting.ends_when,
+            *ability.aim.only,
+        ]
         conditions += [c for each in (*modifiers, *steps_of(ability)) for c in each.when]
         formulas = [c for c in conditions if c.startswith("{")]
         assert all(evaluate(formula[1:-1], lookup) in (0, 1) for formula in formulas)
@@ -86,35 +122,103 @@ def test_its_modifiers_parse_and_its_conditions_are_known(ability):
         assert [fact for fact in facts if not is_known(fact)] == []
 
 
+@cache
+def validators(kind):
+    strict = ConfigDict(strict=True)
+    return {
+        name: TypeAdapter(tuple[hint], config=strict) for name, hint in get_type_hints(kind).items()
+    }
+
+
+@each_ability
+def test_its_fields_have_their_types(ability):
+    parts = (value for value in vars(ability).values() if is_dataclass(value))
+    for record in (ability, *parts, *steps_of(ability)):
+        for name, validator in validators(type(record)).items():
+            validator.validate_python((getattr(record, name),))
+
+
 @each_ability
 def test_its_formulas_evaluate(ability):
-    readers = {"damage": read_damage, "dc": int, "size": int, "say": str}
-    readers |= dict.fromkeys(("heal", "rounds", "dice"), parse)
+    readers = {"damage": read_damage, "gives": read_modifiers}
+    readers |= dict.fromkeys(("dc", "size", "bonus", "escape", "shrink"), int)
+    readers |= dict.fromkeys(("heal", "rounds", "dice", "roll", "critical"), parse)
+    aim, activation = ability.aim, ability.activation
     for lookup in lookups(ability):
-        assert isinstance(evaluate(ability.size or "1", lookup), int)
-        for step in steps_of(ability):
-            for name, read in readers.items():
-                if template := getattr(step, name, None):
-                    assert read(filled(template, lookup)) is not None
+        for formula in (ability.size, aim.targets, aim.shots):
+            assert isinstance(evaluate(formula or "1", lookup), int)
+        for record in (aim, activation, *steps_of(ability)):
+            for name, template in vars(record).items():
+                if template and isinstance(template, str):
+                    text = filled(template, lookup)
+                    assert readers.get(name, str)(text) is not None
+    if casts := [step for step in ability.steps if isinstance(step, CastSpell)]:
+        # An ability that only casts is settled from its sheet, before there is a fight.
+        own = (OF_A_SPECIAL | dict(ability.values)).__getitem__
+        assert all(filled(step.level, own).isdigit() for step in casts)
+    for template in ability.origin.usual.values():
+        filled(str(template), OF_A_SHEET.__getitem__)
+
+
+@each_ability
+def test_only_a_use_attacks_or_casts(ability):
+    triggered = (step for when, on in ability.on.items() if when != "use" for step in all_steps(on))
+    assert not any(isinstance(step, Attack | Maneuver | CastSpell) for step in triggered)
+    assert list(all_steps(ability.steps)) == list(within(ability.steps))
+
+
+@pytest.mark.parametrize(
+    ("slip", "named"),
+    [
+        ('steps = [{ attack = "rnaged" }]', "rnaged"),
+        ('steps = [{ attack = "ranged", hit = [{ save = "wil" }] }]', "wil"),
+        ('steps = [{ attack = "ranged", hits = [] }]', "hits"),
+        ('steps = [{ damgae = "1d6" }]', "damgae"),
+        ('steps = [{ damage = "{LEVLE}d6" }]', "LEVLE"),
+        ('steps = [{ damage = "{wich_level}d6" }]', "wich_level"),
+        ('steps = [{ say = "so", to = "frist" }]', "frist"),
+        ('on.hti = [{ say = "so" }]', "hti"),
+        ('usual = { dc = "{10 + CL}" }', "CL"),
+        ('area = "yes"', "yes"),
+        ("aera = true", "aera"),
+    ],
+)
+def test_a_slip_in_the_data_is_caught(slip, named):
+    def check():
+        found = {"special": {}}
+        read_file("class_witch.toml", f"[special.sample]\n{slip}", found)
+        test_its_fields_have_their_types(found["special"]["sample"])
+        test_its_formulas_evaluate(found["special"]["sample"])
+
+    with pytest.raises((ValueError, KeyError), match=named):
+        check()
 
 
 @each_ability
 def test_what_it_names_exists(ability):
     assert set(ability.includes) <= set(CATALOGUE[ability.kind])
     assert set(ability.variants) <= set(ability.choices)
-    assert set(ability.on) <= set(get_args(Trigger))
-    assert set(ability.ends_on) <= set(get_args(Ending))
-    assert {ability.worsens_to, ability.added_as} <= {None, *EFFECTS}
-    assert {*ability.combines, *ability.combines.values()} <= set(EFFECTS)
-    assert set(ability.suppresses) <= EFFECT_NAMES | TAGS
+    assert {*ability.origin.classes, *ability.origin.gained_at} <= CLASS_NAMES
+    assert set(ability.origin.usual) <= {"choice", *vars(PRINTED)}
+    assert {ability.lasting.worsens_to, ability.naming.added_as} <= {None, *EFFECTS}
+    assert {*ability.lasting.combines, *ability.lasting.combines.values()} <= set(EFFECTS)
+    assert set(ability.lasting.suppresses) <= EFFECT_NAMES | TAGS
     # `end_on` plays no `end` steps.
-    assert "end" not in ability.on or {"rest"} >= set(ability.ends_on)
-    assert all(what_it_needs(ability.id, need)[0] for need in ability.needs)
+    assert "end" not in ability.on or {"rest"} >= set(ability.lasting.ends_on)
+    assert all(what_it_needs(ability.id, need)[0] for need in ability.naming.needs)
     for step in steps_of(ability):
         if isinstance(step, Apply):
             assert step.effect in EFFECTS or step.name
         if isinstance(step, Heal) and step.temporary:
             assert step.ends_with in {s.effect for s in steps_of(ability) if isinstance(s, Apply)}
+        if isinstance(step, CastSpell):
+            assert step.cast in {*CATALOGUE["spell"], *CORE_SPELLS}
+        if isinstance(step, Check):
+            assert step.check in check_names()
+        if isinstance(step, Maneuver):
+            assert step.maneuver in (*MANEUVERS, "swallow")
+        if isinstance(step, Spend):
+            assert step.spend in CATALOGUE["special"] or is_a_pool(step.spend)
         if isinstance(step, End):
             assert set(step.end) <= EFFECT_NAMES | TAGS
 

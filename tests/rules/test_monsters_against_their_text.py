@@ -263,7 +263,7 @@ def test_feats_that_point_to_another_block_are_reported():
 )
 def test_a_bare_channel_follows_its_creature(kind, energy):
     text = block(kind, offence="Special Attacks channel energy (3d6, DC 15, 3/day)")
-    assert played(text).ability.heals == energy
+    assert played(text).ability.aim.heals == energy
 
 
 async def test_what_a_bracket_adds_in_words_is_named(game):

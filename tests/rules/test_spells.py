@@ -42,7 +42,7 @@ async def test_every_spell_can_be_cast_on_every_kind(plain, initial):
 
 async def test_a_helpful_spell_needs_no_dc_and_no_target(arena):
     for spell in SPELLS.values():
-        if spell.helpful or spell.heals == "positive":
+        if spell.helpful or spell.aim.heals == "positive":
             choice = f"choice:{spell.choices[0]}" if spell.choices else ""
             assert (await arena(f"/cast by:Mage spell:{spell.id} {choice}")).data["automated"]
             await arena("/undo")

@@ -71,7 +71,11 @@ class Viewer:
     def effects(self, combatant: Combatant) -> list[Effect]:
         """The effects that can be listed. Nobody saw a foe cast those that it was printed with."""
         known = self.knows(Who.of(combatant), "stats")
-        return [e for e in combatant.effects if not e.ability.hidden and (known or not e.printed)]
+        return [
+            e
+            for e in combatant.effects
+            if not e.ability.lasting.hidden and (known or not e.printed)
+        ]
 
     def knows_length(self, bearer: Who, source: Who | None) -> bool:
         """How long one foe's spell lasts on another gives away its caster level."""

@@ -104,7 +104,7 @@ def table_json(encounter: Encounter) -> dict[str, object]:
 def _combatant_json(c: Combatant, book: Rulebook) -> dict[str, object]:
     # A wound's own penalties are named after it, and are listed with the wounds instead.
     of_wounds = {f"{wound.severity} {wound.part}" for wound in c.wounds}
-    shown = (effect for effect in c.all_effects if not effect.ability.hidden)
+    shown = (effect for effect in c.all_effects if not effect.ability.lasting.hidden)
     own = situation_of(c, book.edition)
     scores = {name: score_of(c, name, book.edition).value for name in SCORES}
     return {

@@ -12,7 +12,7 @@ from fullround_rules.engine.abilities.powers import Power, in_edition, powers_of
 from fullround_rules.engine.casting.orders import CastOrder, is_harmless
 from fullround_rules.engine.scene import Scene
 from fullround_rules.engine.stats.situation import healed_by
-from fullround_rules.model.abilities.steps import DealDamage, Heal, SavingThrow
+from fullround_rules.model.abilities.steps import DealDamage, Heal, SavingThrow, if_it_hits
 from fullround_rules.model.creatures.attack import ENERGIES
 from fullround_rules.model.state import Combatant
 from fullround_rules.model.syntax.damage import is_hit_points, read_damage
@@ -41,18 +41,18 @@ def _rate(scene: Scene, actor: Combatant, power: Power) -> Rated | None:
     ability = power.ability
     # A spell's first step is that of its first choice, which it makes if that is the usual one.
     usual = power.kind == "spell" and ability.choices[:1] == (power.usual_choice,)
-    chosen = (ability.choices and not usual) or ability.maneuver or ability.while_down
+    chosen = (ability.choices and not usual) or ability.maneuver or ability.activation.while_down
     if not power.automated or chosen or power.name in _NEEDS_A_GRAPPLE or "rider" in ability.tags:
         return None
     if power.kind == "special" and not ability.id:
         return None
     use = Use(scene, actor.id, values={"CL": actor.sheet.hit_dice or 1, **ability.values})
-    shots = int(use.text(f"{{{ability.shots or 1}}}", actor))
+    shots = int(use.text(f"{{{ability.aim.shots or 1}}}", actor))
     use.values = {**use.values, "shots": shots, "place": 0}
-    for step in ability.on.get("use", ()):
+    for step in if_it_hits(ability.steps):
         text = step.heal if isinstance(step, Heal) and not step.temporary else None
         text = step.damage if isinstance(step, DealDamage | SavingThrow) else text
-        if text and not step.on_self:
+        if text and step.to != "self":
             parts = [part for part in read_damage(use.text(text, actor)) if is_hit_points(part)]
             mean = sum(_mean(part.dice) for part in parts) * (shots if ability.attack else 1)
             share = _EACH_HITS if ability.attack else 1.0
@@ -83,18 +83,18 @@ def power_orders(
     allies = (c for c in scene.combatants.values() if c.foe == actor.foe and c.life != "dead")
     for ally in (c for c in allies if 4 * c.hp < c.max_hp) if ready else ():
         for each in ready:
-            if each.power.ability.heals and is_harmless(each.power.ability, ally):
+            if each.power.ability.aim.heals and is_harmless(each.power.ability, ally):
                 yield CastOrder(actor.id, each.power, (ally.id,))
     caught = [target, *(c for c in enemies if c is not target)][: (len(enemies) + 1) // 2]
     best, most = None, _weapon_worth(actor)
     for each in (each for each in ready if not each.power.ability.helpful):
         struck = [
             c.id
-            for c in (caught if each.power.ability.area else [target])
+            for c in (caught if each.power.ability.aim.area else [target])
             if each.kinds.isdisjoint((*c.sheet.immunities, healed_by(c)))
             and not is_harmless(each.power.ability, c)
             and Use(scene, actor.id, values=each.power.ability.values).holds(
-                each.power.ability.only, c
+                each.power.ability.aim.only, c
             )
         ]
         if (worth := each.mean * each.share * len(struck)) > most:

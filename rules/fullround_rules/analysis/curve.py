@@ -65,7 +65,7 @@ def curve_of(
             changed(effect, modifiers=tuple(m for m in modifiers if m.stat not in _LEFT_OUT))
             for effect in like.all_effects
             for modifiers in [Held(effect.ability, effect).modifiers]
-            if effect.ability.use_as != "stance"
+            if effect.ability.naming.use_as != "stance"
         ),
         wounds=(),
     ).with_state(Guard(0 if has_guard else None))

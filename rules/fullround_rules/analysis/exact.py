@@ -152,7 +152,8 @@ def _followed_exactly(action: AttackAction, attacks: list[PlannedAttack]) -> boo
     chancy = action.situation.edition == "3.5" and "corporeal miss chance" in features.sources
     # A ward that wears out, or a sleep that a wound ends, changes the blows that follow.
     changing = len(attacks) > 1 and any(
-        held.ability.wears_out or "damage" in held.ability.ends_on for held in features.held
+        held.ability.lasting.wears_out or "damage" in held.ability.lasting.ends_on
+        for held in features.held
     )
     theirs = action.situation.seen_by(action.scene[action.targets[0]])
     answers = any(

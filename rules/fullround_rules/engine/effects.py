@@ -9,7 +9,7 @@ from fullround_rules.engine.scene import Scene
 from fullround_rules.engine.stats.situation import situation_of
 from fullround_rules.engine.stats.vitals import interrupted, put_changed
 from fullround_rules.errors import Refusal
-from fullround_rules.model.abilities.ability import Ending
+from fullround_rules.model.abilities.ability_parts import Ending
 from fullround_rules.model.abilities.catalogue import effect_id_in
 from fullround_rules.model.abilities.effect import Effect, condition
 from fullround_rules.model.abilities.features import Held
@@ -39,9 +39,9 @@ def add_effect(
 ) -> None:
     """Add an effect. It expires just before the current turn, or after it with `through_turn`."""
     target = scene[target_id]
-    worse = effect.ability.worsens_to
+    worse = effect.ability.lasting.worsens_to
     if worse and same_effect(target, effect):
-        effect = condition(worse)
+        effect = changed(condition(worse), spell=effect.spell, caster_level=effect.caster_level)
     effect = changed(effect, id=effect_id_in(scene.book.edition, effect.id))
     if is_immune_to(target, effect, scene.book.edition):
         scene.emit(Immune(Who.of(target), effect.name))
@@ -50,7 +50,7 @@ def add_effect(
     if rounds is not None and scene.now:
         position = Position(scene.now.count, scene.now.rank - _JUST_AFTER * through_turn)
         ends = TurnTime(scene.round + rounds, position)
-    until_turn = effect.until_turn or effect.ability.until_turn
+    until_turn = effect.until_turn or effect.ability.lasting.until_turn
     effect = changed(effect, ends=ends, rounds=None if ends else rounds, until_turn=until_turn)
     begun = EffectBegan(Who.of(target), "", rounds, source, incidental, cause=cause)
     if partners := [each for each in target.effects if _combines(target, effect, each)]:
@@ -63,7 +63,7 @@ def add_effect(
         if better := next((each for each in castings if _outdoes(each, effect)), None):
             old = effect = better
             rounds = rounds_left(better, scene.round, scene.now)
-    elif old and effect.ability.adds_up and effect.modifiers is None:
+    elif old and effect.ability.lasting.adds_up and effect.modifiers is None:
         effect = changed(effect, size=(old.size or 1) + (effect.size or 1), dc=effect.dc or old.dc)
         effect = _as_long_as(effect, max(effect, old, key=_length))
     elif old and old.dice and effect.dice:
@@ -77,7 +77,9 @@ def add_effect(
         for other in target.effects
         if other is not old
         and not (other in castings and _outdoes(effect, other))
-        and not (other.ability.worsens_to == effect.name and _length(other) <= _length(effect))
+        and not (
+            other.ability.lasting.worsens_to == effect.name and _length(other) <= _length(effect)
+        )
     )
     if "rest" in effect.ability.on and cause != worse:
         # Rest before the effect began does not count, unless it replaces a worse one (exhaustion).
@@ -87,7 +89,7 @@ def add_effect(
 
 
 def _announce(scene: Scene, effect: Effect, begun: EffectBegan) -> None:
-    if not effect.ability.hidden:
+    if not effect.ability.lasting.hidden:
         cause = "" if begun.cause == effect.name else begun.cause
         bearer = scene[begun.who.id]
         idle = effect in bearer.effects and effect not in bearer.active_effects
@@ -98,18 +100,19 @@ def _announce(scene: Scene, effect: Effect, begun: EffectBegan) -> None:
 
 
 def _combines(target: Combatant, effect: Effect, other: Effect) -> bool:
-    return other.id in effect.ability.combines and other in target.active_effects
+    return other.id in effect.ability.lasting.combines and other in target.active_effects
 
 
 def _combine(
     scene: Scene, target: Combatant, effect: Effect, partners: list[Effect], begun: EffectBegan
 ) -> None:
     """Two fears make a worse one while both last, and then the longer remains."""
-    combines = effect.ability.combines
+    combines = effect.ability.lasting.combines
     partner = max(partners, key=lambda each: list(combines).index(each.id or ""))
     shorter, longer = sorted((effect, partner), key=_length)
+    worse = _as_long_as(condition(combines[partner.id or ""]), shorter)
     worse = changed(
-        _as_long_as(condition(combines[partner.id or ""]), shorter), source=effect.source
+        worse, source=effect.source, spell=shorter.spell, caster_level=shorter.caster_level
     )
     added = [longer, worse] if _length(longer) > _length(shorter) else [worse]
     effects = [each for each in target.effects if each is not partner]
@@ -123,7 +126,7 @@ def _combine(
 
 def check_room(target: Combatant) -> None:
     """Refuse more effects than the limit. Hidden bookkeeping does not count."""
-    if sum(not effect.ability.hidden for effect in target.effects) > MAX_EFFECTS:
+    if sum(not effect.ability.lasting.hidden for effect in target.effects) > MAX_EFFECTS:
         raise Refusal(f"{target.name} already has {MAX_EFFECTS} effects, which is the limit.")
 
 
@@ -136,7 +139,7 @@ def same_effect(target: Combatant, effect: Effect) -> Effect | None:
 def _is_alike(effect: Effect, old: Effect) -> bool:
     """Whether the two differ only in how long they last and how they came."""
     came = changed(effect, failed=old.failed, caster_level=old.caster_level, dealt=old.dealt)
-    return _as_long_as(changed(came, against=old.against), old) == old
+    return _as_long_as(changed(came, against=old.against, spell=old.spell), old) == old
 
 
 def _ends_apart(effect: Effect, old: Effect) -> bool:
@@ -149,14 +152,19 @@ def _ends_apart(effect: Effect, old: Effect) -> bool:
 def _is_copy(one: Effect, other: Effect) -> bool:
     """Two effects of one name are kept apart if they end differently, as invisibilities can."""
     alike = (one.name, one.choice, one.weapon) == (other.name, other.choice, other.weapon)
-    return alike and (one.printed or one.ability.ends_on == other.ability.ends_on)
+    return alike and (one.printed or one.ability.lasting.ends_on == other.ability.lasting.ends_on)
 
 
 def _castings(target: Combatant, effect: Effect) -> list[Effect]:
     """The earlier castings that the effect overlaps, where any other copy would be replaced."""
     ability = effect.ability
     sized = ability.size and ability.modifiers and effect.modifiers is None
-    counts = ability.adds_up or ability.on or ability.hides_size or ability.use_as == "stance"
+    counts = (
+        ability.lasting.adds_up
+        or ability.on
+        or ability.lasting.hides_size
+        or ability.naming.use_as == "stance"
+    )
     return [
         each
         for each in target.effects
@@ -167,7 +175,7 @@ def _castings(target: Combatant, effect: Effect) -> list[Effect]:
 
 def _outdoes(one: Effect, other: Effect) -> bool:
     """Whether a casting leaves the other nothing to add. A ward that wears out has no reserve."""
-    if one.ability.wears_out:
+    if one.ability.lasting.wears_out:
         return _strength(one) > _strength(other) or (
             _strength(one) == _strength(other) and _length(one) >= _length(other)
         )
@@ -176,7 +184,11 @@ def _outdoes(one: Effect, other: Effect) -> bool:
 
 def _strength(effect: Effect) -> int:
     held = Held(effect.ability, effect)
-    return held.size if effect.ability.wears_out else sum(abs(m.amount) for m in held.modifiers)
+    return (
+        held.size
+        if effect.ability.lasting.wears_out
+        else sum(abs(m.amount) for m in held.modifiers)
+    )
 
 
 def _most(dice: str) -> int:
@@ -217,7 +229,7 @@ def end_effects(scene: Scene, target_id: int, over: Callable[[Effect], bool]) ->
             after = with_temporary_hp(after, 0)
         put_changed(scene, after)
     for effect in ended:
-        if not effect.ability.hidden and effect not in scene[target_id].effects:
+        if not effect.ability.lasting.hidden and effect not in scene[target_id].effects:
             scene.emit(EffectEnded(Who.of(target), effect.name))
             if castings := _castings(scene[target_id], effect):
                 heir = max(castings, key=_strength)
@@ -233,17 +245,19 @@ def end_on(
 
     def over(effect: Effect) -> bool:
         ability = effect.ability
-        unused = (ability.use_as == "stance" and not stances) or (
-            "roll" in ability.ends_on and not rolled
+        unused = (ability.naming.use_as == "stance" and not stances) or (
+            "roll" in ability.lasting.ends_on and not rolled
         )
-        return ending in ability.ends_on and not unused
+        return ending in ability.lasting.ends_on and not unused
 
     def casting(effect: Effect) -> object:
         return effect.name, effect.source, effect.ends, effect.rounds
 
     if not scene[bearer_id].effects:
         return
-    shared = {casting(e) for e in end_effects(scene, bearer_id, over) if e.ability.ends_for_all}
+    shared = {
+        casting(e) for e in end_effects(scene, bearer_id, over) if e.ability.lasting.ends_for_all
+    }
     for other_id in list(scene.combatants) if shared else ():
         end_effects(scene, other_id, lambda effect: casting(effect) in shared)
 
@@ -252,7 +266,9 @@ def use_up_bonuses(scene: Scene, roller_id: int, terms: tuple[Term, ...]) -> Non
     """End the bonuses for one roll, such as guidance, that are among this roll's terms."""
     if roller_id in scene.combatants and scene[roller_id].effects:
         used = {term.label for term in terms}
-        end_effects(scene, roller_id, lambda e: "roll" in e.ability.ends_on and e.name in used)
+        end_effects(
+            scene, roller_id, lambda e: "roll" in e.ability.lasting.ends_on and e.name in used
+        )
 
 
 def time_out(scene: Scene, bearer_id: int, effect: Effect, rounds: int) -> None:

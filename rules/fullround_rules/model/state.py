@@ -128,6 +128,8 @@ class Combatant:
     """The last round in which the combatant ended its part of a block."""
     counts_bonuses_vs: tuple[str, ...] = ()
     """While a fix replays a roll: what its owner says that the roll was against."""
+    charges_spent: tuple[tuple[str, int], ...] = ()
+    """As `spent`, for the uses that no rest restores."""
 
     def state_of(self, kind: type[S]) -> S:
         found = self.systems.get(kind.system)
@@ -146,7 +148,7 @@ class Combatant:
             held = tuple(
                 Held(effect.ability, effect)
                 for effect in self.active_effects
-                if effect.ability.use_as != "stance" or effect.modifiers
+                if effect.ability.naming.use_as != "stance" or effect.modifiers
                 if not is_printed(effect.ability, self.sheet)
             )
             kept = self.sheet, self.effects, self.wounds, innate_features(self.sheet).plus(held)
@@ -187,9 +189,9 @@ class Combatant:
         off = [
             other
             for at, effect in enumerate(effects)
-            if effect.ability.suppresses
-            for other in (effects[:at] if effect.ability.only_earlier else effects)
-            if other.is_among(effect.ability.suppresses)
+            if effect.ability.lasting.suppresses
+            for other in (effects[:at] if effect.ability.lasting.only_earlier else effects)
+            if other.is_among(effect.ability.lasting.suppresses)
         ]
         return tuple(effect for effect in effects if effect not in off) if off else effects
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from fullround_rules.dice.notation import parse
 from fullround_rules.errors import Refusal
-from fullround_rules.model.abilities.ability import Ability
+from fullround_rules.model.abilities.ability import Ability, amended
 from fullround_rules.model.abilities.effect import Effect
 from fullround_rules.model.abilities.features import is_helpful
 from fullround_rules.model.abilities.step_syntax import (
@@ -36,26 +36,26 @@ _ATTACK = re.compile(
 def read_action(name: str, does: str) -> Ability:
     """Parse an action. An attack stays as text in `strikes`, since its weapon is on the sheet."""
     text = " ".join(does.lower().replace("−", "-").split()).removesuffix(".")
-    ability = Ability("", "special", name, targets="200", area=True)
+    ability = amended(Ability("", "special", name), targets="200", area=True)
     steps: tuple[Step, ...]
     if _is_dice(text):
-        return changed(ability, dice=text)
+        return amended(ability, dice=text)
     if heal := _HEAL.fullmatch(text):
         steps = (Heal(parse(heal[1] or heal[3]).text, bool(heal[2] or heal[4])),)
-        return changed(ability, on={"use": steps}, helpful=True)
+        return amended(ability, on={"use": steps}, helpful=True)
     if (save := _SAVE.fullmatch(text)) and (save[1] or save[7]):
-        return changed(
+        return amended(
             ability, on={"use": (_saving_throw(name, save),)}, area=_kind(save) == "reflex"
         )
     if _ATTACK.search(text):
-        return changed(ability, strikes=does.strip())
+        return amended(ability, strikes=does.strip())
     if effect := _effect(name, text):
         helpful = is_helpful(Effect(name, effect.effect or None, modifiers=effect.modifiers))
-        return changed(ability, on={"use": (effect,)}, area=False, helpful=helpful)
+        return amended(ability, on={"use": (effect,)}, area=False, helpful=helpful)
     if re.match(r"[0-9]|d[0-9]", text):
         read_damage(text)
-        return changed(ability, on={"use": (DealDamage(literal(text)),)}, area=False)
-    return changed(ability, strikes=does.strip())
+        return amended(ability, on={"use": (DealDamage(literal(text)),)}, area=False)
+    return amended(ability, strikes=does.strip())
 
 
 def _is_dice(text: str) -> bool:

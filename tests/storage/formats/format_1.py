@@ -29,7 +29,7 @@ def _effect(effect):
         "modifiers": [
             m for m in effect.modifiers if m.stat not in (*FLAGS, *_TRAITS, "miss chance")
         ],
-        "traits": ["stance"] if effect.ability.use_as == "stance" else traits,
+        "traits": ["stance"] if effect.ability.naming.use_as == "stance" else traits,
         "miss_chance": sum(m.amount for m in effect.modifiers if m.stat == "miss chance"),
         "amount": effect.size,
         "bleed": effect.dice,

@@ -71,7 +71,9 @@ def remember_attack(scene: Scene, order: AttackOrder, request: Request) -> None:
     if min(order.attacker, *order.targets) < 0 or not scene.is_up(attacker):
         return
     options = {k: str(v) for k, v in request.model_dump(include=_KEPT).items() if v}
-    lasting = (o for o in order.using if o.name not in _ONE_OFF and not OPTIONS[o.name].adds_up)
+    lasting = (
+        o for o in order.using if o.name not in _ONE_OFF and not OPTIONS[o.name].lasting.adds_up
+    )
     if using := ", ".join(map(str, lasting)):
         options["using"] = using
     declared = Declared(request.command, order.targets, tuple(options.items()))
@@ -151,7 +153,9 @@ def within_limits(c: Combatant, way: Way, encounter: Encounter) -> Way:
 
 
 def _needs(option: Option) -> set[str]:
-    return {need for ability in with_included(OPTIONS[option.name]) for need in ability.needs}
+    return {
+        need for ability in with_included(OPTIONS[option.name]) for need in ability.naming.needs
+    }
 
 
 def needs_full(c: Combatant, option: Option) -> bool | None:
@@ -178,10 +182,10 @@ def _sizes(c: Combatant, name: str, edition: str) -> Iterator[Option]:
     ability, bab = OPTIONS[name], c.sheet.bab
     if is_traded(ability) and bab is None:
         yield from (Option(name, size) for size in (1, 2, 3))
-    elif ability.chosen_in_35 and edition == "3.5" and bab is not None:
+    elif ability.naming.chosen_in_35 and edition == "3.5" and bab is not None:
         sizes = {*range(1, min(bab, 5) + 1), bab // 2, bab} - {0}
         yield from (Option(name, size) for size in sorted(sizes) if size < 100)
-    elif edition == "pf1" or "pf1" not in ability.needs:
+    elif edition == "pf1" or "pf1" not in ability.naming.needs:
         yield Option(name)
 
 
@@ -201,7 +205,7 @@ def options_of(c: Combatant, edition: str) -> list[Option]:
 def usual_sets(c: Combatant, way: Way, edition: str) -> list[tuple[Option, ...]]:
     """Options that often go with this weapon, so that one choice can change both."""
     sized = [option for option in feat_options(c, edition) if option.amount is None]
-    feats = fitting(c, (o for o in sized if OPTIONS[o.name].use_as == "stance"), way)
+    feats = fitting(c, (o for o in sized if OPTIONS[o.name].naming.use_as == "stance"), way)
     sneaks = any(special.name == "sneak attack" for special in c.sheet.specials)
     flank = fitting(c, _CIRCUMSTANCES[:1] * sneaks, way)
     sets = [(option,) for option in (*flank, *feats)]

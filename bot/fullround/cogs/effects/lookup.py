@@ -69,7 +69,9 @@ def _own(effect: Effect, text: str, present: Sequence[Combatant]) -> tuple[Effec
     own = tuple(_checked(modifier, present, notes) for modifier in read_modifiers(text))
     if len(own) > MAX_MODIFIERS:
         raise Refusal(f"An effect has at most {MAX_MODIFIERS} modifiers.")
-    built_in = Held(effect.ability, effect).modifiers if effect.ability.use_as != "stance" else ()
+    built_in = (
+        Held(effect.ability, effect).modifiers if effect.ability.naming.use_as != "stance" else ()
+    )
     # What is no bonus stays: haste's extra attack, or a stunned creature's lost turn.
     stays = {*FLAGS, "extra attack", "miss chance", "target miss chance"} - {m.stat for m in own}
     kept = tuple(m for m in built_in if m.stat in stays)

@@ -66,7 +66,9 @@ def _target(session: Session, combatant_id: int) -> Combatant:
 
 def _opened(session: Session, combatant_id: int) -> Reply:
     target = _target(session, combatant_id)
-    names = dict.fromkeys(effect.name for effect in target.effects if not effect.ability.hidden)
+    names = dict.fromkeys(
+        effect.name for effect in target.effects if not effect.ability.lasting.hidden
+    )
     return opening(_form(target, [Choice(name, key_of(name)) for name in names]))
 
 

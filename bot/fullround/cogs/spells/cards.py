@@ -62,10 +62,14 @@ def power_lines(combatant: Combatant, power: Power, edition: str) -> list[str]:
 
 def power_notes(power: Power) -> list[str]:
     """Tells the power's user which part the bot has not played."""
-    listed = power.automated and (power.ability.id or power.kind == "action")
+    # A ki pool's entry plays its ki strike, and nothing that a point buys.
+    plays = power.automated and (
+        power.kind != "special" or bool(power.ability.steps or power.ability.activation.strikes)
+    )
+    listed = plays and (power.ability.id or power.kind == "action")
     if listed or not power.text:
         return []
-    what = "Only its save, damage and condition were played" if power.automated else "Yours to play"
+    what = "Only its save, damage and condition were played" if plays else "Yours to play"
     return [f"✋ {bold(power.name)} · {what}", escape(power.text)]
 
 
@@ -81,4 +85,4 @@ def played_and_announced(sheet: Sheet) -> Iterator[str]:
     if assumed := [
         f"{p.name}: {', '.join(p.assumed)}" for p in powers if p.assumed and "use" in p.ability.on
     ]:
-        yield f"By the monster rules: {shortened(escape('; '.join(assumed)), 500)}"
+        yield f"Not printed, so by the rules: {shortened(escape('; '.join(assumed)), 500)}"

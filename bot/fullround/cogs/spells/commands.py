@@ -115,7 +115,7 @@ def perform(session: Session, scene: Scene, request: Cast | UseAbility) -> int:
         defensively=bool(careful),
         injured=sum(int(each[1]) for each in injuries),
     )
-    if power.ability.strikes:
+    if power.ability.activation.strikes:
         _strike(session, scene, order, request, options)
     elif power.kind == "action" and power.ability.dice:
         announce(scene, order, ())

@@ -85,7 +85,7 @@ def power_named(user: Combatant, typed: str) -> Power:
 
 def strike_of(power: Power, sheet: Sheet) -> tuple[bool, str | None, str]:
     """The attack that it comes down to: whether it is a full one, its weapon, and its options."""
-    text = filled(power.ability.strikes or "", power.ability.values.__getitem__)
+    text = filled(power.ability.activation.strikes or "", power.ability.values.__getitem__)
     before, _, using = f" {text}".partition(" using ")
     full = before.strip().lower().startswith("full attack")
     weapon = before.strip()[len("full attack") * full :].strip(" :,").removeprefix("with ") or None

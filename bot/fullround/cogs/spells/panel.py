@@ -104,8 +104,8 @@ def _aiming(
 
     steps = ability.on.get("use", ())
     alone = button("Cast it" if power.kind == "spell" else "Use it", "none")
-    is_roll = power.kind == "action" and ability.dice and not ability.strikes
-    if is_roll or (ability.helpful and steps and all(step.on_self for step in steps)):
+    is_roll = power.kind == "action" and ability.dice and not ability.activation.strikes
+    if is_roll or (ability.helpful and steps and all(step.to == "self" for step in steps)):
         return [], [alone]
     helps = is_harmless(ability, user)
     present = [c for c in session.visible if c.life != "dead" and (helps or c.id != user.id)]
@@ -119,20 +119,25 @@ def _aiming(
     present.sort(
         key=lambda c: (
             (c.foe == user.foe) != helps,
-            health(c) if helps and ability.heals else c.down,
+            health(c) if helps and ability.aim.heals else c.down,
             c.id != user.id and c.id not in last,
         )
     )
     if not present:
         return [], [alone]
-    several = ability.area or ability.shots or ability.targets != "1" or ability.strikes
+    several = (
+        ability.aim.area
+        or ability.aim.shots
+        or ability.aim.targets != "1"
+        or ability.activation.strikes
+    )
     prompt = "On whom? One or several…" if several else "On whom?"
     menu = panels.target_menu(panel, prompt, present, MAX_CHOICES if several else 1)
     buttons = panels.more_targets(panel, present)
     likely = [c for c in present if (c.foe == user.foe) == helps and (helps or not c.down)]
-    if not power.automated:
+    if not (power.automated and (steps or ability.activation.strikes)):
         buttons.append(alone)
-    elif ability.area and likely:
+    elif ability.aim.area and likely:
         foes = likely[0].foe
         buttons.append(button("All foes", "foes") if foes else button("The party", "party"))
     else:

@@ -34,6 +34,7 @@ class SaveAction(Request):
         str, text("3d6 fire, reflex 14 half · will 13 or dazed 1 round · heal 3d6 · 1d20+9")
     ]
     uses: Annotated[int | None, number("Uses a day. Default: no limit", 1, 999)] = None
+    charges: Annotated[int | None, number("Uses in all, which no rest restores", 1, 999)] = None
     by: By = None
 
 
@@ -60,7 +61,7 @@ class DeleteAction(Request):
 
 def _check(action: Action, sheet: Sheet) -> None:
     power = action_power(action)
-    if power.ability.strikes:
+    if power.ability.activation.strikes:
         try:
             full, weapon, using = strike_of(power, sheet)
             chosen_routine(sheet, weapon, full)
@@ -91,12 +92,18 @@ async def _with_actions(
 
 async def save(session: Session, request: SaveAction) -> Reply:
     owner = session.actor(request.by)
-    action = Action(" ".join(request.name.split()), " ".join(request.does.split()), request.uses)
+    if request.uses and request.charges:
+        raise Refusal("An action has uses a day or charges, and not both.", EXAMPLE)
+    name, does = " ".join(request.name.split()), " ".join(request.does.split())
+    action = Action(name, does, request.uses, request.charges)
     _check(action, owner.sheet)
     others = tuple(old for old in owner.sheet.actions if folded(old.name) != folded(action.name))
     if len(others) >= MAX_ACTIONS:
         raise Refusal(f"{owner.name} has {MAX_ACTIONS} actions, the limit.", DeleteAction.example)
     news = f"Saved {bold(action.name)}: {escape(action.does)}. `/use` it."
+    # Saving an action again gives it its charges anew.
+    spent = tuple(each for each in owner.charges_spent if each[0] != action_power(action).pool)
+    owner = changed(owner, charges_spent=spent)
     return await _with_actions(session, owner, (*others, action), news)
 
 

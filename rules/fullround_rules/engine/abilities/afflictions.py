@@ -35,7 +35,7 @@ def contract(use: Use, step: Afflict, target: Combatant) -> None:
         dc=int(use.values["DC"]),
     )
     old = same_effect(target, effect)
-    if any(effect.is_among(each.ability.suppresses) for each in target.effects):
+    if any(effect.is_among(each.ability.lasting.suppresses) for each in target.effects):
         # Delay poison puts off even the first save.
         waiting = changed(effect, course=Course(affliction, step.save, 1))
         add_effect(scene, target.id, waiting, source=use.source, cause=affliction.name)

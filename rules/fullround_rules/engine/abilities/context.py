@@ -1,6 +1,6 @@
 """The context of one use of an ability: its user, and the values that formulas can name."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -13,6 +13,7 @@ from fullround_rules.engine.stats.situation import Situation, situation_of
 from fullround_rules.engine.stats.stacking import greatest
 from fullround_rules.model.abilities.effect import Effect, FailedSave
 from fullround_rules.model.abilities.formulas import evaluate, filled
+from fullround_rules.model.abilities.steps import Step
 from fullround_rules.model.events import Who
 from fullround_rules.model.state import Combatant
 
@@ -54,6 +55,17 @@ class Use:
     """The ids of the targets that made their save."""
     failed: FailedSave | None = None
     """The save whose failure these steps follow."""
+    spell: str | None = None
+    """The id of the spell that these steps come from."""
+    casting: Callable[["Use", Step, Combatant], None] | None = None
+    """Plays the attacks, maneuvers and spells of a `/cast` or `/use`, whose procedures lie above
+    the interpreter."""
+    delivered: bool = False
+    """An attack roll has hit already, so these steps need no other."""
+    hit: list[int] = field(default_factory=list)
+    """The ids of the targets that an attack step has hit."""
+    missed: list[int] = field(default_factory=list)
+    """The ids of the targets of whom nothing was touched, not even a mirror image."""
 
     def whose_dc(self, saver: Combatant) -> Who | None:
         """Whose DC the save is against, so that it stays hidden even after they leave the fight."""

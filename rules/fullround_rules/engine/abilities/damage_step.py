@@ -52,7 +52,8 @@ class RolledDamage:
             if part.vs and not use.situation(target).against(part.vs):
                 continue
             packet = spell_packet(part, use.scene.book.edition, tags)
-            packet = packet._replace(dice=packet.dice * use.multiplier)
+            again = (use.text(step.critical, target),) if step.critical else packet.dice
+            packet = packet._replace(dice=packet.dice + again * (use.multiplier - 1))
             if use.precision and is_hit_points(part) and not self._packets:
                 packet = packet._replace(
                     dice=packet.dice + use.precision, extras=len(use.precision)

@@ -25,10 +25,11 @@ from fullround_rules.records import changed
 def effect_for(use: Use, step: Apply, target: Combatant) -> Effect:
     effect = effect_of(EFFECTS[step.effect]) if step.effect in EFFECTS else Effect("")
     dc = use.values.get("DC") if effect.ability.on else None
-    level = use.values.get("CL") if "spell" in use.tags else None
+    level = use.values.get("CL") if use.spell or "spell" in use.tags else None
     return changed(
         effect,
         caster_level=level if isinstance(level, int) else None,
+        spell=use.spell,
         failed=use.failed,
         source=None if step.quiet or (effect.is_hold and use.actor == target.id) else use.actor,
         dc=dc if isinstance(dc, int) else None,
@@ -48,7 +49,7 @@ def effect_for(use: Use, step: Apply, target: Combatant) -> Effect:
 
 def _buffed_weapon(use: Use, effect: Effect, target: Combatant) -> str | None:
     """The weapon that was named, or else the one in hand, or else the sheet's first that fits."""
-    if not (kind := effect.ability.on_weapon):
+    if not (kind := effect.ability.lasting.on_weapon):
         return None
     attacks = (attack for routine in target.sheet.routines for attack in routine)
     names = list(dict.fromkeys(attack.name for attack in attacks if takes_buff(attack, kind)))

@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from fullround_rules.engine.abilities.afflictions import contract
+from fullround_rules.engine.abilities.check_step import passes_check
 from fullround_rules.engine.abilities.context import Use
-from fullround_rules.engine.abilities.costs import spend_special
+from fullround_rules.engine.abilities.costs import spend_from
 from fullround_rules.engine.abilities.damage_step import RolledDamage
 from fullround_rules.engine.abilities.effect_step import apply
 from fullround_rules.engine.abilities.save_step import roll_save, saves_again
@@ -27,10 +28,15 @@ from fullround_rules.model.abilities.features import Features, Held
 from fullround_rules.model.abilities.steps import (
     Afflict,
     Apply,
+    Attack,
+    CastSpell,
+    Check,
     DealDamage,
     End,
+    Group,
     Heal,
     Kill,
+    Maneuver,
     Negate,
     NewSave,
     Offer,
@@ -53,8 +59,9 @@ from fullround_rules.records import changed
 def run(use: Use, steps: Sequence[Step], target_id: int) -> None:
     for step in steps:
         target = use.scene[target_id]
-        if use.holds(step.when, target):
-            subject = use.scene[use.actor] if step.on_self and use.actor is not None else target
+        if step.is_for(int(use.values.get("place", 0))) and use.holds(step.when, target):
+            on_user = step.to == "self" and use.actor is not None
+            subject = use.scene[use.actor or 0] if on_user else target
             _play(use, step, subject, target)
 
 
@@ -72,11 +79,11 @@ def trigger(use: Use, features: Features, when: Trigger, target_id: int) -> None
         only = each.effect.weapon
         if (only and only != use.values.get("weapon")) or not own.holds(ability.when, target):
             continue
-        if ability.critical_feat:
+        if ability.naming.critical_feat:
             critical_feats += 1
             if critical_feats > 1 + total(own.situation(target), "critical feats"):
                 continue
-        if not (ability.resist and ability.kind == "effect") or overcomes_resistance(
+        if not (ability.aim.resist and ability.kind == "effect") or overcomes_resistance(
             own, target, 0
         ):
             run(own, ability.on[when], target_id)
@@ -85,7 +92,7 @@ def trigger(use: Use, features: Features, when: Trigger, target_id: int) -> None
 def admits(use: Use, ability: Ability, target: Combatant) -> bool:
     """Whether the ability can affect the target. Emits `Immune` if not."""
     immune = use.situation(target).seen_by(target).is_immune(ability.id, *ability.tags)
-    if immune or not use.holds(ability.only, target):
+    if immune or not use.holds(ability.aim.only, target):
         use.scene.emit(Immune(Who.of(target), use.name))
         return False
     return True
@@ -103,6 +110,7 @@ def use_of(use: Use, held: Held) -> Use:
         tags=use.tags.union(held.ability.tags, effect.against),
         values=values,
         effect=effect,
+        spell=effect.spell,
         facts=use.facts | {f"choosing {effect.choice}"} if effect.choice else use.facts,
         role=f"{use.role}{effect.name} ",
         rolled={},
@@ -124,6 +132,15 @@ def _play(use: Use, step: Step, subject: Combatant, target: Combatant) -> None:
     """Run one step on `subject`. `target` is the combatant that formulas call the target."""
     scene = use.scene
     match step:
+        case Group():
+            run(use, step.steps, subject.id)
+        case Attack() | Maneuver() | CastSpell() if use.casting:
+            use.casting(use, step, subject)
+        case Attack():
+            # As a rider, the ability came with a blow that has hit.
+            run(use, step.hit, subject.id)
+        case Check():
+            run(use, step.success if passes_check(use, step, target) else step.failure, subject.id)
         case DealDamage():
             RolledDamage(use, step, subject).deal()
         case SavingThrow():
@@ -179,7 +196,7 @@ def _play(use: Use, step: Step, subject: Combatant, target: Combatant) -> None:
         case Shrink():
             _shrink(use, int(use.text(step.shrink, target)))
         case Spend():
-            spend_special(scene, use.actor or 0, use.name)
+            spend_from(scene, use.actor or 0, step.spend, step.amount)
         case Kill():
             _kill(use, subject)
         case Negate():

@@ -3,10 +3,12 @@
 import re
 from typing import Literal
 
-from fullround_rules.model.abilities.ability import Ability
+from fullround_rules.model.abilities.ability import Ability, amended
 from fullround_rules.model.abilities.catalogue import as_in_35, named
+from fullround_rules.model.abilities.formulas import filled
+from fullround_rules.model.abilities.pools import is_called, without_cost
 from fullround_rules.model.abilities.specials import played_specials
-from fullround_rules.model.abilities.steps import Roll, SavingThrow, Say, Step
+from fullround_rules.model.abilities.steps import CastSpell, Roll, SavingThrow, Say, Step
 from fullround_rules.model.creatures.printed_abilities import Action, KnownSpell
 from fullround_rules.model.creatures.sheet import Sheet
 from fullround_rules.readers.saved_action import read_action
@@ -33,19 +35,28 @@ class Power:
     metamagic: tuple[str, ...] = ()
     text: str = ""
     assumed: tuple[str, ...] = ()
+    cost: int = 1
+    """What one use takes from the pool, whose size is `uses`."""
+    has_charges: bool = False
+    """No rest restores the uses."""
+
+    @property
+    def is_spell(self) -> bool:
+        """Whether it plays as a spell, which a special that only casts one does too."""
+        return self.ability.kind == "spell"
 
     @property
     def usual_choice(self) -> str | None:
         """The choice that the sheet prints, or else the catalogue's default."""
         printed = (c for c in self.ability.choices if c in self.text.lower().split())
-        return next(printed, self.ability.usual.get("choice"))
+        return next(printed, self.ability.origin.usual.get("choice"))
 
 
 def spell_power(spell: KnownSpell) -> Power:
     ability = named("spell", spell.name) or Ability(spell.name, "spell")
     automated = bool(ability.on)
     if not automated:
-        ability = changed(ability, on={"use": _announced(ability, spell)}, targets="200")
+        ability = amended(ability, on={"use": _announced(ability, spell)}, targets="200")
     values = {**ability.values, "CL": spell.caster_level, "DC": spell.dc}
     name = " ".join((*spell.metamagic, spell.name))
     return Power(
@@ -68,7 +79,7 @@ def in_edition(power: Power, edition: str) -> Power:
 def _announced(ability: Ability, spell: KnownSpell) -> tuple[Step, ...]:
     """Steps for a spell that is not automated: roll its save, given a DC, and its printed dice."""
     steps: tuple[Step, ...] = ()
-    if save := ability.usual.get("save"):
+    if save := ability.origin.usual.get("save"):
         fails = (Say("what the failed save does"),)
         steps += (SavingThrow(save, failure=fails, objects=True, when=("{has_DC}",)),)
     if dice := re.search(r"\b[1-9][0-9]?d[1-9][0-9]?(?:[+-][0-9]{1,2})?", spell.note):
@@ -81,7 +92,7 @@ def spell_powers(sheet: Sheet) -> list[Power]:
 
 
 def special_powers(sheet: Sheet) -> list[Power]:
-    return [
+    powers = [
         Power(
             name=played.special.name,
             kind="special",
@@ -95,11 +106,38 @@ def special_powers(sheet: Sheet) -> list[Power]:
         )
         for played in played_specials(sheet)
     ]
+    return [_as_its_spell(_paid_from_pool(power, powers)) for power in powers]
+
+
+def _paid_from_pool(power: Power, every: list[Power]) -> Power:
+    if not (cost := power.ability.cost):
+        return power
+    pool = next((each for each in every if is_called(each.name, cost.spend)), None)
+    key, size = (pool.pool, pool.uses) if pool else (cost.spend, 0)
+    ability = without_cost(power.ability)
+    return changed(power, ability=ability, pool=key, uses=size, cost=cost.amount)
+
+
+def _as_its_spell(power: Power) -> Power:
+    """An ability that only casts a spell takes that spell's targets and choices."""
+    match power.ability.steps:
+        case [CastSpell(when=(), to="each") as step]:
+            values = power.ability.values
+            level, dc = int(filled(step.level, values.__getitem__)), values.get("DC")
+            spell = spell_power(KnownSpell(step.cast, level, None if dc is None else int(dc)))
+            left = "; ".join(filter(None, (power.ability.left, spell.ability.left)))
+            return changed(
+                power, ability=changed(spell.ability, left=left), automated=spell.automated
+            )
+    return power
 
 
 def action_power(action: Action) -> Power:
     name, ability = action.name.lower(), read_action(action.name, action.does)
-    return Power(name, "action", ability, True, f"action {name}", action.uses, text=action.does)
+    uses, limited = action.charges or action.uses, bool(action.charges)
+    return Power(
+        name, "action", ability, True, f"action {name}", uses, text=action.does, has_charges=limited
+    )
 
 
 def powers_of(sheet: Sheet) -> list[Power]:
@@ -109,4 +147,8 @@ def powers_of(sheet: Sheet) -> list[Power]:
 def is_usable(power: Power) -> bool:
     """Whether `/use` or `/cast` can activate the power. Other powers are passive."""
     ability = power.ability
-    return power.kind != "special" or "use" in ability.on or bool(ability.strikes or power.uses)
+    return (
+        power.kind != "special"
+        or "use" in ability.on
+        or bool(ability.activation.strikes or power.uses)
+    )

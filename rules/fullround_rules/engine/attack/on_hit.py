@@ -25,7 +25,7 @@ def has_follow_ups(own: Situation, attack: AttackProfile) -> bool:
     """Whether a hit with this attack can do more than damage."""
     for held in own.features.held:
         on, chosen = held.ability.on, (c for c in held.ability.when if c.startswith("using "))
-        after = any(not step.on_self for step in on.get("attack", ()))
+        after = any(step.to != "self" for step in on.get("attack", ()))
         if (after or "hit" in on or "critical" in on) and own.facts.issuperset(chosen):
             return True
     return any(rider_ability(own.me.sheet, rider) for rider in attack.riders)

@@ -14,9 +14,9 @@ from fullround_rules.model.abilities.innate import is_printed
 from fullround_rules.model.state import Combatant
 from fullround_rules.records import record
 
-_OWN = [a for a in EFFECTS.values() if a.use_as in ("option", "stance")]
-_BUFFS = sorted((a for a in EFFECTS.values() if a.use_as == "either"), key=lambda a: a.id)
-_CRITICAL_FEATS = [a for a in CATALOGUE["feat"].values() if a.critical_feat]
+_OWN = [a for a in EFFECTS.values() if a.naming.use_as in ("option", "stance")]
+_BUFFS = sorted((a for a in EFFECTS.values() if a.naming.use_as == "either"), key=lambda a: a.id)
+_CRITICAL_FEATS = [a for a in CATALOGUE["feat"].values() if a.naming.critical_feat]
 OPTIONS = {a.shown: a for a in (*_OWN[:2], EFFECTS["haste"], *_OWN[2:], *_BUFFS, *_CRITICAL_FEATS)}
 OPTION_NAMES = tuple(OPTIONS)
 _ALIASES = {alias: name for name, ability in OPTIONS.items() for alias in ability.aliases} | {
@@ -70,7 +70,7 @@ def read_options(text: str) -> tuple[Option, ...]:
             else:
                 name, size, rest = _completed(rest), None, ""
             amount = int(size) if size else None
-            if name in options and OPTIONS[name].adds_up:
+            if name in options and OPTIONS[name].lasting.adds_up:
                 amount = (options[name].amount or 1) + (amount or 1)
             options[name] = Option(name, amount)
     return tuple(options.values())
@@ -83,7 +83,7 @@ def _starting(prefix: str) -> list[str]:
 def _completed(prefix: str) -> str:
     # A condition is refused here, since it could mean the attacker's or the target's.
     lasting = (word for word in prefix.split() if word in EFFECTS and word not in OPTIONS)
-    if condition := next((w for w in lasting if EFFECTS[w].use_as == "effect"), None):
+    if condition := next((w for w in lasting if EFFECTS[w].naming.use_as == "effect"), None):
         raise Refusal(
             f"Put {condition} on whoever has it, and it will apply by itself.",
             f"/effect add target:Orc name:{condition}",
@@ -120,7 +120,7 @@ def size_of(attacker: Combatant, option: Option, edition: str) -> int | None:
         return option.amount
     if ability.size == "0":
         raise Refusal("Say which range increment the target is in.", "using:range 2")
-    if ability.chosen_in_35 and edition == "3.5":
+    if ability.naming.chosen_in_35 and edition == "3.5":
         raise Refusal(f"In 3.5 you choose the size of {option.name}.", f"using:{option.name} 3")
     if is_traded(ability) and attacker.sheet.bab is None:
         raise Refusal(
@@ -138,14 +138,14 @@ class AttackOptions:
         self, attacker: Combatant, using: tuple[Option, ...], edition: str, full: bool
     ) -> None:
         self._attacker, self._edition, self._full = attacker, edition, full
-        stances = (e for e in attacker.all_effects if e.ability.use_as == "stance")
+        stances = (e for e in attacker.all_effects if e.ability.naming.use_as == "stance")
         self.chosen = {effect.name: Option(effect.name, effect.size) for effect in stances}
         self.chosen.update((option.name, option) for option in using)
         if not full:
             self.drop_those_needing("full attack")
 
     def drop_those_needing(self, condition: str) -> None:
-        for name in [name for name in self.chosen if condition in OPTIONS[name].needs]:
+        for name in [name for name in self.chosen if condition in OPTIONS[name].naming.needs]:
             del self.chosen[name]
 
     @property

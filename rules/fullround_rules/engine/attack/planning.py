@@ -143,7 +143,7 @@ def without_spent_effects(action: AttackAction, rolls: list[Roll]) -> None:
     lasting = tuple(
         e
         for e in attacker.effects
-        if "attack" not in e.ability.ends_on or e.ability.use_as == "stance"
+        if "attack" not in e.ability.lasting.ends_on or e.ability.naming.use_as == "stance"
     )
     if len(lasting) == len(attacker.effects):
         return

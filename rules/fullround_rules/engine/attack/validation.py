@@ -80,7 +80,9 @@ def check_options(action: AttackAction) -> None:
         for weapon in order.routine
     ]
     for option in order.using:
-        needs = (need for ability in with_included(OPTIONS[option.name]) for need in ability.needs)
+        needs = (
+            need for ability in with_included(OPTIONS[option.name]) for need in ability.naming.needs
+        )
         unmet = (need for need in needs if not any(s.all_hold((need,)) for s in each_weapon))
         if need := next(unmet, None):
             scene.limit(*what_it_needs(option.name, need))

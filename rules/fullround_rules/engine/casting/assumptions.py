@@ -28,14 +28,14 @@ def name_assumptions(use: Use, ability: Ability, targets: Sequence[int], running
 
 
 def _about(use: Use, ability: Ability, target: Combatant) -> Iterator[str]:
-    sheet, conditions = target.sheet, _conditions(ability.only, ability.on.get("use", ()))
-    if sheet.hit_dice is None and (ability.hit_dice or "target_HD" in conditions):
+    sheet, conditions = target.sheet, _conditions(ability.aim.only, ability.on.get("use", ()))
+    if sheet.hit_dice is None and (ability.aim.hit_dice or "target_HD" in conditions):
         yield "Hit Dice that were never given, and are taken as 1"
     unaligned = sheet.alignment is None and set(ALIGNMENTS).isdisjoint(sheet.subtypes)
     if unaligned and _READS_ALIGNMENT.search(conditions):
         yield "an alignment that was never given, and is taken as neutral"
     # Lowering spell resistance takes an action, which matters only in a fight.
-    boon = ability.resist and target.id != use.actor and helps(use, ability, target)
+    boon = ability.aim.resist and target.id != use.actor and helps(use, ability, target)
     if boon and use.scene.round and use.holds(("{target_SR}",), target):
         yield "spell resistance, which is taken to have been lowered"
 

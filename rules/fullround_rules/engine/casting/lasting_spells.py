@@ -21,13 +21,13 @@ _CHARGE = "held charge"
 
 def _label_of(ability: Ability) -> tuple[str | None, str]:
     """The label's id and name. A spell that leaves an effect on its caster needs no other."""
-    if not ability.repeats:
+    if not ability.activation.repeats:
         return _CHARGE, f"{ability.id} charge"
     return ability.id if ability.id in EFFECTS else None, ability.id
 
 
 def running_label(caster: Combatant, ability: Ability) -> Effect | None:
-    if ability.kind != "spell" and not ability.repeats:
+    if ability.kind != "spell" and not ability.activation.repeats:
         return None
     label = _label_of(ability)
     return next((effect for effect in caster.effects if (effect.id, effect.name) == label), None)
@@ -35,7 +35,11 @@ def running_label(caster: Combatant, ability: Ability) -> Effect | None:
 
 def begin_running(use: Use, ability: Ability, caster_id: int) -> None:
     kind, name = _label_of(ability)
-    run(use, [Apply(kind or "", name, ability.most_uses, rounds=ability.repeats)], caster_id)
+    run(
+        use,
+        [Apply(kind or "", name, ability.activation.most_uses, rounds=ability.activation.repeats)],
+        caster_id,
+    )
     if label := running_label(use.scene[caster_id], ability):
         dc, choice = use.values.get("DC"), str(use.values["choice"]) or None
         kept = changed(label, dc=dc if isinstance(dc, int) else None, choice=choice)
@@ -79,7 +83,7 @@ def gets_past_resistance(use: Use, ability: Ability, target: Combatant, mod: int
         if not overcomes_resistance(use, target, mod):
             held = changed(label, resisted=(*label.resisted, target.id))
             replace_effect(scene, caster_id, label, held)
-            if ability.attack == "spiritual":
+            if ability.attack and ability.attack.attack == "spiritual":
                 end_effects(scene, caster_id, held.__eq__)
             return False
         # With no roll there was no resistance, and the target may yet gain some.

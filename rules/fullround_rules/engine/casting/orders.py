@@ -23,6 +23,8 @@ class CastOrder:
     defensively: bool = False
     injured: int = 0
     """The damage that the caster took while casting."""
+    delivered: int = 0
+    """The damage multiplier of a blow that carries the spell, in place of its own touch attack."""
 
     @property
     def example(self) -> str:
@@ -31,11 +33,13 @@ class CastOrder:
 
 
 def is_harmless(ability: Ability, target: Combatant) -> bool:
-    return ability.helpful or (ability.heals is not None and healed_by(target) == ability.heals)
+    return ability.helpful or (
+        ability.aim.heals is not None and healed_by(target) == ability.aim.heals
+    )
 
 
 def helps(use: Use, ability: Ability, target: Combatant) -> bool:
-    unwilling = ability.foes_resist and target.foe != use.scene[use.actor or 0].foe
+    unwilling = ability.aim.foes_resist and target.foe != use.scene[use.actor or 0].foe
     return is_harmless(ability, target) and not unwilling
 
 

@@ -1,11 +1,13 @@
-"""Casting: the cost, the targets, and the attack roll and SR check before the steps run."""
+"""Casting: the cost, the targets, and the steps that attack or cast another spell."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from fullround_rules.engine.abilities.context import Use
 from fullround_rules.engine.abilities.costs import pay, uses_left
 from fullround_rules.engine.abilities.interpreter import admits, finish_effects, run
+from fullround_rules.engine.abilities.powers import in_edition, spell_power
 from fullround_rules.engine.attack.dropped_weapons import in_hand
 from fullround_rules.engine.attack.on_hit import was_attacked
 from fullround_rules.engine.attack.procedure import exert, is_strained
@@ -38,9 +40,11 @@ from fullround_rules.engine.stats.situation import healed_by, situation_of
 from fullround_rules.engine.stats.stacking import applying
 from fullround_rules.engine.stats.vitals import interrupted
 from fullround_rules.model.abilities.effect import condition
-from fullround_rules.model.abilities.steps import Spend
+from fullround_rules.model.abilities.steps import Attack, CastSpell, Maneuver, Spend, Step
+from fullround_rules.model.creatures.printed_abilities import KnownSpell
 from fullround_rules.model.events import LeftToTable, Used, Who
 from fullround_rules.model.spell_demands import Demands
+from fullround_rules.model.state import Combatant
 from fullround_rules.model.timing import DAY, ROUNDS_A_MINUTE
 from fullround_rules.records import changed
 
@@ -48,12 +52,14 @@ from fullround_rules.records import changed
 def cast(scene: Scene, order: CastOrder) -> None:
     order = with_variant(scene, order)
     user, power, ability = scene[order.user], order.power, order.power.ability
-    if ability.toggles and any(effect.id == ability.toggles for effect in user.effects):
-        finish_effects(scene, user.id, lambda effect: effect.id == ability.toggles)
+    if ability.activation.toggles and any(
+        effect.id == ability.activation.toggles for effect in user.effects
+    ):
+        finish_effects(scene, user.id, lambda effect: effect.id == ability.activation.toggles)
         return
     use = use_for(scene, order)
     targets = chosen_targets(use, order)
-    strained = is_strained(user) and not ability.while_down
+    strained = is_strained(user) and not ability.activation.while_down
     running = running_label(user, ability) is not None
     demands = (
         None if running or power.kind != "spell" else spell_demands(user, power, order.metamagic)
@@ -90,12 +96,12 @@ def _is_cast(use: Use, order: CastOrder, demands: Demands) -> bool:
 def _take_effect(use: Use, order: CastOrder, targets: Sequence[int], running: bool) -> None:
     scene, power, ability = use.scene, order.power, order.power.ability
     user = scene[order.user]
-    if (ability.repeats or ability.most_uses) and not running:
+    if (ability.activation.repeats or ability.activation.most_uses) and not running:
         begin_running(use, ability, user.id)
-    if ability.hit_dice:
+    if ability.aim.hit_dice:
         targets = within_hit_dice(use, ability, targets)
-    shots = int(use.text(f"{{{ability.shots or len(targets)}}}", user))
-    missed = False
+    shots = int(use.text(f"{{{ability.aim.shots or len(targets)}}}", user))
+    use.casting = partial(_play_step, order)
     if targets:
         use.facts |= {f"first is healed by {healed_by(scene[targets[0]])}"}
     for index, target in enumerate(targets):
@@ -107,14 +113,16 @@ def _take_effect(use: Use, order: CastOrder, targets: Sequence[int], running: bo
         if scene[target].sheet.creature_type == user.sheet.creature_type:
             own.facts |= {"same type"}
         # An area's or a mass spell's dice are rolled once; anything else rolls for each target.
-        once = ability.area or not power.automated or (power.kind == "spell" and not ability.shots)
+        once = ability.aim.area or not power.automated or (power.is_spell and not ability.aim.shots)
         own.rolled = use.rolled if once else {}
-        missed = _affect(own, order, target)
-    if missed and power.kind == "spell" and ability.attack == "melee" and not ability.repeats:
+        own.facts |= {"first was hit"} if targets[0] in use.hit else set()
+        _affect(own, order, target)
+    is_touch = power.is_spell and ability.attack and ability.attack.attack == "melee"
+    if is_touch and targets and targets[-1] in use.missed and not ability.activation.repeats:
         hold_charge(use, ability, user.id)
     elif targets:
         count_use(scene, ability, user.id, targets[0])
-    if power.kind == "spell":
+    if power.is_spell:
         name_assumptions(use, ability, targets, running)
     if ability.left:
         scene.emit(LeftToTable(Who.of(user), power.name, ability.left))
@@ -123,13 +131,15 @@ def _take_effect(use: Use, order: CastOrder, targets: Sequence[int], running: bo
 def announce(scene: Scene, order: CastOrder, targets: Sequence[int]) -> None:
     """Check that the user can act, spend the use, and emit `Used`."""
     user, power = scene[order.user], order.power
-    if not power.ability.while_down:
+    if not power.ability.activation.while_down:
         if user.down:
             scene.limit(f"{user.name} is {user.state} and can't act.")
         else:
             for source in applying(situation_of(user, scene.book.edition), "no spells"):
                 scene.limit(f"{user.name} can't use {power.name}: {source.held.effect.name}.")
-    spends_itself = any(isinstance(s, Spend) for on in power.ability.on.values() for s in on)
+    # A strike such as Stunning Fist spends its use as its attack is made.
+    steps = power.ability.on.get("attack", ()) if power.ability.activation.strikes else ()
+    spends_itself = any(isinstance(step, Spend) for step in steps)
     recharge = None if spends_itself else pay(scene, user.id, power)
     using = (*filter(None, [order.choice]), *(m for m in order.metamagic if m not in power.name))
     left = (
@@ -152,41 +162,76 @@ def announce(scene: Scene, order: CastOrder, targets: Sequence[int]) -> None:
     )
 
 
-def _affect(use: Use, order: CastOrder, target_id: int) -> bool:
-    """Play the ability on one target. Returns whether its attack roll missed."""
+def _affect(use: Use, order: CastOrder, target_id: int) -> None:
     scene, ability = use.scene, order.power.ability
-    target, steps = scene[target_id], ability.on.get("use", ())
+    target = scene[target_id]
     harmless = helps(use, ability, target)
-    if not steps or (target.life == "dead" and ability.area):
-        return False
+    if not ability.steps or (target.life == "dead" and ability.aim.area):
+        return
     if not (admits(use, ability, target) and can_reach(use, ability, target)):
-        return False
-    if order.power.kind == "spell" and is_warded(use, order, target):
-        return False
+        return
+    if order.power.is_spell and is_warded(use, order, target):
+        return
     if harmless:
         use.values = {"DC": 0, **use.values}
-        run(use, steps, target_id)
-        return False
-    scene.put(interrupted(target, scene.book))
-    if not ability.maneuver or special_maneuver(
-        scene, scene[order.user], ability.maneuver, target, order.mod
-    ):
-        return _harm(use, order, target_id)
-    return False
+        run(use, ability.steps, target_id)
+    else:
+        scene.put(interrupted(target, scene.book))
+        _harm(use, order, target_id)
 
 
-def _harm(use: Use, order: CastOrder, target_id: int) -> bool:
+def _harm(use: Use, order: CastOrder, target_id: int) -> None:
     scene, ability = use.scene, order.power.ability
-    hits, missed = [use], False
-    if ability.attack:
-        hits, missed = touch(use, ability, target_id, order.using, order.mod)
-    elif not ability.maneuver and is_attack(use, order.power, scene[target_id]):
+    # An attack step meets spell resistance itself, once it has hit.
+    rolls = ability.attack is not None and ability.attack.is_for(int(use.values["place"]))
+    if not (rolls or ability.maneuver) and is_attack(use, order.power, scene[target_id]):
         was_attacked(scene, target_id, order.user)
-    mod = 0 if ability.attack else order.mod
-    if hits and (not ability.resist or gets_past_resistance(use, ability, scene[target_id], mod)):
-        for hit in hits:
-            run(hit, ability.on["use"], target_id)
-    if ability.save_protects and target_id in use.saved:
+    if rolls or _gets_through(use, order, target_id, order.mod):
+        run(use, ability.steps, target_id)
+    after = ability.aim.immune_after
+    if after == "use" or (after == "save" and target_id in use.saved):
         protected = changed(condition("saved against"), choice=protection(use), source=order.user)
         add_effect(scene, target_id, protected, DAY * ROUNDS_A_MINUTE, incidental=True)
-    return missed
+
+
+def _gets_through(use: Use, order: CastOrder, target_id: int, mod: int) -> bool:
+    ability = order.power.ability
+    return not ability.aim.resist or gets_past_resistance(use, ability, use.scene[target_id], mod)
+
+
+def _play_step(order: CastOrder, use: Use, step: Step, target: Combatant) -> None:
+    scene = use.scene
+    match step:
+        case Attack():
+            _attack(use, order, step, target)
+        case Maneuver():
+            if special_maneuver(scene, scene[order.user], step.maneuver, target, order.mod):
+                run(use, step.success, target.id)
+        case CastSpell():
+            _cast_another(use, order, step, target)
+
+
+def _attack(use: Use, order: CastOrder, step: Attack, target: Combatant) -> None:
+    ability = order.power.ability
+    willing, hits = helps(use, ability, target), [use]
+    if not (willing or use.delivered):
+        hits, missed = touch(use, ability, step, target.id, order.using, order.mod)
+        use.missed += [target.id] * missed
+    if not hits:
+        run(use, step.miss, target.id)
+        return
+    use.hit.append(target.id)
+    if willing or _gets_through(use, order, target.id, 0):
+        for hit in hits:
+            run(hit, step.hit, target.id)
+
+
+def _cast_another(use: Use, order: CastOrder, step: CastSpell, target: Combatant) -> None:
+    scene, dc = use.scene, use.values.get("DC")
+    known = KnownSpell(step.cast, int(use.text(step.level, target)), int(dc) if dc else None)
+    power = changed(in_edition(spell_power(known), scene.book.edition), kind="special")
+    choice = order.choice if order.choice in power.ability.choices else None
+    inner = CastOrder(order.user, power, (target.id,), choice=choice, mod=order.mod)
+    inner = with_variant(scene, changed(inner, delivered=use.multiplier * use.delivered))
+    own = use_for(scene, inner)
+    _take_effect(own, inner, chosen_targets(own, inner), running=False)

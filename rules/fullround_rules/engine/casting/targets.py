@@ -31,12 +31,12 @@ def chosen_targets(use: Use, order: CastOrder) -> tuple[int, ...]:
         raise Refusal(
             f"{power.name.capitalize()} needs a target.", f"{order.example} target:{someone}"
         )
-    most = int(use.text(f"{{{ability.shots or ability.targets}}}", user))
-    if power.kind == "spell" and power.automated:
+    most = int(use.text(f"{{{ability.aim.shots or ability.aim.targets}}}", user))
+    if power.is_spell and power.automated:
         _check_aim(use, power, targets)
-    if len(targets) > most and not ability.area:
+    if len(targets) > most and not ability.aim.area:
         scene.limit(f"{power.name.capitalize()} takes at most {most} target(s).")
-    if not (ability.area or ability.attack or ability.id in PLACED):
+    if not (ability.aim.area or ability.attack or ability.id in PLACED):
         chosen = [target for target in targets if is_attack(use, power, scene[target])]
         options = (
             AttackOptions(user, order.using, scene.book.edition, False).held if order.using else ()
@@ -59,7 +59,7 @@ def chosen_targets(use: Use, order: CastOrder) -> tuple[int, ...]:
 def _check_aim(use: Use, power: Power, targets: Sequence[int]) -> None:
     """A targeted spell needs sight of its target. A willing one can be touched instead."""
     scene, ability, caster = use.scene, power.ability, use.scene[use.actor or 0]
-    aimed = not (ability.area or ability.attack or ability.id in PLACED)
+    aimed = not (ability.aim.area or ability.attack or ability.id in PLACED)
     for target in (scene[each] for each in targets if each != caster.id):
         if ability.id in PERSONAL and target.sheet.creature_type not in _SHARES_SPELLS:
             scene.limit(f"{power.name.capitalize()} works only on its caster.")
@@ -71,7 +71,7 @@ def _saves(use: Use, ability: Ability, target: Combatant) -> bool:
     """Whether the target may need the ability's DC. A save that a ward grants needs that ward."""
     return (
         not helps(use, ability, target)
-        and use.holds(ability.only, target)
+        and use.holds(ability.aim.only, target)
         and any(
             use.holds(tuple(c for c in step.when if c.startswith(_SETTLED)), target)
             for step in all_steps(ability.on.get("use", ()))
@@ -83,11 +83,11 @@ def _saves(use: Use, ability: Ability, target: Combatant) -> bool:
 def within_hit_dice(use: Use, ability: Ability, targets: Sequence[int]) -> tuple[int, ...]:
     """The targets within the spell's Hit Dice limit. Immune targets use up none."""
     scene = use.scene
-    formula, shown = use.text(ability.hit_dice or "0", scene[targets[0]]), list[int]()
+    formula, shown = use.text(ability.aim.hit_dice or "0", scene[targets[0]]), list[int]()
     left, _ = use.with_metamagic((formula,), scene.roll(formula, "hit dice", shown), tuple(shown))
     living = [scene[t] for t in targets if scene[t].life != "dead"]
     reached = set()
-    if ability.area:
+    if ability.aim.area:
         living.sort(key=lambda each: each.sheet.hit_dice or 1)
     for target in living:
         if admits(use, ability, target):

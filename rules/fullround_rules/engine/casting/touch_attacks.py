@@ -13,6 +13,7 @@ from fullround_rules.engine.attack.procedure import attack
 from fullround_rules.engine.casting.lasting_spells import running_label
 from fullround_rules.engine.stats.scores import number_of
 from fullround_rules.model.abilities.ability import Ability
+from fullround_rules.model.abilities.steps import Attack
 from fullround_rules.model.creatures.attack import AttackProfile
 from fullround_rules.model.creatures.sheet import SIZE_MODIFIERS, Sheet, modifier
 from fullround_rules.model.creatures.weapons import weapon_named
@@ -20,12 +21,15 @@ from fullround_rules.model.events import Attacked
 from fullround_rules.records import changed
 
 
-def _profile(sheet: Sheet, name: str, ranged: bool) -> AttackProfile:
+def _profile(sheet: Sheet, name: str, step: Attack, extra: int) -> AttackProfile:
+    ranged = step.attack == "ranged"
     strength, dex = modifier(sheet.abilities.strength), modifier(sheet.abilities.dexterity)
     nimble = sheet.has_feat("weapon finesse") or "incorporeal" in sheet.subtypes
     score = dex if ranged else max(strength, dex) if nimble else strength
-    focus = sheet.has_weapon_feat("weapon focus", "ray" if ranged else "touch")
-    bonus = (sheet.bab or 0) + score + SIZE_MODIFIERS[sheet.size] + focus
+    focus = sheet.has_weapon_feat("weapon focus", step.weapon or ("ray" if ranged else "touch"))
+    bonus = (sheet.bab or 0) + score + SIZE_MODIFIERS[sheet.size] + focus + extra
+    own = (a for routine in sheet.routines for a in routine if a.bonuses)
+    bonus = next((a.bonuses[0] for a in own if step.weapon and step.weapon in a.name), bonus)
     # Natural, so that a fumble has nothing to drop.
     return AttackProfile(
         name, (bonus,), "0", deals="untyped", natural=True, ranged=ranged, touch=True
@@ -43,7 +47,7 @@ def _spiritual(use: Use, ability: Ability, target: int) -> list[AttackProfile]:
 
 
 def touch(
-    use: Use, ability: Ability, target: int, using: tuple[Option, ...], mod: int
+    use: Use, ability: Ability, step: Attack, target: int, using: tuple[Option, ...], mod: int
 ) -> tuple[list[Use], bool]:
     """Roll the attacks. Returns a copy of `use` for each hit, and whether nothing was touched.
 
@@ -57,22 +61,30 @@ def touch(
         if reaches(resolution.action, blow):
             extras = resolution.action.damage(blow.planned, target).extras
             # Sneak attack applies to only one ray of a volley.
-            sneaks = not (hits or blow.negated_by or use.values["place"] or detached)
+            sneaks = step.sneaks and not (
+                hits or blow.negated_by or use.values["place"] or detached
+            )
             precision = tuple(e.dice for e in extras if e.kind == "precision" and sneaks)
             facts = use.facts | {"critical"} if blow.multiplier > 1 else use.facts
             shots_that_hit.append(shot)
             hits.append(
                 replace(
-                    use, multiplier=blow.multiplier, precision=precision, facts=facts, rolled={}
+                    use,
+                    multiplier=blow.multiplier,
+                    precision=precision,
+                    facts=facts,
+                    rolled={},
+                    delivered=True,
                 )
             )
 
-    detached = ability.attack == "spiritual"
-    shots = int(use.values["shots"]) if ability.shots else 1
+    detached = step.attack == "spiritual"
+    shots = int(use.values["shots"]) if ability.aim.shots else 1
     weapons = (
         _spiritual(use, ability, target)
         if detached
-        else [_profile(caster.sheet, use.name, ability.attack == "ranged")] * shots
+        else [_profile(caster.sheet, use.name, step, int(use.text(step.bonus, scene[target])))]
+        * shots
     )
     at = len(scene.events)
     for shot, weapon in enumerate(weapons):

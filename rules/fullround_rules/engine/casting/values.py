@@ -34,11 +34,11 @@ def use_for(scene: Scene, order: CastOrder) -> Use:
     label = running_label(user, ability)
     values["choice"] = _choice(changed(order, choice=choice), label)
     values |= {"count": len(order.targets) or 1, "armed": 0}
-    if power.kind == "spell":
+    if power.is_spell:
         printed = int(values.get("CL", number_of(user, "HD", scene.book.edition)))
         drained = total(situation_of(user, scene.book.edition), "caster level")
         values["CL"] = order.caster_level or max(1, printed + drained)
-        if "DC" in values:
+        if "DC" in values and power.kind == "spell":
             values["DC"] = int(values["DC"]) + dc_change(user, power, scene.book.edition)
     if label:
         # The spell keeps the numbers that it was cast with.
@@ -47,14 +47,17 @@ def use_for(scene: Scene, order: CastOrder) -> Use:
     if order.dc is not None:
         values["DC"] = order.dc
     values["has_DC"] = int("DC" in values)
-    tags = {*ability.tags, *power.metamagic, *order.metamagic, *["area"] * ability.area}
-    tags |= kinds_of_spell(ability.id) if power.kind == "spell" else {power.kind}
+    tags = {*ability.tags, *power.metamagic, *order.metamagic, *["area"] * ability.aim.area}
+    tags |= kinds_of_spell(ability.id) if power.is_spell else {power.kind}
     facts = frozenset([f"choosing {values['choice']}", *["again"] * (label is not None)])
     use = Use(scene, user.id, power.name, frozenset(tags), values, facts=facts)
-    if ability.repeats:
+    use.spell = ability.id if power.is_spell else None
+    use.delivered, use.multiplier = bool(order.delivered), order.delivered or 1
+    use.facts |= {"critical"} if order.delivered > 1 else set()
+    if ability.activation.repeats:
         left = label and rounds_left(label, scene.round, scene.now)
         # Extend Spell doubles each duration as it is applied, and has doubled the label's already.
-        whole = use.text(ability.repeats, user)
+        whole = use.text(ability.activation.repeats, user)
         values["lasts"] = max(1, left // (1 + ("extended" in tags))) if left else int(whole)
     return use
 
@@ -64,7 +67,7 @@ def _choice_and_weapon(order: CastOrder) -> tuple[str | None, str]:
     ability, typed = order.power.ability, order.choice or ""
     steps = all_steps(ability.on.get("use", ()))
     effects = (EFFECTS.get(step.effect) for step in steps if isinstance(step, Apply))
-    if not any(effect and effect.on_weapon for effect in effects):
+    if not any(effect and effect.lasting.on_weapon for effect in effects):
         return order.choice, ""
     choice, _, weapon = typed.partition(",") if ability.choices else ("", "", typed)
     return choice.strip() or None, weapon.strip()

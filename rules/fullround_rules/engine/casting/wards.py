@@ -39,7 +39,7 @@ def is_warded(use: Use, order: CastOrder, target: Combatant) -> bool:
         elif level <= stopped:
             scene.emit(Immune(Who.of(target), use.name))
             return True
-    return not (ability.area or ability.attack or ability.id in PLACED) and spoils(
+    return not (ability.aim.area or ability.attack or ability.id in PLACED) and spoils(
         scene, caster, theirs, "spell miss chance"
     )
 
@@ -52,9 +52,9 @@ def can_reach(use: Use, ability: Ability, target: Combatant) -> bool:
     theirs = situation_of(target, use.scene.book.edition)
     if helps(use, ability, target):
         return not _shrugs_off_boon(use, ability, theirs)
-    singled_out = not (ability.area or ability.id in PLACED or "mind-affecting" in ability.tags)
+    singled_out = not (ability.aim.area or ability.id in PLACED or "mind-affecting" in ability.tags)
     blocked = (
-        (ability.resist and theirs.is_immune("magic"))
+        (ability.aim.resist and theirs.is_immune("magic"))
         or ("spell" in use.tags and theirs.is_immune(*use.tags & _KINDS))
         or (singled_out and "spell" in use.tags and theirs.is_immune("single targets"))
         or same_effect(target, changed(condition("saved against"), choice=protection(use)))
@@ -72,7 +72,7 @@ def can_reach(use: Use, ability: Ability, target: Combatant) -> bool:
 
 def _shrugs_off_boon(use: Use, ability: Ability, theirs: Situation) -> bool:
     """Immunity to magic, unlike spell resistance, cannot be lowered for a helpful spell."""
-    immune = ability.resist and theirs.me.id != use.actor and theirs.is_immune("magic")
+    immune = ability.aim.resist and theirs.me.id != use.actor and theirs.is_immune("magic")
     if immune:
         use.scene.emit(Immune(Who.of(theirs.me), use.name))
     return immune

@@ -32,11 +32,13 @@ def _settle_one(scene: Scene, combatant_id: int) -> None:
 
 def _is_over(scene: Scene, bearer: Combatant, effect: Effect) -> bool:
     ability = effect.ability
-    if ability.ends_when and situation_of(bearer, scene.book.edition).all_hold(ability.ends_when):
+    if ability.lasting.ends_when and situation_of(bearer, scene.book.edition).all_hold(
+        ability.lasting.ends_when
+    ):
         return True
-    if effect.source is None or not ability.ends_on:
+    if effect.source is None or not ability.lasting.ends_on:
         return False
     source = scene.combatants.get(effect.source)
-    if "source falls" in ability.ends_on:
+    if "source falls" in ability.lasting.ends_on:
         return source is None or source.down
-    return "source gone" in ability.ends_on and (source is None or source.life == "dead")
+    return "source gone" in ability.lasting.ends_on and (source is None or source.life == "dead")

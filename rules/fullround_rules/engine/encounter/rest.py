@@ -70,7 +70,7 @@ def _play_out_ticks(scene: Scene, combatant_id: int, rounds: int) -> None:
     """Run each-round effects, such as acid or burning, for the rest of their duration."""
     for effect in scene[combatant_id].effects:
         steps = effect.ability.on.get("turn", ())
-        if steps and effect.rounds and "healing" not in effect.ability.ends_on:
+        if steps and effect.rounds and "healing" not in effect.ability.lasting.ends_on:
             for _ in range(min(rounds, effect.rounds, MAX_TICKS)):
                 if scene[combatant_id].life == "dead" or not same_effect(
                     scene[combatant_id], effect
@@ -91,7 +91,7 @@ def _run_out_effects(scene: Scene, combatant_id: int, minutes: int) -> None:
     rounds = minutes * ROUNDS_A_MINUTE
 
     def over(effect: Effect) -> bool:
-        brief = effect.until_turn or "rest" in effect.ability.ends_on
+        brief = effect.until_turn or "rest" in effect.ability.lasting.ends_on
         return brief or (effect.rounds is not None and effect.rounds <= rounds)
 
     _play_out_ticks(scene, combatant_id, rounds)

@@ -300,7 +300,7 @@ def end_fight(scene: Scene) -> None:
         effects = tuple(
             changed(effect, ends=None, rounds=rounds_left(effect, scene.round, now))
             for effect in combatant.effects
-            if not (effect.until_turn or "fight" in effect.ability.ends_on)
+            if not (effect.until_turn or "fight" in effect.ability.lasting.ends_on)
         )
         scene.put(
             changed(

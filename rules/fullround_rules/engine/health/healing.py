@@ -111,7 +111,7 @@ def first_aid(scene: Scene, healer: Combatant, patient_id: int, dc: int | None, 
 
 
 def _stopped_by_healing(combatant: Combatant) -> bool:
-    return any("healing" in effect.ability.ends_on for effect in combatant.effects)
+    return any("healing" in effect.ability.lasting.ends_on for effect in combatant.effects)
 
 
 def regrow(scene: Scene, combatant_id: int, rounds: int = 1) -> None:

@@ -76,7 +76,7 @@ def _wear_wards(
 ) -> None:
     """Deduct the damage that was absorbed from wards such as stoneskin."""
     for effect in scene[target_id].effects:
-        if not effect.ability.wears_out:
+        if not effect.ability.lasting.wears_out:
             continue
         held = Held(effect.ability, effect)
         stopped = sum(

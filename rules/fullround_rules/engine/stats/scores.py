@@ -109,7 +109,9 @@ def hp_change(combatant: Combatant, edition: str) -> int:
 
 
 def number_of(combatant: Combatant, name: str, edition: str) -> int:
-    """`HD`, `BAB`, `CL`, `HP`, `SIZE` (0 is Medium), a modifier (`STR`) or a score (`STRENGTH`)."""
+    """`HD`, `BAB`, `CL`, `HP`, `SIZE` (0 is Medium), `STR`, `STRENGTH` or `witch_level`."""
+    if name.endswith("_level"):
+        return combatant.sheet.level_in(name.removesuffix("_level").replace("_", " "))
     sheet, situation = combatant.sheet, situation_of(combatant, edition)
     match name:
         case "HD":

@@ -1,17 +1,25 @@
-"""The built-in abilities, from `data/abilities/`. A file's name begins with its entries' kind."""
+"""The built-in abilities, from `data/abilities/`.
+
+A file whose name begins with a kind holds only that kind. In any other, each table gives its own.
+"""
 
 import tomllib
 from collections.abc import Iterator, Mapping
 from importlib.resources import files
 from typing import Any, get_args
 
-from fullround_rules.model.abilities.ability import Ability, Kind
+from fullround_rules.model.abilities.ability import Ability, Kind, amended
 from fullround_rules.model.abilities.steps import (
     Apply,
+    Attack,
+    CastSpell,
+    Check,
     DealDamage,
     End,
+    Group,
     Heal,
     Kill,
+    Maneuver,
     Negate,
     NewSave,
     PastResistance,
@@ -25,11 +33,15 @@ from fullround_rules.model.abilities.steps import (
     Stabilise,
     Step,
 )
-from fullround_rules.records import changed
+from fullround_rules.model.creatures.classes import class_of_file
 
 _FOLDER = files("fullround_rules.data") / "abilities"
 _FILE_35 = "edition_35.toml"
 _STEPS: dict[str, type[Step]] = {
+    "attack": Attack,
+    "maneuver": Maneuver,
+    "check": Check,
+    "cast": CastSpell,
     "save": SavingThrow,
     "damage": DealDamage,
     "heal": Heal,
@@ -46,12 +58,15 @@ _STEPS: dict[str, type[Step]] = {
     "new_save": NewSave,
     "past_resistance": PastResistance,
     "repeat": Repeat,
+    "steps": Group,
 }
 """A step's class is given by the first of these keys that its TOML table has."""
 
 
 def _step(table: dict[str, Any]) -> Step:
-    return next(kind for key, kind in _STEPS.items() if key in table)(**_fields(table))
+    if kind := next((kind for key, kind in _STEPS.items() if key in table), None):
+        return kind(**_fields(table))
+    raise TypeError(f"no kind of step has the keys {', '.join(table)}")
 
 
 def _fields(table: dict[str, Any]) -> dict[str, Any]:
@@ -69,30 +84,41 @@ def _triggers(table: dict[str, Any]) -> Any:
     return _fields(triggers | table.pop("on", {}))
 
 
-def read_abilities(text: str, kind: Kind, known: Mapping[str, Ability]) -> Iterator[Ability]:
-    """Parse a TOML file. An entry with `like` inherits its missing fields from an earlier entry."""
-    for name, table in tomllib.loads(text).items():
-        on = _triggers(table)
-        for choice, variant in table.get("variants", {}).items():
-            table["variants"][choice] = {"on": _triggers(variant) or on, **_fields(variant)}
-        if like := table.pop("like", None):
-            base = known[like]
-            own = {"aliases": (), **_fields(table)}
-            own["values"] = {**base.values, **table.get("values", {})}
-            yield changed(base, id=name, on=on or base.on, **own)
-        else:
-            yield Ability(name, kind, on=on, **_fields(table))
+def _entry(name: str, kind: Kind, table: dict[str, Any], known: Mapping[str, Ability]) -> Ability:
+    """An entry with `like` inherits its missing fields from an earlier one."""
+    on = _triggers(table)
+    for choice, variant in table.get("variants", {}).items():
+        table["variants"][choice] = {"on": _triggers(variant) or on, **_fields(variant)}
+    base = known[table.pop("like")] if "like" in table else Ability(name, kind)
+    own = {"aliases": (), **_fields(table), "values": {**base.values, **table.get("values", {})}}
+    return amended(base, id=name, on=on or base.on, **own)
+
+
+def _kind_of_file(name: str) -> Kind | None:
+    return next((kind for kind in get_args(Kind) if name.startswith(kind)), None)
+
+
+def read_file(name: str, text: str, found: dict[Kind, dict[str, Ability]]) -> None:
+    """Add a file's entries to `found`. Those of `class_witch.toml` belong to the witch."""
+    tables: Any = tomllib.loads(text)
+    only, owner = _kind_of_file(name), class_of_file(name)
+    for kind, entries in ({only: tables} if only else tables).items():
+        for key, table in entries.items():
+            own = {"classes": [owner]} if owner and kind == "special" else {}
+            try:
+                entry = _entry(key, kind, own | table, found[kind])
+            except (TypeError, KeyError) as error:
+                raise ValueError(f"{name}, {kind} {key}: {error!r}") from error
+            if found[kind].setdefault(key, entry) is not entry:
+                raise ValueError(f"{name} repeats {key}")
 
 
 def _load() -> dict[Kind, dict[str, Ability]]:
     found: dict[Kind, dict[str, Ability]] = {kind: {} for kind in get_args(Kind)}
-    for file in sorted(_FOLDER.iterdir(), key=lambda f: f.name):
-        if file.name == _FILE_35:
-            continue
-        kind = next(kind for kind in found if file.name.startswith(kind))
-        for ability in read_abilities(file.read_text("utf-8"), kind, found[kind]):
-            if found[kind].setdefault(ability.id, ability) is not ability:
-                raise ValueError(f"{file.name} repeats {ability.id}")
+    # Files of one kind come first, so that a class's entry can be `like` any of theirs.
+    for file in sorted(_FOLDER.iterdir(), key=lambda f: (not _kind_of_file(f.name), f.name)):
+        if file.name != _FILE_35:
+            read_file(file.name, file.read_text("utf-8"), found)
     return found
 
 
@@ -110,11 +136,11 @@ def as_in_35(ability: Ability) -> Ability:
     if not (own := DIFFERENCES_IN_35.get((ability.kind, ability.id))):
         return ability
     on = {trigger: steps for trigger, steps in {**ability.on, **own["on"]}.items() if steps}
-    return changed(ability, **{**own, "on": on})
+    return amended(ability, **{**own, "on": on})
 
 
 def as_chosen(ability: Ability, choice: str) -> Ability:
-    return changed(ability, **own) if (own := ability.variants.get(choice)) else ability
+    return amended(ability, **own) if (own := ability.variants.get(choice)) else ability
 
 
 def effect_id_in(edition: str, name: str | None) -> str | None:
@@ -128,7 +154,7 @@ DIFFERENCES_IN_35 = _differences_in_35()
 # An effect in play stores only an id, so each 3.5 version needs its own.
 _IDS_IN_35 = {name: f"{name} (3.5)" for kind, name in DIFFERENCES_IN_35 if kind == "effect"}
 EFFECTS |= {
-    own: changed(
+    own: amended(
         as_in_35(EFFECTS[name]), id=own, name=EFFECTS[name].shown, aliases=(), use_as="internal"
     )
     for name, own in _IDS_IN_35.items()

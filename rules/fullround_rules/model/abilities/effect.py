@@ -79,6 +79,8 @@ class Effect:
     """What the effect's continuous damage last dealt."""
     aimed_at: int | None = None
     """For a spell that is used each round, its last target."""
+    spell: str | None = None
+    """The id of the spell that gave the effect, which dispelling ends."""
 
     @property
     def ability(self) -> Ability:
@@ -98,8 +100,8 @@ class Effect:
         """The choice and size that follow the effect's name on a card."""
         ability = self.ability
         choice = self.choice if ability.choices else None
-        size = None if ability.hides_size else self.dice or self.size
-        weapon = f"({self.weapon})" if self.weapon and ability.on_weapon else None
+        size = None if ability.lasting.hides_size else self.dice or self.size
+        weapon = f"({self.weapon})" if self.weapon and ability.lasting.on_weapon else None
         return " ".join(str(part) for part in (choice, size, weapon) if part)
 
 
@@ -113,15 +115,15 @@ def condition(name: str) -> Effect:
 
 
 EFFECT_NAMES = tuple(
-    sorted(a.id for a in EFFECTS.values() if a.use_as in ("effect", "either", "stance"))
+    sorted(a.id for a in EFFECTS.values() if a.naming.use_as in ("effect", "either", "stance"))
 )
 
 
 def _known(text: str) -> Ability | None:
     ability = named("effect", text)
-    if ability and ability.added_as:
-        return EFFECTS[ability.added_as]
-    return ability if ability and ability.use_as not in ("option", "internal") else None
+    if ability and ability.naming.added_as:
+        return EFFECTS[ability.naming.added_as]
+    return ability if ability and ability.naming.use_as not in ("option", "internal") else None
 
 
 def standard_spelling(text: str) -> str:
@@ -145,7 +147,7 @@ def effect_named(text: str) -> Effect | None:
     choice = choice or effect_of(ability).choice
     if ability.dice:
         return Effect(ability.shown, ability.id, None, parse(amount or ability.dice).text, choice)
-    if amount and not (ability.size or ability.use_as == "stance"):
+    if amount and not (ability.size or ability.naming.use_as == "stance"):
         return None
     size = int(amount) if amount and amount.isdigit() else None
     return Effect(ability.shown, ability.id, size, None, choice)

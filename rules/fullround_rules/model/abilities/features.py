@@ -100,7 +100,7 @@ def is_helpful(effect: Effect) -> bool:
     modifiers = Held(effect.ability, effect).modifiers
     if (
         effect.ability.helpful
-        or effect.ability.use_as == "stance"
+        or effect.ability.naming.use_as == "stance"
         or any(m.stat in _WARDS for m in modifiers)
     ):
         return True

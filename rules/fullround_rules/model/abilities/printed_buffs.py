@@ -1,6 +1,6 @@
 """The effects that a sheet's totals were printed with."""
 
-from fullround_rules.model.abilities.catalogue import EFFECTS
+from fullround_rules.model.abilities.catalogue import EFFECTS, named
 from fullround_rules.model.abilities.effect import Effect
 from fullround_rules.model.abilities.features import Held
 from fullround_rules.model.creatures.sheet import Buff, Sheet
@@ -20,6 +20,9 @@ def _effect(buff: Buff, sheet: Sheet) -> Effect:
         for each in sheet.specials
         if known == "true rage" and each.name.split()[-1:] == ["rage"] and "round" in each.detail
     )
+    # `rage` is a spell's name too.
+    spell = None if known == "true rage" else named("spell", buff.name)
+    levels = (each.caster_level for each in sheet.spells if each.name == buff.name)
     return Effect(
         buff.name,
         known,
@@ -32,6 +35,8 @@ def _effect(buff: Buff, sheet: Sheet) -> Effect:
         upkeep=next(by_the_round, None),
         rounds=buff.rounds,
         printed=True,
+        spell=spell.id if spell else None,
+        caster_level=next(levels, None),
     )
 
 

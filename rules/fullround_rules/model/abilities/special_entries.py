@@ -31,7 +31,9 @@ _OTHER_ENGULFS = {"as swallow whole": "swallow whole", "grappl": "engulf by grap
 
 def entry_for(special: Special) -> Ability:
     words = special.name.split()
-    by_keyword = (a for a in CATALOGUE["special"].values() if not set(a.keywords).isdisjoint(words))
+    by_keyword = (
+        a for a in CATALOGUE["special"].values() if not set(a.origin.keywords).isdisjoint(words)
+    )
     # `Aura` alone is a cleric's alignment, and a defence called `fear` or `poison` is a bonus.
     own = (
         special.section != "defence"
@@ -47,7 +49,9 @@ def entry_for(special: Special) -> Ability:
         found = CATALOGUE["special"]["rage of a beast"]
     if found and found.id == "ki strike" and not counted_as(special):
         return UNLISTED
-    is_passive = found and (found.use_as == "internal" or found.modifiers or found.while_down)
+    is_passive = found and (
+        found.naming.use_as == "internal" or found.modifiers or found.activation.while_down
+    )
     return found if found and (own or is_passive) else UNLISTED
 
 
@@ -55,7 +59,7 @@ def completed(
     special: Special, entry: Ability, numbers: dict[str, int], focus: int
 ) -> tuple[Special, list[str]]:
     """Fill missing numbers from the universal monster rules, with a note for each assumption."""
-    usual, assumed = dict(entry.usual), []
+    usual, assumed = dict(entry.origin.usual), []
     detail = special.detail.lower()
     names_no_save = "hal" in detail and not any(save[:3] in detail for save in SAVES)
     if usual.get("half") and names_no_save and special.condition and special.save != "reflex":
@@ -72,7 +76,8 @@ def completed(
     elif names_another_condition(special, usual.get("condition")):
         del usual["condition"]
         usual.pop("duration", None)
-    if special.text and special.condition not in (None, entry.usual.get("condition")):
+    is_another = special.condition not in (None, entry.origin.usual.get("condition"))
+    if special.text and is_another and not entry.origin.classes:
         usual.pop("duration", None)
     if special.uses is not None:
         usual.pop("recharge", None)

@@ -5,11 +5,15 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from fullround_rules.dice.notation import parse
+from fullround_rules.dice.rolling import lowest
 from fullround_rules.errors import Refusal
-from fullround_rules.model.abilities.ability import Ability
+from fullround_rules.model.abilities.ability import Ability, amended
 from fullround_rules.model.abilities.catalogue import CATALOGUE, named
+from fullround_rules.model.abilities.class_features import class_features, is_a_namesake, level_for
 from fullround_rules.model.abilities.effect import Effect, effect_named
 from fullround_rules.model.abilities.features import Held
+from fullround_rules.model.abilities.pools import with_one_cost, with_points
 from fullround_rules.model.abilities.special_entries import UNLISTED, completed, entry_for
 from fullround_rules.model.abilities.special_prose import (
     LASTS_UNTIL_UNDONE,
@@ -29,12 +33,15 @@ from fullround_rules.model.abilities.step_syntax import (
 from fullround_rules.model.abilities.steps import (
     Afflict,
     Apply,
+    Attack,
     DealDamage,
     Offer,
     SavingThrow,
     Say,
     Step,
 )
+from fullround_rules.model.creatures.attack import ENERGIES
+from fullround_rules.model.creatures.classes import ClassLevel
 from fullround_rules.model.creatures.printed_abilities import Special
 from fullround_rules.model.creatures.sheet import Abilities, Sheet, modifier
 from fullround_rules.model.modifier import SCORES
@@ -60,13 +67,15 @@ class Played(NamedTuple):
         """Whether the bot does more than announce the special and roll its save or dice."""
         ability, special = self.ability, self.special
         if ability.id and (
-            ability.modifiers or ability.strikes or CATALOGUE["special"][ability.id].on
+            ability.modifiers or ability.activation.strikes or CATALOGUE["special"][ability.id].on
         ):
-            return bool(ability.modifiers or ability.strikes or ability.on)
+            return bool(ability.modifiers or ability.activation.strikes or ability.on)
         passive = named("feat", special.name) or named(
             "trait", special.name.removesuffix(" traits")
         )
-        if (passive and passive.modifiers and not special.dice) or ability.use_as == "internal":
+        if (
+            passive and passive.modifiers and not special.dice
+        ) or ability.naming.use_as == "internal":
             return True
         return bool(
             special.damage or special.condition or (special.affliction and special.affliction.first)
@@ -91,7 +100,7 @@ def played_specials(sheet: Sheet) -> tuple[Played, ...]:
     for feat in _FROM_FEATS:
         if sheet.has_feat(feat) and all(special.name != feat for special in specials):
             specials += (Special(feat),)
-    if not specials:
+    if not (specials or sheet.classes):
         return ()
     if sheet.buffs:
         # An aura or a defence that is a printed spell is played as that spell's effect.
@@ -107,7 +116,13 @@ def played_specials(sheet: Sheet) -> tuple[Played, ...]:
     if undead or "E" in (sheet.alignment or ""):
         specials = tuple(map(_channelling_negative, specials))
     return _played(
-        specials, sheet.hit_dice or 1, sheet.abilities, undead, sheet.feats, bool(sheet.spells)
+        specials,
+        sheet.hit_dice or 1,
+        sheet.abilities,
+        undead,
+        sheet.feats,
+        bool(sheet.spells),
+        sheet.classes,
     )
 
 
@@ -125,19 +140,20 @@ def _played(
     undead: bool,
     feats: tuple[str, ...],
     has_spells: bool,
+    classes: tuple[ClassLevel, ...],
 ) -> tuple[Played, ...]:
     numbers = {score[:3].upper(): modifier(getattr(scores, score)) for score in SCORES}
     numbers |= {"HD": hd, "CON": numbers["CHA" if undead else "CON"]}
     focused = [found[1] for found in map(_FOCUS.fullmatch, feats) if found]
-    return tuple(
-        _play(
-            special,
-            entry_for(special) if has_spells or special.name not in _SPELL_LISTS else UNLISTED,
-            numbers,
-            _FOCUS_BONUS * any(name in special.name for name in focused),
-        )
-        for special in specials
-    )
+    specials = tuple(map(with_points, specials + class_features(specials, classes)))
+    played = []
+    for special in specials:
+        entry = entry_for(special) if has_spells or special.name not in _SPELL_LISTS else UNLISTED
+        entry = UNLISTED if is_a_namesake(entry, special, classes) else entry
+        own = numbers | {"LEVEL": level_for(entry, classes) or hd}
+        focus = _FOCUS_BONUS * any(name in special.name for name in focused)
+        played.append(_play(special, with_one_cost(entry, special, specials), own, focus))
+    return tuple(played)
 
 
 def _play(printed: Special, entry: Ability, numbers: dict[str, int], focus: int) -> Played:
@@ -145,38 +161,49 @@ def _play(printed: Special, entry: Ability, numbers: dict[str, int], focus: int)
     offered = special.damage or special.dice
     is_dealt = entry.id or states_damage(special)
     special = changed(special, damage=in_halves(special) if is_dealt else None)
-    values = _values(special) | dict(entry.values)
+    values = _values(special) | dict(entry.values) | _energy(special) | {"LEVEL": numbers["LEVEL"]}
     # A variant, such as greater rage, uses the steps of the entry that it includes.
     entry = CATALOGUE["special"][entry.includes[0]] if entry.includes else entry
     # The dice of a modifier, such as sneak attack's, are not rolled alone.
     steps = () if "{dice}" in entry.modifiers else tuple(_printed_steps(special, offered))
     on = dict(entry.on) or ({"use": steps} if steps else {})
-    needed = _PRINTED_VALUE.findall(f"{entry.on}{entry.modifiers}{entry.strikes}")
+    needed = _PRINTED_VALUE.findall(f"{entry.on}{entry.modifiers}{entry.activation.strikes}")
     if not all(values[name] for name in needed):
-        entry, on = changed(entry, modifiers="", strikes=None), {}
-    ability = changed(
+        entry, on = amended(entry, modifiers="", strikes=None), {}
+    if "use" in on and not entry.attack and (touch := touch_attack(special)):
+        paid = int(entry.cost is not None)
+        on["use"] = (*on["use"][:paid], Attack(touch, on["use"][paid:]))
+    ability = amended(
         entry,
         name=special.name,
         on=on,
-        attack=entry.attack or touch_attack(special),
         left=left_of(printed, entry, special.condition),
         values=values,
         tags=(*entry.tags, *tags_in(special.text)),
         # Dice that are only offered need no target.
         helpful=entry.helpful or (not entry.id and [type(step) for step in steps] == [Offer]),
         # An aura takes no action.
-        while_down=entry.while_down or special.section == "aura",
-        area=entry.area or special.section == "aura" or (not entry.id and special.save == "reflex"),
-        targets=entry.targets if entry.id else "200",
-        only=(*entry.only, *(f"not target is {kind}" for kind in immune_kinds(special))),
+        while_down=entry.activation.while_down or special.section == "aura",
+        area=entry.aim.area
+        or special.section == "aura"
+        or (not entry.id and special.save == "reflex"),
+        targets=entry.aim.targets if entry.id else "200",
+        only=(*entry.aim.only, *(f"not target is {kind}" for kind in immune_kinds(special))),
     )
     return Played(special, ability, tuple(assumed))
+
+
+def _energy(special: Special) -> dict[str, int | str]:
+    """The printed damage's energy, which replaces the entry's own."""
+    words = re.findall("[a-z]+", special.damage or "")
+    return next(({"energy": word} for word in words if word in (*ENERGIES, "force")), {})
 
 
 def _values(special: Special) -> dict[str, int | str]:
     levels = re.match(r"([0-9d]+) negative level", special.damage or "")
     return {
         "dice": special.dice or "",
+        "least": max(1, lowest(parse(special.dice))) if special.dice else 0,
         "damage": literal(special.damage or ""),
         "rounds": rounds_in(special.duration) or "",
         "needs": special.weapon or "",

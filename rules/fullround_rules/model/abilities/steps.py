@@ -12,8 +12,62 @@ from fullround_rules.records import record
 @record
 class Step:
     when: tuple[str, ...] = field(default=(), kw_only=True)
-    on_self: bool = field(default=False, kw_only=True)
-    """Apply the step to the ability's user instead of the target."""
+    to: Literal["each", "first", "rest", "self"] = field(default="each", kw_only=True)
+    """Which targets the step is for. `self` turns it on the user, once for each target."""
+
+    def is_for(self, place: int) -> bool:
+        """Whether the step is played for the target at this place in the list, from 0."""
+        return self.to != ("rest" if place == 0 else "first")
+
+
+@record
+class Group(Step):
+    """Steps that share a `when` or a `to`."""
+
+    steps: tuple[Step, ...]
+
+
+@record
+class Attack(Step):
+    """A touch attack. A willing target needs none, and nor does one that a blow has just hit."""
+
+    attack: Literal["melee", "ranged", "spiritual"]
+    """`spiritual` adds Wisdom, and is against normal AC."""
+    hit: tuple[Step, ...] = ()
+    miss: tuple[Step, ...] = ()
+    weapon: str | None = None
+    """The attack on the sheet whose printed bonus is used, if there is one."""
+    bonus: str = "0"
+    """What the ability adds to a bonus that is not printed."""
+    sneaks: bool = True
+    """Whether a hit can deal sneak attack, which a splash weapon's cannot."""
+
+
+@record
+class Maneuver(Step):
+    maneuver: str
+    success: tuple[Step, ...] = ()
+
+
+@record
+class Check(Step):
+    """The user's check against a DC."""
+
+    check: str
+    """`caster level`, `concentration`, a skill or an ability score."""
+    dc: str = "{DC}"
+    bonus: str = "0"
+    success: tuple[Step, ...] = ()
+    failure: tuple[Step, ...] = ()
+
+
+@record
+class CastSpell(Step):
+    """Plays a spell's entry, with no slot or components, at the ability's own DC."""
+
+    cast: str
+    level: str = "{LEVEL}"
+    """The caster level."""
 
 
 @record
@@ -25,6 +79,8 @@ class DealDamage(Step):
     """Treat the damage as the attack's weapon damage, for DR."""
     spares: bool = False
     """The damage cannot take the target's last hit point."""
+    critical: str | None = None
+    """The only dice that a critical hit rolls again, where it does not multiply them all."""
 
 
 @record
@@ -181,9 +237,11 @@ class Shrink(Step):
 
 @record
 class Spend(Step):
-    """Spends a daily use of the special ability that triggered the step."""
+    """Spends from one of the user's pools."""
 
-    spend: bool
+    spend: str
+    """The name of any special ability that has uses, such as `arcane pool`."""
+    amount: int = 1
 
 
 @record
@@ -204,16 +262,24 @@ class Say(Step):
     """What the players must resolve themselves."""
 
 
+def if_it_hits(steps: Sequence[Step]) -> Iterator[Step]:
+    """The steps, with each attack replaced by what its hit does."""
+    for step in steps:
+        yield from step.hit if isinstance(step, Attack) else (step,)
+
+
 def all_steps(steps: Sequence[Step]) -> Iterator[Step]:
     """The steps, and all that are nested in them."""
     for step in steps:
         yield step
         match step:
-            case SavingThrow():
+            case Attack():
+                yield from all_steps(step.hit + step.miss)
+            case SavingThrow() | Check():
                 yield from all_steps(step.failure + step.success)
-            case Roll() | Repeat():
+            case Roll() | Repeat() | Group():
                 yield from all_steps(step.steps)
-            case NewSave():
+            case NewSave() | Maneuver():
                 yield from all_steps(step.success)
             case PastResistance():
                 yield from all_steps(step.past_resistance)

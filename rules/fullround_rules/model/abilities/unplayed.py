@@ -130,7 +130,7 @@ def _of_catalogued(played: Played, follows_hits: bool) -> Iterator[Unplayed]:
     rest = tuple(each for each in _listed(special.name) if each not in waits)
     if ability.left and "grapple" in ability.on:
         rest += ("hold",)
-    elif ability.left and not ("use" in ability.on or ability.strikes):
+    elif ability.left and not ("use" in ability.on or ability.activation.strikes):
         rest += _said(special)
     yield Unplayed(special.name, rest, "partly")
 
@@ -145,7 +145,7 @@ def _occasions(played: Played) -> tuple[Occasion, ...]:
         "aura" in special.name.split() and (special.text or special.dc)
     ):
         return (*(listed or ["turn"]), *(each for each in _said(special) if each == "struck"))
-    if ability.id and not listed and ability.use_as != "internal":
+    if ability.id and not listed and ability.naming.use_as != "internal":
         # The block does not give the numbers that its entry needs.
         entry = CATALOGUE["special"][ability.id]
         if "grapple" in entry.on:

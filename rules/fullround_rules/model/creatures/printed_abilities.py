@@ -128,3 +128,5 @@ class Action:
     does: str
     uses: int | None = None
     """Uses a day."""
+    charges: int | None = None
+    """Uses in all, which no rest restores."""

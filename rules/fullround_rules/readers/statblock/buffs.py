@@ -123,8 +123,8 @@ def _buffs(name: str, sheet: Sheet, tactics: Tactics, defences: str) -> Iterator
     buff = changed(buff, rounds=_duration(name, step, sheet))
     if name in _WARDS:
         yield from _wards(buff, effect, sheet, tactics, defences)
-    elif effect.on_weapon:
-        yield _on_weapon(buff, effect.on_weapon, sheet)
+    elif effect.lasting.on_weapon:
+        yield _on_weapon(buff, effect.lasting.on_weapon, sheet)
     elif name == "stoneskin" and (points := re.search(r"adamantine \((\d{1,3}) ", defences)):
         yield changed(buff, size=int(points[1]))
     elif name == "shield of faith" and sheet.armour.deflection > _worn(sheet, "deflection"):

@@ -173,5 +173,5 @@ def _of_effect(event: ev.EffectBegan) -> Iterator[Outcome]:
         yield Outcome(event.who, "afflicted", _AFFLICTIONS[event.name])
     elif event.name == "negative level":
         yield Outcome(event.who, "drained")
-    elif (effect := effect_named(event.name)) and effect.ability.use_as != "stance":
+    elif (effect := effect_named(event.name)) and effect.ability.naming.use_as != "stance":
         yield Outcome(event.who, "aided" if is_helpful(effect) else "hindered", event.name)

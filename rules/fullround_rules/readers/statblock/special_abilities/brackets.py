@@ -97,6 +97,9 @@ def _with_damage(special: Special, parts: list[str]) -> Special:
     is_healing = _HEALS.search(special.name)
     if is_healing or special.name.startswith("channel"):
         parts = [re.sub(r"^(\d+) (?:points|hp)$", r"\1 damage", part) for part in parts]
+    elif special.name in ("bomb", "bombs"):
+        # Any other energy comes from a discovery.
+        parts = [re.sub(r"(?:[a-z]+ or )*fire(?: or [a-z]+)*", "fire", part) for part in parts]
     elif "smite" in special.name:
         return special
     # A signed number is a bonus to some other roll, as in `intense spells (+3 damage)`.
