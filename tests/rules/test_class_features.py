@@ -120,3 +120,9 @@ async def test_no_rest_restores_charges(plain):
     assert uses(plain)["rod"] == 4
     await plain(save)
     assert uses(plain)["rod"] == 5
+
+
+async def test_a_monsters_own_slumber_is_not_the_hex(plain):
+    own = "SPECIAL ABILITIES\nSlumber (Ex) The creature can sleep for a century without food."
+    await add(plain, "fighter 8", rest=own)
+    assert not (await plain(f"{SLUMBER}Ogre")).data["automated"]

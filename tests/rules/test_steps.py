@@ -75,3 +75,15 @@ async def test_one_hit_delivers_the_spell_that_is_nested_in_it(magus, dice, dama
 async def test_steps_choose_their_targets(magus):
     await magus("/use by:Subject ability:trial chain target:Ogre, Orc")
     assert (lost(magus), uses(magus)["arcane pool"]) == ((5, 2), 2)
+
+
+async def test_a_printed_buff_keeps_its_spell_and_caster_level(plain):
+    await add(
+        plain,
+        "wizard 8",
+        ac="14, touch 10, flat-footed 14 (+4 armor)",
+        offence="Wizard Spells Prepared (CL 7th)\n1st-mage armor\nTACTICS\n"
+        "Before Combat The wizard casts mage armor.",
+    )
+    (effect,) = plain["Subject"].effects
+    assert (effect.spell, effect.caster_level) == ("mage armor", 7)
