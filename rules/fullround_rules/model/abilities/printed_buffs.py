@@ -21,8 +21,9 @@ def _effect(buff: Buff, sheet: Sheet) -> Effect:
         if known == "true rage" and each.name.split()[-1:] == ["rage"] and "round" in each.detail
     )
     # `rage` is a spell's name too.
-    spell = None if known == "true rage" else named("spell", buff.name)
-    levels = (each.caster_level for each in sheet.spells if each.name == buff.name)
+    names = () if known == "true rage" else (buff.name, known or "")
+    spell = next(filter(None, (named("spell", name) for name in names)), None)
+    levels = (each.caster_level for each in sheet.spells if spell and each.name == spell.id)
     return Effect(
         buff.name,
         known,
