@@ -76,7 +76,7 @@ async def test_each_number_can_be_edited(arena):
     for field, value in [("max_threshold", 60), ("innate_ac", 12), ("max_hp", 40)]:
         await arena(f"/encounter edit target:Owlbear field:{field} value:{value}")
     assert numbers(arena["Owlbear"]) == (60, 40)
-    assert "Owlbear 60/60 40 15→12" in (await arena("/encounter show")).private
+    assert "Owlbear 60/60 40 15→12" in " ".join((await arena("/encounter show")).private.split())
 
 
 async def test_switching_never_converts_twice(arena):
