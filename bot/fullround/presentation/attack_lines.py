@@ -150,5 +150,5 @@ def _riders(event: Attacked, viewer: Viewer) -> list[str]:
             for rider in dict.fromkeys(riders)
         ]
         if told:
-            lines.append(f"➕ On {viewer.name(blows[0].target)}: {', '.join(told)}")
+            lines.append(f"➕ Not applied to {viewer.name(blows[0].target)}: {', '.join(told)}")
     return lines

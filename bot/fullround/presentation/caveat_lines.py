@@ -58,6 +58,10 @@ def _phrase(caveat: ev.Caveat, known: bool) -> str:
     match caveat.kind:
         case "assumed":
             return f"{NUMBER_NAMES.get(caveat.what, what)} assumed"
+        case "no precision":
+            return f"{what}, so no precision damage"
+        case "penalty":
+            return f"the printed bonus keeps its {what} penalty, which `mod:` can give back"
         case "sense":
             return f"{what if known else 'a special sense'} not counted"
         case "dr":

@@ -92,9 +92,10 @@ class Caveat:
 
     whose: int
     """The id of someone whom the event names."""
-    kind: Literal["bonus", "dr", "sense", "assumed"]
+    kind: Literal["bonus", "dr", "sense", "assumed", "no precision", "penalty"]
     what: str
-    """What the bonus or DR is against, the sense, or the number that was never given."""
+    """What the bonus or DR is against, the sense, the number that was never given, why precision
+    dice were left out, or the full attack's penalty that a single attack kept."""
     amount: int = 0
 
 

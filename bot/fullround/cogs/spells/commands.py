@@ -15,6 +15,7 @@ from fullround_rules.engine.attack.options import read_options
 from fullround_rules.engine.attack.procedure import attack
 from fullround_rules.engine.casting.orders import CastOrder
 from fullround_rules.engine.casting.procedure import announce, cast
+from fullround_rules.engine.maneuvers.special_attacks import check_rake
 from fullround_rules.engine.scene import Scene
 from fullround_rules.errors import Refusal
 from fullround_rules.model.events import Attacked, Checked, Damaged, Event, Used, Who
@@ -115,6 +116,8 @@ def perform(session: Session, scene: Scene, request: Cast | UseAbility) -> int:
         defensively=bool(careful),
         injured=sum(int(each[1]) for each in injuries),
     )
+    if power.ability.id == "rake":
+        check_rake(scene, user, (scene[target] for target in order.targets))
     if power.ability.activation.strikes:
         _strike(session, scene, order, request, options)
     elif power.kind == "action" and power.ability.dice:

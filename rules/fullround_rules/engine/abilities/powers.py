@@ -7,7 +7,7 @@ from fullround_rules.model.abilities.ability import Ability, amended
 from fullround_rules.model.abilities.catalogue import as_in_35, named
 from fullround_rules.model.abilities.formulas import filled
 from fullround_rules.model.abilities.pools import is_called, without_cost
-from fullround_rules.model.abilities.specials import played_specials
+from fullround_rules.model.abilities.specials import Played, played_specials
 from fullround_rules.model.abilities.steps import CastSpell, Roll, SavingThrow, Say, Step
 from fullround_rules.model.creatures.printed_abilities import Action, KnownSpell
 from fullround_rules.model.creatures.sheet import Sheet
@@ -98,7 +98,7 @@ def special_powers(sheet: Sheet) -> list[Power]:
             kind="special",
             ability=played.ability,
             automated=played.automated,
-            pool=played.special.name,
+            pool=_pool(played),
             uses=played.special.uses,
             recharge=played.special.recharge,
             text=" ".join(filter(None, (played.special.detail, played.special.text))),
@@ -130,6 +130,12 @@ def _as_its_spell(power: Power) -> Power:
                 power, ability=changed(spell.ability, left=left), automated=spell.automated
             )
     return power
+
+
+def _pool(played: Played) -> str:
+    """All of a creature's breaths wait for one recharge."""
+    is_shared = played.ability.id == "breath weapon" and played.special.uses is None
+    return played.ability.id if is_shared else played.special.name
 
 
 def action_power(action: Action) -> Power:

@@ -7,10 +7,14 @@ from fullround_rules.dice.rolling import lowest
 from fullround_rules.engine.abilities.context import Use
 from fullround_rules.engine.abilities.interpreter import trigger
 from fullround_rules.engine.attack.action import AttackAction, PendingBlow, RollResolution
+from fullround_rules.engine.checks.saves import saving_throw
 from fullround_rules.engine.health.damage import Packet, passes_through, roll_packet, soak
 from fullround_rules.engine.health.hit_points import inflict
 from fullround_rules.engine.stats.defence import miss_chance
 from fullround_rules.engine.stats.stacking import flagged, gather
+from fullround_rules.model.abilities.riders import halving_save
+from fullround_rules.model.events import Who
+from fullround_rules.records import changed
 
 _NEEDS_A_WOUND = ("poison", "disease", "bleed", "fever", "stun", "wound")
 
@@ -70,6 +74,16 @@ def miss(action: AttackAction, blow: PendingBlow) -> None:
         blow.negated_by = next(iter(use.negated), "")
 
 
+def _share_after_save(action: AttackAction, blow: PendingBlow) -> float:
+    found = next(filter(None, map(halving_save, blow.planned.attack.riders)), None)
+    if not found:
+        return 1.0
+    scene, (save, dc) = action.scene, found
+    check = saving_throw(scene, scene[blow.target], save, dc, source=action.attacker)
+    scene.emit(changed(check, source=Who.of(action.attacker), cause=blow.planned.attack.name))
+    return 0.5 if check.success else 1.0
+
+
 def deal(resolution: RollResolution, blow: PendingBlow) -> None:
     scene, action = resolution.scene, resolution.action
     if not reaches(action, blow):
@@ -80,9 +94,10 @@ def deal(resolution: RollResolution, blow: PendingBlow) -> None:
         theirs = replace(theirs, me=target, features=target.features)
     packets, rolls = packets_of(action, blow), []
     missed = passes_through(scene, theirs, packets, blow.role)
+    share = _share_after_save(action, blow)
     for packet in packets:
         rolled, dice = roll_packet(scene, packet, f"{blow.role} damage")
-        rolls.append(soak(packet, rolled, theirs, dice, passed_through=missed))
+        rolls.append(soak(packet, rolled, theirs, dice, share, missed))
     if packets:
         blow.harm = inflict(scene, target.id, rolls, blow.cause, packets[0].traits)
         blow.dropped = scene[target.id].down and not target.down

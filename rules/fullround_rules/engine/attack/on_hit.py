@@ -16,7 +16,7 @@ from fullround_rules.engine.scene import Scene
 from fullround_rules.engine.stats.situation import Situation
 from fullround_rules.model.abilities.effect import Effect
 from fullround_rules.model.abilities.features import Held
-from fullround_rules.model.abilities.riders import rider_ability
+from fullround_rules.model.abilities.riders import halving_save, rider_ability
 from fullround_rules.model.creatures.attack import AttackProfile
 from fullround_rules.model.events import LeftToTable
 
@@ -28,7 +28,7 @@ def has_follow_ups(own: Situation, attack: AttackProfile) -> bool:
         after = any(step.to != "self" for step in on.get("attack", ()))
         if (after or "hit" in on or "critical" in on) and own.facts.issuperset(chosen):
             return True
-    return any(rider_ability(own.me.sheet, rider) for rider in attack.riders)
+    return any(rider_ability(own.me.sheet, rider) or halving_save(rider) for rider in attack.riders)
 
 
 def follow_blows(action: AttackAction) -> None:

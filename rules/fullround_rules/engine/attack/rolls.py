@@ -10,17 +10,10 @@ from fullround_rules.engine.attack.action import (
     RollResolution,
     Threat,
 )
+from fullround_rules.engine.attack.blow_caveats import caveats_of
 from fullround_rules.engine.attack.blows import miss
 from fullround_rules.engine.attack.system_stages import systems_on
 from fullround_rules.engine.checks.saves import succeeds
-from fullround_rules.engine.stats.caveats import (
-    KNOWN_OF_AN_ATTACK,
-    if_assumed,
-    if_unaligned,
-    open_bonuses,
-    open_reductions,
-    open_senses,
-)
 from fullround_rules.engine.stats.defence import armour_terms
 from fullround_rules.engine.stats.stacking import flagged, gather, greatest
 from fullround_rules.model import events
@@ -226,26 +219,8 @@ def _recorded_blow(action: AttackAction, blow: PendingBlow, target: Who) -> even
         damage_terms=damage.terms if damage else (),
         precision=blow.precise and damage is not None and damage.has_precision,
         negated_by=blow.negated_by,
-        caveats=_caveats(action, blow),
+        caveats=caveats_of(action, blow),
     )
-
-
-def _caveats(action: AttackAction, blow: PendingBlow) -> tuple[events.Caveat, ...]:
-    target, planned = action.scene[blow.target], blow.planned
-    found = open_senses(planned.situation) if blow.outcome == "concealed" else ()
-    found += if_unaligned(planned.situation, target, ("attack", "melee attack", "extra damage"))
-    if not (target.sheet.assumed or target.features.sources):
-        return found
-    own, theirs = action.towards(planned.situation, target)
-    found += if_unaligned(theirs, own.me, ("ac",)) if blow.harm else ()
-    if planned.against == "touch":
-        found += if_assumed(target, "touch")
-    if own.others_denied_dex:
-        found += if_assumed(target, "flat_footed")
-    if blow.die not in (0, 1, 20):
-        margin = blow.target_number - blow.total - 1
-        found += open_bonuses(theirs, ("ac",), KNOWN_OF_AN_ATTACK, margin)
-    return found + open_reductions(theirs) if blow.harm else found
 
 
 def _recorded(resolution: RollResolution, discarded: int | None) -> events.AttackRoll:

@@ -28,6 +28,8 @@ class HitDamage(NamedTuple):
     terms: tuple[Term, ...]
     extras: tuple[Damage, ...]
     traits: frozenset[str]
+    precision_lost: bool = False
+    """The target's immunity took precision dice out of `extras`."""
 
     @property
     def has_precision(self) -> bool:
@@ -109,15 +111,18 @@ def hit_damage(own: Situation, target: Situation, typed: tuple[Damage, ...]) -> 
         terms += _strength(own, attack)
     if wielded and dice and own.features.sources and (steps := _size_steps(own, attack)):
         dice = resized(dice, steps, own.me.sheet.size == "Medium")
+    lost = False
     if extras:
-        imprecise = target.is_immune("precision", "critical hits")
-        extras = tuple(
-            extra
-            for extra in extras
-            if (not extra.vs or own.against(extra.vs))
-            and not (imprecise and extra.kind == "precision")
-        )
-    return HitDamage(own, target, dice, terms, extras, counts_as(own))
+        extras = tuple(extra for extra in extras if not extra.vs or own.against(extra.vs))
+        if lost := any(e.kind == "precision" for e in extras) and _has_no_vitals(target):
+            extras = tuple(extra for extra in extras if extra.kind != "precision")
+    return HitDamage(own, target, dice, terms, extras, counts_as(own), lost)
+
+
+def _has_no_vitals(target: Situation) -> bool:
+    """Only in 3.5 does immunity to criticals bring immunity to precision damage."""
+    follows = target.edition == "3.5" or target.holds("special amorphous")
+    return target.is_immune("precision") or (follows and target.is_immune("critical hits"))
 
 
 def _copies(own: Situation) -> int:

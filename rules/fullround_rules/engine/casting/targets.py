@@ -1,5 +1,6 @@
 """Whom a spell or ability can be aimed at, and how many."""
 
+import re
 from collections.abc import Sequence
 
 from fullround_rules.engine.abilities.context import Use
@@ -16,6 +17,7 @@ from fullround_rules.model.events import Immune, Who
 from fullround_rules.model.spell_demands import PERSONAL, PLACED
 from fullround_rules.model.state import Combatant
 
+_SELF_ONLY = re.compile(r"\bself (?:only|plus [\d, ]+ (?:lbs|pounds))")
 _SETTLED = ("target has ", "choosing ", "not target named ")
 """The conditions on a step that can be judged before the spell is cast."""
 _SHARES_SPELLS = ("animal", "magical beast")
@@ -32,6 +34,8 @@ def chosen_targets(use: Use, order: CastOrder) -> tuple[int, ...]:
             f"{power.name.capitalize()} needs a target.", f"{order.example} target:{someone}"
         )
     most = int(use.text(f"{{{ability.aim.shots or ability.aim.targets}}}", user))
+    if power.is_spell and _SELF_ONLY.search(power.text) and set(targets) - {user.id}:
+        scene.limit(f"{user.name}'s {power.name} works only on itself.")
     if power.is_spell and power.automated:
         _check_aim(use, power, targets)
     if len(targets) > most and not ability.aim.area:

@@ -154,6 +154,10 @@ def _caveats(own: Situation, theirs: Situation | None, margin: int | None) -> tu
     found = open_bonuses(own, ("cmb",), KNOWN_OF_AN_ATTACK, margin)
     if own.me.sheet.cmb is None and own.me.sheet.abilities.strength is None:
         found += (Caveat(own.me.id, "assumed", "cmb"),)
+    printed = (each for each in own.me.sheet.situational if each.stat == "cmb" and each.amount < 0)
+    if any(own.against(each.vs or "") for each in printed):
+        # A bracket below the usual CMB is more often a misprint than a penalty.
+        found += (Caveat(own.me.id, "assumed", "the lower of its printed CMBs"),)
     if theirs and margin is not None:
         found += open_bonuses(theirs, ("cmd",), KNOWN_OF_AN_ATTACK, -margin - 1)
         if theirs.me.sheet.cmd is None and theirs.me.sheet.abilities.strength is None:

@@ -1,8 +1,10 @@
 """The maneuver that a special attack begins with, such as a grab, a trip or a swallow."""
 
+from collections.abc import Iterable
+
 from fullround_rules.engine.maneuvers.attempt import roll_maneuver, sizes_larger
 from fullround_rules.engine.maneuvers.grapple import grapple, hurt
-from fullround_rules.engine.maneuvers.holds import release
+from fullround_rules.engine.maneuvers.holds import is_grappled, release
 from fullround_rules.engine.scene import Scene
 from fullround_rules.engine.stats.situation import are_grappling
 from fullround_rules.model.state import Combatant
@@ -16,6 +18,16 @@ def special_maneuver(scene: Scene, by: Combatant, kind: str, target: Combatant, 
     if kind == "swallow":
         return _swallow(scene, by, target, mod)
     return roll_maneuver(scene, by, kind, target, None, mod)
+
+
+def check_rake(scene: Scene, by: Combatant, targets: Iterable[Combatant]) -> None:
+    """A pounce adds its own rakes, so any other needs a grapple."""
+    for target in targets:
+        if not (are_grappling(by, target) or is_grappled(by)):
+            scene.limit(
+                f"{by.name} can rake only in a grapple, or as part of a pounce.",
+                f"/check kind:grab target:{target.name}",
+            )
 
 
 def _swallow(scene: Scene, by: Combatant, target: Combatant, mod: int) -> bool:

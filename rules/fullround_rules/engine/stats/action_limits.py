@@ -30,7 +30,7 @@ def slowed_by_damage(c: Combatant) -> str | None:
 
 def against_full_attack(c: Combatant, encounter: Encounter) -> list[str]:
     causes = _causes(c, encounter, "no full attack")
-    if (cause := slowed_by_damage(c)) and not c.has("not staggered"):
+    if (cause := slowed_by_damage(c)) and not _causes(c, encounter, "not staggered"):
         causes.append(cause)
     causes += ["surprise round"] * (encounter.surprise and encounter.round == 1)
     return list(dict.fromkeys(causes))

@@ -10,14 +10,17 @@ from fullround_rules.model.creatures.printed_abilities import SAVES
 from fullround_rules.model.state import Encounter
 
 _HOLDS = ("grapple", "grab", "pin", "grapple damage")
-_UNSEEN_AT_THE_TABLE = ("attacked", "damaged", "drained", "spell", "falls", "hurt turn", "failed")
+_UNSEEN_AT_THE_TABLE = (
+    *("attacked", "damaged", "drained", "spell", "falls", "hurt turn", "failed"),
+    *("suffers", "takes"),
+)
 _FAILED: dict[str, Occasion] = {
     "fortitude": "failed fortitude",
     "reflex": "failed reflex",
     "will": "failed will",
 }
 
-_Occasions = Iterator[tuple[ev.Who, Occasion]]
+_Occasions = Iterator[tuple[ev.Who, str]]
 
 
 class Reminder(NamedTuple):
@@ -29,7 +32,7 @@ class Reminder(NamedTuple):
 
 def reminders(events: Sequence[ev.Event], encounter: Encounter) -> Iterator[Reminder]:
     """Worked out from the sheets as they are now, so that nothing is stored and no roll slowed."""
-    arisen: dict[int, tuple[ev.Who, set[Occasion]]] = {}
+    arisen: dict[int, tuple[ev.Who, set[str]]] = {}
     for event in events:
         for who, occasion in _occasions(event):
             arisen.setdefault(who.id, (who, set()))[1].add(occasion)
@@ -38,6 +41,8 @@ def reminders(events: Sequence[ev.Event], encounter: Encounter) -> Iterator[Remi
         who, occasions = arisen[combatant.id]
         if "turn" in occasions and combatant.hp < combatant.max_hp:
             occasions.add("hurt turn")
+        if "turn" in occasions and any(effect.id == "attached" for effect in combatant.effects):
+            occasions.add("hold")
         for ability in unplayed(combatant.sheet):
             met = occasions.intersection(ability.occasions)
             if met and (who.id, ability.name) not in used:
@@ -54,6 +59,7 @@ def _occasions(event: ev.Event) -> _Occasions:
             yield from _of_check(event)
         case ev.Damaged():
             yield event.target, "damaged"
+            yield from _of_harm(event.target, event.harm)
             if event.save:
                 yield from _of_check(event.save)
             if event.cause == "weapon" and event.source:
@@ -94,9 +100,21 @@ def _of_blow(attack: ev.Attacked, blow: ev.Blow) -> _Occasions:
     }
     yield from ((attack.attacker, occasion) for occasion, arose in own.items() if arose)
     yield from ((blow.target, occasion) for occasion, arose in theirs.items() if arose)
+    if armed:
+        yield attack.attacker, f"hits with {blow.weapon}"
+    if blow.harm:
+        yield from _of_harm(blow.target, blow.harm)
+
+
+def _of_harm(target: ev.Who, harm: ev.Harm) -> _Occasions:
+    return ((target, f"takes {roll.kind}") for roll in harm.rolls)
 
 
 def _of_check(check: ev.Checked) -> _Occasions:
+    kind = "grapple" if check.kind in (*_HOLDS, "escape grapple") else check.kind
+    yield check.who, f"tries {kind}"
+    if check.against and check.success:
+        yield check.against, f"suffers {kind}"
     if check.kind in SAVES and not check.success:
         yield check.who, "failed save"
         yield check.who, _FAILED[check.kind]

@@ -252,6 +252,9 @@ _OF_THE_CREATURE: dict[str, Callable[[Combatant], bool]] = {
         ("ac" in me.sheet.from_parts or not me.sheet.armour.dodge)
         and all(effect.name.lower() != "dodge" for effect in me.effects)
     ),
+    "clings": lambda me: any(
+        each.name == "attach" and "loses its dex" in each.text.lower() for each in me.sheet.specials
+    ),
     "printed grapple": lambda me: me.sheet.grapple is not None,
 }
 _PREFIXES: dict[str, Callable[[Situation, str], bool]] = {

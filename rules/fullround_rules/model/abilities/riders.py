@@ -15,11 +15,13 @@ from fullround_rules.model.abilities.steps import (
     Step,
 )
 from fullround_rules.model.creatures.attack import AttackProfile
-from fullround_rules.model.creatures.printed_abilities import SAVES
+from fullround_rules.model.creatures.printed_abilities import SAVES, Save
 from fullround_rules.model.creatures.sheet import Sheet
 from fullround_rules.model.syntax.damage import read_damage
 
 _NEEDS_MORE_THAN_A_HIT = re.compile(r"[^.]*\b(twice|two|both|critical|helpless|grappl)")
+_SAVE = r"(fort|ref|will)[a-z]*\.?(?: save)?"
+_HALVING = re.compile(rf"(?:{_SAVE} dc (\d\d?)|dc (\d\d?) {_SAVE}) (?:for )?hal(?:f|ves)")
 SNEAK_ATTACK_RIDER = re.compile(r"(?i)sneak(?: attack)?:? \(?\+?([1-9][0-9]?d[1-9][0-9]?)\)?")
 
 
@@ -39,6 +41,15 @@ def rider_ability(sheet: Sheet, rider: str) -> Ability | None:
     return None
 
 
+def halving_save(rider: str) -> tuple[Save, int] | None:
+    """The save in `7d6, Fort. DC 18 half`, which halves the blow's own damage."""
+    found = _HALVING.fullmatch(rider.lower())
+    if not found:
+        return None
+    save = next(each for each in SAVES if each.startswith(found[1] or found[4]))
+    return save, int(found[2] or found[3])
+
+
 def _with_its_save(sheet: Sheet, rider: str) -> Ability | None:
     """The special whose text allows a save against the very damage that a rider spells out."""
     dealt = read_score_damage(rider) and read_damage(rider)
@@ -54,7 +65,11 @@ def riders_left(sheet: Sheet, attack: AttackProfile, riders: tuple[str, ...]) ->
     left = tuple(
         rider
         for rider in riders
-        if not (rider_ability(sheet, rider) or SNEAK_ATTACK_RIDER.fullmatch(rider))
+        if not (
+            rider_ability(sheet, rider)
+            or SNEAK_ATTACK_RIDER.fullmatch(rider)
+            or halving_save(rider)
+        )
     )
     if not (sheet.specials and attack.natural) or attack.ranged:
         return left

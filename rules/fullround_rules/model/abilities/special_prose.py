@@ -33,7 +33,13 @@ _CONDITIONS = frozenset(
 )
 _ADDED_IN_WORDS = re.compile(r"\b(?:plus|and) (?!half)[a-z][a-z ]{2,30}(?=$|[,;)])")
 _OTHER_DAMAGE = re.compile(r"\bor (?:[a-z]+ ){1,2}\d+d\d+(?:[+-]\d+)?")
+_WEAKNESS = re.compile(r"susceptib|vulnerab|sunlight|aversion|dependen|weakness|sensitiv")
 _DIVINE = ("holy", "unholy", "divine")
+
+
+def is_a_weakness(special: Special) -> bool:
+    """Whether the special's save and harm are its owner's to suffer."""
+    return special.section in ("defence", "quality") and bool(_WEAKNESS.search(special.name))
 
 
 def is_a_beasts_rage(text: str) -> bool:

@@ -20,6 +20,7 @@ from fullround_rules.model.abilities.special_prose import (
     counted_as,
     immune_kinds,
     in_halves,
+    is_a_weakness,
     left_of,
     states_damage,
     tags_in,
@@ -77,7 +78,7 @@ class Played(NamedTuple):
             passive and passive.modifiers and not special.dice
         ) or ability.naming.use_as == "internal":
             return True
-        return bool(
+        return not is_a_weakness(special) and bool(
             special.damage or special.condition or (special.affliction and special.affliction.first)
         )
 
@@ -166,6 +167,7 @@ def _play(printed: Special, entry: Ability, numbers: dict[str, int], focus: int)
     entry = CATALOGUE["special"][entry.includes[0]] if entry.includes else entry
     # The dice of a modifier, such as sneak attack's, are not rolled alone.
     steps = () if "{dice}" in entry.modifiers else tuple(_printed_steps(special, offered))
+    steps = () if is_a_weakness(special) else steps
     on = dict(entry.on) or ({"use": steps} if steps else {})
     needed = _PRINTED_VALUE.findall(f"{entry.on}{entry.modifiers}{entry.activation.strikes}")
     if not all(values[name] for name in needed):

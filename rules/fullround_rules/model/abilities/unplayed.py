@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from fullround_rules.model.abilities.ability import Occasion
 from fullround_rules.model.abilities.catalogue import CATALOGUE, named
 from fullround_rules.model.abilities.innate import weapon_qualities
+from fullround_rules.model.abilities.occasions import own_weapons, particulars, said
 from fullround_rules.model.abilities.specials import Played, played_specials
 from fullround_rules.model.against import MANEUVERS
 from fullround_rules.model.creatures.attack import ENERGIES, PHYSICAL
@@ -28,29 +29,6 @@ _PLAYED_IMMUNITIES = frozenset(
     )
 )
 _LISTS_OF_POWERS = re.compile(r"rage powers?|rogue talents?|advanced talents?")
-_IF = r"\b(?:when|whenever|if|each time|any time|once|upon)\b[^.,]{0,50}"
-_SAID: dict[Occasion, str] = {
-    "struck": r"\b(?:creature|anyone|weapon|opponent|foe|those)s? (?:that |who )?(?:\w+ly )?"
-    r"(?:strik|hit(?!s? by)|attack(?!ed)|touch(?!ed)|damag(?!ed))\w* (?:an?|the|it)\b"
-    rf"|{_IF}is (?:struck|hit) (?:by|with) an? (?:\w+ )?(?:weapon|melee|attack)",
-    "damaged": rf"{_IF}(?:(?:takes|suffers|is dealt) [^.]{{0,30}}damage|is damaged)"
-    r"|takes? (?:no|half|only half|double|minimum) damage from",
-    "falls": rf"{_IF}(?:is (?:slain|killed|destroyed)(?! by)|dies|reduced to 0)"
-    r"|when (?:slain|killed|destroyed)",
-    "hit": r"\b(?:hits (?:a|an|the|with|in)|(?:struck|hit|damaged|wounded|injured) by|bitten"
-    r"|it (?:hits|strikes|damages)|successful (?:\w+ )?(?:attack|hit|bite)|damage (?:dealt|caused)"
-    r"|(?:attacks?|bite|claws?|weapons?|touch|slams?) (?:also )?(?:deals?|inflicts?|ignores?)"
-    r"|(?:overcom|bypass|penetrat)\w* (?:\w+ ){0,3}damage reduction|vorpal|adamantine)\b",
-    "critical": r"(?:confirms?|scores?|on|with) an? (?:successful |confirmed )?critical",
-    "hold": r"\b(?:grappl(?:es|ed|ing)|grapple check|pins|constricts?)\b",
-    "attack": r"(?:bonus|penalty) (?:on|to) (?:all |its )?(?:melee |ranged )?attack",
-    "attacked": r"miss chance|concealment|(?:bonus|penalty) (?:on|to) (?:its )?ac\b",
-    "spell": r"spells? (?:cast (?:at|on|against)|that targets?|targeting)|targeted by|\breflect"
-    r"|spell resistance|(?:immune|vulnerable) to [^.]{0,40}(?:spell|effect)",
-    "failed save": r"bonus on (?:all )?(?:\w+ )?sav",
-    "turn": r"(?:creature|anyone|those|foe|enem)[^.]{0,60}(?:within \d+ f|adjacent|its turn)"
-    r"[^.]{0,80}(?:must|takes?|becomes?)\b",
-}
 _TAKES_AN_ACTION = re.compile(
     r"(?:standard|full-round|move|swift) action|(?:once|times) (?:per|a|every) "
 )
@@ -67,7 +45,8 @@ _BY_SECTION: dict[Section, tuple[Occasion, ...]] = {
 
 class Unplayed(NamedTuple):
     name: str
-    occasions: tuple[Occasion, ...]
+    occasions: tuple[str, ...]
+    """Each is an `Occasion`, or one of the particular ones in `occasions.py`."""
     state: Literal["unplayed", "partly", "waiting"] = "unplayed"
     """A `waiting` ability is played, but only when the table says whom it reaches."""
 
@@ -109,29 +88,35 @@ def _of_special(played: Played, sheet: Sheet) -> Iterator[Unplayed]:
     if is_a_note(special):
         yield Unplayed(f"{name} ({special.detail})", _listed(name))
     elif played.automated and ability.id:
-        yield from _of_catalogued(played, follows_hits)
+        yield from _of_catalogued(played, sheet, follows_hits)
     elif "use" in ability.on or not played.automated:
-        occasions = _occasions(played)
+        occasions: tuple[str, ...] = _occasions(played)
         if follows_hits or _is_in_totals(special, sheet):
             occasions = tuple(each for each in occasions if each not in ("hit", "attack"))
+        if not (_is_an_action(special) or _IN_THE_TOTALS.search(special.text)):
+            occasions += tuple(particulars(special, sheet))
+        if not follows_hits:
+            occasions += tuple(own_weapons(special, sheet))
         yield Unplayed(name, occasions, "waiting" if played.automated else "unplayed")
 
 
-def _of_catalogued(played: Played, follows_hits: bool) -> Iterator[Unplayed]:
+def _of_catalogued(played: Played, sheet: Sheet, follows_hits: bool) -> Iterator[Unplayed]:
     special, ability = played.special, played.ability
     waits: tuple[Occasion, ...] = ()
     if "rider" in ability.tags and not (follows_hits or special.uses):
-        waits = _said(special) or ("hit",)
+        waits = said(special) or ("hit",)
     elif ability.reminder:
         waits = (ability.reminder,)
     elif special.section == "aura" and not ability.helpful:
         waits = ("turn",)
     yield Unplayed(special.name, waits, "waiting")
-    rest = tuple(each for each in _listed(special.name) if each not in waits)
+    rest: tuple[str, ...] = tuple(each for each in _listed(special.name) if each not in waits)
     if ability.left and "grapple" in ability.on:
         rest += ("hold",)
     elif ability.left and not ("use" in ability.on or ability.activation.strikes):
-        rest += _said(special)
+        rest += (*said(special), *particulars(special, sheet))
+    if ability.left and ability.id == "attach":
+        rest += ("hold",)
     yield Unplayed(special.name, rest, "partly")
 
 
@@ -139,12 +124,12 @@ def _occasions(played: Played) -> tuple[Occasion, ...]:
     special, ability = played.special, played.ability
     listed = _listed(special.name)
     if ability.reminder:
-        is_another = ability.reminder == "hold" and special.text and "hold" not in _said(special)
+        is_another = ability.reminder == "hold" and special.text and "hold" not in said(special)
         return (ability.reminder, "hit") if is_another else (ability.reminder,)
     if special.section == "aura" or (
         "aura" in special.name.split() and (special.text or special.dc)
     ):
-        return (*(listed or ["turn"]), *(each for each in _said(special) if each == "struck"))
+        return (*(listed or ["turn"]), *(each for each in said(special) if each == "struck"))
     if ability.id and not listed and ability.naming.use_as != "internal":
         # The block does not give the numbers that its entry needs.
         entry = CATALOGUE["special"][ability.id]
@@ -153,18 +138,12 @@ def _occasions(played: Played) -> tuple[Occasion, ...]:
         return ("hit",) if "rider" in entry.tags or "attack" in entry.on or entry.modifiers else ()
     if special.section != "defence" and _is_an_action(special):
         return listed
-    if found := tuple(dict.fromkeys(listed + _said(special))):
+    if found := tuple(dict.fromkeys(listed + said(special))):
         return found
     if _A_WEAKNESS.search(special.name):
         return ("spell",)
     is_chosen = played.automated or _TAKES_AN_ACTION.search(special.text.lower())
     return () if is_chosen and special.section == "attack" else _BY_SECTION[special.section]
-
-
-def _said(special: Special) -> tuple[Occasion, ...]:
-    """The occasions that the special's paragraph speaks of."""
-    text = special.text.lower()
-    return tuple(key for key, pattern in _SAID.items() if text and re.search(pattern, text))
 
 
 def _is_an_action(special: Special) -> bool:

@@ -205,7 +205,7 @@ def _with_rider(attack: AttackProfile, part: str, unread: list[str]) -> AttackPr
         is_damage = rolled or kind in ("", "precision", *_KINDS, *_UNTYPED, *PHYSICAL)
         if is_damage and not _NOT_HIT_POINTS.search(kind):
             attack = changed(attack, extras=(*attack.extras, Damage(_dice(dice[0]), kind, vs)))
-            return _with_rider(attack, choice and f"or {choice}", unread)
+            return _with_rider(attack, choice and f"{choice} in place of {kind or dice[0]}", unread)
     if (
         _NO_EFFECT.search(part)
         or len(part) > limits.MAX_RIDER

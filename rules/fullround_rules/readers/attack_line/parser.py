@@ -26,6 +26,10 @@ _CRITICAL_OUTSIDE = re.compile(
 )
 _DICE = r"(?=[0-9]*d[0-9])"
 _OUTSIDE_BRACKETS = r"(?![^()]{0,200}\))"
+_SNEAK_ATTACK_LAST = re.compile(
+    r"(?i)(?<=\))(?:[,;]| and) sneak(?: attack)?:? \+?([0-9]{1,2}d[0-9]{1,2})$"
+)
+_DAMAGE_BRACKET = re.compile(r"(\([0-9]*d[0-9][^()]{0,200})\)")
 _SHORTHAND = tuple(
     (re.compile(pattern + _OUTSIDE_BRACKETS, re.IGNORECASE), replacement)
     for pattern, replacement in (
@@ -329,6 +333,8 @@ def _check_size(routine: list[AttackProfile], routines: int) -> None:
 
 
 def without_shorthand(line: str) -> str:
+    if sneak := _SNEAK_ATTACK_LAST.search(line):
+        line = _DAMAGE_BRACKET.sub(rf"\1 plus sneak attack {sneak[1]})", line[: sneak.start()])
     for pattern, replacement in _SHORTHAND:
         line = pattern.sub(replacement, line)
     return line

@@ -38,6 +38,9 @@ def with_conditions(sheet: Sheet, block: Block, unread_attacks: Sequence[str]) -
         sheet = _noting(sheet, "part of an attack", part, "attack")
     for part in [each for each in block.unread if each.startswith("DR ")][:3]:
         sheet = _noting(sheet, "part of its dr", part.removeprefix("DR "))
+    # The footnote of a race's saves is its traits, which are played.
+    if "*" in block.first("saves") and not any(s.name.endswith(" traits") for s in sheet.specials):
+        sheet = _noting(sheet, "part of its saves", "the * footnote")
     return sheet
 
 

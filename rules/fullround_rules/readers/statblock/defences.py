@@ -82,7 +82,7 @@ def read_qualities(block: Block) -> Qualities:
                 vulnerabilities += [item for item in _items(clause, False) if item in ENERGY_WORDS]
     both = f"{labelled}; {listed}"
     bare = without_brackets(both)
-    if re.search(r"\bamorphous\b", bare):
+    if re.search(r"\bamorphous\b(?! anatomy)", bare):
         immunities.append("critical hits")
     healing = re.search(r"\bfast healing:? (\d{1,3})", bare)
     return Qualities(

@@ -2,6 +2,7 @@
 
 import re
 
+from fullround_rules.model.abilities.occasions import describes
 from fullround_rules.model.creatures.attack import ALIGNMENTS, AttackProfile, Routine
 from fullround_rules.model.creatures.sheet import MAX_NAME, Sheet
 from fullround_rules.model.creatures.weapons import (
@@ -64,6 +65,17 @@ def read_routines(block: Block, sheet: Sheet) -> tuple[Routine, ...]:
     if not found and not block.unread:
         block.assumed.append("No attacks are printed.")
     return tuple(tuple(_wielded(a, sheet) for a in routine) for routine in found)
+
+
+def with_touch_attacks(sheet: Sheet) -> tuple[Routine, ...]:
+    """The routines, with the attacks that only a paragraph or the rules call touch attacks."""
+    touches = [each for each in sheet.specials if "touch attack" in each.text.lower()]
+
+    def marked(attack: AttackProfile) -> AttackProfile:
+        is_touch = attack.name == "web" or any(describes(each, attack.name) for each in touches)
+        return changed(attack, touch=True) if is_touch and attack.ranged else attack
+
+    return tuple(tuple(map(marked, routine)) for routine in sheet.routines)
 
 
 def _line(value: str) -> str:

@@ -22,7 +22,7 @@ from fullround_rules.readers.statblock.gear import read_worn
 from fullround_rules.readers.statblock.layout.blocks import Block, find_blocks
 from fullround_rules.readers.statblock.layout.columns import split_columns
 from fullround_rules.readers.statblock.layout.heading import read_heading
-from fullround_rules.readers.statblock.offence import read_routines
+from fullround_rules.readers.statblock.offence import read_routines, with_touch_attacks
 from fullround_rules.readers.statblock.other_games import other_game
 from fullround_rules.readers.statblock.situational import with_situational
 from fullround_rules.readers.statblock.skills import read_skills
@@ -171,6 +171,7 @@ def read_block(block: Block) -> ParsedSheet:
     sheet = changed(sheet, routines=read_routines(block, sheet))
     unread_attacks = block.unread[before:]
     sheet = changed(sheet, specials=read_specials(block, sheet.routines))
+    sheet = changed(sheet, routines=with_touch_attacks(sheet))
     sheet = changed(sheet, body=infer_body(block, sheet))
     sheet = with_conditions(
         with_buffs(with_situational(sheet, block), block), block, unread_attacks

@@ -15,6 +15,7 @@ from fullround_rules.records import changed
 
 _MOST = 30
 _MAX_LINE = 600
+_FEATS_GIVE = 4
 _WORDS = r"([a-z][a-z ,/'-]{1,150})"
 _VS = r"(?:vs\.?|versus|against)"
 _BONUS = re.compile(rf"(?<![\w+-])([+-]?\d\d?) ((?:[a-z]+ ){{0,6}}?){_VS} {_WORDS}")
@@ -35,6 +36,7 @@ def with_situational(sheet: Sheet, block: Block) -> Sheet:
         *_armour(_line(block, "ac"), sheet),
         *_maneuvers("cmb", _line(block, "cmb"), sheet.cmb),
         *_maneuvers("cmd", _line(block, "cmd"), sheet.cmd),
+        *_while_attached(_line(block, "bab"), sheet.grapple),
     ]
     # A defensive ability often repeats what the line of saves has printed.
     once = {(each.stat, each.of, each.vs): each for each in reversed(found) if each.amount}
@@ -109,12 +111,23 @@ def _maneuvers(stat: Stat, line: str, usual: int | None) -> Iterator[Modifier]:
     if usual is None:
         return
     for number, words in _MANEUVER_TOTAL.findall(_CANNOT.sub("", bracket)):
-        # A CMD is never signed, so a sign marks a bonus. A CMB below the usual one is a bonus too.
+        # A CMD is never signed, so a sign marks a bonus. So is a small CMB below the usual one.
         signed = number[0] in "+-"
-        is_bonus = signed if stat == "cmd" else 0 < int(number) < usual
+        is_bonus = signed if stat == "cmd" else 0 < int(number) < min(usual, _FEATS_GIVE + 1)
+        amount = int(number) - (0 if is_bonus else usual)
+        if words.endswith("attached"):
+            yield Modifier(stat, amount, vs="grapple", when=("has attached",))
+            continue
         for kind in read_kinds(words):
             if not kind.startswith(("fl", "ff")):
-                yield Modifier(stat, int(number) - (0 if is_bonus else usual), vs=kind)
+                yield Modifier(stat, amount, vs=kind)
+
+
+def _while_attached(line: str, grapple: int | None) -> Iterator[Modifier]:
+    """3.5's `+1/-11 (+1 when attached)`, which serves on both sides of an opposed check."""
+    if grapple is not None and (found := re.search(r"\(([+-]\d\d?) when attached", line)):
+        for stat in ("cmb", "cmd"):
+            yield Modifier(stat, int(found[1]) - grapple, vs="grapple", when=("has attached",))
 
 
 def _senses(block: Block) -> tuple[str, ...]:

@@ -1,0 +1,99 @@
+"""The occasions that a special's paragraph speaks of. A doubtful word counts, since a needless line
+on a card costs less than a wrong result."""
+
+import re
+from collections.abc import Iterator
+
+from fullround_rules.model.abilities.ability import Occasion
+from fullround_rules.model.creatures.attack import ENERGIES
+from fullround_rules.model.creatures.printed_abilities import Special
+from fullround_rules.model.creatures.sheet import Sheet
+
+_IF = r"\b(?:when|whenever|if|each time|any time|once|upon)\b[^.,]{0,50}"
+_SAID: dict[Occasion, str] = {
+    "struck": r"\b(?:creature|anyone|weapon|opponent|foe|those)s? (?:that |who )?(?:\w+ly )?"
+    r"(?:strik|hit(?!s? by)|attack(?!ed)|touch(?!ed)|damag(?!ed))\w* (?:an?|the|it)\b"
+    rf"|{_IF}is (?:struck|hit) (?:by|with) an? (?:\w+ )?(?:weapon|melee|attack)",
+    "damaged": rf"{_IF}(?:(?:takes|suffers|is dealt) [^.]{{0,30}}damage|is damaged)"
+    r"|takes? (?:no|half|only half|double|minimum) damage from",
+    "falls": rf"{_IF}(?:is (?:slain|killed|destroyed)(?! by)|dies|reduced to 0)"
+    r"|when (?:slain|killed|destroyed)",
+    "hit": r"\b(?:hits (?:a|an|the|with|in)|(?:struck|hit|damaged|wounded|injured) by|bitten"
+    r"|it (?:hits|strikes|damages)|successful (?:\w+ )?(?:attack|hit|bite)|damage (?:dealt|caused)"
+    r"|(?:attacks?|bite|claws?|weapons?|touch|slams?) (?:also )?(?:deals?|inflicts?|ignores?)"
+    r"|(?:overcom|bypass|penetrat)\w* (?:\w+ ){0,3}damage reduction|vorpal|adamantine)\b",
+    "critical": r"(?:confirms?|scores?|on|with) an? (?:successful |confirmed )?critical",
+    "hold": r"\b(?:grappl(?:es|ed|ing)|grapple check|pins|constricts?)\b",
+    "attack": r"(?:bonus|penalty) (?:on|to) (?:all |its )?(?:melee |ranged )?attack"
+    r"|(?:bonus|penalty) (?:on|to) [^.]{0,40}\battack (?:and damage )?rolls",
+    "attacked": r"miss chance|concealment|(?:bonus|penalty) (?:on|to) (?:its )?(?:ac|armor class)\b"
+    r"|\battacks? (?:made )?against (?:it|him|her|them)\b|immune to [^.]{0,40}(?:weapon|attack)",
+    "spell": r"spells? (?:cast (?:at|on|against)|that targets?|targeting)|targeted by|\breflect"
+    r"|spell resistance|(?:immune|vulnerable) to [^.]{0,40}(?:spell|effect)",
+    "failed save": r"bonus (?:on|to) [^.]{0,40}\bsav(?:es|ing)|\breroll[^.]{0,40}\bsav|immune to",
+    "turn": r"(?:creature|anyone|those|foe|enem)[^.]{0,60}(?:within \d+ f|adjacent|its turn)"
+    r"[^.]{0,80}(?:must|takes?|becomes?)\b",
+}
+_MANEUVERS = {
+    "grapple": r"grappl\w*",
+    "trip": r"trip(?:s|ped|ping)?|knocked prone",
+    "bull rush": r"bull ?rush\w*",
+    "disarm": r"disarm\w*",
+    "sunder": r"sunder\w*",
+    "overrun": r"overrun\w*",
+    "dirty trick": r"dirty tricks?",
+    "drag": r"drag",
+    "reposition": r"reposition\w*",
+    "steal": r"steal (?:combat )?maneuver|stolen",
+}
+_ANY_MANEUVER = re.compile(r"\bcm[bd]\b|combat maneuver")
+_RESISTS = re.compile(
+    r"\bcmd\b|maneuver defense|(?:cannot|can't|never) be|\b(?:resist|avoid|immun|escap)"
+    r"|\b(?:attempts?|tries|trying) to|\b(?:that|who) (?:\w+ )?grappl|\b(?:is|be|being) grappled"
+)
+_ATTEMPTS = re.compile(r"bonus|penalty|\bcmb\b|successful|succeeds|in addition|as if|size")
+_MEETS_ENERGY = re.compile(
+    r"(?:attack|effect|spell|weapon)s? (?:that|which) (?:deal|inflict|cause)|expos|subject"
+    r"|\b(?:heal|slow|haste|stagger|vulnerab|susceptib|absorb|split)"
+    r"|\b(?:when|whenever|if|any ?time)\b.*\b(?:takes?|struck|hit|suffers?|dealt|damaged)\b"
+)
+_ADDS_TO_A_HIT = re.compile(r"\b(?:damage|sav(?:e|es|ing)|must|becomes?|struck|hit)\b")
+
+
+def said(special: Special) -> tuple[Occasion, ...]:
+    text = special.text.lower()
+    return tuple(key for key, pattern in _SAID.items() if text and re.search(pattern, text))
+
+
+def particulars(special: Special, sheet: Sheet) -> Iterator[str]:
+    """Occasions that name a maneuver or an energy: `tries trip`, `suffers trip`, `takes fire`."""
+    printed = {(each.stat, each.vs or each.of) for each in sheet.situational}
+    for sentence in re.split(r"\. |•", special.text.lower()):
+        kinds = [
+            kind for kind, words in _MANEUVERS.items() if re.search(rf"\b(?:{words})\b", sentence)
+        ]
+        if (
+            not kinds
+            and _ANY_MANEUVER.search(sentence)
+            and re.search("bonus|penalty|immun", sentence)
+        ):
+            kinds = list(_MANEUVERS)
+        resists = _RESISTS.search(sentence)
+        for kind in kinds:
+            if resists and printed.isdisjoint({("cmd", kind), ("immune", kind)}):
+                yield f"suffers {kind}"
+            if _ATTEMPTS.search(sentence) and not resists and ("cmb", kind) not in printed:
+                yield f"tries {kind}"
+        if special.section in ("defence", "quality") and _MEETS_ENERGY.search(sentence):
+            yield from (f"takes {kind}" for kind in ENERGIES if re.search(rf"\b{kind}\b", sentence))
+
+
+def own_weapons(special: Special, sheet: Sheet) -> Iterator[str]:
+    """`hits with filament`, for a paragraph that describes the attack of that name."""
+    if _ADDS_TO_A_HIT.search(special.text.lower()):
+        names = (attack.name for routine in sheet.routines for attack in routine)
+        yield from (f"hits with {name}" for name in names if describes(special, name))
+
+
+def describes(special: Special, weapon: str) -> bool:
+    return special.name.removesuffix("s") == weapon.lower().removesuffix("s")
