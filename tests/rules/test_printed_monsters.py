@@ -6,7 +6,7 @@ from fullround_rules.engine.stats.action_limits import against_full_attack
 from fullround_rules.model.settings import Rules
 from fullround_rules.model.state import Encounter
 from tests.readers.reading import read
-from tests.rules.printed import add, block
+from tests.rules.printed import add, block, numbers
 from tests.rules.test_unplayed import HIT_ON_IT, HOLD, ITS_HIT, paragraph
 
 SNEAK = f"{HIT_ON_IT} extra:2d6 sneak"
@@ -73,7 +73,7 @@ async def test_a_clinging_creature_loses_only_its_dexterity(plain):
     text = "It loses its Dexterity bonus to AC while attached."
     await add(plain, melee="bite +9 (1d1 plus attach)", **paragraph("attach", text))
     await plain(ITS_HIT)
-    assert f"vs {plain['Subject'].sheet.flat_footed}" in (await plain(f"{HIT_ON_IT}\n/why")).public
+    assert (numbers(plain)["ac"], numbers(plain)["effects"]) == (10, ["attached"])
 
 
 @pytest.mark.parametrize(
