@@ -90,7 +90,7 @@ async def test_poison_needs_a_wound_and_a_grab_does_not(arena):
 async def test_a_touch_with_no_damage_still_lands_its_rider(arena):
     said = await arena("/attack by:Hero target:Post weapon:touch +7 (attach) dice:15")
     assert said.data["damage"] == 0
-    assert "On Post: attach" in said.public
+    assert "Not applied to Post: attach" in said.public
 
 
 @pytest.mark.parametrize(("edition", "damage"), [("pf1", 10), ("3.5", 7)])

@@ -71,7 +71,11 @@ async def test_a_sneak_attack_typed_last_is_played_unless_concealed(plain):
 
 async def test_a_clinging_creature_loses_only_its_dexterity(plain):
     text = "It loses its Dexterity bonus to AC while attached."
-    await add(plain, melee="bite +9 (1d1 plus attach)", **paragraph("attach", text))
+    await add(
+        plain,
+        melee="bite +9 (1d1 plus attach)",
+        **paragraph("attach", text, "offence", "Special Attacks"),
+    )
     await plain(ITS_HIT)
     assert (numbers(plain)["ac"], numbers(plain)["effects"]) == (10, ["attached"])
 

@@ -4,6 +4,7 @@ import pytest
 
 from fullround_rules.model.abilities.ability import Occasion
 from fullround_rules.model.abilities.unplayed import LISTED, unplayed
+from fullround_rules.model.creatures.attack import ENERGIES
 from tests.readers.reading import read
 from tests.rules.printed import add, block
 
@@ -22,7 +23,12 @@ BRAMBLES = paragraph("brambles", "Anyone who strikes it in melee is pricked for 
 
 
 def test_every_listed_occasion_exists():
-    assert set(LISTED) <= {*Occasion.__args__, "never"}
+    assert set(LISTED) <= {
+        *Occasion.__args__,
+        *(f"takes {kind}" for kind in ENERGIES),
+        "shot",
+        "never",
+    }
 
 
 @pytest.mark.parametrize(
@@ -34,6 +40,9 @@ def test_every_listed_occasion_exists():
         ({"offence": "Special Attacks blood drain (1 Con)"}, "blood drain waits", HOLD, ITS_HIT),
         ({"offence": "Special Attacks distraction (DC 12)"}, "distraction waits", ITS_HIT, HOLD),
         ({"defences": "Defensive Abilities spell turning"}, "spell turning", SPELL, HIT_ON_IT),
+        ({"rest": "Gear brooch of shielding"}, "brooch of shielding", SPELL, HIT_ON_IT),
+        ({"rest": "Gear gloves of arrow snaring"}, "arrow snaring", ARROW, HIT_ON_IT),
+        ({"saves": "*"}, "their footnote", "/check kind:will by:Subject dc:15 dice:2", HIT_ON_IT),
         ({"defences": "Immune illusions"}, "immunity to illusions", SPELL, HIT_ON_IT),
         ({"defences": "SR 19 vs. fire spells"}, "(19 vs. fire spells)", SPELL, HIT_ON_IT),
         ({"melee": "club +5 (1d6 wibbling)"}, "(wibbling) not played", ITS_HIT, HIT_ON_IT),

@@ -12,7 +12,7 @@ from fullround_rules.model.state import Encounter
 _HOLDS = ("grapple", "grab", "pin", "grapple damage")
 _UNSEEN_AT_THE_TABLE = (
     *("attacked", "damaged", "drained", "spell", "falls", "hurt turn", "failed"),
-    *("suffers", "takes"),
+    *("suffers", "takes", "shot"),
 )
 _FAILED: dict[str, Occasion] = {
     "fortitude": "failed fortitude",
@@ -100,6 +100,8 @@ def _of_blow(attack: ev.Attacked, blow: ev.Blow) -> _Occasions:
     }
     yield from ((attack.attacker, occasion) for occasion, arose in own.items() if arose)
     yield from ((blow.target, occasion) for occasion, arose in theirs.items() if arose)
+    if armed and blow.ranged:
+        yield blow.target, "shot"
     if armed:
         yield attack.attacker, f"hits with {blow.weapon}"
     if blow.harm:

@@ -17,7 +17,7 @@ from fullround_rules.model.creatures.printed_abilities import Section, Special
 from fullround_rules.model.creatures.sheet import Sheet
 from fullround_rules.model.syntax.modifiers import immunity_name
 
-LISTED: dict[Occasion | Literal["never"], list[str]] = tomllib.loads(  # type: ignore[assignment]
+LISTED: dict[str, list[str]] = tomllib.loads(
     (files("fullround_rules.data") / "occasions.toml").read_text("utf-8")
 )
 _PLAYED_IMMUNITIES = frozenset(
@@ -63,7 +63,8 @@ def unplayed(sheet: Sheet) -> Iterator[Unplayed]:
                 yield Unplayed(quality.shown, (quality.reminder,), "partly")
     for immunity in sheet.immunities:
         if immunity_name(immunity) not in _PLAYED_IMMUNITIES:
-            yield Unplayed(f"immunity to {immunity}", ("spell", "failed save"))
+            energies = tuple(f"takes {kind}" for kind in ENERGIES if "energy type" in immunity)
+            yield Unplayed(f"immunity to {immunity}", ("spell", "failed save", *energies))
     if "immunity to magic" not in (each.name for each in sheet.specials) and (
         "magic" in sheet.immunities
     ):
@@ -78,7 +79,7 @@ def is_a_note(special: Special) -> bool:
     return special.name.startswith(("part of ", "conditional "))
 
 
-def _listed(name: str) -> tuple[Occasion, ...]:
+def _listed(name: str) -> tuple[str, ...]:
     return tuple(key for key, names in LISTED.items() if key != "never" and name in names)
 
 
@@ -90,7 +91,7 @@ def _of_special(played: Played, sheet: Sheet) -> Iterator[Unplayed]:
     elif played.automated and ability.id:
         yield from _of_catalogued(played, sheet, follows_hits)
     elif "use" in ability.on or not played.automated:
-        occasions: tuple[str, ...] = _occasions(played)
+        occasions = _occasions(played)
         if follows_hits or _is_in_totals(special, sheet):
             occasions = tuple(each for each in occasions if each not in ("hit", "attack"))
         if not (_is_an_action(special) or _IN_THE_TOTALS.search(special.text)):
@@ -110,7 +111,7 @@ def _of_catalogued(played: Played, sheet: Sheet, follows_hits: bool) -> Iterator
     elif special.section == "aura" and not ability.helpful:
         waits = ("turn",)
     yield Unplayed(special.name, waits, "waiting")
-    rest: tuple[str, ...] = tuple(each for each in _listed(special.name) if each not in waits)
+    rest = tuple(each for each in _listed(special.name) if each not in waits)
     if ability.left and "grapple" in ability.on:
         rest += ("hold",)
     elif ability.left and not ("use" in ability.on or ability.activation.strikes):
@@ -120,7 +121,7 @@ def _of_catalogued(played: Played, sheet: Sheet, follows_hits: bool) -> Iterator
     yield Unplayed(special.name, rest, "partly")
 
 
-def _occasions(played: Played) -> tuple[Occasion, ...]:
+def _occasions(played: Played) -> tuple[str, ...]:
     special, ability = played.special, played.ability
     listed = _listed(special.name)
     if ability.reminder:

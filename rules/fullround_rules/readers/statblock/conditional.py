@@ -12,6 +12,7 @@ from fullround_rules.model.creatures.printed_abilities import MAX_SPECIALS, Sect
 from fullround_rules.model.creatures.sheet import Sheet, is_kind_of_creature
 from fullround_rules.model.modifier import Modifier
 from fullround_rules.model.syntax.against import read_kinds
+from fullround_rules.readers.statblock.gear import guarding_items
 from fullround_rules.readers.statblock.layout.blocks import Block
 from fullround_rules.records import changed
 
@@ -38,9 +39,12 @@ def with_conditions(sheet: Sheet, block: Block, unread_attacks: Sequence[str]) -
         sheet = _noting(sheet, "part of an attack", part, "attack")
     for part in [each for each in block.unread if each.startswith("DR ")][:3]:
         sheet = _noting(sheet, "part of its dr", part.removeprefix("DR "))
+    for item in guarding_items(block):
+        if all(each.name != item for each in sheet.specials):
+            sheet = _noting(sheet, item, "")
     # The footnote of a race's saves is its traits, which are played.
-    if "*" in block.first("saves") and not any(s.name.endswith(" traits") for s in sheet.specials):
-        sheet = _noting(sheet, "part of its saves", "the * footnote")
+    if "†" in block.first("saves") and not any(s.name.endswith(" traits") for s in sheet.specials):
+        sheet = _noting(sheet, "part of its saves", "their footnote")
     return sheet
 
 

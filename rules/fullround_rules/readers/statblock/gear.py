@@ -21,11 +21,21 @@ ARMOUR = (
     r"(?<!natural )(?<!mage )(?<!of )armor\b(?! spikes)|(?:plate|mail|chain shirt|leather|hide)\b"
 )
 _MAGIC_ARMOUR = re.compile(rf"\+(\d) (?:(?!amulet|bracers)[a-z'-]+ ){{0,5}}?[a-z-]*(?:{ARMOUR})")
+_GUARDING = re.compile(
+    r"brooch of shielding|necklace of adaptation|scarab of protection|gloves of arrow snaring"
+    r"|periapt of (?:wound closure|proof against poison|health)|arrow (?:catching|deflection)"
+    r"|ring of (?:counterspells|spell turning)|(?<=ring of )freedom of movement"
+)
 _MAX_TEXT = 4000
 
 
 def gear_text(block: Block) -> str:
     return ", ".join(block.all("gear")).lower().replace("armour", "armor")[:_MAX_TEXT]
+
+
+def guarding_items(block: Block) -> list[str]:
+    """The gear that protects by itself, and that a block's defences often leave out."""
+    return list(dict.fromkeys(_GUARDING.findall(gear_text(block))))
 
 
 def is_worn_item(name: str) -> bool:
