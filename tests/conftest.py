@@ -14,7 +14,7 @@ from tests.support.memory import MemoryDatabase
 DRAWINGS = (
     "fullround.cogs.forecasts.charts.curves_chart",
     "fullround.cogs.forecasts.charts.simulation_chart",
-    "fullround.cogs.stories.narration.chart._draw",
+    "fullround.cogs.stories.chart._draw",
 )
 
 

@@ -31,17 +31,16 @@ class Grudge:
 
 @record
 class StoryMemory:
-    """What a fight's recaps have said so far, and what the next can build on."""
+    """The phrases that a fight's recaps have used, so that the next can choose others."""
 
     phrases: tuple[int, ...] = ()
+    """Checksums, oldest first."""
+    # The fields below, with `Feud` and `Grudge`, are only in recaps that earlier versions stored.
     sentences: tuple[int, ...] = ()
-    """Both are checksums, oldest first."""
     feuds: tuple[Feud, ...] = ()
     grudges: tuple[Grudge, ...] = ()
     missed: tuple[int, ...] = ()
-    """Ids of the combatants whose last attack missed."""
     rescued: tuple[int, ...] = ()
-    """Ids of the combatants who were brought round, and have not attacked since."""
 
 
 @record

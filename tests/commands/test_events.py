@@ -9,9 +9,9 @@ import pytest
 
 from fullround.cogs.log.record import _told
 from fullround.cogs.log.why_card import explain
-from fullround.cogs.stories.narration.chronicle import Chronicle
-from fullround.cogs.stories.narration.outcomes import PLACED
-from fullround.cogs.stories.narration.rounds import Round
+from fullround.cogs.stories.chronicle import Chronicle
+from fullround.cogs.stories.facts.outcomes import PLACED
+from fullround.cogs.stories.facts.rounds import RecordedRound
 from fullround.presentation.cards import event_card
 from fullround.presentation.event_lines import LINES, headline
 from fullround.presentation.secrecy import Viewer
@@ -69,13 +69,14 @@ class Builder:
 
 def round_of(event, whos):
     standings = tuple(Standing(who, Vitals(9, 9, None, None, "standing")) for who in whos)
-    return Round(1, ((event,),), standings, standings, last=True)
+    return RecordedRound(1, ((event,),), standings, standings, last=True)
 
 
 def all_that_a_player_reads(event, whos):
     card = event_card([event], PLAYER, "")
     entry = Entry(1, 1, "live", 1, 1, CommandRecord("GM", "attack", (event,)))
-    story = Chronicle([round_of(event, whos)], {}, "heroic", 1).markdown().content.decode()
+    chronicle = Chronicle([round_of(event, whos)], {}, "heroic", 1)
+    story = chronicle.markdown().content.decode() + repr(chronicle.facts)
     lines = [*explain([event], PLAYER), *_told(entry, PLAYER, 2), headline([event], PLAYER)]
     return "\n".join([repr(card), story, *lines])
 

@@ -38,18 +38,13 @@ async def test_a_round_is_told_when_it_ends_and_always_the_same(game):
     assert all(text.partition("\n")[2] in markdown for text in posted)
 
 
-@pytest.mark.real_database
-async def test_a_late_round_reads_only_a_few_rounds_of_the_journal(game, monkeypatch):
-    await game(SET_UP + "/encounter start\n" + "/next\n" * 40)
-    read, history = [], Journal.history
-
-    async def counted(*args):
-        read.extend((found := await history(*args)).entries)
-        return found
-
-    monkeypatch.setattr(Journal, "history", counted)
-    await game("/recap")
-    assert {entry.round for entry in read} == {0, 18, 19, 20}
+async def test_recap_gives_the_facts_that_it_was_told_from(game):
+    await game(SET_UP + "/encounter start\n" + ROUND * 2)
+    (facts,) = (await game("/recap round:2")).data["facts"]
+    (deed,) = facts["deeds"]
+    assert (facts["number"], deed["kind"], deed["actor"]["name"]) == (2, "attack", "Brakka")
+    assert deed["outcomes"][0]["weapon"]["noun"] == "longsword"
+    assert len((await game("/recap chronicle:true")).data["facts"]) == 2
 
 
 async def test_what_was_undone_or_amended_away_is_not_told(game):
@@ -64,7 +59,7 @@ async def test_what_was_undone_or_amended_away_is_not_told(game):
 async def test_a_recap_outlives_its_phrases_until_an_undo_reaches_into_its_round(game, monkeypatch):
     await game(SET_UP + "/encounter start\n" + ROUND)
     posted = (await game("/recap")).data
-    monkeypatch.setattr("fullround.cogs.stories.narration.recap.plot_of", lambda *_: [])
+    monkeypatch.setattr("fullround.cogs.stories.wording.telling.Teller.passages", lambda *_: [])
     assert (await game("/recap")).data == posted
     await game("/undo\n/next")
     assert "Brakka" not in (await game("/recap")).data["story"]
@@ -103,7 +98,7 @@ async def test_a_foe_who_vanishes_during_a_round_is_unseen_in_its_recap(game):
     await game("/encounter reveal name:Orc 1 hide:on\n" + "/next\n" * 4)
     story = (await game("/recap")).data["story"].lower()
     assert "unseen" in story
-    assert "orc" not in story
+    assert story.count("orc") == story.count("an owlbear and an orc") == 1
     assert (
         "Round 1" in (await game("/recap chronicle:true")).reply.public[0].files[1].content.decode()
     )
@@ -165,7 +160,7 @@ async def test_a_fight_ended_at_the_top_of_a_round_did_not_last_that_round(game)
     await game(SET_UP + "/encounter start\n" + ROUND * 2)
     ending = await game("/encounter end")
     assert "over**, in round 3" in ending.public
-    assert "two rounds" in ending.public
+    assert len((await game("/recap chronicle:true")).data["facts"]) == 2
     assert len(stories(ending)) == 1
 
 
@@ -181,7 +176,7 @@ async def test_a_story_that_fails_keeps_the_turn_and_can_be_told_later(game, mon
 
     await game(SET_UP + "/encounter start\n/attack target:Owlbear dice:3\n/next")
     with monkeypatch.context() as patch:
-        patch.setattr(jobs, "new_recaps", broken)
+        patch.setattr(jobs, "recaps", broken)
         reply = await game.player.reply_to("/next")
     assert reply.ok
     assert "Round 2" in reply.public[0].text

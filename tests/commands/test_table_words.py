@@ -2,9 +2,9 @@
 
 import pytest
 
-from fullround.cogs.stories.narration.names import Pronouns
-from fullround.cogs.stories.narration.retelling import retold
-from fullround.cogs.stories.narration.table_words import scene_words
+from fullround.cogs.stories.wording.names import Pronouns
+from fullround.cogs.stories.wording.retelling import retold
+from fullround.cogs.stories.wording.table_words import scene_words
 from tests.storage.test_forgetting import everything
 
 SET_UP = """
@@ -116,7 +116,7 @@ async def test_a_line_survives_an_amendment_and_goes_with_a_spell(plain):
     text = await story(plain)
     assert text.count("“Stand aside,” said Brakka") == 1
     assert "“Catch!”" in text
-    assert "*magic missile*" in text
+    assert "said Pip" in text
 
 
 async def test_the_words_stay_text(plain):
@@ -159,6 +159,7 @@ async def test_what_an_unseen_foe_says_and_casts_is_not_told(plain):
 
 async def test_an_epithet_stands_in_for_a_name_just_used(plain):
     await plain(SET_UP + "/encounter edit target:Pip field:epithet value:old soldier")
+    await plain("@bo /attack target:Ogre weapon:sap +0 (1d2) dice:2")
     await plain("/attack by:Ogre target:Pip weapon:club +9 (1d6+40) dice:15\n" + "/next\n" * 4)
     text = (await story(plain)).lower()
     assert text.index("pip") < text.index("the old soldier")

@@ -8,8 +8,9 @@ from typing import get_type_hints
 import pytest
 from pydantic import ConfigDict, TypeAdapter
 
-from fullround.cogs.stories.narration.recap import recap
-from fullround.cogs.stories.narration.rounds import Round
+from fullround.cogs.stories.facts.reading import facts_of
+from fullround.cogs.stories.facts.rounds import RecordedRound
+from fullround.cogs.stories.recap import recap
 from fullround.recap_records import StoryMemory
 from fullround_rules.data.core_spells import CORE_SPELLS
 from fullround_rules.dice.notation import parse
@@ -228,8 +229,8 @@ def test_a_round_in_which_it_begins_can_be_told(effect):
     """A round's story is told as it ends, so a failure here would stop the fight."""
     pip, orc = Who(1, "Pip"), Who(2, "Orc", foe=True)
     standings = tuple(Standing(who, Vitals(9, 9, None, None, "standing")) for who in (pip, orc))
-    told = Round(1, ((EffectBegan(orc, effect.shown, 1, pip),),), standings, standings)
-    assert recap(told, "heroic", 1, StoryMemory()).passages
+    told = RecordedRound(1, ((EffectBegan(orc, effect.shown, 1, pip),),), standings, standings)
+    assert recap(facts_of([told]), "heroic", 1, StoryMemory()).passages
 
 
 @pytest.mark.parametrize("kind", CATALOGUE)

@@ -5,9 +5,10 @@ import random
 from itertools import product
 
 from fullround.cogs.spells.lookup import power_named, spell_named
-from fullround.cogs.stories.narration.recap import recaps_of, text_of
-from fullround.cogs.stories.narration.rounds import rounds_in
-from fullround.recap_records import StoryMemory
+from fullround.cogs.stories.chronicle import Chronicle
+from fullround.cogs.stories.facts.reading import facts_of
+from fullround.cogs.stories.facts.rounds import rounds_in
+from fullround.cogs.stories.recap import recap_text, recaps_of
 from fullround_rules.dice.source import TableDice
 from fullround_rules.engine.abilities.typed_damage import deal_damage
 from fullround_rules.engine.attack.options import read_options
@@ -124,12 +125,19 @@ class Fight:
     def rounds(self):
         return rounds_in(self.commands)
 
+    @property
+    def facts(self):
+        return facts_of(self.rounds)
+
     def told(self, voice="heroic"):
-        return recaps_of(self.rounds, {}, voice, self.encounter.fight, StoryMemory())
+        return recaps_of(self.facts, {}, voice, self.encounter.fight)
 
     def recaps(self, voice="heroic"):
-        pairs = zip(self.told(voice), self.rounds, strict=True)
-        return [text_of(recap.passages, told.words) for recap, told in pairs]
+        pairs = zip(self.told(voice), self.facts.rounds, strict=True)
+        return [recap_text(recap, facts) for recap, facts in pairs]
+
+    def chronicle(self, voice="heroic"):
+        return Chronicle(self.rounds, {}, voice, self.encounter.fight)
 
     def play(self, most_rounds=12, tricks=True):
         while self.encounter.round <= most_rounds:

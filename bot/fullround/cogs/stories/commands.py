@@ -9,7 +9,7 @@ from typing import Annotated
 
 from fullround.cogs.stories import jobs
 from fullround.cogs.stories.jobs import Told
-from fullround.cogs.stories.narration.recovery import recovery_lines
+from fullround.cogs.stories.recovery import recovery_lines
 from fullround.core.request import Progress, Request, flag, number
 from fullround.core.session import Later, Session
 from fullround.core.workers import workers
@@ -47,23 +47,21 @@ def _voice(session: Session) -> str:
     return "plain" if voice == "off" else voice
 
 
-async def _history(
-    session: Session, fight: int, first: int = 0, last: int | None = None
-) -> History:
+async def _history(session: Session, fight: int, last: int | None = None) -> History:
     """Read in its own transaction, so that no lock is held while the story is written."""
     async with session.services.database.reading(session.caller.place) as journal:
-        return await journal.history(fight, first, last)
+        return await journal.history(fight, last=last)
+
+
+async def _recaps(session: Session, fight: int, first: int, last: int) -> list[Told]:
+    history = await _history(session, fight, last)
+    job = partial(jobs.recaps, history, _voice(session), first)
+    return await workers.run(job, seconds_to_tell(history.entries))
 
 
 async def _close_rounds(session: Session, entry: Entry, ended: list[int]) -> list[Told] | None:
     """Tells them, and stores their recaps with the entry. None if that no longer counts."""
-    first = ended[0]
-    for start in (first, 0):
-        history = await _history(session, entry.fight, start, ended[-1])
-        job = partial(jobs.new_recaps, history, _voice(session), first)
-        new = await workers.run(job, seconds_to_tell(history.entries))
-        if new is not None:
-            break
+    new = await _recaps(session, entry.fight, ended[0], ended[-1])
     # The command is saved. Recaps that are not are told again when they are needed.
     with suppress(Fault):
         async with session.services.database.writing(session.caller.place) as journal:
@@ -71,9 +69,9 @@ async def _close_rounds(session: Session, entry: Entry, ended: list[int]) -> lis
             saved = await journal.entry(entry.number)
             if not saved or saved.status != "live":
                 return None
-            recaps = tuple(told.recap for told in new or () if told.recap)
+            recaps = tuple(told.recap for told in new if told.recap)
             await journal.rewrite(changed(saved, record=changed(saved.record, recaps=recaps)))
-    return new or []
+    return new
 
 
 async def _chronicle(session: Session, fight: int, recovery: Sequence[str] = ()) -> Told | None:
@@ -133,11 +131,8 @@ async def _last_finished(session: Session) -> int:
 
 
 async def _round(session: Session, wanted: int) -> Told:
-    for first in (wanted, 0):
-        history = await _history(session, session.encounter.fight, first, wanted)
-        job = partial(jobs.last_recap, history, _voice(session))
-        if told := await workers.run(job, seconds_to_tell(history.entries)):
-            return told
+    for told in await _recaps(session, session.encounter.fight, wanted, wanted):
+        return told
     if wanted <= (last := await _last_finished(session)):
         raise NotAllowed(_NO_RECORD.format(f"round {wanted}"))
     raise Refusal(f"The last finished round is {last}.", f"/recap round:{last}")
@@ -159,6 +154,6 @@ async def tell_recap(session: Session, request: TellRecap) -> Later:
                 raise NotAllowed(_NO_RECORD.format("any round"))
         else:
             told = await _round(session, request.round or await _last_finished(session))
-        return Reply([told.card], data={"story": told.story, "title": told.title})
+        return Reply([told.card], data=told.data())
 
     return tell

@@ -1,0 +1,1 @@
+"""What the players could see of a fight. Nothing hidden gets past this package."""

@@ -1,1 +1,0 @@
-"""Fights told as stories: `moments` and `plot` find what happened, and `wording` says it."""

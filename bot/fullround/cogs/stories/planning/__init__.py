@@ -1,0 +1,1 @@
+"""What a story is about, what it tells and in what order. No words are chosen here."""

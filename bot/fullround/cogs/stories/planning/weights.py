@@ -1,0 +1,56 @@
+"""How much a deed matters, going by what its card showed."""
+
+from fullround.cogs.stories.facts.model import Deed, Fight, Outcome
+
+_ROUTINE, _ROUTINE_ON_A_CROWD, _ROUTINE_BY_A_CROWD = 3, 5, 6
+"""An attack of no more weight than this may share a clause with others."""
+ESSENTIAL = 8
+"""A deed of this weight or more is never left out of its round."""
+
+
+def weight_of_outcome(outcome: Outcome) -> int:
+    hero = not outcome.target.foe
+    if outcome.downed:
+        if hero:
+            return (20 if outcome.died else 16) if outcome.target.player else 9
+        return 10 if outcome.fell else 3
+    if outcome.rose:
+        return 14 if outcome.result in ("healed", "regrew") else 8
+    if not outcome.before.up:
+        return 8 if hero and outcome.result in ("healed", "hurt") else 4 * hero * outcome.stabilised
+    wound = outcome.wound is not None and outcome.wound.severity != "mild"
+    signs = (
+        (9, outcome.grave or outcome.critical > 2),
+        (8, outcome.disabled or outcome.result == "freed"),
+        (7, outcome.critical > 0),
+        (6, wound or outcome.heavy or outcome.spent),
+        (5, outcome.broke_guard),
+        (4, bool(outcome.conditions) or outcome.result == "healed"),
+        (3, outcome.result == "hurt"),
+        (2, outcome.result in ("pressed", "aided", "shrugged")),
+    )
+    return next((weight for weight, shown in signs if shown), 1)
+
+
+def weight_of(deed: Deed, spoken: bool = True) -> int:
+    """A line spoken with it makes it essential, unless `spoken` is false."""
+    weights = sorted(map(weight_of_outcome, deed.outcomes), reverse=True) or [0]
+    weight = weights[0] + min(3, sum(each >= 5 for each in weights[1:]))
+    if deed.kind == "upkeep" or (deed.kind == "mishap" and not deed.outcomes[0].before.up):
+        return weight if weight >= 4 else 0
+    if (spoken and deed.said) or deed.kind in ("arrive", "appear", "leave", "summon"):
+        return max(weight, ESSENTIAL)
+    if deed.kind == "power":
+        return max(weight, 5 if weight >= 2 and len(deed.outcomes) > 1 else 4)
+    return max(weight, 4) if deed.fumble or deed.kind in ("lost_spell", "maneuver") else weight
+
+
+def is_routine(fight: Fight, deed: Deed) -> bool:
+    """More is routine where a crowd is on either end of the blow."""
+    if deed.kind != "attack" or deed.power or deed.fumble or len(deed.outcomes) != 1:
+        return False
+    outcome = deed.outcomes[0]
+    most = _ROUTINE_ON_A_CROWD if fight.in_crowd(outcome.target) else _ROUTINE
+    if deed.actor and fight.in_crowd(deed.actor) and not outcome.conditions:
+        most = _ROUTINE_BY_A_CROWD
+    return outcome.before.up and weight_of(deed) <= most

@@ -1,0 +1,1 @@
+"""Plans put into words, from the phrases in `phrases/`."""

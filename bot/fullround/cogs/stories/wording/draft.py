@@ -1,0 +1,81 @@
+"""Phrases with their slots filled. People stay as marks until the sentences are in order."""
+
+import re
+from collections.abc import Iterable, Mapping
+
+from fullround.cogs.stories.facts.model import Person
+from fullround.cogs.stories.wording.mentions import Case, Mentions
+from fullround.cogs.stories.wording.names import THEY, pronouns_of, substance_of
+from fullround.cogs.stories.wording.phrasebook import SLOT, Phrasebook
+
+People = tuple[Person, ...]
+
+ENDS_WITH_TARGET = r"\{t\}$"
+_MARK = re.compile("\x01(\\d+)\x02")
+_PARTICLE = re.compile(r"\b(brought|put|struck|finished) (down|off) (it|him|her|them)\b")
+"""English has "brought down the orc", but "brought it down"."""
+_CASES: dict[str, Case] = {
+    **{"": "object", ".he": "subject", ".s": "possessive", ".name": "name", ".count": "count"},
+}
+
+
+class Draft:
+    """In a phrase, `a` acts and `t` is acted on. Each has the forms in `_CASES` and `_own`."""
+
+    def __init__(self, book: Phrasebook, mentions: Mentions) -> None:
+        self.book, self.mentions, self.fight = book, mentions, mentions.fight
+        self.marks: list[tuple[People, Case, int]] = []
+        self.at = 0
+        """The moment that is being told."""
+
+    def mark(self, people: People, case: Case) -> str:
+        self.marks.append((people, case, self.at))
+        return f"\x01{len(self.marks) - 1}\x02"
+
+    def ending_in_name(self, text: str, people: People) -> str | None:
+        """The text, ready for ", who" to follow. None unless it ends with those people."""
+        last = re.search(f"{_MARK.pattern}$", text)
+        if last is None or set(self.marks[int(last[1])][0]) != set(people):
+            return None
+        return text[: last.start()] + self.mark(people, "name")
+
+    def phrase(
+        self,
+        kind: str,
+        variants: Iterable[str] = (),
+        a: People = (),
+        t: People = (),
+        words: Mapping[str, str] | None = None,
+        traits: Iterable[str] = (),
+        prefer: str = "",
+    ) -> str:
+        fixed = {name: word for name, word in (words or {}).items() if word}
+        fixed |= {**_own("a", a), **_own("t", t)}
+        if a == t and "a.self" in fixed:
+            fixed |= {"t": fixed["a.self"], "t.s": f"{fixed['a.own']} own"}
+        cast = {"a": a, "t": () if a == t else t}
+        people = {
+            role + form: (who, case)
+            for role, who in cast.items()
+            for form, case in _CASES.items()
+            if who
+        }
+        if a:
+            people |= {"a": (a, "subject"), "a.s": (a, "owner")}
+        traits = (*traits, *map(substance_of, t or a))
+        text = self.book.pick(kind, variants, {*fixed, *people}, traits, prefer)
+        return SLOT.sub(lambda slot: fixed.get(slot[1]) or self.mark(*people[slot[1]]), text)
+
+    def resolved(self, sentence: str) -> str:
+        self.mentions.new_sentence()
+        text = _MARK.sub(lambda mark: self.mentions.of(*self.marks[int(mark[1])]), sentence)
+        return _PARTICLE.sub(r"\1 \3 \2", text)
+
+
+def _own(role: str, people: People) -> dict[str, str]:
+    """The forms that need no name. A phrase that wants a pronoun is not used without one."""
+    forms = {f"{role}.was": "were" if people[1:] else "was"} if people else {}
+    if words := THEY if people[1:] else people and pronouns_of(people[0]):
+        forms[f"{role}.own"] = words.possessive
+        forms[f"{role}.self"] = "themselves" if words == THEY else f"{words.object}self"
+    return forms

@@ -1,0 +1,152 @@
+"""What a spell or a hazard looked like, and what became of those whom it reached."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from fullround.cogs.stories.facts.model import FUTILE, UNSEEN, Deed, Outcome
+from fullround.cogs.stories.planning.weights import weight_of_outcome
+from fullround.cogs.stories.wording.draft import ENDS_WITH_TARGET, Draft, People
+from fullround.cogs.stories.wording.names import IT, pronouns_of, substance_of
+from fullround.cogs.stories.wording.phrasebook import tables
+from fullround.presentation.text import escape
+
+_MOST_RESULTS = 3
+_SHOWN_BY_THE_IMAGE = ("none", "aided", "healed", "regrew")
+
+
+def grouped(outcomes: Sequence[Outcome], key: Callable[[Outcome], object]) -> list[list[Outcome]]:
+    """Those whom the same thing befell share a clause. The weightiest come first."""
+    groups: dict[object, list[Outcome]] = {}
+    for outcome in sorted(outcomes, key=weight_of_outcome, reverse=True):
+        groups.setdefault((outcome.target.foe, key(outcome)), []).append(outcome)
+    return list(groups.values())
+
+
+def condition(draft: Draft, group: Sequence[Outcome]) -> str:
+    targets = tuple(each.target for each in group)
+    return draft.phrase("condition", group[0].conditions[:1], t=targets)
+
+
+def and_then(draft: Draft, text: str, targets: People, predicate: str, but: bool = False) -> str:
+    """A clause about the targets: "…at Pip, who fell"."""
+    if named := draft.ending_in_name(text, targets):
+        things = [pronouns_of(who) for who in targets] == [IT]
+        return f"{named}, {'which' if things else 'who'} {predicate}"
+    return f"{text}, {'but' if but else 'and'} {draft.mark(targets, 'subject')} {predicate}"
+
+
+def _fate(outcome: Outcome) -> str:
+    """The kind of phrase that tells it."""
+    if outcome.downed:
+        if "petrified" in outcome.conditions:
+            return "condition"
+        if not outcome.fell:
+            return "expires"
+        hero = "hero_" * outcome.target.player
+        return f"{hero}dies" if outcome.died else f"{hero}falls"
+    if outcome.asleep:
+        return "condition"
+    if outcome.rose:
+        return "rises" if outcome.result in ("healed", "regrew") else "wakes"
+    if outcome.stabilised:
+        return "steadies"
+    if not outcome.before.up:
+        return {"healed": "lies_on", "hurt": "suffers"}.get(outcome.result, "none")
+    if outcome.disabled or (outcome.conditions and outcome.result == "afflicted"):
+        return "condition"
+    if outcome.result == "hurt":
+        return "mauled" if outcome.heavy or outcome.spent else "suffers"
+    if outcome.broke_guard:
+        return "laid_open"
+    return "none" if outcome.result in _SHOWN_BY_THE_IMAGE else outcome.result
+
+
+def _predicate(draft: Draft, deed: Deed, group: Sequence[Outcome]) -> str:
+    outcome, targets = group[0], tuple(each.target for each in group)
+    fate = _fate(outcome)
+    if fate == "condition":
+        return condition(draft, group)
+    variants = (
+        deed.power.lower(),
+        outcome.result,
+        "nonlethal" * (outcome.nonlethal and outcome.result == "hurt"),
+        "unconscious" * (outcome.after.state in ("unconscious", "stable")),
+        "saved" * all(each.saved for each in group),
+        *deed.descriptors,
+        substance_of(outcome.target),
+        "maneuver" * (deed.kind == "maneuver"),
+        "unaided" * (not deed.actor),
+    )
+    return draft.phrase(fate, variants, t=targets)
+
+
+def results(draft: Draft, deed: Deed) -> list[tuple[People, str, bool]]:
+    """Who, what became of them, and whether they were spared. No fall is left out."""
+    groups = grouped(
+        deed.outcomes, lambda o: (_fate(o), o.conditions[:1] * (_fate(o) == "condition"))
+    )
+    groups = [group for group in groups if _fate(group[0]) != "none"]
+    if deed.kind == "upkeep":
+        groups = [group for group in groups if weight_of_outcome(group[0]) >= 4]
+    return [
+        (
+            tuple(outcome.target for outcome in group),
+            _predicate(draft, deed, group),
+            group[0].result in FUTILE,
+        )
+        for index, group in enumerate(groups)
+        if index < _MOST_RESULTS or weight_of_outcome(group[0]) >= 8
+    ]
+
+
+def _known_as(name: str, table: str = "image") -> list[str]:
+    """`greater dispel magic` has the image of `dispel magic`, and `acid bomb` that of `bomb`."""
+    name = name.lower()
+    known = (key for key in tables()[table] if re.search(rf"\b{re.escape(key)}s?\b", name))
+    return sorted(known, key=len, reverse=True)
+
+
+def blast(draft: Draft, deed: Deed, actors: People) -> str:
+    """A harmful power and its one result, as a blow is told. Empty if it needs two clauses."""
+    fates = {_fate(outcome) for outcome in deed.outcomes}
+    hostile = all(o.target.foe != actors[0].foe and o.before.up for o in deed.outcomes)
+    if len(fates) != 1 or not hostile or actors == (UNSEEN,):
+        return ""
+    fate, outcome = fates.pop(), deed.outcomes[0]
+    if fate == "suffers" and all(each.saved for each in deed.outcomes):
+        fate = "saved"
+    names = _known_as(deed.power, "missile") or ([] if _known_as(deed.power) else deed.descriptors)
+    words = {"missile": draft.phrase("missile", names)}
+    variants = (*(f"{fate} {each}" for each in deed.descriptors), fate)
+    traits = ("nonlethal" * (outcome.nonlethal and outcome.result == "hurt"),)
+    return draft.phrase("blast", variants, actors, deed.targets, words, traits)
+
+
+def image(draft: Draft, deed: Deed, actors: People) -> str:
+    """By its name, or else by its descriptors and what it did."""
+    hostile = [o for o in deed.outcomes if o.target.foe != actors[0].foe]
+    outcomes = [o for o in deed.outcomes if o.target not in actors or deed.outcomes[2:]]
+    outcomes = outcomes or list(deed.outcomes)
+    targets = tuple(outcome.target for outcome in hostile or outcomes)
+    found = {outcome.result for outcome in outcomes}
+    if hostile:
+        did = ["harm"] * bool(found & {"hurt", "pressed", "dodged", "missed"})
+        did += ["hinder"] * bool(found - {"none"})
+    else:
+        did = ["heal" if "healed" in found else "aid" if "aided" in found else ""]
+    if targets == actors:
+        did = [*did, *(f"{each} self" for each in did)][::-1]
+    natures = deed.descriptors if hostile else ()
+    energy = next((each for each in natures if each in tables()["energy"]), "")
+    words = {
+        "power": deed.power and f"*{escape(deed.power)}*",
+        "used": "cast" if deed.spell else "used",
+        "energy": energy and draft.phrase("energy", (energy,)),
+    }
+    if actors == (UNSEEN,):
+        return draft.phrase("nature", ("unseen",), actors, targets)
+    prefer = "" if targets == actors else ENDS_WITH_TARGET
+    named = draft.phrase("image", _known_as(deed.power), actors, targets, words, prefer=prefer)
+    variants = [*natures, *(f"{each} spell" for each in did if deed.spell), *did]
+    variants += ["aimed"] * (bool(targets) and targets != actors)
+    return named or draft.phrase("nature", variants, actors, targets, words, prefer=prefer)

@@ -1,0 +1,208 @@
+"""What to call people at each point in a telling, given what the listener has just heard."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Literal
+
+from fullround.cogs.stories.facts.model import UNSEEN, Fight, Person
+from fullround.cogs.stories.wording.grammar import in_words, plural, possessive, with_article
+from fullround.cogs.stories.wording.names import (
+    IT,
+    THEY,
+    alias_of,
+    common_noun,
+    full_name,
+    head_noun,
+    pronouns_of,
+    short_name,
+)
+from fullround.presentation.text import escape, listed
+
+Case = Literal["subject", "object", "possessive", "owner", "name", "count"]
+"""The last three are never pronouns. An `owner` starts a clause, as in "Pip's dagger", and
+`count` numbers a crowd: "six goblins"."""
+_MOST_NAMES = 6
+
+
+class Mentions:
+    def __init__(self, fight: Fight, introduced: bool) -> None:
+        self.fight, self.introduced = fight, introduced
+        self.named = Counter[Person]()
+        self.heard: list[tuple[Person, ...]] = []
+        """Every mention in this paragraph."""
+        self.sentence = self.last_sentence = 0
+        """Where those two begin in `heard`."""
+        self.subject: tuple[Person, ...] = ()
+        self.aliased: set[Person] = set()
+        self.pronouns = Counter[Person]()
+        """How many have stood in since each was last named."""
+
+    def new_sentence(self) -> None:
+        self.last_sentence, self.sentence = self.sentence, len(self.heard)
+
+    def new_paragraph(self) -> None:
+        self.heard, self.subject, self.sentence, self.last_sentence = [], (), 0, 0
+        self.aliased = set()
+
+    def of(self, people: tuple[Person, ...], case: Case, at: int) -> str:
+        if pronoun := self._pronoun(people, case):
+            text = pronoun
+            self.pronouns.update(people)
+        else:
+            one, form = len(people) == 1, "possessive" if case == "owner" else case
+            text = self._one(people[0], form, at) if one else self._several(people, form, at)
+            text = possessive(text, not one) if form == "possessive" else text
+            self.named.update(people)
+            for who in people:
+                del self.pronouns[who]
+        if case in ("subject", "owner") or len(self.heard) == self.sentence:
+            self.subject = people
+        self.heard.append(people)
+        return text
+
+    def _pronoun(self, people: tuple[Person, ...], case: Case) -> str | None:
+        """Only where it can mean nobody else."""
+        words = pronouns_of(people[0]) if len(people) == 1 else THEY
+        here, recent = self.heard[self.sentence :], self.heard[self.last_sentence :]
+        if not words or case in ("owner", "name", "count") or people not in recent:
+            return None
+        # An "it" or a "they" at a distance could be a weapon, a spell or a crowd.
+        vague = words in (IT, THEY)
+        if people not in here:
+            opens = case == "subject" and not here and people == self.subject
+            follows = case != "subject" and len(here) == 1 and not vague
+            if self.pronouns[people[0]] > 1 or words == THEY or not (opens or follows):
+                return None
+        elif case == "subject" and vague and people != self.subject:
+            return None
+        if words == THEY and not people[1:] and case != "possessive":
+            return None
+        for other in here if people in here else recent:
+            theirs = pronouns_of(other[0]) if len(other) == 1 else THEY
+            rival = theirs == words or (theirs is None and not vague and people not in here)
+            excused = people in here and case != "subject" and other == self.subject
+            if other != people and rival and not excused:
+                return None
+        return {"subject": words.subject, "possessive": words.possessive}.get(case, words.object)
+
+    def _one(self, who: Person, case: Case, at: int) -> str:
+        if self.fight.kin(who)[1:] and (noun := self._noun(who)):
+            return self._among_kin(who, noun, case, at)
+        count, others = self.named[who], [each for each in self.fight.cast if each != who]
+        if not count:
+            if case == "count" and (kind := common_noun(who)) and not self.introduced:
+                return with_article(kind)
+            long = not head_noun(who) or len(full_name(who).split()) > 3
+            if not (self.introduced and long):
+                return full_name(who)
+        alias = alias_of(who)
+        lately = (who,) in self.heard[self.last_sentence :]
+        if lately and alias and who not in self.aliased and alias not in map(alias_of, others):
+            self.aliased.add(who)
+            return alias
+        return full_name(who) if short_name(who) in map(short_name, others) else short_name(who)
+
+    def _noun(self, who: Person) -> str:
+        """`wolf` for a dire wolf, once it is known and while there is no other kind."""
+        head, kin = head_noun(who), self.fight.kin(who)
+        rivals = any(head_noun(each) == head for each in self.fight.cast if each.kind != who.kind)
+        known = self.introduced or any(self.named[each] for each in kin)
+        return head if head and known and not rivals else common_noun(who) or escape(who.kind)
+
+    def _kin_heard(self, who: Person) -> list[tuple[Person, ...]]:
+        return [group for group in self.heard if all(each.kind == who.kind for each in group)]
+
+    def _among_kin(self, who: Person, noun: str, case: Case, at: int) -> str:
+        fight, kin = self.fight, self.fight.kin(who)
+        heard = [group[0] for group in self._kin_heard(who) if len(group) == 1]
+        others = [each for each in kin if each != who]
+        alone = all(fight.is_beaten(each, when) for each in others for when in (at, fight.end))
+        if case == "count":
+            return f"one {noun}"
+        if self._kin_heard(who)[-1:] == [(who,)]:
+            lately = (who,) in self.heard[self.last_sentence :]
+            return f"the {noun}" if alone or lately else f"the same {noun}"
+        if not fight.is_up(who, at) and fight.health(who, at):
+            state = "fallen " if fight.is_beaten(who, at) else "helpless " * (case == "object")
+            return with_article(state + noun)
+        if among := self._among_those_just_named(who, case):
+            return among
+        if alone:
+            return f"the {'last' if kin[2:] else 'other' if heard else 'remaining'} {noun}"
+        if case != "possessive" and (victim := self._victim(who, at)):
+            dead = (health := fight.health(victim, at)) and health.state == "dead"
+            return f"{possessive(short_name(victim))} {'killer' if dead else 'attacker'}"
+        if len(kin) == 2:
+            return self._twin(who, others[0], noun, heard, at)
+        if who in heard:
+            hurt = any(o.result == "hurt" for _, o in fight.done_to(who, at))
+            return with_article(f"wounded {noun}" if hurt else noun)
+        if not heard:
+            return with_article(noun)
+        just = (heard[-1],) in self.heard[self.sentence :]
+        which = "a third" if len(set(heard)) == len(self._kin_heard(who)) == 2 else "another"
+        return which if just and case != "possessive" else f"{which} {noun}"
+
+    def _among_those_just_named(self, who: Person, case: Case) -> str:
+        """For what became of each of a spell's targets."""
+        for index in (-1, -2):
+            group = self.heard[index] if len(self.heard) >= -index and case == "name" else ()
+            if who in group and group[1:] and all(each.kind == who.kind for each in group):
+                if index == -1:
+                    return "one of them"
+                return "the other" if len(group) == 2 else "one"
+        return ""
+
+    def _twin(self, who: Person, twin: Person, noun: str, heard: Sequence[Person], at: int) -> str:
+        """Told apart by their hurts, or else as one and the other."""
+        own, theirs = (self.fight.health(each, at) for each in (who, twin))
+        if own and theirs and own.body < theirs.body == 4:
+            return f"the wounded {noun}"
+        if heard:
+            return f"the other {noun}"
+        unhurt = own and theirs and theirs.body < own.body == 4
+        return f"the unhurt {noun}" if unhurt else f"one {noun}"
+
+    def _victim(self, who: Person, at: int) -> Person | None:
+        """A character who lies where this one put them."""
+        for deed, outcome in reversed(list(self.fight.done_by(who, at))):
+            later = [o for d, o in self.fight.done_to(outcome.target, at) if d.at > deed.at]
+            if outcome.fell and outcome.target.player and not any(o.rose for o in later):
+                return None if (outcome.target,) in self.heard[self.sentence :] else outcome.target
+        return None
+
+    def _several(self, people: tuple[Person, ...], case: Case, at: int) -> str:
+        party = {who for who in self.fight.cast if not who.foe and self.fight.is_up(who, at)}
+        if set(people) == party and len(party) > (2 if case in ("object", "possessive") else 5):
+            return "the whole party" if case == "subject" else "the party"
+        if set(people) < party and len(people) > 2 and case == "object":
+            return f"{in_words(len(people))} of the party"
+        kinds: dict[object, list[Person]] = {}
+        for who in people:
+            kinds.setdefault(who.id if who.player or who == UNSEEN else who.kind, []).append(who)
+        names = [
+            self._crowd(group, case, at) if group[1:] else self._one(group[0], case, at)
+            for group in sorted(kinds.values(), key=len)
+        ]
+        return listed(names, _MOST_NAMES)
+
+    def _crowd(self, group: list[Person], case: Case, at: int) -> str:
+        nouns, number = plural(self._noun(group[0])), in_words(len(group))
+        kin, heard = self.fight.kin(group[0]), self._kin_heard(group[0])
+        rest = [who for who in kin if who not in group]
+        if case == "count":
+            return f"{number} {nouns}"
+        if set(group) & {who for each in heard for who in each} and not heard[-1][1:]:
+            return f"{number} of the {nouns}" if rest else f"the {nouns}"
+        if not any(self.fight.is_up(who, at) for who in rest):
+            if len(group) == 2:
+                return f"the last two {nouns}" if rest else f"both {nouns}"
+            if case != "name":
+                return f"the {nouns}"
+            return f"the last {number} {nouns}" if rest else f"all {number} {nouns}"
+        here = self.heard[self.sentence :]
+        if case == "name" and heard and set(heard[-1]).isdisjoint(group) and heard[-1] in here:
+            return f"{number} more"
+        if heard and heard[-1] == self.heard[-1] and set(group) < set(heard[-1]):
+            return f"{number} of them"
+        return f"{number} {nouns}"

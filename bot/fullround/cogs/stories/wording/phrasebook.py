@@ -1,0 +1,80 @@
+"""The phrases in `phrases/*.toml`, and the choice among them."""
+
+import random
+import re
+import tomllib
+import zlib
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cache
+from importlib.resources import files
+
+from fullround.cogs.stories.wording.lexicon import unsuited_to
+
+SLOT = re.compile(r"\{([\w.]+)\}")
+_CHOICE = re.compile(r"<([^<>]*)>")
+_REMEMBERED = 150
+
+
+@cache
+def tables() -> dict[str, dict[str, list[str]]]:
+    """Phrases by kind, and then by `variant` or `variant/voice`. Variants can share a key."""
+    found: dict[str, dict[str, list[str]]] = {}
+    for file in files(__package__).joinpath("phrases").iterdir():
+        if file.name != "lexicon.toml":
+            for kind, table in tomllib.loads(file.read_text(encoding="utf-8")).items():
+                for key, phrases in table.items():
+                    variants, slash, voice = key.partition("/")
+                    for variant in variants.split(", "):
+                        found.setdefault(kind, {}).setdefault(variant + slash + voice, [])
+                        found[kind][variant + slash + voice] += phrases
+    return found
+
+
+def _checksum(phrase: str) -> int:
+    return zlib.crc32(phrase.encode())
+
+
+class Phrasebook:
+    """It prefers what the fight has not yet heard, and the same seed gives the same choices."""
+
+    def __init__(self, voice: str, seed: str, used: Sequence[int] = ()) -> None:
+        self.voice, self.random, self.used = voice, random.Random(seed), list(used)
+
+    @property
+    def memory(self) -> tuple[int, ...]:
+        return tuple(self.used[-_REMEMBERED:])
+
+    def _pools(self, kind: str, variants: Iterable[str]) -> Iterator[list[str]]:
+        table, variants = tables()[kind], (*variants, "any")
+        if self.voice == "plain":
+            yield from (table.get(f"{variant}/plain", []) for variant in variants)
+        voice = "heroic" if self.voice == "plain" else self.voice
+        for variant in variants:
+            yield table.get(f"{variant}/{voice}", []) + table.get(variant, [])
+
+    def pick(
+        self,
+        kind: str,
+        variants: Iterable[str],
+        slots: Collection[str],
+        traits: Iterable[str] = (),
+        prefer: str = "",
+    ) -> str:
+        """From the first variant with a phrase that fits, or empty. `prefer` is a pattern."""
+        absurd = {word for trait in traits for word in unsuited_to(trait)}
+        for pool in self._pools(kind, variants):
+            fitting = [
+                (phrase, text)
+                for phrase in pool
+                if all(slot in slots for slot in SLOT.findall(phrase))
+                for text in [_CHOICE.sub(lambda m: self.random.choice(m[1].split("|")), phrase)]
+                if absurd.isdisjoint(re.findall(r"[a-z]+", text.lower()))
+            ]
+            if fitting:
+                self.random.shuffle(fitting)
+                last = {checksum: at for at, checksum in enumerate(self.used)}
+                fitting = [each for each in fitting if re.search(prefer, each[1])] or fitting
+                phrase, text = min(fitting, key=lambda each: last.get(_checksum(each[0]), -1))
+                self.used.append(_checksum(phrase))
+                return text
+        return ""

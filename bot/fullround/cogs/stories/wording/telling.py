@@ -1,0 +1,300 @@
+"""A plan, put into sentences."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from fullround.cogs.stories.facts.model import Deed, Fight, Person
+from fullround.cogs.stories.planning.model import Beat, Paragraph, Plan, Remark
+from fullround.cogs.stories.planning.weights import weight_of
+from fullround.cogs.stories.wording.attacks import (
+    attack,
+    conditions_left,
+    leaving,
+    skirmish,
+    turned_about,
+    weapon_words,
+)
+from fullround.cogs.stories.wording.draft import Draft, People
+from fullround.cogs.stories.wording.effects import and_then, blast, image, results
+from fullround.cogs.stories.wording.grammar import capitalised, in_words, plural, times, title_case
+from fullround.cogs.stories.wording.mentions import Mentions
+from fullround.cogs.stories.wording.names import (
+    common_noun,
+    full_name,
+    head_noun,
+    short_name,
+    substance_of,
+)
+from fullround.cogs.stories.wording.phrasebook import Phrasebook
+from fullround.cogs.stories.wording.table_words import WORDS
+from fullround.recap_records import Passage
+from fullround_rules.records import changed, record
+
+_AFTER_SPEAKER = "\x03"
+_FULL_STOP = "\x04"
+_SHORT = 9
+"""The most words in a clause that can share its sentence."""
+
+
+@record
+class _Clause:
+    text: str
+    beat: Beat | None = None
+    """Set if the clause is all of its beat, and starts with the actor."""
+    quotes: str = ""
+    then: tuple[str, ...] = ()
+    """Keys of the table's words: those in it, and those that follow it."""
+
+    @property
+    def simple(self) -> bool:
+        plain = not (re.search(r"[,;:]| and | but ", self.text) or self.quotes)
+        return bool(self.beat) and plain and len(self.text.split()) <= _SHORT
+
+
+def _conjunction(first: Deed, second: Deed) -> str:
+    opposed = bool(first.actor and second.actor and first.actor.foe != second.actor.foe)
+    if opposed:
+        return (
+            ", but"
+            if first.actor in second.targets and not (first.futile or second.futile)
+            else ", and"
+        )
+    return ", but" if first.futile != second.futile and first.targets == second.targets else ", and"
+
+
+class Teller:
+    def __init__(self, fight: Fight, book: Phrasebook, whole: bool) -> None:
+        """`whole` is for the fight's story, whose words have their round in their keys."""
+        self.fight, self.whole = fight, whole
+        introduced = not whole and len(fight.rounds) > 1
+        self.draft = Draft(book, Mentions(fight, introduced))
+        self.round = fight.rounds[0].number
+        self.last_deed: Deed | None = None
+        self.aside = False
+        """Whether the telling has had its one "meanwhile"."""
+        self.alike = 0
+        """How many clauses running have begun with their actor."""
+
+    def title(self, plan: Plan) -> str:
+        words = {"who": self._label(plan.who), "whom": self._label(plan.whom)}
+        if plan.whom and (kin := self.fight.kin(plan.whom))[1:]:
+            nouns = plural(common_noun(plan.whom) or "foe")
+            words |= {"foes": f"the {nouns}", "number": f"{in_words(len(kin))} {nouns}"}
+        words["foes"] = words.get("foes", words["whom"])
+        whom = (plan.whom,) if plan.whom else ()
+        variants = (f"{plan.subject} of several" * (not plan.who), plan.subject)
+        return title_case(self.draft.phrase("title", variants, t=whom, words=words))
+
+    def _label(self, who: Person | None) -> str:
+        if not (who and who.id) or self.fight.kin(who)[1:]:
+            return ""
+        return full_name(who) if common_noun(who) and who.name.count(" ") < 2 else short_name(who)
+
+    def passages(self, paragraph: Paragraph) -> list[Passage]:
+        self.draft.mentions.new_paragraph()
+        clauses: list[_Clause] = []
+        for item in paragraph:
+            previous = clauses[-1] if clauses else None
+            if isinstance(item, Remark):
+                clauses += self._remark(item)
+            else:
+                clauses += self._beat(item, previous)
+            self.last_deed = None if isinstance(item, Remark) else item.deed
+        return [passage for each in self._sentences(clauses) for passage in self._written(each)]
+
+    def _sentences(self, clauses: Sequence[_Clause]) -> list[_Clause]:
+        """Two short clauses make one sentence."""
+        found: list[_Clause] = []
+        for clause in filter(lambda clause: clause.text, clauses):
+            last = found[-1] if found else clause
+            first, second = last.beat, clause.beat
+            if found and last.simple and clause.simple and first and second:
+                grave = any(o.downed and o.target.player for o in first.deed.outcomes)
+                if not (grave or self._is_described(last)):
+                    text = f"{last.text}{_conjunction(first.deed, second.deed)} {clause.text}"
+                    found[-1] = _Clause(text, then=last.then + clause.then)
+                    continue
+            found.append(clause)
+        return found
+
+    def _is_described(self, clause: _Clause) -> bool:
+        deed = clause.beat and clause.beat.deed
+        return bool(deed and deed.described in self.fight.until(deed.round).rounds[-1].words)
+
+    def _written(self, sentence: _Clause) -> Iterator[Passage]:
+        text = self.draft.resolved(sentence.text) + "."
+        bare = capitalised(re.sub(f",? {WORDS}", "", text).replace(_AFTER_SPEAKER, ""))
+        if _AFTER_SPEAKER in text:
+            join = ", who" if " and " in text else ", and"
+            spoken = f"{WORDS} said {text.replace(_AFTER_SPEAKER, join)}"
+            yield Passage(spoken, sentence.quotes, bare)
+        elif WORDS in text:
+            yield Passage(WORDS, self._key("scene", self.fight.rounds[0].number))
+            yield Passage(capitalised(text), sentence.quotes, bare)
+        else:
+            yield Passage(bare)
+        yield from (Passage(WORDS, key) for key in sentence.then if key)
+
+    def _key(self, key: str, number: int) -> str:
+        return f"{number} {key}" if key and self.whole else key
+
+    def _remark(self, remark: Remark) -> list[_Clause]:
+        draft = self.draft
+        draft.at = remark.at
+        first = remark.who[:1]
+        variants = (
+            "again" * (remark.count > 1),
+            "nobody" * (not remark.whom),
+            "counted" * bool(remark.count),
+            *map(substance_of, first),
+            *(head_noun(who) or "" for who in first),
+            "one" * (len(remark.who) == 1),
+            "tale" * self.whole,
+        )
+        words = {"times": times(remark.count), "number": in_words(remark.count), "place": WORDS}
+        text = draft.phrase(remark.kind, variants, remark.who, remark.whom, words)
+        kinds = {head_noun(who) or "" for who in remark.whom}
+        if self.whole and remark.kind in ("meeting", "duel") and len(kinds) == 1:
+            look = draft.phrase("look", kinds)
+            text = text.replace(f" {WORDS}", f", {look}, {WORDS}") if look else text
+        return [_Clause(text, quotes=self._key("place", self.round) * (WORDS in text))]
+
+    def _beat(self, beat: Beat, previous: _Clause | None) -> list[_Clause]:
+        draft, deed = self.draft, beat.deed
+        later, self.round = self.whole and beat.deeds[0].round > self.round, deed.round
+        draft.at = beat.deeds[0].at
+        if len(beat.deeds) > 1:
+            actors, predicate = skirmish(draft, beat.deeds)
+            return [_Clause(f"{draft.mark(actors, 'subject')} {predicate}", beat)]
+        if not deed.actor:
+            return self._unaided(deed)
+        actors, then = (deed.actor,), (self._key(deed.described, deed.round),)
+        setup = self._setup(beat)
+        draft.at = deed.at
+        if setup and (finish := self._finish(beat)):
+            return [_Clause(f"{setup}, and {finish}", then=then)]
+        main, *after = self._deed(beat, actors, previous, later)
+        clauses = [main, *after]
+        if setup and main.beat and not main.quotes and not re.search(r"[,;]", setup + main.text):
+            missed = all(each.futile for each in beat.setup)
+            clauses[0] = _Clause(f"{setup}, {'but' if missed else 'and'} {main.text}")
+        elif setup and (not self.whole or any(o.hits for d in beat.setup for o in d.outcomes)):
+            clauses.insert(0, _Clause(setup))
+        return [*clauses[:-1], changed(clauses[-1], then=then)]
+
+    def _deed(
+        self, beat: Beat, actors: People, previous: _Clause | None, later: bool
+    ) -> list[_Clause]:
+        """Its own clause, and any sentences that must follow."""
+        draft, deed = self.draft, beat.deed
+        self.alike += 1
+        may_turn = deed.kind == "attack" and self.alike > 1 and not (deed.said or beat.link)
+        turned = turned_about(draft, deed, actors) if may_turn else ""
+        predicate = "" if turned else self._predicate(deed, actors)
+        lead = "" if deed.said else self._lead(beat, previous, later, " and " in predicate)
+        if turned:
+            text, self.alike = f"{lead} {turned}", 0
+        elif deed.said:
+            text = f"{draft.mark(actors, 'name')}{_AFTER_SPEAKER} {predicate}"
+        elif "…" in lead:
+            text = draft.mark(actors, "name") + lead.replace("…", predicate)
+        else:
+            text = f"{lead} {draft.mark(actors, 'subject')} {predicate}"
+        first, *rest = map(str.strip, text.split(_FULL_STOP))
+        rest += conditions_left(draft, deed) if deed.kind == "attack" else []
+        quotes = self._key(deed.said, deed.round)
+        return [_Clause(first, None if lead or rest else beat, quotes), *map(_Clause, rest)]
+
+    def _lead(self, beat: Beat, previous: _Clause | None, later: bool, compound: bool) -> str:
+        """What goes before the actor's name, or with … for the predicate, after it."""
+        deed = beat.deed
+        if beat.link and deed.actor:
+            whom = (beat.about,) if beat.about else deed.targets[:1]
+            avenged = "kill" * deed.outcomes[0].fell
+            dead = beat.about and (h := self.fight.health(beat.about, deed.at)) and h.state
+            variants = (f"{beat.link} {avenged}", f"{beat.link} {dead}", beat.link)
+            prefer = "^(?!.* and …)" * compound
+            lead = self.draft.phrase("link", variants, (deed.actor,), whom, prefer=prefer)
+            return lead.replace(".", _FULL_STOP)
+        if not previous:
+            return self.draft.phrase("link", ("later",)) if later and not beat.setup else ""
+        if beat.setup or previous.quotes.endswith("place"):
+            return ""
+        last = self.last_deed
+        if beat.climax:
+            turn = last and last.actor in deed.targets and not last.futile
+            return self.draft.phrase(
+                "link", ("end" if self.whole else "turn" if turn else "climax",)
+            )
+        apart = last and {last.actor, *last.targets}.isdisjoint((deed.actor, *deed.targets))
+        if last and apart and last.round == deed.round and not (self.aside or last.futile):
+            self.aside = deed.kind == "attack" and not deed.futile
+            return self.draft.phrase("link", ("aside",)) * self.aside
+        return ""
+
+    def _setup(self, beat: Beat) -> str:
+        if not beat.setup:
+            return ""
+        draft = self.draft
+        draft.at = beat.deed.at
+        telling = [deed for deed in beat.setup if deed.outcomes[0].result == "hurt"] or beat.setup
+        if len({deed.actor for deed in telling}) == 1 and (actor := telling[-1].actor):
+            best = max(telling, key=weight_of)
+            return f"{draft.mark((actor,), 'subject')} {attack(draft, best, (actor,))}"
+        actors, predicate = skirmish(draft, telling)
+        return f"{draft.mark(actors, 'subject')} {predicate}"
+
+    def _finish(self, beat: Beat) -> str:
+        """A plain kill after others' hits: "Sael's arrow did the rest"."""
+        deed, outcome = beat.deed, beat.deed.outcomes[0]
+        softened = any(each.outcomes[0].result == "hurt" for each in beat.setup)
+        plain = not (deed.said or deed.power or beat.link or outcome.critical or outcome.grave)
+        if not (deed.actor and softened and plain and outcome.fell and outcome.target.foe):
+            return ""
+        words = weapon_words((deed.actor,), outcome)
+        return self.draft.phrase("finish", (), (deed.actor,), deed.targets, words)
+
+    def _predicate(self, deed: Deed, actors: People) -> str:
+        draft = self.draft
+        if deed.kind == "attack":
+            return attack(draft, deed, actors)
+        if deed.kind == "power":
+            if text := blast(draft, deed, actors):
+                return leaving(draft, text, deed.outcomes)
+            text = image(draft, deed, actors)
+        elif deed.kind == "maneuver":
+            how = "failed" if deed.futile else "done"
+            text = draft.phrase("maneuver", (f"{deed.power} {how}", how), actors, deed.targets)
+            if not any(o.downed or o.result == "hurt" for o in deed.outcomes):
+                return text
+        else:
+            words = {"them": draft.mark(deed.targets, "count") if deed.targets else ""}
+            return draft.phrase(deed.kind, (), actors, words=words)
+        if not (fates := results(draft, deed)):
+            return text
+        targets, predicate, spared = fates[0]
+        if len(fates) == 1 and targets == actors:
+            return f"{text} and {predicate}"
+        if len(fates) == 1 and len(targets) == len(deed.outcomes):
+            return and_then(draft, text, targets, predicate, spared)
+        return f"{text}{_FULL_STOP}{self._fates(fates)}"
+
+    def _fates(self, fates: Sequence[tuple[People, str, bool]]) -> str:
+        text, was_spared = "", False
+        for index, (targets, predicate, spared) in enumerate(fates):
+            join = ", but " if spared and not was_spared else ", and "
+            join = "" if not index else join if index == len(fates) - 1 else ", "
+            text += (
+                f"{join}{self.draft.mark(targets, 'name' if fates[1:] else 'subject')} {predicate}"
+            )
+            was_spared = spared
+        return text
+
+    def _unaided(self, deed: Deed) -> list[_Clause]:
+        """What nobody in sight did."""
+        if deed.kind in ("arrive", "appear", "leave"):
+            return [_Clause(self.draft.phrase(deed.kind, t=deed.targets))]
+        if [o.result for o in deed.outcomes if o.downed] == ["strained"] * len(deed.outcomes):
+            died = ("dead",) * deed.outcomes[0].died
+            return [_Clause(self.draft.phrase("overstrained", died, t=deed.targets))]
+        return [_Clause(self._fates(results(self.draft, deed)))]

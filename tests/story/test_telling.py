@@ -1,0 +1,163 @@
+"""Scripted fights, each with one thing that its plan or its words must get right."""
+
+import re
+from typing import get_args
+
+import pytest
+
+from fullround.cogs.stories.facts.model import DISABLING, CallBack, Deed, Outcome, Person
+from fullround.cogs.stories.planning.model import Link, RemarkKind, Subject
+from fullround.cogs.stories.planning.recap import plan_round
+from fullround.cogs.stories.recap import recap, recap_text
+from fullround.cogs.stories.wording.draft import Draft
+from fullround.cogs.stories.wording.effects import image
+from fullround.cogs.stories.wording.grammar import plural
+from fullround.cogs.stories.wording.mentions import Mentions
+from fullround.cogs.stories.wording.names import alias_of, full_name, short_name
+from fullround.cogs.stories.wording.phrasebook import Phrasebook, tables
+from fullround.recap_records import StoryMemory
+from fullround_rules.engine.effects import add_effect
+from fullround_rules.engine.encounter import turns
+from fullround_rules.model.abilities.effect import effect_named
+from fullround_rules.model.events import Narrated
+from tests.story.fights import HEROES, VOICES, Fight, sheet
+
+PLAIN = {"threshold": False, "wounds": False, "a20": False, "single_roll": False}
+
+
+def against(*foes, hp=30):
+    fight = Fight(1, **PLAIN)
+    for hero in HEROES[:5]:
+        fight.add(hero)
+    for name in foes:
+        fight.add(sheet(name, "club +9 (1d6+4)", hp=hp), foe=True)
+    return fight.start()
+
+
+def subject(fight):
+    fight.end_round()
+    return plan_round(fight.facts).subject
+
+
+@pytest.mark.parametrize(
+    ("name", "full", "short", "alias"),
+    [
+        ("Warchief Gorza", "Warchief Gorza", "Gorza", "the warchief"),
+        ("Ice Devil (Gelugon)", "the ice devil", "the devil", None),
+        ("Young Red Dragon", "the young red dragon", "the dragon", "the beast"),
+        ("Grask the Red", "Grask the Red", "Grask", None),
+        ("Human Skeleton", "the skeleton", "the skeleton", None),
+        ("Xanesha", "Xanesha", "Xanesha", None),
+    ],
+)
+def test_names_are_used_as_a_person_would(name, full, short, alias):
+    who = Person(1, name, foe=True)
+    assert (full_name(who), short_name(who), alias_of(who)) == (full, short, alias)
+
+
+def test_plurals():
+    nouns = ("wolf", "harpy", "drow", "swordsman", "hound of hell")
+    assert [*map(plural, nouns)] == ["wolves", "harpies", "drow", "swordsmen", "hounds of hell"]
+
+
+def test_every_kind_has_phrases():
+    assert set(get_args(RemarkKind)) <= tables().keys()
+    assert set(get_args(Subject)) <= {key.partition("/")[0] for key in tables()["title"]}
+    assert set(get_args(Link)) <= {key.partition("/")[0] for key in tables()["link"]}
+    assert set(DISABLING) <= tables()["condition"].keys()
+
+
+def test_a_healers_fall_recalls_the_rescues():
+    fight = against("Owlbear", hp=300)
+    for amount in (31, 10):
+        fight.damage("Owlbear", ["Pip"], str(amount))
+        fight.heal("Silas", "Pip", "10")
+        assert subject(fight) == "hero_falls"
+    fight.damage("Owlbear", ["Silas"], "40")
+    assert subject(fight) == "healer_falls"
+    assert fight.recaps()[-1].startswith("Twice Silas had dragged Pip back")
+
+
+def test_whoever_fells_a_friends_attacker_avenges_them():
+    fight = against("Ogre", "Troll")
+    fight.damage("Ogre", ["Pip"], "31")
+    fight.end_round()
+    fight.damage("Brakka", ["Ogre"], "99")
+    assert subject(fight) == "vengeance"
+    assert "Pip" in fight.told()[-1].title
+
+
+def test_sleep_is_no_fall():
+    fight = against("Ogre", "Troll")
+    fight.do(lambda s: add_effect(s, fight["Ogre"].id, effect_named("asleep"), 9))
+    assert subject(fight) not in ("foe_falls", "kill", "victory")
+    assert "senseless" in fight.recaps()[0]
+
+
+def test_whoever_breaks_free_is_frozen_no_longer():
+    fight = against("Ogre", hp=300)
+    while not fight["Ogre"].effects:
+        fight.use("Ilse", "hold person", ["Ogre"])
+    while fight["Ogre"].effects:
+        fight.end_round()
+    fight.attack("Brakka", "Ogre", "18", full=False)
+    fight.end_round()
+    assert any(o.result == "freed" for deed in fight.facts.deeds for o in deed.outcomes)
+    assert "frozen" not in fight.recaps()[-1]
+
+
+def test_only_one_goblin_is_the_last():
+    fight = against("Goblin 1", "Goblin 2", "Goblin 3", hp=1)
+    for number, name in enumerate(("Brakka", "Pip", "Silas"), 1):
+        fight.attack(name, f"Goblin {number}", "18", full=False)
+    fight.end_round()
+    assert fight.recaps()[0].count("the last goblin") == 1
+
+
+@pytest.mark.parametrize("voice", VOICES)
+def test_nonlethal_damage_draws_no_blood(voice):
+    fight = against("Ogre", hp=900)
+    for _ in range(12):
+        fight.damage("Brakka", ["Ogre"], "1 nonlethal")
+        fight.end_round()
+    assert not re.search("blood|bleed", " ".join(fight.recaps(voice)))
+
+
+def test_prose_stays_out():
+    fight = against("Ogre")
+    fight.attack("Brakka", "Ogre")
+    fight.commands[-1] += (Narrated("prose", "Zzyzx", 1),)
+    fight.do(turns.end_fight)
+    assert "Zzyzx" not in repr(fight.facts)
+
+
+def test_a_call_back_is_told_before_its_subject_acts():
+    fight = against("Ogre")
+    fight.attack("Pip", "Ogre")
+    fight.end_round()
+    facts = fight.facts
+    debt = CallBack("rescued_by", facts.deeds[0].actor, Person(-1, "Old Meg"))
+    told = recap(facts, "heroic", 1, StoryMemory(), debt)
+    assert "Pip still owed Old Meg a life." in recap_text(told, facts.rounds[0])
+
+
+@pytest.mark.parametrize(
+    ("power", "descriptors", "result", "seen"),
+    [
+        ("smite evil", (), "none", "holy|heaven"),
+        ("acid bomb", ("acid",), "hurt", "flask"),
+        ("greater dispel magic", (), "none", "magic around"),
+        ("zorbo's surprise", ("cold",), "hurt", "frost"),
+        ("zorbo's surprise", (), "afflicted", "baleful"),
+    ],
+)
+def test_a_power_is_told_by_what_it_looks_like(power, descriptors, result, seen):
+    fight = against("Ogre")
+    fight.end_round()
+    facts = fight.facts
+    caster, *_, ogre = facts.cast
+    deed = Deed(0, 1, "power", caster, (Outcome(ogre, result),), power, True, descriptors)
+    draft = Draft(Phrasebook("grim", ""), Mentions(facts, introduced=True))
+    text = draft.resolved(image(draft, deed, (caster,)))
+    assert re.search(seen, text)
+    assert power not in text
