@@ -285,3 +285,104 @@ async def test_blink_denies_dex_only_in_35(arena, edition, harm):
     await arena("/encounter add name:Elf ac:20 flat_footed:10 hp:50")
     await arena(f"{cast('blink', target='Mage')}\n/attack by:Mage target:Elf")
     assert 50 - arena["Elf"].hp == harm
+
+
+@pytest.mark.parametrize(
+    ("spell", "field", "value", "dice", "plain_loss", "posts_loss"),
+    [
+        ("holy smite", "alignment", "CE", "d8=1,2,3,4", 5, 10),
+        ("wall of fire choice:near", "type", "undead", "d4=1,2", 3, 6),
+    ],
+)
+async def test_half_and_double_come_from_the_areas_one_roll(
+    arena, spell, field, value, dice, plain_loss, posts_loss
+):
+    await arena(f"/encounter add name:Pole ac:10 hp:100\n{edit(field, value)}")
+    await arena(cast(spell, more=f"dice:{dice}", target="Pole, Post"))
+    assert (100 - arena["Pole"].hp, lost(arena)) == (plain_loss, posts_loss)
+
+
+@pytest.mark.parametrize("kind", ["trip", "grapple", "disarm"])
+async def test_no_maneuver_crosses_a_resilient_sphere(arena, kind):
+    await arena(cast("resilient sphere"))
+    said = await arena(f"/check kind:{kind} by:Mage target:Post dice:20")
+    assert "immune" in said.public
+    assert effects(arena) == {"resilient sphere"}
+
+
+async def test_two_enlargements_make_one_and_it_is_harder_to_hide(arena):
+    await arena(
+        f"{cast('righteous might', target='Mage')}\n{cast('enlarge person', target='Mage')}"
+    )
+    said = await arena("/check kind:stealth by:Mage")
+    assert "10 − 5" in said.public
+
+
+async def test_lesser_restoration_frees_one_score_and_keeps_the_time(arena):
+    rolling(arena, lambda sides: 4)
+    await arena(
+        "\n".join(map(cast, ("ray of enfeeblement", "touch of idiocy", "ray of exhaustion")))
+    )
+    await arena(cast("lesser restoration"))
+    left = {effect.name: effect.rounds for effect in arena["Post"].effects}
+    assert left == {"touch of idiocy": 900, "fatigued": 90}
+
+
+@pytest.mark.parametrize(
+    ("edition", "skill", "allowed"),
+    [("pf1", "stealth", False), ("pf1", "acrobatics", True), ("3.5", "escape artist", True)],
+)
+async def test_rage_forbids_calm_skills(arena, edition, skill, allowed):
+    await arena(f"/rules set edition:{edition}\n{cast('rage')}")
+    said = await arena(f"/check kind:{skill} by:Post")
+    assert ("can't use" not in said.private) == allowed
+
+
+@pytest.mark.parametrize(
+    ("spell", "reason"),
+    [
+        ("lesser restoration", "nothing there"),
+        ("daze", "too many Hit Dice"),
+        ("sleep", "too many Hit Dice"),
+        ("power word kill", "hit points outside"),
+    ],
+)
+async def test_a_spell_that_does_nothing_says_why(arena, spell, reason):
+    await arena(edit("type", "humanoid"))
+    assert reason in (await arena(cast(spell))).public
+
+
+async def test_a_green_ray_is_named_and_does_nothing_to_undead(arena):
+    rolling(arena, lambda sides: 4)
+    said = await arena(f"{edit('type', 'undead')}\n{cast('prismatic spray')}")
+    assert "**green ray** has no effect" in said.public
+
+
+async def test_remove_blindness_cures_the_deaf_with_no_choice(arena):
+    await arena(f"/effect add target:Post name:deafened\n{cast('remove blindness/deafness')}")
+    assert effects(arena) == set()
+
+
+async def test_flame_strike_on_the_fireproof_is_divine(arena):
+    await arena("/effect add target:Post name:fireproof modifiers:immune fire")
+    said = await arena(cast("flame strike"))
+    assert lost(arena) == 27
+    assert "divine damage (immune to the other half)" in said.public
+
+
+async def test_an_anchor_is_named_when_its_bearer_teleports(arena):
+    await arena(cast("dimensional anchor"))
+    assert (
+        "anchor" in (await arena("/cast by:Post spell:dimension door dc:15 caster_level:7")).public
+    )
+
+
+async def test_a_delayed_poison_runs_its_course_in_a_rest(arena):
+    block = (
+        r"Asp CR 1\nN Small animal\nAC 10\nhp 9 (2d8)\nMelee bite +9 (1d1 plus poison)\n"
+        r"SPECIAL ABILITIES\nPoison (Ex) Bite—injury; save Fort DC 19; frequency 1/round for 4 "
+        "rounds; effect 1 Str; cure 1 save."
+    )
+    await arena(f'/encounter add statblock:"{block}"\n{cast("delay poison", 1)}')
+    await arena("/attack by:Asp target:Post\n/rest hours:2")
+    assert [(loss.score, loss.damage) for loss in arena["Post"].score_losses] == [("strength", 4)]

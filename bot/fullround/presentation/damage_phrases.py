@@ -9,6 +9,7 @@ from fullround_rules.model.events import DamageRoll, Harm, Who
 
 _MOST_FACES = 12
 _REASONS = {
+    "half immune": "immune to the other half",
     "DR": "after DR",
     "resistance": "resisted",
     "immunity": "immune",

@@ -33,6 +33,11 @@ _DAMAGE_CAUSES = {
 }
 _SHARING = (ev.Joined, ev.Left, ev.RolledInitiative, ev.EffectBegan, ev.Immune)
 _TURN_ORDER = (ev.FightBegan, ev.TurnBegan, ev.RoundEnded, ev.FightEnded)
+_NO_EFFECT = {
+    "hit dice": "too many Hit Dice",
+    "hit points": "hit points outside its limit",
+    "nothing to change": "nothing there that it can change",
+}
 _WAITS = {
     "delayed": "⏸️ {name} delays",
     "stepped in": "{name} steps back in",
@@ -158,7 +163,7 @@ def _news(event: Event) -> tuple[type, str]:
     """Events with the same news can share a line."""
     if isinstance(event, ev.EffectBegan):
         return type(event), f"{event.name} {event.size} {event.rounds} {event.incidental}"
-    return type(event), event.name if isinstance(event, ev.Immune) else ""
+    return type(event), f"{event.name} {event.why}" if isinstance(event, ev.Immune) else ""
 
 
 def _together(alike: list[Event], shown: list[Event], viewer: Viewer) -> list[str]:
@@ -172,6 +177,8 @@ def _together(alike: list[Event], shown: list[Event], viewer: Viewer) -> list[st
     if isinstance(event, ev.Left):
         over = any(isinstance(other, ev.FightEnded) for other in shown)
         return [] if over else [f"🚪 {names} {'leaves' if one else 'leave'} the encounter"]
+    if isinstance(event, ev.Immune) and event.why != "immune":
+        return [f"🚫 **{escape(event.name)}** has no effect on {names}: {_NO_EFFECT[event.why]}"]
     if isinstance(event, ev.Immune):
         return [f"🚫 {names} {'is' if one else 'are'} immune to **{escape(event.name)}**"]
     if isinstance(event, ev.EffectBegan):

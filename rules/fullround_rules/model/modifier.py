@@ -93,6 +93,7 @@ Flag = Literal[
     "ignores sanctuary",
     "improved evasion",
     "no attacks",
+    "no calm skills",
     "no casting",
     "no charge",
     "no constitution",

@@ -1,5 +1,7 @@
 """The `DealDamage` step, for damage to hit points or ability scores."""
 
+import re
+
 from fullround_rules.engine.abilities.context import Use
 from fullround_rules.engine.effects import replace_effect, same_effect
 from fullround_rules.engine.health.damage import (
@@ -24,6 +26,8 @@ from fullround_rules.model.syntax.damage import is_hit_points, read_damage
 from fullround_rules.records import changed
 
 _BY_ITSELF = ("bleed", "dying", "fumble", "ongoing")
+_FACTOR = re.compile(r"(\([^()]+\)|[0-9]+d[0-9]+)([*/])([1-9])( [a-z]+|)")
+"""Dice that one target takes half or double of, from the roll that serves them all."""
 _HALF_DIVINE = "half-divine"
 """Follows an energy type: half of the damage ignores resistance and immunity (flame strike)."""
 
@@ -84,10 +88,18 @@ class RolledDamage:
 
     def roll(self) -> list[tuple[int, tuple[int, ...]]]:
         use = self._use
-        key = self._text, len(self._packets), len(self._scores), use.role
+        packets, text = self._packets + self._scores, self._text
+        factor = _FACTOR.fullmatch(text) if packets and len(packets[0].dice) == 1 else None
+        if factor:
+            whole = factor[1].strip("()")
+            text, packets = whole + factor[4], [packets[0]._replace(dice=(whole,))]
+        key = text, len(self._packets), len(self._scores), use.role
         if key not in use.rolled:
-            use.rolled[key] = [self._roll(packet) for packet in self._packets + self._scores]
+            use.rolled[key] = [self._roll(packet) for packet in packets]
         rolled: list[tuple[int, tuple[int, ...]]] = use.rolled[key]
+        if factor:
+            (amount, dice), by = rolled[0], int(factor[3])
+            return [(amount * by if factor[2] == "*" else amount // by, dice)]
         return rolled
 
     def _roll(self, packet: Packet) -> tuple[int, tuple[int, ...]]:
@@ -124,8 +136,13 @@ class RolledDamage:
         whole = soak(packet._replace(kind="divine"), rolled, self._defender, dice, share, missed)
         half = whole.dealt // 2
         energy = soak(Packet(packet.kind, ()), half, self._defender)
-        dealt, terms = whole.dealt - half + energy.dealt, whole.changed_by + energy.changed_by
-        return changed(whole, kind=packet.kind, dealt=dealt, changed_by=terms)
+        dealt = whole.dealt - half + energy.dealt
+        terms = tuple(
+            changed(term, label="half immune") if term.label == "immunity" else term
+            for term in energy.changed_by
+        )
+        kind = "divine" if half and not energy.dealt else packet.kind
+        return changed(whole, kind=kind, dealt=dealt, changed_by=whole.changed_by + terms)
 
     def _take_hit_points(
         self,

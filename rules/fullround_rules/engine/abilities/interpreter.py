@@ -12,8 +12,10 @@ from fullround_rules.engine.abilities.effect_step import apply
 from fullround_rules.engine.abilities.save_step import roll_save, saves_again
 from fullround_rules.engine.abilities.spell_resistance import overcomes_resistance
 from fullround_rules.engine.effects import (
+    add_effect,
     end_effects,
     replace_effect,
+    rounds_left,
     same_effect,
     time_out,
 )
@@ -23,7 +25,7 @@ from fullround_rules.engine.scene import Scene
 from fullround_rules.engine.stats.stacking import total
 from fullround_rules.engine.stats.vitals import regenerating
 from fullround_rules.model.abilities.ability import Ability, Trigger
-from fullround_rules.model.abilities.effect import Effect, FailedSave
+from fullround_rules.model.abilities.effect import Effect, FailedSave, condition
 from fullround_rules.model.abilities.features import Features, Held
 from fullround_rules.model.abilities.steps import (
     Afflict,
@@ -52,6 +54,7 @@ from fullround_rules.model.abilities.steps import (
     Step,
 )
 from fullround_rules.model.events import Checked, Immune, LeftToTable, Offered, Slain, Who
+from fullround_rules.model.modifier import SCORES
 from fullround_rules.model.state import Combatant
 from fullround_rules.records import changed
 
@@ -92,10 +95,23 @@ def trigger(use: Use, features: Features, when: Trigger, target_id: int) -> None
 def admits(use: Use, ability: Ability, target: Combatant) -> bool:
     """Whether the ability can affect the target. Emits `Immune` if not."""
     immune = use.situation(target).seen_by(target).is_immune(ability.id, *ability.tags)
-    if immune or not use.holds(ability.aim.only, target):
-        use.scene.emit(Immune(Who.of(target), use.name))
-        return False
-    return True
+    unmet = [each for each in ability.aim.only if not use.holds((each,), target)]
+    if not (immune or unmet):
+        return True
+    event = Immune(Who.of(target), use.name)
+    if not immune and all(each.startswith(("{target_HD", "{target_HP")) for each in unmet):
+        event = changed(event, why="hit dice" if "target_HD" in unmet[0] else "hit points")
+    use.scene.emit(event)
+    return False
+
+
+def run_and_tell(use: Use, steps: Sequence[Step], target_id: int) -> None:
+    """Run a spell's steps, and say so if nothing came of them."""
+    scene = use.scene
+    told, before = len(scene.events), dict(scene.combatants)
+    run(use, steps, target_id)
+    if use.spell and len(scene.events) == told and scene.combatants == before:
+        scene.emit(Immune(scene.who(target_id), use.name, "nothing to change"))
 
 
 def use_of(use: Use, held: Held) -> Use:
@@ -179,11 +195,12 @@ def _play(use: Use, step: Step, subject: Combatant, target: Combatant) -> None:
             contract(use, step, subject)
         case Roll():
             for rolled_number in _rolls(use, step, target):
-                run(
-                    replace(use, values={**use.values, "roll": rolled_number}),
-                    step.steps,
-                    target.id,
-                )
+                own = replace(use, values={**use.values, "roll": rolled_number})
+                if step.faces:
+                    own.name, who = step.faces[rolled_number - 1], Who.of(target)
+                    n = rolled_number
+                    scene.emit(Checked(who, own.name, n, (), n, None, None, sides=0))
+                (run_and_tell if step.faces else run)(own, step.steps, target.id)
         case Offer():
             if step not in use.rolled:
                 use.rolled[step] = scene.roll(step.dice, f"{use.role}roll")
@@ -222,9 +239,18 @@ def _rolls(use: Use, step: Roll, target: Combatant) -> list[int]:
     return [result]
 
 
+def _penalty(effect: Effect, score: str) -> int:
+    modifiers = Held(effect.ability, effect).modifiers
+    return sum(min(0, each.amount) for each in modifiers if each.stat == score)
+
+
 def _end(use: Use, step: End, subject: Combatant) -> None:
+    listed = [effect for effect in subject.effects if effect.is_among(step.end)]
+    worst = min(SCORES, key=lambda score: sum(_penalty(effect, score) for effect in listed))
+
     def over(effect: Effect) -> bool:
         named = effect.is_among(step.end) and not effect.is_among(step.sparing)
+        named = named and (not step.one_score or _penalty(effect, worst) < 0)
         return named and (effect.source == use.actor or not step.given)
 
     lingers = use.scene.roll(str(step.after), f"{use.role}rounds") if step.after else 0
@@ -234,6 +260,13 @@ def _end(use: Use, step: End, subject: Combatant) -> None:
                 time_out(use.scene, combatant_id, effect, lingers)
         else:
             finish_effects(use.scene, combatant_id, over)
+    if step.becomes and listed:
+        lengths = [rounds_left(each, use.scene.round, use.scene.now) for each in listed]
+        rounds = None if None in lengths else max(filter(None, lengths), default=1)
+        milder = changed(
+            condition(step.becomes), spell=listed[0].spell, caster_level=listed[0].caster_level
+        )
+        add_effect(use.scene, subject.id, milder, rounds)
 
 
 def _shrink(use: Use, amount: int) -> None:

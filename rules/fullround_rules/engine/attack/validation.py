@@ -27,6 +27,12 @@ def unwarded(scene: Scene, own: Situation, targets: Sequence[int]) -> list[int]:
     if open_targets := [target for target in targets if not warded(target)]:
         return open_targets
     name = scene[targets[0]].name
+    wards = scene[targets[0]].features.sources["sanctuary"]
+    if any(own.me.id in ward.held.effect.resisted for ward in wards):
+        raise Refusal(
+            f"{name} is under sanctuary, and {own.me.name} failed the Will save, so can't attack "
+            "them while it lasts."
+        )
     raise Refusal(
         f"{name} is under sanctuary. Make the Will save first, or add using:will save if it was "
         "made at the table.",

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from fullround_rules.engine.abilities.context import Use
 from fullround_rules.engine.casting.orders import helps
+from fullround_rules.engine.stats.situation import situation_of
 from fullround_rules.model.abilities.ability import Ability
 from fullround_rules.model.abilities.steps import Step, all_steps
 from fullround_rules.model.creatures.attack import ALIGNMENTS
@@ -23,6 +24,10 @@ def name_assumptions(use: Use, ability: Ability, targets: Sequence[int], running
     time = long_casting_time(ability.id, scene.book.edition)
     if time and scene.round and not running and "quickened" not in use.tags:
         notes[f"its casting time of {time}, which is taken to be over"] = None
+    if "teleportation" in ability.tags:
+        travellers = (situation_of(scene[t], scene.book.edition) for t in (caster.id, *targets))
+        if any(each.is_immune("teleportation") for each in travellers):
+            notes["a dimensional anchor, which keeps its bearer from travelling"] = None
     if notes:
         scene.emit(LeftToTable(Who.of(caster), use.name, "; ".join(notes)))
 

@@ -6,7 +6,7 @@ from functools import partial
 
 from fullround_rules.engine.abilities.context import Use
 from fullround_rules.engine.abilities.costs import pay, uses_left
-from fullround_rules.engine.abilities.interpreter import admits, finish_effects, run
+from fullround_rules.engine.abilities.interpreter import admits, finish_effects, run, run_and_tell
 from fullround_rules.engine.abilities.powers import in_edition, spell_power
 from fullround_rules.engine.attack.dropped_weapons import in_hand
 from fullround_rules.engine.attack.on_hit import was_attacked
@@ -174,10 +174,14 @@ def _affect(use: Use, order: CastOrder, target_id: int) -> None:
         return
     if harmless:
         use.values = {"DC": 0, **use.values}
-        run(use, ability.steps, target_id)
+        _run_steps(use, order, target_id)
     else:
         scene.put(interrupted(target, scene.book))
         _harm(use, order, target_id)
+
+
+def _run_steps(use: Use, order: CastOrder, target_id: int) -> None:
+    (run_and_tell if order.power.automated else run)(use, order.power.ability.steps, target_id)
 
 
 def _harm(use: Use, order: CastOrder, target_id: int) -> None:
@@ -187,7 +191,7 @@ def _harm(use: Use, order: CastOrder, target_id: int) -> None:
     if not (rolls or ability.maneuver) and is_attack(use, order.power, scene[target_id]):
         was_attacked(scene, target_id, order.user)
     if rolls or _gets_through(use, order, target_id, order.mod):
-        run(use, ability.steps, target_id)
+        _run_steps(use, order, target_id)
     after = ability.aim.immune_after
     if after == "use" or (after == "save" and target_id in use.saved):
         protected = changed(condition("saved against"), choice=protection(use), source=order.user)

@@ -99,5 +99,5 @@ def within_hit_dice(use: Use, ability: Ability, targets: Sequence[int]) -> tuple
             if left >= 0:
                 reached.add(target.id)
             else:
-                scene.emit(Immune(Who.of(target), f"what is left of {use.name}"))
+                scene.emit(Immune(Who.of(target), use.name, "hit dice"))
     return tuple(target for target in targets if target in reached)

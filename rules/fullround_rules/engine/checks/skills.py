@@ -3,15 +3,21 @@
 from fullround_rules.engine.checks.saves import mod_term
 from fullround_rules.engine.effects import use_up_bonuses
 from fullround_rules.engine.scene import Scene
-from fullround_rules.engine.stats.scores import live_score, number_of
+from fullround_rules.engine.stats.scores import live_score, live_size, number_of
 from fullround_rules.engine.stats.situation import situation_of
-from fullround_rules.engine.stats.stacking import gather
+from fullround_rules.engine.stats.stacking import applying, gather
 from fullround_rules.model.creatures.sheet import Sheet
 from fullround_rules.model.events import Checked, Term, Who, total_of
 from fullround_rules.model.modifier import SCORES, SKILLS
 from fullround_rules.model.state import Combatant
 
 CASTER_CHECKS = ("concentration", "caster level")
+_FOR_EACH_SIZE = {"stealth": -4, "hide": -4, "fly": -2}
+_CALM_SCORES = ("dexterity", "intelligence", "charisma")
+_ALLOWED_IN_RAGE = {
+    "pf1": ("acrobatics", "fly", "intimidate", "ride"),
+    "3.5": ("balance", "escape artist", "intimidate", "ride"),
+}
 
 
 def check_names(*sheets: Sheet) -> list[str]:
@@ -38,11 +44,25 @@ def check_terms(roller: Combatant, kind: str, edition: str, *facts: str) -> tupl
         return (Term(kind, score.printed), *score.terms, *gather(own, "ability checks"))
     score = live_score(own, SKILLS.get(stem, "intelligence"))
     printed = Term(kind, score.printed if listed is None else listed)
-    return (printed, *score.terms, *gather(own, "skills", "skill", of=("", kind, stem)))
+    size = live_size(own)
+    bulk = _FOR_EACH_SIZE.get(stem, 0) * size.steps
+    sized = (Term(f"size {size.size}", bulk),) if bulk else ()
+    return (printed, *score.terms, *sized, *gather(own, "skills", "skill", of=("", kind, stem)))
+
+
+def forbidden_by(roller: Combatant, kind: str, edition: str) -> str | None:
+    """The effect, such as rage, that rules out this skill."""
+    stem = kind.partition(" (")[0]
+    if SKILLS.get(stem) not in _CALM_SCORES or stem in _ALLOWED_IN_RAGE[edition]:
+        return None
+    causes = applying(situation_of(roller, edition), "no calm skills")
+    return causes[0].held.effect.name if causes else None
 
 
 def skill_check(scene: Scene, roller: Combatant, kind: str, dc: int | None, mod: int) -> Checked:
     """Roll a check. A natural 20 or 1 is no automatic success or failure."""
+    if cause := forbidden_by(roller, kind, scene.book.edition):
+        scene.limit(f"{roller.name} can't use {kind}: {cause}.")
     terms = check_terms(roller, kind, scene.book.edition) + mod_term(mod)
     die = scene.dice.roll(20, "check")
     total = die + total_of(terms)

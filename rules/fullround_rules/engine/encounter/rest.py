@@ -1,6 +1,6 @@
 """Time passing between fights."""
 
-from fullround_rules.engine.abilities.afflictions import MAX_TICKS
+from fullround_rules.engine.abilities.afflictions import MAX_TICKS, progress
 from fullround_rules.engine.abilities.context import Use
 from fullround_rules.engine.abilities.interpreter import finish_effects, run, trigger, use_of
 from fullround_rules.engine.attack.system_stages import every_system
@@ -35,7 +35,11 @@ def rest(scene: Scene, minutes: int) -> None:
     for combatant_id in [c.id for c in scene.in_order() if c.life != "dead"]:
         scene.watch(combatant_id)
         pass_rounds(scene, combatant_id, minutes * ROUNDS_A_MINUTE)
+        delayed = _delays(scene[combatant_id])
         _run_out_effects(scene, combatant_id, minutes)
+        for effect, delay in delayed:
+            if effect in scene[combatant_id].active_effects:
+                progress(scene, combatant_id, effect, minutes * ROUNDS_A_MINUTE - delay)
         if scene[combatant_id].life == "dead":
             continue
         regrow(scene, combatant_id, minutes * ROUNDS_A_MINUTE)
@@ -50,6 +54,16 @@ def rest(scene: Scene, minutes: int) -> None:
         combatant = scene[combatant_id]
         spent = () if periods(combatant, minutes, NIGHT) else combatant.spent
         scene.put(changed(combatant, rested=combatant.rested + minutes, spent=spent))
+
+
+def _delays(combatant: Combatant) -> list[tuple[Effect, int]]:
+    """Each affliction that is held off, as by delay poison, and for how many more rounds."""
+    found = []
+    for effect in (each for each in combatant.effects if each.course):
+        wards = [w for w in combatant.effects if effect.is_among(w.ability.lasting.suppresses)]
+        if wards:
+            found.append((effect, max(ward.rounds or 0 for ward in wards)))
+    return found
 
 
 def _tend(scene: Scene, combatant_id: int) -> None:

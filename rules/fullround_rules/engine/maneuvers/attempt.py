@@ -126,7 +126,8 @@ def _roll(
     if what == "grapple" and own.is_immune(what):
         scene.limit(f"{by.name} has no body to grapple with.")
     theirs = own.seen_by(target) if target else None
-    if theirs and (theirs.is_immune(what) or (what == "grapple" and flagged(theirs, "slips free"))):
+    slips = theirs and what == "grapple" and flagged(theirs, "slips free")
+    if theirs and (theirs.is_immune(what, "maneuvers") or slips):
         scene.emit(Immune(Who.of(theirs.me), what))
         return False
     die = scene.dice.roll(20, "maneuver")

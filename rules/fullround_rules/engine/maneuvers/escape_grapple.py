@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from fullround_rules.engine.abilities.context import Use
 from fullround_rules.engine.checks.saves import mod_term
-from fullround_rules.engine.checks.skills import check_terms
+from fullround_rules.engine.checks.skills import check_terms, forbidden_by
 from fullround_rules.engine.effects import add_effect, end_effects
 from fullround_rules.engine.maneuvers.attempt import grapple_terms, opposed_dc
 from fullround_rules.engine.maneuvers.holds import (
@@ -125,7 +125,8 @@ def _check(
     edition = scene.book.edition
     own = Situation(by, edition, by.features, holders, frozenset(["grapple"]))
     force = check_terms(by, "strength", edition) if by_strength else grapple_terms(own)
-    best = max(force, check_terms(by, "escape artist", edition), key=total_of)
+    skill = check_terms(by, "escape artist", edition)
+    best = force if forbidden_by(by, "escape artist", edition) else max(force, skill, key=total_of)
     terms, die = best + mod_term(mod), scene.dice.roll(20, "maneuver")
 
     def needed(holder: Combatant) -> int:

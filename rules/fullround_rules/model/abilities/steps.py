@@ -193,6 +193,10 @@ class End(Step):
     """The rounds for which the effects linger first, as a number or dice."""
     sparing: tuple[str, ...] = ()
     """The effects that stay, although they match."""
+    one_score: bool = False
+    """End only those that lower one ability score: the one that they lower most."""
+    becomes: str | None = None
+    """The condition that takes each one's place, for the time that it had left."""
 
 
 @record
@@ -217,6 +221,8 @@ class Roll(Step):
     """A label under which the card shows the roll."""
     twice_on: int | None = None
     """This highest face stands for two more rolls of the other faces, as on a table of rays."""
+    faces: tuple[str, ...] = ()
+    """What the card calls each result, from 1."""
 
 
 @record
