@@ -58,11 +58,12 @@ TAGS = {tag for ability in ABILITIES for tag in ability.tags}
 OF_A_CREATURE = ("HD", "BAB", "CL", "HP", "SIZE", "CMD", "SR", "NATURAL")
 OF_A_CREATURE += tuple(f"{name.replace(' ', '_')}_level" for name in CLASS_NAMES)
 OF_A_CREATURE += tuple(name.upper() for score in SCORES for name in (score, score[:3]))
+OF_A_CREATURE += tuple(f"{score[:3].upper()}_gained" for score in SCORES)
 VALUES = {
     **dict.fromkeys((*OF_A_CREATURE, *(f"target_{name}" for name in OF_A_CREATURE)), 4),
     **dict.fromkeys(("n", "DC", "has_DC", "dealt", "lethal", "hours", "ticks"), 4),
     **dict.fromkeys(("roll", "shots", "place", "harmed", "threatened", "total", "margin"), 4),
-    **dict.fromkeys(("with_giver", "count", "armed", "lasts"), 1),
+    **dict.fromkeys(("with_giver", "count", "armed", "lasts", "plus"), 1),
     **dict.fromkeys(("dice", "weapon_dice"), "2d6"),
     **{"weapon": "club", "part": "arm", "user": "#1", "target": "#2"},
 }
@@ -100,7 +101,7 @@ def is_known(fact):
     if name.startswith("has "):
         return name.removeprefix("has ") in {*EFFECT_NAMES, *FLAGS}
     if name.startswith("using "):
-        return name.removeprefix("using ") in EFFECT_NAMES
+        return name.removeprefix("using ").rstrip(" 0123456789") in EFFECT_NAMES
     return is_condition(fact)
 
 
@@ -198,7 +199,7 @@ def test_a_slip_in_the_data_is_caught(slip, named):
 @each_ability
 def test_what_it_names_exists(ability):
     assert set(ability.includes) <= set(CATALOGUE[ability.kind])
-    assert set(ability.variants) <= set(ability.choices)
+    assert {*ability.variants, *ability.origin.unlocked_by} <= set(ability.choices)
     assert {*ability.origin.classes, *ability.origin.gained_at} <= CLASS_NAMES
     assert set(ability.origin.usual) <= {"choice", *vars(PRINTED)}
     assert {ability.lasting.worsens_to, ability.naming.added_as} <= {None, *EFFECTS}

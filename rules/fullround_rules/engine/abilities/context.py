@@ -6,6 +6,7 @@ from typing import Any
 
 from fullround_rules.dice.notation import parse
 from fullround_rules.dice.rolling import total as roll_total
+from fullround_rules.engine.abilities.buffed_weapon import buffed_weapon
 from fullround_rules.engine.scene import Scene
 from fullround_rules.engine.stats.defence import maneuver_defence
 from fullround_rules.engine.stats.scores import number_of
@@ -134,6 +135,9 @@ class Use:
         whose = (
             target if self.actor is None or name.startswith("target_") else self.scene[self.actor]
         )
+        if name == "plus":
+            weapon = buffed_weapon(target, "manufactured", str(self.values.get("on_weapon", "")))
+            return weapon.enhancement if weapon else 0
         if name == "target_CMD":
             theirs = situation_of(target, self.scene.book.edition, "grapple")
             return 0 if target.helpless else maneuver_defence(self.scene, theirs)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 
+from fullround_rules.engine.abilities.buffed_weapon import buffed_weapon
 from fullround_rules.engine.abilities.context import Use
 from fullround_rules.engine.effects import (
     add_effect,
@@ -11,12 +12,10 @@ from fullround_rules.engine.effects import (
     rounds_left,
     same_effect,
 )
-from fullround_rules.errors import Refusal
 from fullround_rules.model.abilities.catalogue import EFFECTS
 from fullround_rules.model.abilities.effect import Effect, effect_of
 from fullround_rules.model.abilities.steps import Apply
 from fullround_rules.model.against import EFFECT_KINDS
-from fullround_rules.model.creatures.weapons import takes_buff
 from fullround_rules.model.state import Combatant
 from fullround_rules.model.syntax.modifiers import read_modifiers
 from fullround_rules.records import changed
@@ -40,24 +39,17 @@ def effect_for(use: Use, step: Apply, target: Combatant) -> Effect:
         dice=use.text(step.dice, target) if step.dice else effect.dice,
         choice=use.text(step.choice, target) if step.choice else effect.choice,
         modifiers=read_modifiers(use.text(step.gives, target)) if step.gives else step.modifiers,
-        weapon=str(use.values["weapon"]) if step.weapon else _buffed_weapon(use, effect, target),
+        weapon=str(use.values["weapon"]) if step.weapon else _weapon_for(use, effect, target),
         against=tuple(sorted(use.tags & EFFECT_KINDS)) if effect.ability.on or use.failed else (),
         escape=int(use.text(step.escape, target)) if step.escape else None,
         until_turn=step.until == "turn begins",
     )
 
 
-def _buffed_weapon(use: Use, effect: Effect, target: Combatant) -> str | None:
-    """The weapon that was named, or else the one in hand, or else the sheet's first that fits."""
-    if not (kind := effect.ability.lasting.on_weapon):
-        return None
-    attacks = (attack for routine in target.sheet.routines for attack in routine)
-    names = list(dict.fromkeys(attack.name for attack in attacks if takes_buff(attack, kind)))
-    if typed := str(use.values.get("on_weapon", "")):
-        if not (named := [name for name in names if typed.lower() in name.lower()]):
-            raise Refusal(f"{target.name} has no {kind} weapon called “{typed}”.")
-        return min(named, key=len)
-    return target.wielding if target.wielding in names else next(iter(names), None)
+def _weapon_for(use: Use, effect: Effect, target: Combatant) -> str | None:
+    kind = effect.ability.lasting.on_weapon
+    weapon = buffed_weapon(target, kind, str(use.values.get("on_weapon", ""))) if kind else None
+    return weapon.name if weapon else None
 
 
 def apply(use: Use, step: Apply, subject: Combatant, target: Combatant) -> None:

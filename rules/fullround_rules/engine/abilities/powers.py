@@ -48,6 +48,8 @@ class Power:
     @property
     def usual_choice(self) -> str | None:
         """The choice that the sheet prints, or else the catalogue's default."""
+        if self.ability.origin.unlocked_by:
+            return self.ability.choices[0]
         printed = (c for c in self.ability.choices if c in self.text.lower().split())
         return next(printed, self.ability.origin.usual.get("choice"))
 

@@ -15,7 +15,11 @@ from fullround_rules.model.abilities.specials import (
 from fullround_rules.model.creatures.attack import AttackProfile, Routine
 from fullround_rules.model.creatures.derived_totals import finesses
 from fullround_rules.model.creatures.sheet import Sheet
-from fullround_rules.model.creatures.weapons import enhancement_to_hit, is_secondary_kind
+from fullround_rules.model.creatures.weapons import (
+    enhancement_to_hit,
+    is_secondary_kind,
+    weapon_named,
+)
 from fullround_rules.model.events import Term
 from fullround_rules.model.modifier import Stat
 from fullround_rules.readers.attack_line import parse_attacks
@@ -76,7 +80,14 @@ def wielding(own: Situation, attack: AttackProfile, hand: Hand) -> Situation:
     reaching = features.sources.get("strikes incorporeal")
     if reaching and any(source.held.ability.kind != "trait" for source in reaching):
         facts |= {"ghost touch"}
-    return Situation(own.me, own.edition, features, own.others, facts, attack, hand)
+    held = Situation(own.me, own.edition, features, own.others, facts, attack, hand)
+    if flagged(held, "plain critical"):
+        held.weapon = changed(attack, threat=20, multiplier=2)
+    elif flagged(held, "keen"):
+        # A range that is printed as doubled is not doubled again.
+        doubled = 2 * weapon_named(attack.name).threat - 21
+        held.weapon = changed(attack, threat=min(attack.threat, doubled))
+    return held
 
 
 def planned_attacks(action: AttackAction) -> list[PlannedAttack]:
@@ -93,7 +104,9 @@ def planned_attacks(action: AttackAction) -> list[PlannedAttack]:
             damage: dict[int, HitDamage] = {}
             for bonus in _with_raised_bab(own, iteratives(attacker.sheet, attack, held)):
                 terms, number = (Term(attack.name, bonus), *to_hit), len(found) + 1
-                found.append(PlannedAttack(number, attack, own, terms, against, damage=damage))
+                found.append(
+                    PlannedAttack(number, own.weapon or attack, own, terms, against, damage=damage)
+                )
     if not found:
         return found
     if takes_each_target(action):

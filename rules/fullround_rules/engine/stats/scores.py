@@ -129,6 +129,9 @@ def number_of(combatant: Combatant, name: str, edition: str) -> int:
         case "CL":
             printed = max((spell.caster_level or 0 for spell in sheet.spells), default=0)
             return max(1, (printed or sheet.hit_dice or 1) + total(situation, "caster level"))
+    if name.endswith("_gained"):
+        score = live_score(situation, _SCORE_NAMES[name.removesuffix("_gained")])
+        return score.now - score.printed
     if name in _WHOLE_SCORES:
         score = live_score(situation, _WHOLE_SCORES[name])
         return 10 + 2 * score.now if score.value is None else score.value

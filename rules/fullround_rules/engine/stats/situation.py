@@ -6,7 +6,9 @@ from typing import Literal
 
 from fullround_rules.dice.notation import parse
 from fullround_rules.dice.rolling import lowest, weapon_dice
+from fullround_rules.model.abilities.class_features import feature_names
 from fullround_rules.model.abilities.features import Features, Source
+from fullround_rules.model.abilities.specials import played_specials
 from fullround_rules.model.against import EFFECT_KINDS, MANEUVERS
 from fullround_rules.model.creatures import weapons
 from fullround_rules.model.creatures.attack import ALIGNMENTS, PHYSICAL, AttackProfile
@@ -158,6 +160,13 @@ def _has(situation: Situation, name: str) -> bool:
     return name in me.features.flags or any(name in (e.name, e.id) for e in me.active_effects)
 
 
+def _has_some(situation: Situation, pool: str) -> bool:
+    """Whether a pool has a point left."""
+    me = situation.me
+    own = (each.special for each in played_specials(me.sheet) if each.special.name == pool)
+    return any((each.uses or 0) > dict(me.spent).get(pool, 0) for each in own)
+
+
 def is_mighty(own: Situation, attack: AttackProfile) -> bool:
     """Whether a natural attack adds 1½ Strength: it is the only one, or is printed that way."""
     if not attack.natural or own.hand != "primary" or attack.ranged:
@@ -267,7 +276,11 @@ _PREFIXES: dict[str, Callable[[Situation, str], bool]] = {
     "wielding": lambda s, name: s.weapon is not None and s.weapon.name == name,
     "named": lambda s, name: name == f"#{s.me.id}",
     "special": lambda s, name: (
-        name in (*s.me.sheet.feats, *(each.name for each in s.me.sheet.specials))
+        name in s.me.sheet.feats or name in feature_names(s.me.sheet.specials, s.me.sheet.classes)
+    ),
+    "some": _has_some,
+    "quality": lambda s, name: any(
+        (each.ability.kind, each.ability.id) == ("quality", name) for each in s.features.held
     ),
     "immune": lambda s, name: s.is_immune(name),
 }

@@ -89,6 +89,8 @@ def _entry(name: str, kind: Kind, table: dict[str, Any], known: Mapping[str, Abi
     on = _triggers(table)
     for choice, variant in table.get("variants", {}).items():
         table["variants"][choice] = {"on": _triggers(variant) or on, **_fields(variant)}
+    if "unlocked_by" in table:
+        table["unlocked_by"] = _fields(table["unlocked_by"])
     base = known[table.pop("like")] if "like" in table else Ability(name, kind)
     own = {"aliases": (), **_fields(table), "values": {**base.values, **table.get("values", {})}}
     return amended(base, id=name, on=on or base.on, **own)
@@ -140,7 +142,9 @@ def as_in_35(ability: Ability) -> Ability:
 
 
 def as_chosen(ability: Ability, choice: str) -> Ability:
-    return amended(ability, **own) if (own := ability.variants.get(choice)) else ability
+    if not (own := ability.variants.get(choice)):
+        return ability
+    return amended(ability, **{**own, "values": {**ability.values, **own.get("values", {})}})
 
 
 def effect_id_in(edition: str, name: str | None) -> str | None:

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
-from fullround_rules.model.abilities.ability import Ability
+from fullround_rules.model.abilities.ability import Ability, amended
 from fullround_rules.model.abilities.catalogue import CATALOGUE, named
 from fullround_rules.model.abilities.special_entries import entry_for
 from fullround_rules.model.creatures.classes import ClassLevel
@@ -11,6 +12,12 @@ from fullround_rules.model.creatures.printed_abilities import Special
 
 _GRANTED = [entry for entry in CATALOGUE["special"].values() if entry.origin.gained_at]
 _LISTS = tuple({name for entry in CATALOGUE["special"].values() for name in entry.origin.listed_in})
+_LISTS += tuple(
+    name
+    for entry in CATALOGUE["special"].values()
+    if "list" in entry.tags
+    for name in (entry.id, *entry.aliases)
+)
 _ITEM = re.compile(r"([a-z][a-z' -]*[a-z])([^,;(\[]*(?:[(\[][^()\[\]]*[)\]])?)")
 _BOOK = re.compile(r"(?<=[a-z])(?:APG|ACG|ARG|U[CMEI]|OA)\b")
 
@@ -34,13 +41,43 @@ def _granted(classes: tuple[ClassLevel, ...]) -> Iterator[Special]:
                 yield Special(entry.id, "quality")
 
 
-def _listed(printed: tuple[Special, ...]) -> Iterator[Special]:
+def _items(printed: tuple[Special, ...]) -> Iterator[tuple[str, str, str]]:
+    """Each item of each list: the list's name, the item's, and its bracket."""
     for holder in (each for each in printed if each.name.endswith(_LISTS)):
         text = re.sub("[–−]", "-", _BOOK.sub("", holder.detail).lower().replace("’", "'"))
         for name, numbers in _ITEM.findall(text):
-            entry = named("special", name.removeprefix("and "))
-            if entry and holder.name.endswith(entry.origin.listed_in):
-                yield _item(entry.id, numbers.strip("*()[] "))
+            yield holder.name, name.removeprefix("and "), numbers.strip("*()[] ")
+
+
+def _listed(printed: tuple[Special, ...]) -> Iterator[Special]:
+    for holder, name, numbers in _items(printed):
+        entry = named("special", name)
+        if entry and holder.endswith(entry.origin.listed_in):
+            yield _item(entry.id, numbers)
+
+
+@lru_cache(maxsize=2048)
+def feature_names(printed: tuple[Special, ...], classes: tuple[ClassLevel, ...]) -> frozenset[str]:
+    """The specials that a sheet prints, lists or has by its levels, with an entry or not."""
+    names = (special.name for special in (*printed, *class_features(printed, classes)))
+    return frozenset((*names, *(name for _, name, _ in _items(printed))))
+
+
+def with_own_choices(entry: Ability, bracket: str, level: int, features: frozenset[str]) -> Ability:
+    """The entry with only the choices that a sheet has unlocked, its default first."""
+    if not (keys := entry.origin.unlocked_by):
+        return entry
+
+    def is_printed(choice: str) -> bool:
+        key = keys.get(choice, (choice,))
+        return not isinstance(key, int) and any(name in bracket.lower() for name in key)
+
+    def is_open(choice: str) -> bool:
+        key = keys.get(choice, 0)
+        return level >= key if isinstance(key, int) else not features.isdisjoint(key)
+
+    own = filter(is_printed, entry.choices)
+    return amended(entry, choices=tuple(dict.fromkeys((*own, *filter(is_open, entry.choices)))))
 
 
 def _item(name: str, detail: str) -> Special:

@@ -10,7 +10,13 @@ from fullround_rules.dice.rolling import lowest
 from fullround_rules.errors import Refusal
 from fullround_rules.model.abilities.ability import Ability, amended
 from fullround_rules.model.abilities.catalogue import CATALOGUE, named
-from fullround_rules.model.abilities.class_features import class_features, is_a_namesake, level_for
+from fullround_rules.model.abilities.class_features import (
+    class_features,
+    feature_names,
+    is_a_namesake,
+    level_for,
+    with_own_choices,
+)
 from fullround_rules.model.abilities.effect import Effect, effect_named
 from fullround_rules.model.abilities.features import Held
 from fullround_rules.model.abilities.pools import with_one_cost, with_points
@@ -49,6 +55,7 @@ from fullround_rules.model.modifier import SCORES
 from fullround_rules.records import changed
 
 _PRINTED_VALUE = re.compile(r"\{(dice|damage|attacks)\}")
+_PLAIN_DICE = re.compile(r"(\d+)d(\d+)([+-]\d+)?")
 INVISIBILITIES = ("greater invisibility", "natural invisibility", "invisibility")
 _BLURS = {"blur", "displacement", "blink", "entropic shield"}
 _FROM_FEATS = ("stunning fist",)
@@ -146,12 +153,14 @@ def _played(
     numbers = {score[:3].upper(): modifier(getattr(scores, score)) for score in SCORES}
     numbers |= {"HD": hd, "CON": numbers["CHA" if undead else "CON"]}
     focused = [found[1] for found in map(_FOCUS.fullmatch, feats) if found]
+    features = feature_names(specials, classes)
     specials = tuple(map(with_points, specials + class_features(specials, classes)))
     played = []
     for special in specials:
         entry = entry_for(special) if has_spells or special.name not in _SPELL_LISTS else UNLISTED
         entry = UNLISTED if is_a_namesake(entry, special, classes) else entry
         own = numbers | {"LEVEL": level_for(entry, classes) or hd}
+        entry = with_own_choices(entry, special.detail, own["LEVEL"], features)
         focus = _FOCUS_BONUS * any(name in special.name for name in focused)
         played.append(_play(special, with_one_cost(entry, special, specials), own, focus))
     return tuple(played)
@@ -201,11 +210,19 @@ def _energy(special: Special) -> dict[str, int | str]:
     return next(({"energy": word} for word in words if word in (*ENERGIES, "force")), {})
 
 
+def dice_parts(dice: str | None) -> dict[str, int]:
+    """`4d6+2` as its three numbers, for an ability that changes one of them."""
+    found = _PLAIN_DICE.match((dice or "").replace(" ", ""))
+    numbers = map(int, found.groups("0")) if found else (0, 6, 0)
+    return dict(zip(("dice_count", "dice_sides", "dice_flat"), numbers, strict=True))
+
+
 def _values(special: Special) -> dict[str, int | str]:
     levels = re.match(r"([0-9d]+) negative level", special.damage or "")
     return {
         "dice": special.dice or "",
         "least": max(1, lowest(parse(special.dice))) if special.dice else 0,
+        **dice_parts(special.dice),
         "damage": literal(special.damage or ""),
         "rounds": rounds_in(special.duration) or "",
         "needs": special.weapon or "",

@@ -131,6 +131,8 @@ def _unconditional(text: str) -> Iterator[Modifier]:
             yield Modifier(stat, of=damage.kind, dice=damage.dice)
     elif flat := re.fullmatch(rf"\+?([0-9]{{1,3}}) ({'|'.join(ENERGY_WORDS)})(?: damage)?", text):
         yield Modifier("extra damage", of=ENERGY_WORDS[flat[2]], dice=flat[1])
+    elif flat := re.fullmatch(r"\+?([0-9]{1,3}) precision(?: damage)?", text):
+        yield Modifier("extra damage", of="precision", dice=flat[1])
     else:
         yield from _numbered(text)
 
