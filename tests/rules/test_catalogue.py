@@ -36,6 +36,7 @@ from fullround_rules.model.abilities.steps import (
     End,
     Heal,
     Maneuver,
+    Prolong,
     Spend,
     Step,
     all_steps,
@@ -63,7 +64,7 @@ VALUES = {
     **dict.fromkeys((*OF_A_CREATURE, *(f"target_{name}" for name in OF_A_CREATURE)), 4),
     **dict.fromkeys(("n", "DC", "has_DC", "dealt", "lethal", "hours", "ticks"), 4),
     **dict.fromkeys(("roll", "shots", "place", "harmed", "threatened", "total", "margin"), 4),
-    **dict.fromkeys(("with_giver", "count", "armed", "lasts", "plus"), 1),
+    **dict.fromkeys(("with_giver", "count", "armed", "lasts", "plus", "sneak_dice"), 1),
     **dict.fromkeys(("dice", "weapon_dice"), "2d6"),
     **{"weapon": "club", "part": "arm", "user": "#1", "target": "#2"},
 }
@@ -73,13 +74,15 @@ PRINTED = Special(
 )
 OF_A_SPECIAL = _values(PRINTED) | {"LEVEL": 4}
 OF_A_SHEET = dict.fromkeys(("HD", "LEVEL", *(score[:3].upper() for score in SCORES)), 4)
+OF_A_SHEET |= {name: 4 for name in OF_A_CREATURE if name.endswith("_level")}
 """The names that a formula in `usual` can use."""
 
 each_ability = pytest.mark.parametrize("ability", ABILITIES, ids=lambda a: f"{a.kind} {a.id}")
 
 
 def lookups(ability):
-    own = VALUES | (OF_A_SPECIAL if ability.kind == "special" else {}) | dict(ability.values)
+    is_special = ability.kind == "special" or ability.origin.classes
+    own = VALUES | (OF_A_SPECIAL if is_special else {}) | dict(ability.values)
     # With no list of choices, the step that applies it gives a combatant or an amount.
     return [(own | {"choice": choice}).__getitem__ for choice in ability.choices or ["4"]]
 
@@ -100,6 +103,8 @@ def is_known(fact):
     name = re.sub(r"^(?:not |target |attacker )*", "", fact)
     if name.startswith("has "):
         return name.removeprefix("has ") in {*EFFECT_NAMES, *FLAGS}
+    if name.startswith("class "):
+        return name.removeprefix("class ").rstrip("0123456789 ") in CLASS_NAMES
     if name.startswith("using "):
         return name.removeprefix("using ").rstrip(" 0123456789") in EFFECT_NAMES
     return is_condition(fact)
@@ -114,6 +119,7 @@ def test_its_modifiers_parse_and_its_conditions_are_known(ability):
             *ability.naming.needs,
             *ability.lasting.ends_when,
             *ability.aim.only,
+            *ability.activation.requires,
         ]
         conditions += [c for each in (*modifiers, *steps_of(ability)) for c in each.when]
         formulas = [c for c in conditions if c.startswith("{")]
@@ -143,7 +149,7 @@ def test_its_fields_have_their_types(ability):
 @each_ability
 def test_its_formulas_evaluate(ability):
     readers = {"damage": read_damage, "gives": read_modifiers}
-    readers |= dict.fromkeys(("dc", "size", "bonus", "escape", "shrink"), int)
+    readers |= dict.fromkeys(("dc", "size", "bonus", "escape", "shrink", "keeping"), int)
     readers |= dict.fromkeys(("heal", "rounds", "dice", "roll", "critical"), parse)
     aim, activation = ability.aim, ability.activation
     for lookup in lookups(ability):
@@ -203,6 +209,8 @@ def test_what_it_names_exists(ability):
     assert {*ability.origin.classes, *ability.origin.gained_at} <= CLASS_NAMES
     assert set(ability.origin.usual) <= {"choice", *vars(PRINTED)}
     assert {ability.lasting.worsens_to, ability.naming.added_as} <= {None, *EFFECTS}
+    assert {ability.activation.toggles, ability.activation.free_while} <= {None, *EFFECT_NAMES}
+    assert ability.origin.for_evil in {None, *CATALOGUE["special"]}
     assert {*ability.lasting.combines, *ability.lasting.combines.values()} <= set(EFFECTS)
     assert set(ability.lasting.suppresses) <= EFFECT_NAMES | TAGS
     # `end_on` plays no `end` steps.
@@ -221,6 +229,8 @@ def test_what_it_names_exists(ability):
             assert step.maneuver in (*MANEUVERS, "swallow")
         if isinstance(step, Spend):
             assert step.spend in CATALOGUE["special"] or is_a_pool(step.spend)
+        if isinstance(step, Prolong):
+            assert set(step.prolong) <= EFFECT_NAMES | TAGS
         if isinstance(step, End):
             assert set(step.end) <= EFFECT_NAMES | TAGS
 

@@ -41,6 +41,8 @@ def check_line(check: ev.Checked, viewer: Viewer) -> str:
         parts.append(
             (sum_of(check.die, check.total) if check.sides else f"🎲 **{check.total}**") + dc
         )
+        if check.discarded is not None:
+            parts.append(f"rolled twice, setting aside {check.discarded}")
     if check.kind == "spell resistance" and check.against:
         fate = "is overcome" if check.success else "🚫 **holds**"
         return " · ".join([f"{viewer.name(check.against)}'s spell resistance {fate}", *parts])

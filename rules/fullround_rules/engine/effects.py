@@ -279,6 +279,19 @@ def time_out(scene: Scene, bearer_id: int, effect: Effect, rounds: int) -> None:
     )
 
 
+def prolong(scene: Scene, bearer_id: int, effect: Effect, rounds: int) -> None:
+    """Add rounds to an effect that has a duration."""
+    if effect.ends:
+        longer = changed(effect, ends=TurnTime(effect.ends.round + rounds, effect.ends.position))
+    elif effect.rounds:
+        longer = changed(effect, rounds=effect.rounds + rounds)
+    else:
+        return
+    replace_effect(scene, bearer_id, effect, longer)
+    left = rounds_left(longer, scene.round, scene.now)
+    scene.emit(EffectBegan(scene.who(bearer_id), effect.name, left, size=effect.detail))
+
+
 def with_temporary_hp(c: Combatant, amount: int, ends_with: str | None = None) -> Combatant:
     """Replace the temporary hit points. They are lost when the effect `ends_with` ends."""
     effects = tuple(effect for effect in c.effects if effect.id != _TEMPORARY_HP_SOURCE)

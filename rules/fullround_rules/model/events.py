@@ -305,6 +305,8 @@ class Checked(About):
     cause: str = ""
     """The name of the ability that called for the check."""
     caveats: tuple[Caveat, ...] = ()
+    discarded: int | None = None
+    """The other die of a check that is rolled twice."""
 
     @property
     def others(self) -> tuple[Who | None, ...]:

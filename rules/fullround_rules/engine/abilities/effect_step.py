@@ -25,8 +25,10 @@ def effect_for(use: Use, step: Apply, target: Combatant) -> Effect:
     effect = effect_of(EFFECTS[step.effect]) if step.effect in EFFECTS else Effect("")
     dc = use.values.get("DC") if effect.ability.on else None
     level = use.values.get("CL") if use.spell or "spell" in use.tags else None
+    follows = not {"target falls", "target gone"}.isdisjoint(effect.ability.lasting.ends_on)
     return changed(
         effect,
+        aimed_at=target.id if follows else None,
         caster_level=level if isinstance(level, int) else None,
         spell=use.spell,
         failed=use.failed,

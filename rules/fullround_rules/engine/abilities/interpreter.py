@@ -14,6 +14,7 @@ from fullround_rules.engine.abilities.spell_resistance import overcomes_resistan
 from fullround_rules.engine.effects import (
     add_effect,
     end_effects,
+    prolong,
     replace_effect,
     rounds_left,
     same_effect,
@@ -43,6 +44,7 @@ from fullround_rules.model.abilities.steps import (
     NewSave,
     Offer,
     PastResistance,
+    Prolong,
     Repeat,
     Restore,
     Roll,
@@ -191,6 +193,8 @@ def _play(use: Use, step: Step, subject: Combatant, target: Combatant) -> None:
             )
         case End():
             _end(use, step, subject)
+        case Prolong():
+            _prolong(use, step)
         case Afflict():
             contract(use, step, subject)
         case Roll():
@@ -248,10 +252,15 @@ def _end(use: Use, step: End, subject: Combatant) -> None:
     listed = [effect for effect in subject.effects if effect.is_among(step.end)]
     worst = min(SCORES, key=lambda score: sum(_penalty(effect, score) for effect in listed))
 
-    def over(effect: Effect) -> bool:
+    def matches(effect: Effect) -> bool:
         named = effect.is_among(step.end) and not effect.is_among(step.sparing)
         named = named and (not step.one_score or _penalty(effect, worst) < 0)
         return named and (effect.source == use.actor or not step.given)
+
+    kept = [*filter(matches, reversed(subject.effects))][: int(use.text(step.keeping, subject))]
+
+    def over(effect: Effect) -> bool:
+        return matches(effect) and effect not in kept
 
     lingers = use.scene.roll(str(step.after), f"{use.role}rounds") if step.after else 0
     for combatant_id in list(use.scene.combatants) if step.given else [subject.id]:
@@ -267,6 +276,13 @@ def _end(use: Use, step: End, subject: Combatant) -> None:
             condition(step.becomes), spell=listed[0].spell, caster_level=listed[0].caster_level
         )
         add_effect(use.scene, subject.id, milder, rounds)
+
+
+def _prolong(use: Use, step: Prolong) -> None:
+    for bearer in list(use.scene.combatants.values()):
+        for effect in bearer.effects:
+            if effect.source == use.actor and effect.is_among(step.prolong):
+                prolong(use.scene, bearer.id, effect, step.by)
 
 
 def _shrink(use: Use, amount: int) -> None:

@@ -1,5 +1,6 @@
 """What follows an attack's rolls: riders, and the abilities that a hit sets off."""
 
+import re
 from collections import Counter
 
 from fullround_rules.engine.abilities.context import Use
@@ -63,11 +64,14 @@ def was_attacked(scene: Scene, target: int, attacker: int) -> None:
 
 def _follow(action: AttackAction, blow: PendingBlow) -> None:
     scene, harm, attack = action.scene, blow.harm, blow.planned.attack
-    own, critical = action.damage(blow.planned, blow.target).own, blow.outcome == "critical"
+    damage = action.damage(blow.planned, blow.target)
+    own, critical = damage.own, blow.outcome == "critical"
+    sneak = (extra.dice for extra in damage.extras if extra.kind == "precision" and blow.precise)
     values: dict[str, int | str] = {
         "weapon": attack.name,
         "dealt": harm.dealt if harm else 0,
         "lethal": harm.to_hp if harm else 0,
+        "sneak_dice": sum(int(count) for dice in sneak for count in re.findall(r"(\d+)d", dice)),
     }
     first = ["first hit"] * (blow is action.landed[0])
     facts = frozenset(["natural 20"] * (blow.die == 20) + ["critical"] * critical + first)

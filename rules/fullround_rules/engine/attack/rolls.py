@@ -156,7 +156,12 @@ def _threaten(resolution: RollResolution, blow: PendingBlow) -> None:
         def confirms(die: int) -> bool:
             return sure or succeeds(die, bonus + die, blow.target_number)
 
-        die = resolution.roll_die(20, "confirmation", lambda d: (confirms(d), d >= attack.threat))
+        def roll(role: str) -> int:
+            return resolution.roll_die(20, role, lambda d: (confirms(d), d >= attack.threat))
+
+        die = roll("confirmation")
+        if luck := total_of(gather(blow.planned.situation, "reroll confirmations")):
+            die = (max if luck > 0 else min)(die, roll("confirmation reroll"))
         threat = resolution.threat = Threat(blow, die, bonus + die, confirms(die), terms)
         blow.confirmed = threat.confirmed
         if threat.confirmed and vital:

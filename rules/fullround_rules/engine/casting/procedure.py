@@ -11,6 +11,7 @@ from fullround_rules.engine.abilities.powers import in_edition, spell_power
 from fullround_rules.engine.attack.dropped_weapons import in_hand
 from fullround_rules.engine.attack.on_hit import was_attacked
 from fullround_rules.engine.attack.procedure import exert, is_strained
+from fullround_rules.engine.casting.activation import check_requirements, is_free, is_toggled_off
 from fullround_rules.engine.casting.assumptions import name_assumptions
 from fullround_rules.engine.casting.hindrances import (
     check_can_attack,
@@ -52,12 +53,11 @@ from fullround_rules.records import changed
 def cast(scene: Scene, order: CastOrder) -> None:
     order = with_variant(scene, order)
     user, power, ability = scene[order.user], order.power, order.power.ability
-    if ability.activation.toggles and any(
-        effect.id == ability.activation.toggles for effect in user.effects
-    ):
-        finish_effects(scene, user.id, lambda effect: effect.id == ability.activation.toggles)
+    if ended := [effect for effect in user.effects if is_toggled_off(user, order, effect)]:
+        finish_effects(scene, user.id, ended.__contains__)
         return
     use = use_for(scene, order)
+    check_requirements(use, user, ability)
     targets = chosen_targets(use, order)
     strained = is_strained(user) and not ability.activation.while_down
     running = running_label(user, ability) is not None
@@ -67,7 +67,8 @@ def cast(scene: Scene, order: CastOrder) -> None:
     if demands:
         check_can_cast(scene, user, power.name, demands)
         check_score(scene, user, power, demands)
-    announce(scene, changed(order, power=changed(power, uses=None)) if running else order, targets)
+    free = running or is_free(user, ability)
+    announce(scene, changed(order, power=changed(power, uses=None)) if free else order, targets)
     attacks = any(is_attack(use, power, scene[target]) for target in targets)
     if demands and attacks and not ability.attack:
         check_can_attack(scene, user, power.name)
@@ -102,6 +103,7 @@ def _take_effect(use: Use, order: CastOrder, targets: Sequence[int], running: bo
         targets = within_hit_dice(use, ability, targets)
     shots = int(use.text(f"{{{ability.aim.shots or len(targets)}}}", user))
     use.casting = partial(_play_step, order)
+    run(use, ability.on.get("begin", ()), user.id)
     if targets:
         use.facts |= {f"first is healed by {healed_by(scene[targets[0]])}"}
     for index, target in enumerate(targets):
@@ -178,6 +180,11 @@ def _affect(use: Use, order: CastOrder, target_id: int) -> None:
     else:
         scene.put(interrupted(target, scene.book))
         _harm(use, order, target_id)
+    after = ability.aim.immune_after
+    reached = ability.attack is None or target_id in use.hit
+    if (after == "use" and reached) or (after == "save" and target_id in use.saved):
+        protected = changed(condition("saved against"), choice=protection(use), source=order.user)
+        add_effect(scene, target_id, protected, DAY * ROUNDS_A_MINUTE, incidental=True)
 
 
 def _run_steps(use: Use, order: CastOrder, target_id: int) -> None:
@@ -192,10 +199,6 @@ def _harm(use: Use, order: CastOrder, target_id: int) -> None:
         was_attacked(scene, target_id, order.user)
     if rolls or _gets_through(use, order, target_id, order.mod):
         _run_steps(use, order, target_id)
-    after = ability.aim.immune_after
-    if after == "use" or (after == "save" and target_id in use.saved):
-        protected = changed(condition("saved against"), choice=protection(use), source=order.user)
-        add_effect(scene, target_id, protected, DAY * ROUNDS_A_MINUTE, incidental=True)
 
 
 def _gets_through(use: Use, order: CastOrder, target_id: int, mod: int) -> bool:

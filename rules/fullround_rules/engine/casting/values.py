@@ -1,6 +1,7 @@
 """The numbers and choices that one casting's formulas can name."""
 
 from fullround_rules.engine.abilities.context import Use
+from fullround_rules.engine.abilities.powers import Power
 from fullround_rules.engine.casting.lasting_spells import (
     running_label,
 )
@@ -13,7 +14,11 @@ from fullround_rules.engine.stats.situation import situation_of
 from fullround_rules.engine.stats.stacking import total
 from fullround_rules.errors import Refusal
 from fullround_rules.model.abilities.catalogue import EFFECTS, as_chosen
+from fullround_rules.model.abilities.class_features import level_for
+from fullround_rules.model.abilities.class_lists import with_numbers
 from fullround_rules.model.abilities.effect import Effect
+from fullround_rules.model.abilities.formulas import filled
+from fullround_rules.model.abilities.specials import rounds_in
 from fullround_rules.model.abilities.steps import Apply, all_steps
 from fullround_rules.model.against import kinds_of_spell
 from fullround_rules.records import changed
@@ -40,6 +45,9 @@ def use_for(scene: Scene, order: CastOrder) -> Use:
         values["CL"] = order.caster_level or max(1, printed + drained)
         if "DC" in values and power.kind == "spell":
             values["DC"] = int(values["DC"]) + dc_change(user, power, scene.book.edition)
+    if power.is_spell and ability.origin.classes:
+        level = order.caster_level or level_for(ability, user.sheet.classes) or int(values["CL"])
+        values |= _power_numbers(power, level)
     if label:
         # The spell keeps the numbers that it was cast with.
         values["CL"] = order.caster_level or label.caster_level or values["CL"]
@@ -60,6 +68,22 @@ def use_for(scene: Scene, order: CastOrder) -> Use:
         whole = use.text(ability.activation.repeats, user)
         values["lasts"] = max(1, left // (1 + ("extended" in tags))) if left else int(whole)
     return use
+
+
+def _power_numbers(power: Power, level: int) -> dict[str, int | str]:
+    """A domain's or a school's power is printed among the spells, with its numbers in a bracket."""
+    printed, usual = with_numbers(power.name, power.text), power.ability.origin.usual
+
+    def number(field: str) -> str:
+        own = getattr(printed, field)
+        return str(own or filled(usual.get(field, ""), lambda _: level))
+
+    return {
+        "LEVEL": level,
+        "dice": number("dice"),
+        "rounds": rounds_in(number("duration")) or "",
+        "bonus": int(number("bonus") or 0),
+    }
 
 
 def _choice_and_weapon(order: CastOrder) -> tuple[str | None, str]:

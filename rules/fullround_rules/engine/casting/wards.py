@@ -50,6 +50,9 @@ def protection(use: Use) -> str:
 
 def can_reach(use: Use, ability: Ability, target: Combatant) -> bool:
     theirs = situation_of(target, use.scene.book.edition)
+    if same_effect(target, changed(condition("saved against"), choice=protection(use))):
+        use.scene.emit(Immune(Who.of(target), use.name))
+        return False
     if helps(use, ability, target):
         return not _shrugs_off_boon(use, ability, theirs)
     singled_out = not (ability.aim.area or ability.id in PLACED or "mind-affecting" in ability.tags)
@@ -57,8 +60,6 @@ def can_reach(use: Use, ability: Ability, target: Combatant) -> bool:
         (ability.aim.resist and theirs.is_immune("magic"))
         or ("spell" in use.tags and theirs.is_immune(*use.tags & _KINDS))
         or (singled_out and "spell" in use.tags and theirs.is_immune("single targets"))
-        or same_effect(target, changed(condition("saved against"), choice=protection(use)))
-        is not None
     )
     steps = all_steps(ability.on["use"])
     damaging = any(getattr(step, "damage", None) for step in steps) or "force" in ability.tags

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from fullround_rules.engine.effects import replace_effect, use_up_bonuses
+from fullround_rules.engine.checks.rerolls import roll_d20
+from fullround_rules.engine.effects import end_on, replace_effect, use_up_bonuses
 from fullround_rules.engine.scene import Scene
 from fullround_rules.engine.stats.caveats import if_assumed, open_bonuses
 from fullround_rules.engine.stats.defence import has_lost_dex
@@ -58,7 +59,7 @@ def saving_throw(
     others, edition = (source,) if source else (), scene.book.edition
     kinds = with_implied(frozenset(tags))
     situation = Situation(saver, edition, saver.features, others, kinds)
-    die = scene.dice.roll(20, f"{save} save")
+    die, other = roll_d20(scene, saver, f"{save} save", "reroll saves")
     terms = save_terms(situation, save, has_lost_dex(scene, situation)) + mod_term(mod)
     total = die + total_of(terms)
     success = None if dc is None else succeeds(die, total, dc)
@@ -67,7 +68,11 @@ def saving_throw(
         margin = None if dc is None else total - dc
         caveats += open_bonuses(situation, ("saves", save), ruled_out(kinds), margin)
     use_up_bonuses(scene, saver.id, terms)
-    return Checked(Who.of(saver), save, die, terms, total, dc, success, caveats=caveats)
+    if success is False and saver.id in scene.combatants:
+        end_on(scene, saver.id, "failed save")
+    return Checked(
+        Who.of(saver), save, die, terms, total, dc, success, caveats=caveats, discarded=other
+    )
 
 
 def save_against_sanctuary(

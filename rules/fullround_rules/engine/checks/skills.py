@@ -1,5 +1,6 @@
 """Skill checks, ability checks, and concentration and caster level checks."""
 
+from fullround_rules.engine.checks.rerolls import roll_d20
 from fullround_rules.engine.checks.saves import mod_term
 from fullround_rules.engine.effects import use_up_bonuses
 from fullround_rules.engine.scene import Scene
@@ -64,8 +65,12 @@ def skill_check(scene: Scene, roller: Combatant, kind: str, dc: int | None, mod:
     if cause := forbidden_by(roller, kind, scene.book.edition):
         scene.limit(f"{roller.name} can't use {kind}: {cause}.")
     terms = check_terms(roller, kind, scene.book.edition) + mod_term(mod)
-    die = scene.dice.roll(20, "check")
+    die, other = (
+        (scene.dice.roll(20, "check"), None)
+        if kind in CASTER_CHECKS
+        else roll_d20(scene, roller, "check")
+    )
     total = die + total_of(terms)
     success = None if dc is None else total >= dc
     use_up_bonuses(scene, roller.id, terms)
-    return Checked(Who.of(roller), f"{kind} check", die, terms, total, dc, success)
+    return Checked(Who.of(roller), f"{kind} check", die, terms, total, dc, success, discarded=other)

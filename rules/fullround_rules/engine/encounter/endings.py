@@ -36,9 +36,12 @@ def _is_over(scene: Scene, bearer: Combatant, effect: Effect) -> bool:
         ability.lasting.ends_when
     ):
         return True
-    if effect.source is None or not ability.lasting.ends_on:
-        return False
-    source = scene.combatants.get(effect.source)
-    if "source falls" in ability.lasting.ends_on:
-        return source is None or source.down
-    return "source gone" in ability.lasting.ends_on and (source is None or source.life == "dead")
+    for role, other_id in (("source", effect.source), ("target", effect.aimed_at)):
+        if other_id is not None:
+            other = scene.combatants.get(other_id)
+            gone = other is None or other.life == "dead"
+            if f"{role} gone" in ability.lasting.ends_on and gone:
+                return True
+            if f"{role} falls" in ability.lasting.ends_on and (other is None or other.down):
+                return True
+    return False

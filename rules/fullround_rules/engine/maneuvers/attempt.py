@@ -4,6 +4,7 @@ from fullround_rules.engine.attack.dropped_weapons import disarm
 from fullround_rules.engine.attack.on_hit import was_attacked
 from fullround_rules.engine.attack.options import AttackOptions
 from fullround_rules.engine.attack.validation import unwarded
+from fullround_rules.engine.checks.rerolls import roll_d20
 from fullround_rules.engine.checks.saves import mod_term, succeeds
 from fullround_rules.engine.effects import add_effect, end_on
 from fullround_rules.engine.scene import Scene
@@ -130,7 +131,7 @@ def _roll(
     if theirs and (theirs.is_immune(what, "maneuvers") or slips):
         scene.emit(Immune(Who.of(theirs.me), what))
         return False
-    die = scene.dice.roll(20, "maneuver")
+    die, other = roll_d20(scene, by, "maneuver")
     if edition == "3.5":
         terms = (Term(kind, _opposed_bonus(own, what)), *gather(own, "cmb"), *mod_term(mod))
         if theirs and dc is None:
@@ -147,7 +148,20 @@ def _roll(
     against = Who.of(target) if target else None
     result = die + total_of(terms)
     caveats = _caveats(own, theirs, None if dc is None else result - dc)
-    scene.emit(Checked(Who.of(by), kind, die, terms, result, dc, success, against, caveats=caveats))
+    scene.emit(
+        Checked(
+            Who.of(by),
+            kind,
+            die,
+            terms,
+            result,
+            dc,
+            success,
+            against,
+            caveats=caveats,
+            discarded=other,
+        )
+    )
     return bool(success)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from fullround_rules.engine.abilities.context import Use
+from fullround_rules.engine.checks.rerolls import roll_d20
 from fullround_rules.engine.checks.saves import mod_term
 from fullround_rules.engine.checks.skills import check_terms, forbidden_by
 from fullround_rules.engine.effects import add_effect, end_effects
@@ -127,7 +128,7 @@ def _check(
     force = check_terms(by, "strength", edition) if by_strength else grapple_terms(own)
     skill = check_terms(by, "escape artist", edition)
     best = force if forbidden_by(by, "escape artist", edition) else max(force, skill, key=total_of)
-    terms, die = best + mod_term(mod), scene.dice.roll(20, "maneuver")
+    terms, (die, other) = best + mod_term(mod), roll_d20(scene, by, "maneuver")
 
     def needed(holder: Combatant) -> int:
         theirs = own.seen_by(holder)
@@ -143,4 +144,4 @@ def _check(
     natural = edition == "pf1" and best is force and not by_strength and die in (1, 20)
     success = die == 20 if natural else result >= dc
     against = Who.of(hardest) if hardest else None
-    return Checked(Who.of(by), ESCAPE, die, terms, result, dc, success, against)
+    return Checked(Who.of(by), ESCAPE, die, terms, result, dc, success, against, discarded=other)

@@ -167,6 +167,12 @@ def _has_some(situation: Situation, pool: str) -> bool:
     return any((each.uses or 0) > dict(me.spent).get(pool, 0) for each in own)
 
 
+def _has_class(situation: Situation, text: str) -> bool:
+    """`monk`, or `oracle 5` for at least that level."""
+    name = text.rstrip("0123456789")
+    return situation.me.sheet.level_in(name.strip()) >= int(text.removeprefix(name) or 1)
+
+
 def is_mighty(own: Situation, attack: AttackProfile) -> bool:
     """Whether a natural attack adds 1½ Strength: it is the only one, or is printed that way."""
     if not attack.natural or own.hand != "primary" or attack.ranged:
@@ -245,6 +251,10 @@ _OF_THE_CREATURE: dict[str, Callable[[Combatant], bool]] = {
         not me.sheet.character_class and any(not spell.spell_like for spell in me.sheet.spells)
     ),
     "down": lambda me: me.down,
+    "able to fight": lambda me: (
+        not (me.down or me.has("no spells"))
+        and all(each.name not in ("frightened", "panicked") for each in me.active_effects)
+    ),
     "in a known grapple": lambda me: (
         bool(me.holders) or any(e.is_hold and e.source == me.id for e in me.effects)
     ),
@@ -282,6 +292,7 @@ _PREFIXES: dict[str, Callable[[Situation, str], bool]] = {
     "quality": lambda s, name: any(
         (each.ability.kind, each.ability.id) == ("quality", name) for each in s.features.held
     ),
+    "class": _has_class,
     "immune": lambda s, name: s.is_immune(name),
 }
 CONDITIONS = (

@@ -14,6 +14,7 @@ from fullround_rules.records import changed, record
 Kind = Literal["effect", "feat", "trait", "quality", "chart", "spell", "special"]
 Trigger = Literal[
     "use",
+    "begin",
     "hit",
     "critical",
     "attack",
@@ -26,8 +27,9 @@ Trigger = Literal[
     "end",
     "rest",
 ]
-"""`attack` and `attacked` fire once for each target, after all of a command's blows. `struck` fires
-when a blow is about to harm the bearer, and `end` when the effect ends."""
+"""`begin` fires once on the user, before a `use` reaches any target. `attack` and `attacked` fire
+once for each target, after all of a command's blows. `struck` fires when a blow is about to harm
+the bearer, and `end` when the effect ends."""
 Occasion = Literal[
     # What the creature does. A narrow hit is one that -1 would turn, and a hold is a grapple won.
     "attack",

@@ -16,10 +16,14 @@ Ending = Literal[
     "fight",
     "source falls",
     "source gone",
+    "target falls",
+    "target gone",
+    "failed save",
 ]
 """`attack` is the bearer's own, and `attacked` another's on the bearer. A source is gone when it
-has died or left. `roll` marks a bonus for one roll, which a save or a check uses up, and which an
-attack uses up only if it is rolled."""
+has died or left. The target is whom the ability was used on, for an effect that its user bears.
+`roll` marks a bonus for one roll, which a save or a check uses up, and which an attack uses up only
+if it is rolled."""
 
 
 @record
@@ -98,7 +102,11 @@ class Activation:
     """The formula for how many times a spell that `repeats`, or a touch, can be used in all."""
     while_down: bool = False
     toggles: str | None = None
-    """The effect that a second use of the ability ends."""
+    """The effect that a second use of the ability ends, unless that use makes another choice."""
+    free_while: str | None = None
+    """A use costs nothing while its user has this effect, as when a judgment is changed."""
+    requires: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """Conditions on the user, each with the words for what is lacking."""
     strikes: str | None = None
     """The attack that the ability makes, written as in a saved action."""
 
@@ -111,6 +119,10 @@ class Origin:
     """A printed special whose name has one of these words uses this entry."""
     listed_in: tuple[str, ...] = ()
     """The specials whose brackets can name it, as `hexes (cackle, slumber)` does."""
+    called: tuple[str, ...] = ()
+    """Names that mean this entry only in its lists, or on a sheet with one of its classes."""
+    for_evil: str | None = None
+    """The entry that stands in for this one on a sheet that channels negative energy."""
     classes: tuple[str, ...] = ()
     """`LEVEL` is the highest level in one of these classes, or else the Hit Dice."""
     gained_at: Mapping[str, int] = field(default_factory=dict, hash=False)

@@ -23,6 +23,7 @@ from fullround_rules.model.abilities.steps import (
     Negate,
     NewSave,
     PastResistance,
+    Prolong,
     Repeat,
     Restore,
     Roll,
@@ -49,6 +50,7 @@ _STEPS: dict[str, type[Step]] = {
     "stabilise": Stabilise,
     "effect": Apply,
     "end": End,
+    "prolong": Prolong,
     "kill": Kill,
     "negate": Negate,
     "say": Say,
@@ -92,7 +94,8 @@ def _entry(name: str, kind: Kind, table: dict[str, Any], known: Mapping[str, Abi
     if "unlocked_by" in table:
         table["unlocked_by"] = _fields(table["unlocked_by"])
     base = known[table.pop("like")] if "like" in table else Ability(name, kind)
-    own = {"aliases": (), **_fields(table), "values": {**base.values, **table.get("values", {})}}
+    values = {**base.values, **table.get("values", {})}
+    own = {"aliases": (), "called": (), **_fields(table), "values": values}
     return amended(base, id=name, on=on or base.on, **own)
 
 

@@ -1,36 +1,36 @@
 """The specials that follow from a sheet's class levels, or that a list such as `hexes` names."""
 
-import re
 from collections.abc import Iterator
 from functools import lru_cache
 
 from fullround_rules.model.abilities.ability import Ability, amended
 from fullround_rules.model.abilities.catalogue import CATALOGUE, named
-from fullround_rules.model.abilities.special_entries import entry_for
+from fullround_rules.model.abilities.class_lists import list_items, with_numbers
+from fullround_rules.model.abilities.special_entries import UNLISTED, entry_for
+from fullround_rules.model.abilities.special_prose import counted_as
 from fullround_rules.model.creatures.classes import ClassLevel
 from fullround_rules.model.creatures.printed_abilities import Special
+from fullround_rules.records import changed
 
 _GRANTED = [entry for entry in CATALOGUE["special"].values() if entry.origin.gained_at]
-_LISTS = tuple({name for entry in CATALOGUE["special"].values() for name in entry.origin.listed_in})
-_LISTS += tuple(
-    name
-    for entry in CATALOGUE["special"].values()
-    if "list" in entry.tags
-    for name in (entry.id, *entry.aliases)
-)
-_ITEM = re.compile(r"([a-z][a-z' -]*[a-z])([^,;(\[]*(?:[(\[][^()\[\]]*[)\]])?)")
-_BOOK = re.compile(r"(?<=[a-z])(?:APG|ACG|ARG|U[CMEI]|OA)\b")
+_CALLED = [entry for entry in CATALOGUE["special"].values() if entry.origin.called]
 
 
 def class_features(
     printed: tuple[Special, ...], classes: tuple[ClassLevel, ...]
 ) -> tuple[Special, ...]:
     """Those that the sheet does not print as specials of their own."""
-    held = {name for entry in map(entry_for, printed) for name in (entry.id, *entry.includes)}
-    found: dict[str, Special] = {}
+    held: set[str] = set()
+    for special in printed:
+        entry = _entry(special, classes)
+        held |= {entry.id, *entry.includes} if entry.id else {special.name}
+    found = []
     for special in (*_listed(printed), *_granted(classes)):
-        found.setdefault(special.name, special)
-    return tuple(special for name, special in found.items() if name not in held)
+        if (key := _entry(special, classes).id or special.name) not in held:
+            held.add(key)
+            found.append(special)
+    every = (*printed, *found)
+    return tuple(each for each in found if not _lacks_its_pool(_entry(each, classes), each, every))
 
 
 def _granted(classes: tuple[ClassLevel, ...]) -> Iterator[Special]:
@@ -38,29 +38,27 @@ def _granted(classes: tuple[ClassLevel, ...]) -> Iterator[Special]:
     for own in (each for each in classes if not each.archetype):
         for entry in _GRANTED:
             if 0 < entry.origin.gained_at.get(own.name, 0) <= own.level:
-                yield Special(entry.id, "quality")
-
-
-def _items(printed: tuple[Special, ...]) -> Iterator[tuple[str, str, str]]:
-    """Each item of each list: the list's name, the item's, and its bracket."""
-    for holder in (each for each in printed if each.name.endswith(_LISTS)):
-        text = re.sub("[–−]", "-", _BOOK.sub("", holder.detail).lower().replace("’", "'"))
-        for name, numbers in _ITEM.findall(text):
-            yield holder.name, name.removeprefix("and "), numbers.strip("*()[] ")
+                yield Special((*entry.origin.called, entry.id)[0], "quality")
 
 
 def _listed(printed: tuple[Special, ...]) -> Iterator[Special]:
-    for holder, name, numbers in _items(printed):
-        entry = named("special", name)
-        if entry and holder.endswith(entry.origin.listed_in):
-            yield _item(entry.id, numbers)
+    """An item with no entry is still counted, if it has uses."""
+    for holder in printed:
+        for item, entry in list_items(holder):
+            if entry:
+                yield changed(item, name=entry.id)
+            elif item.uses and not named("special", item.name):
+                yield item
+        if holder.name == "ki pool" and counted_as(holder):
+            yield Special("ki strike", "quality", counted_as(holder))
 
 
 @lru_cache(maxsize=2048)
 def feature_names(printed: tuple[Special, ...], classes: tuple[ClassLevel, ...]) -> frozenset[str]:
     """The specials that a sheet prints, lists or has by its levels, with an entry or not."""
     names = (special.name for special in (*printed, *class_features(printed, classes)))
-    return frozenset((*names, *(name for _, name, _ in _items(printed))))
+    listed = (item.name for holder in printed for item, _ in list_items(holder))
+    return frozenset((*names, *listed))
 
 
 def with_own_choices(entry: Ability, bracket: str, level: int, features: frozenset[str]) -> Ability:
@@ -80,31 +78,52 @@ def with_own_choices(entry: Ability, bracket: str, level: int, features: frozens
     return amended(entry, choices=tuple(dict.fromkeys((*own, *filter(is_open, entry.choices)))))
 
 
-def _item(name: str, detail: str) -> Special:
-    """From the bracket in `evil eye [-4, 7 rounds]`."""
+def _entry(special: Special, classes: tuple[ClassLevel, ...]) -> Ability:
+    own = (e for e in _CALLED if special.name in e.origin.called and level_for(e, classes))
+    return next(own, None) or entry_for(special)
 
-    def number(pattern: str) -> int | None:
-        return int(found[1]) if (found := re.search(pattern, detail)) else None
 
-    dice = re.search(r"\b[1-9]\d?d[1-9]\d?(?:[+-]\d\d?)?", detail)
-    duration = re.search(r"(?<![\w+])[1-9]\d{0,2} (?:round|minute|hour)s?\b(?! ?/)", detail)
-    return Special(
-        name,
-        "quality",
-        detail,
-        dice=dice[0] if dice else None,
-        dc=number(r"\bdc (\d\d?)\b"),
-        uses=number(r"\b(\d{1,3})(?: \w+)? ?/ ?day"),
-        duration=duration[0] if duration else None,
-        bonus=number(r"(?<!\w)[+-](\d\d?)\b"),
+def entry_on_sheet(
+    special: Special, every: tuple[Special, ...], classes: tuple[ClassLevel, ...], evil: bool
+) -> Ability:
+    """The special's entry, given the sheet's classes and its other specials."""
+    entry = _entry(special, classes)
+    # A monster's own ability, with its own text, may only share its name with a class's.
+    is_a_namesake = _is_of_a_class(entry) and special.text and not level_for(entry, classes)
+    if is_a_namesake or _lacks_its_pool(entry, special, every):
+        return UNLISTED
+    names = {each.name for each in every}
+    negative = "channel negative energy" in names or (
+        evil and "channel positive energy" not in names
+    )
+    other = entry.origin.for_evil
+    return CATALOGUE["special"][other] if other and negative else entry
+
+
+def _is_of_a_class(entry: Ability) -> bool:
+    return bool(entry.origin.listed_in or entry.origin.gained_at or entry.origin.called)
+
+
+def _lacks_its_pool(entry: Ability, special: Special, every: tuple[Special, ...]) -> bool:
+    """Whether it is spent from a pool that the sheet lacks, as 3.5's bard lacks Pathfinder's."""
+    cost, counted = entry.cost, special.uses is not None or "uses" in entry.origin.usual
+    if not cost or counted or not _is_of_a_class(entry):
+        return False
+    return not any(each.name.endswith((cost.spend, *cost.otherwise)) for each in every)
+
+
+def with_bracket_read(special: Special, entry: Ability) -> Special:
+    """A class feature's printed bonus and duration, as in `challenge (+8, 3/day)`."""
+    if not (_is_of_a_class(entry) and special.detail):
+        return special
+    read, usual = with_numbers(special.name, special.detail), entry.origin.usual
+    return changed(
+        special,
+        bonus=special.bonus or (read.bonus if "bonus" in usual else None),
+        duration=special.duration or (read.duration if "duration" in usual else None),
     )
 
 
 def level_for(entry: Ability, classes: tuple[ClassLevel, ...]) -> int:
     """The highest level in one of the entry's classes, or 0."""
     return max((own.level for own in classes if own.name in entry.origin.classes), default=0)
-
-
-def is_a_namesake(entry: Ability, special: Special, classes: tuple[ClassLevel, ...]) -> bool:
-    """Whether a monster's own ability, with its own text, only shares a name with a hex."""
-    return bool(entry.origin.listed_in and special.text and not level_for(entry, classes))

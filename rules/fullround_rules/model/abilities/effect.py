@@ -78,7 +78,7 @@ class Effect:
     dealt: int = 0
     """What the effect's continuous damage last dealt."""
     aimed_at: int | None = None
-    """For a spell that is used each round, its last target."""
+    """For a spell that is used each round, its last target. For a challenge, whom it is against."""
     spell: str | None = None
     """The id of the spell that gave the effect, which dispelling ends."""
 

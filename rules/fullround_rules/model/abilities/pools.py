@@ -10,12 +10,13 @@ from fullround_rules.records import changed
 
 _A_POOL = re.compile(r".+ (?:pool|reservoir)|grit|panache|inspiration|mental focus")
 _SPENT_FROM = {
-    step.spend
+    pool
     for of_a_kind in CATALOGUE.values()
     for entry in of_a_kind.values()
     for steps in entry.on.values()
     for step in all_steps(steps)
     if isinstance(step, Spend)
+    for pool in (step.spend, *step.otherwise)
 }
 _POINTS = re.compile(r"(?:^|[,;(] ?)(\d\d?)(?: ?(?:points?|pts)\b|(?:/\d\d?)? ?(?:$|[,;()]))")
 _BONUS = re.compile(r"(?<!\w)\+(\d)\b")
@@ -50,9 +51,11 @@ def with_one_cost(entry: Ability, special: Special, every: tuple[Special, ...]) 
     if not (cost := entry.cost):
         return entry
     usual = {name: value for name, value in entry.origin.usual.items() if name != "uses"}
-    has_pool = any(is_called(each.name, cost.spend) for each in every)
-    if special.uses is None and (has_pool or "uses" not in entry.origin.usual):
-        return amended(entry, usual=usual)
+    pools = (cost.spend, *cost.otherwise)
+    held = [pool for pool in pools if any(is_called(each.name, pool) for each in every)]
+    if special.uses is None and (held or "uses" not in entry.origin.usual):
+        steps = (changed(cost, spend=(held or pools)[0]), *entry.steps[1:])
+        return amended(entry, usual=usual, on={**entry.on, "use": steps})
     return without_cost(entry)
 
 

@@ -60,6 +60,7 @@ def completed(
 ) -> tuple[Special, list[str]]:
     """Fill missing numbers from the universal monster rules, with a note for each assumption."""
     usual, assumed = dict(entry.origin.usual), []
+    usual.pop("choice", None)
     detail = special.detail.lower()
     names_no_save = "hal" in detail and not any(save[:3] in detail for save in SAVES)
     if usual.get("half") and names_no_save and special.condition and special.save != "reflex":

@@ -12,15 +12,16 @@ from fullround_rules.model.abilities.ability import Ability, amended
 from fullround_rules.model.abilities.catalogue import CATALOGUE, named
 from fullround_rules.model.abilities.class_features import (
     class_features,
+    entry_on_sheet,
     feature_names,
-    is_a_namesake,
     level_for,
+    with_bracket_read,
     with_own_choices,
 )
 from fullround_rules.model.abilities.effect import Effect, effect_named
 from fullround_rules.model.abilities.features import Held
 from fullround_rules.model.abilities.pools import with_one_cost, with_points
-from fullround_rules.model.abilities.special_entries import UNLISTED, completed, entry_for
+from fullround_rules.model.abilities.special_entries import UNLISTED, completed
 from fullround_rules.model.abilities.special_prose import (
     LASTS_UNTIL_UNDONE,
     counted_as,
@@ -48,7 +49,7 @@ from fullround_rules.model.abilities.steps import (
     Step,
 )
 from fullround_rules.model.creatures.attack import ENERGIES
-from fullround_rules.model.creatures.classes import ClassLevel
+from fullround_rules.model.creatures.classes import CLASS_NAMES, ClassLevel
 from fullround_rules.model.creatures.printed_abilities import Special
 from fullround_rules.model.creatures.sheet import Abilities, Sheet, modifier
 from fullround_rules.model.modifier import SCORES
@@ -62,6 +63,13 @@ _FROM_FEATS = ("stunning fist",)
 _FOCUS = re.compile(r"ability focus \((.+)\)")
 _FOCUS_BONUS = 2
 _SPELL_LISTS = ("spell-like abilities", "spells")
+
+
+def _level_name(class_name: str) -> str:
+    return f"{class_name.replace(' ', '_')}_level"
+
+
+_NO_LEVELS = dict.fromkeys(map(_level_name, CLASS_NAMES), 0)
 
 
 class Played(NamedTuple):
@@ -121,13 +129,14 @@ def played_specials(sheet: Sheet) -> tuple[Played, ...]:
             if each.name not in given or each.section == "attack" or each.uses
         )
     undead = sheet.creature_type == "undead"
-    if undead or "E" in (sheet.alignment or ""):
+    if evil := undead or "E" in (sheet.alignment or ""):
         specials = tuple(map(_channelling_negative, specials))
     return _played(
         specials,
         sheet.hit_dice or 1,
         sheet.abilities,
         undead,
+        evil,
         sheet.feats,
         bool(sheet.spells),
         sheet.classes,
@@ -146,6 +155,7 @@ def _played(
     hd: int,
     scores: Abilities,
     undead: bool,
+    evil: bool,
     feats: tuple[str, ...],
     has_spells: bool,
     classes: tuple[ClassLevel, ...],
@@ -155,10 +165,12 @@ def _played(
     focused = [found[1] for found in map(_FOCUS.fullmatch, feats) if found]
     features = feature_names(specials, classes)
     specials = tuple(map(with_points, specials + class_features(specials, classes)))
+    numbers |= _NO_LEVELS | {_level_name(own.name): own.level for own in classes}
     played = []
-    for special in specials:
-        entry = entry_for(special) if has_spells or special.name not in _SPELL_LISTS else UNLISTED
-        entry = UNLISTED if is_a_namesake(entry, special, classes) else entry
+    for printed in specials:
+        entry = entry_on_sheet(printed, specials, classes, evil)
+        entry = entry if has_spells or printed.name not in _SPELL_LISTS else UNLISTED
+        special = with_bracket_read(printed, entry)
         own = numbers | {"LEVEL": level_for(entry, classes) or hd}
         entry = with_own_choices(entry, special.detail, own["LEVEL"], features)
         focus = _FOCUS_BONUS * any(name in special.name for name in focused)
@@ -274,5 +286,5 @@ def held_specials(sheet: Sheet) -> tuple[Held, ...]:
             ),
         )
         for played in played_specials(sheet)
-        if played.ability.modifiers or played.ability.on.keys() - {"use"}
+        if played.ability.modifiers or played.ability.on.keys() - {"use", "begin"}
     )

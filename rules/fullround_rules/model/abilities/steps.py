@@ -197,6 +197,18 @@ class End(Step):
     """End only those that lower one ability score: the one that they lower most."""
     becomes: str | None = None
     """The condition that takes each one's place, for the time that it had left."""
+    keeping: str = "0"
+    """How many of the newest stay."""
+
+
+@record
+class Prolong(Step):
+    """Lengthens the effects that the user gave, on every combatant."""
+
+    prolong: tuple[str, ...]
+    """The names, ids or tags of the effects."""
+    by: int = 1
+    """In rounds."""
 
 
 @record
@@ -248,6 +260,8 @@ class Spend(Step):
     spend: str
     """The name of any special ability that has uses, such as `arcane pool`."""
     amount: int = 1
+    otherwise: tuple[str, ...] = ()
+    """For an ability's cost, the pools that serve a sheet that lacks the first."""
 
 
 @record
