@@ -80,6 +80,12 @@ class _NoReminders:
 
 
 class _EmptyLibrary:
+    async def names(self):
+        return []
+
+    async def load(self, key):
+        return None
+
     async def search(self, start, most):
         return []
 

@@ -109,11 +109,15 @@ class Scene:
     def dismiss_summons(self) -> None:
         """Remove the summoned creatures that are down or whose duration has ended."""
         for summoned in [c for c in self.combatants.values() if c.summoner is not None]:
-            if summoned.down or all(effect.id != "summoned" for effect in summoned.effects):
+            ties = {effect.id for effect in summoned.effects}
+            # An eidolon stays while it is dying.
+            stays = summoned.life != "dead" and "eidolon" in ties
+            if not stays and (summoned.down or "summoned" not in ties):
                 self.report()
                 self.remove(summoned.id)
 
     def finish(self) -> tuple[Encounter, tuple[Event, ...]]:
+        self.settle()
         self.dismiss_summons()
         self.settle()
         self.report()

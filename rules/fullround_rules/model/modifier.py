@@ -59,6 +59,7 @@ Amount = Literal[
     "spoken spell failure",
     "spell miss chance",
     "spell levels stopped",
+    "creatures summoned",
     "hp",
     "levels",
     "fast healing",

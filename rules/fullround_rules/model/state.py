@@ -7,6 +7,7 @@ from typing import ClassVar, Literal, TypeVar
 from fullround_rules.model.abilities.effect import Effect
 from fullround_rules.model.abilities.features import Features, Held
 from fullround_rules.model.abilities.innate import innate_features, is_printed
+from fullround_rules.model.creatures.own_body import OwnBody, restored
 from fullround_rules.model.creatures.sheet import Sheet
 from fullround_rules.model.modifier import Flag, Score
 from fullround_rules.model.settings import Rules
@@ -130,6 +131,8 @@ class Combatant:
     """While a fix replays a roll: what its owner says that the roll was against."""
     charges_spent: tuple[tuple[str, int], ...] = ()
     """As `spent`, for the uses that no rest restores."""
+    own_body: OwnBody | None = None
+    """While `sheet` has another creature's shape, what that replaced."""
 
     def state_of(self, kind: type[S]) -> S:
         found = self.systems.get(kind.system)
@@ -137,6 +140,11 @@ class Combatant:
 
     def with_state(self, state: SystemState) -> "Combatant":
         return changed(self, systems={**self.systems, state.system: state})
+
+    @property
+    def own_sheet(self) -> Sheet:
+        """The sheet without any shape, which is the one to save or copy."""
+        return restored(self.sheet, self.own_body) if self.own_body else self.sheet
 
     @property
     def features(self) -> Features:

@@ -164,7 +164,7 @@ async def _perform(then: Session, scene: Scene, redo: Redo) -> None:
             await bring_character(then, request)
             perform(then, scene, request, str(hits))
         case spells.Cast() | spells.UseAbility():
-            spells.perform(then, scene, request)
+            await spells.perform(then, scene, request)
         case Check():
             roll_check(then, scene, request)
         case Damage():

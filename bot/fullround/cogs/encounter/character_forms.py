@@ -93,11 +93,11 @@ async def saving(session: Session, card: Card, c: Combatant, before: Sheet | Non
     stored = await saved.stored(user, "character", [c.sheet.name])
     if not stored and len(await saved.names(user, "character")) >= MAX_SAVED["character"]:
         return replace(card, footer="Not saved for next time: you have as many as I keep.")
-    if stored and not _is_one_of(stored[0], (before, c.sheet)):
+    if stored and not _is_one_of(stored[0], (before, c.own_sheet)):
         keep = Button(shortened(f"Replace my saved {c.sheet.name}", 40), Details(c.id, "save"))
         footer = "Your saved character of this name differs, and is unchanged."
         return replace(card, footer=footer, buttons=(*card.buttons, keep))
-    await saved.save(user, "character", [c.sheet])
+    await saved.save(user, "character", [c.own_sheet])
     return replace(card, footer="Saved for next time, in every server.")
 
 
@@ -223,10 +223,12 @@ async def on_details(session: Session, control: Details, press: Press) -> Reply 
         return closing(await run_command(session, "encounter remove", name=c.name))
     if part == "save":
         await save_imported(
-            session.journal.saved_sheets, session.caller.user, "character", [c.sheet]
+            session.journal.saved_sheets, session.caller.user, "character", [c.own_sheet]
         )
         card = replace(_whole_sheet(session, c), footer="Saved for next time, in every server.")
         return Reply(private=[card], replaces=True)
+    if c.own_body and part in ("attacks", "defences"):
+        raise Refusal(f"{c.name} is in another shape. Change back first.")
     if part == "pronouns":
         sheet = with_field(c.sheet, "pronouns", press.value)
     elif press.answers:
@@ -241,5 +243,5 @@ async def on_details(session: Session, control: Details, press: Press) -> Reply 
     edited = scene.put(with_sheet(scene.book, c, sheet))
     scene.emit(Edited(Who.of(c), "sheet"))
     reply = answer(session, await session.record(scene))
-    card = await saving(session, _whole_sheet(session, edited), edited, c.sheet)
+    card = await saving(session, _whole_sheet(session, edited), edited, c.own_sheet)
     return closing(with_card(reply, card))

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from typing import Annotated, Literal
 
-from fullround.cogs.encounter.numbering import free_name
 from fullround.cogs.sheets.fields import (
     CHOICES,
     SHEET_FIELDS,
@@ -17,6 +16,7 @@ from fullround.cogs.turns.commands import answer_with_turn
 from fullround.core.autocomplete import Typing
 from fullround.core.dispatch import require_switch
 from fullround.core.names import folded, usable_name
+from fullround.core.numbering import free_name
 from fullround.core.replies import answer
 from fullround.core.request import Request, Suggest, Targets, flag, text
 from fullround.core.session import Later, Session

@@ -7,7 +7,6 @@ from pydantic import BeforeValidator
 from fullround.cogs.encounter.character_forms import character_card, saving, with_card
 from fullround.cogs.encounter.foes_form import AddFoes, foes_form
 from fullround.cogs.encounter.gm_screen import gm_screen
-from fullround.cogs.encounter.numbering import free_name, numbered
 from fullround.cogs.house_rules.cards import game_line, with_new_gm
 from fullround.cogs.sheets.cards import conversion_line, reading_lines
 from fullround.cogs.sheets.character_choice import ask_which
@@ -26,6 +25,7 @@ from fullround.cogs.sheets.sheet_request import (
 )
 from fullround.cogs.turns.commands import answer_with_turn
 from fullround.core.names import near, usable_name
+from fullround.core.numbering import free_name, numbered
 from fullround.core.replies import answer
 from fullround.core.request import Request, Suggest, flag, number, text
 from fullround.core.session import Later, Session, then
@@ -36,6 +36,7 @@ from fullround.storage.models import SheetCollection
 from fullround_rules.engine.encounter import roster
 from fullround_rules.engine.encounter.turns import reposition
 from fullround_rules.engine.scene import Scene
+from fullround_rules.engine.shapes import leave_shape
 from fullround_rules.errors import Refusal
 from fullround_rules.model.creatures.printed_abilities import SAVES
 from fullround_rules.model.creatures.sheet import MAX_HP, MAX_NAME, Sheet
@@ -250,6 +251,7 @@ async def join(session: Session, request: Join, from_form: bool = False) -> Repl
     here = next((c for c in session.visible if c.name == sheet.name and c.owner == user), None)
     if here:
         # Joining again is how a character is corrected, or levels up.
+        here = leave_shape(scene, here.id)
         known = updated(here.sheet, sheet)
         scene.put(roster.with_sheet(scene.book, here, known))
         if request.at is not None:

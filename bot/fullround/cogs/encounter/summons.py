@@ -2,22 +2,21 @@
 
 from typing import Annotated
 
-from fullround.cogs.encounter.numbering import numbered
 from fullround.cogs.encounter.roster import saved_sheet
 from fullround.cogs.sheets.sheet_request import Attached, SheetRequest, Statblock
 from fullround.core.names import usable_name
+from fullround.core.numbering import numbered
 from fullround.core.replies import answer
 from fullround.core.request import By, Suggest, number, text
 from fullround.core.session import Session
 from fullround.presentation.reply import Reply
 from fullround.presentation.text import counted, escape
 from fullround_rules.engine.encounter import roster
+from fullround_rules.engine.encounter.summoning import MAX_SUMMONED, check_room
 from fullround_rules.engine.stats.scores import number_of
 from fullround_rules.errors import Refusal
 from fullround_rules.model.creatures.sheet import MAX_NAME
 from fullround_rules.records import changed
-
-MAX_SUMMONED = 20
 
 
 class Summon(SheetRequest):
@@ -49,8 +48,7 @@ async def summon(session: Session, request: Summon) -> Reply:
         sheet = saved.sheet
     if summoner.down:
         scene.limit(f"{summoner.name} is {summoner.state} and can't act.")
-    if sum(c.summoner == summoner.id for c in scene.in_order()) + request.count > MAX_SUMMONED:
-        raise Refusal(f"One summoner can have at most {MAX_SUMMONED} creatures at once.")
+    check_room(scene, summoner, request.count)
     rounds = request.rounds or number_of(summoner, "CL", scene.book.edition)
     names = numbered(scene, sheet.name, request.count, False)
     for name in names:

@@ -2,6 +2,7 @@
 
 from fullround.cogs.attacks.weapons import routines_by_name
 from fullround.core.autocomplete import Typing
+from fullround.core.library_names import library_names, one_spelling
 from fullround.core.names import find_name, folded, matching
 from fullround.core.session import Session
 from fullround.storage.models import SheetCollection
@@ -11,21 +12,8 @@ from fullround_rules.records import changed
 from fullround_rules.starters import STARTERS
 
 _STARTERS = {sheet.name: sheet for sheet in STARTERS}
-_CANDIDATES = 25
-_STEM = 3
 _MOST_SHEETS = 10
 """Whose weapons are offered before a name is given."""
-
-
-async def library_names(session: Session, typed: str) -> list[str]:
-    """Library names that match, or else that begin alike, for a typo or `adu red dra`."""
-    library, wanted = session.journal.library, folded(typed)
-    found = await library.search(wanted, _CANDIDATES)
-    # The longest start that anything has gives the closest names.
-    for length in (len(wanted) * 3 // 4, len(wanted) // 2, _STEM):
-        if not found and _STEM <= length < len(wanted):
-            found = await library.search(wanted[:length], 2 * _CANDIDATES)
-    return found
 
 
 async def _library_or_starter(session: Session, name: str, shared: list[str]) -> ParsedSheet:
@@ -37,7 +25,7 @@ def _at_the_table(session: Session, collection: SheetCollection) -> dict[str, Sh
     """A player's own characters, to update; or for the GM, foes to bring in more of."""
     owner = session.caller.user if collection == "character" else None
     present = [c for c in session.visible if c.owner == owner and session.owns(c)]
-    return {c.name if owner else c.sheet.name: c.sheet for c in present}
+    return {c.name if owner else c.sheet.name: c.own_sheet for c in present}
 
 
 def _matching(name: str, names: list[str], exactly: bool) -> list[str]:
@@ -58,7 +46,7 @@ async def known_sheet(
     if not (found := _matching(name, names, exactly)):
         return None, names
     nearest = [n for n in found if n in own] or [n for n in found if n in here] or found
-    chosen = find_name(name, _one_spelling(nearest), "")
+    chosen = find_name(name, one_spelling(nearest), "")
     if chosen in own:
         return ParsedSheet(await saved_sheets.one(owner, collection, chosen)), names
     if chosen in here:
@@ -73,13 +61,8 @@ async def ready_made_foe(session: Session, name: str, exactly: bool) -> Sheet | 
     found = _matching(name, [*own, *shared, *_STARTERS], exactly)
     if not found or set(found) & set(own):
         return None
-    chosen = find_name(name, _one_spelling(found), "")
+    chosen = find_name(name, one_spelling(found), "")
     return (await _library_or_starter(session, chosen, shared)).sheet
-
-
-def _one_spelling(names: list[str]) -> list[str]:
-    """The library's `Dire wolf` and the starter `Dire Wolf` are no choice to put to a GM."""
-    return list({folded(name): name for name in reversed(names)}.values())[::-1]
 
 
 async def suggest_characters(session: Session, _: Typing) -> list[str]:

@@ -1,11 +1,14 @@
 """/cast and /use."""
 
 import re
+from functools import partial
 from typing import Annotated
 
 from fullround.cogs.attacks.commands import FullAttack, SingleAttack, Using, order_for
 from fullround.cogs.spells.cards import power_notes
+from fullround.cogs.spells.creatures import chosen_creature
 from fullround.cogs.spells.lookup import power_named, spell_named, strike_of
+from fullround.core.numbering import numbered
 from fullround.core.replies import answer
 from fullround.core.request import By, EnteredDice, Mod, Request, Say, Suggest, number, text
 from fullround.core.session import Session
@@ -32,7 +35,9 @@ Target = Annotated[
     Suggest("targets"),
 ]
 Choice = Annotated[
-    str | None, text("The energy or condition, where it has a choice", 60), Suggest("choice")
+    str | None,
+    text("The energy, condition or creature, where it has a choice", 60),
+    Suggest("choice"),
 ]
 
 
@@ -88,7 +93,7 @@ def _remember_power(scene: Scene, order: CastOrder) -> None:
     scene.put(changed(scene[order.user], last_power=declared))
 
 
-def perform(session: Session, scene: Scene, request: Cast | UseAbility) -> int:
+async def perform(session: Session, scene: Scene, request: Cast | UseAbility) -> int:
     """Returns the user's id."""
     user = session.actor(request.by)
     power = in_edition(_power(user, request), scene.book.edition)
@@ -103,13 +108,16 @@ def perform(session: Session, scene: Scene, request: Cast | UseAbility) -> int:
     typed = [part for part in typed if part not in (*careful, *(each[0] for each in injuries))]
     metamagic = [_METAMAGIC.get(part.removesuffix(" spell")) for part in typed]
     options = ", ".join(part for part, meta in zip(typed, metamagic, strict=True) if not meta)
+    creature = await chosen_creature(session, user, power, request.choice)
     order = CastOrder(
         user=user.id,
         power=power,
         targets=tuple(target.id for target in targets),
         caster_level=request.caster_level if isinstance(request, Cast) else None,
         dc=request.dc if isinstance(request, Cast) else None,
-        choice=request.choice and request.choice.lower(),
+        choice=creature.name if creature else request.choice and request.choice.lower(),
+        creature=creature,
+        namer=partial(numbered, scene, unseen=False),
         metamagic=tuple(dict.fromkeys([*power.metamagic, *filter(None, metamagic)])),
         using=read_options(options),
         mod=request.mod,
@@ -163,7 +171,9 @@ def data_of(events: tuple[Event, ...]) -> dict[str, object]:
 async def use_power(session: Session, request: Cast | UseAbility) -> Reply:
     scene, user = session.scene(request.dice), session.actor(request.by)
     power = _power(user, request)
-    entry = await session.record_for_amending(scene, request, perform(session, scene, request))
+    entry = await session.record_for_amending(
+        scene, request, await perform(session, scene, request)
+    )
     reply = answer(session, entry, power_notes(power))
     reply.data = data_of(entry.record.events)
     return reply

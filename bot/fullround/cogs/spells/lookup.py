@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from fullround.cogs.attacks.weapons import chosen_routine
 from fullround.cogs.spells.cards import LABEL_NOTES, power_labels
+from fullround.cogs.spells.creatures import with_creatures
 from fullround.core.autocomplete import Suggester, Typing
 from fullround.core.names import find_name, folded, matching, near
 from fullround.core.session import Session
@@ -112,4 +113,4 @@ def suggest_powers(*kinds: str, other_names: Sequence[str] = ()) -> Suggester:
 async def suggest_choices(session: Session, typing: Typing) -> Sequence[str]:
     user, spell = session.actor(typing.given("by")), typing.given("spell")
     power = spell_named(user, spell) if spell else power_named(user, typing.given("ability") or "")
-    return power.ability.choices
+    return (await with_creatures(session, user, power)).ability.choices

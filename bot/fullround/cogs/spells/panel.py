@@ -45,9 +45,11 @@ def choice_of(power: Power, panel: Panel) -> str | None:
     return next(picked, power.usual_choice) or next(iter(choices), None)
 
 
-def power_card(session: Session, panel: Panel, user: Combatant) -> Card:
+def power_card(
+    session: Session, panel: Panel, user: Combatant, chosen: Power | None = None
+) -> Card:
     powers = usable_powers(user)
-    labels, power = power_labels(user, list(powers.values())), powers.get(panel.chosen)
+    labels, power = power_labels(user, list(powers.values())), chosen or powers.get(panel.chosen)
     title = bold(user.name)
     listing = _power_menus(panel, powers, labels)
     menus, buttons = listing[:1], list[Button]()

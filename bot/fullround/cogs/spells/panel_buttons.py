@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from fullround.cogs.spells.cards import uses_by_name
+from fullround.cogs.spells.creatures import creature_step, with_creatures
 from fullround.cogs.spells.panel import (
     PowerPanel,
     choice_of,
@@ -34,6 +35,9 @@ def _fresh_card(session: Session, user: Combatant) -> Card:
         key = power_key(last.command, name)
         if key in powers and uses_by_name(user).get(name) != 0:
             panel = replace(panel, chosen=key, options=option_key(choice))
+    if panel.chosen and creature_step(powers[panel.chosen]):
+        # Its creatures are loaded only once it is chosen.
+        panel = replace(panel, chosen="", options="")
     return power_card(session, panel, user)
 
 
@@ -58,7 +62,9 @@ async def on_panel(session: Session, panel: Panel, press: Press) -> Reply | Late
         panel = replace(panel, chosen="", options="", page=number_in(value))
     elif part == "page":
         panel = replace(panel, page=number_in(value))
-    return Reply(private=[power_card(session, panel, user)], replaces=True)
+    power = usable_powers(user).get(panel.chosen)
+    chosen = power and await with_creatures(session, user, power)
+    return Reply(private=[power_card(session, panel, user, chosen)], replaces=True)
 
 
 async def _use(session: Session, panel: Panel, user: Combatant, whom: str) -> Reply | Later:
@@ -77,6 +83,6 @@ async def _use(session: Session, panel: Panel, user: Combatant, whom: str) -> Re
     options = {
         "spell" if command == "cast" else "ability": power.name,
         "target": target,
-        "choice": choice_of(power, panel),
+        "choice": choice_of(await with_creatures(session, user, power), panel),
     }
     return closing(await run_command(session, command, by=user.name, **options))

@@ -54,6 +54,8 @@ from fullround_rules.model.abilities.steps import (
     Spend,
     Stabilise,
     Step,
+    Summon,
+    TakeShape,
 )
 from fullround_rules.model.events import Checked, Immune, LeftToTable, Offered, Slain, Who
 from fullround_rules.model.modifier import SCORES
@@ -152,7 +154,7 @@ def _play(use: Use, step: Step, subject: Combatant, target: Combatant) -> None:
     match step:
         case Group():
             run(use, step.steps, subject.id)
-        case Attack() | Maneuver() | CastSpell() if use.casting:
+        case Attack() | Maneuver() | CastSpell() | TakeShape() | Summon() if use.casting:
             use.casting(use, step, subject)
         case Attack():
             # As a rider, the ability came with a blow that has hit.

@@ -3,8 +3,10 @@
 from fullround_rules.engine.abilities.context import Use
 from fullround_rules.engine.abilities.powers import Power
 from fullround_rules.engine.attack.options import Option
+from fullround_rules.engine.encounter.summoning import Namer
 from fullround_rules.engine.stats.situation import healed_by
 from fullround_rules.model.abilities.ability import Ability
+from fullround_rules.model.creatures.sheet import Sheet
 from fullround_rules.model.state import Combatant
 from fullround_rules.records import record
 
@@ -25,6 +27,9 @@ class CastOrder:
     """The damage that the caster took while casting."""
     delivered: int = 0
     """The damage multiplier of a blow that carries the spell, in place of its own touch attack."""
+    creature: Sheet | None = None
+    """What a shape copies, or a summoning brings."""
+    namer: Namer | None = None
 
     @property
     def example(self) -> str:

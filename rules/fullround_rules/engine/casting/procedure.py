@@ -35,13 +35,23 @@ from fullround_rules.engine.casting.touch_attacks import touch
 from fullround_rules.engine.casting.values import use_for, with_variant
 from fullround_rules.engine.casting.wards import can_reach, is_warded, protection
 from fullround_rules.engine.effects import add_effect, end_on
+from fullround_rules.engine.encounter.summoning import bring
 from fullround_rules.engine.maneuvers.special_attacks import special_maneuver
 from fullround_rules.engine.scene import Scene
+from fullround_rules.engine.shapes import take_shape
 from fullround_rules.engine.stats.situation import healed_by, situation_of
 from fullround_rules.engine.stats.stacking import applying
 from fullround_rules.engine.stats.vitals import interrupted
 from fullround_rules.model.abilities.effect import condition
-from fullround_rules.model.abilities.steps import Attack, CastSpell, Maneuver, Spend, Step
+from fullround_rules.model.abilities.steps import (
+    Attack,
+    CastSpell,
+    Maneuver,
+    Spend,
+    Step,
+    Summon,
+    TakeShape,
+)
 from fullround_rules.model.creatures.printed_abilities import KnownSpell
 from fullround_rules.model.events import LeftToTable, Used, Who
 from fullround_rules.model.spell_demands import Demands
@@ -53,7 +63,8 @@ from fullround_rules.records import changed
 def cast(scene: Scene, order: CastOrder) -> None:
     order = with_variant(scene, order)
     user, power, ability = scene[order.user], order.power, order.power.ability
-    if ended := [effect for effect in user.effects if is_toggled_off(user, order, effect)]:
+    ended = [effect for effect in user.effects if is_toggled_off(user, order, effect)]
+    if ended and not order.creature:
         finish_effects(scene, user.id, ended.__contains__)
         return
     use = use_for(scene, order)
@@ -216,6 +227,10 @@ def _play_step(order: CastOrder, use: Use, step: Step, target: Combatant) -> Non
                 run(use, step.success, target.id)
         case CastSpell():
             _cast_another(use, order, step, target)
+        case TakeShape():
+            take_shape(use, step, target, order.creature)
+        case Summon():
+            bring(use, step, target, order.creature, order.namer)
 
 
 def _attack(use: Use, order: CastOrder, step: Attack, target: Combatant) -> None:

@@ -54,6 +54,7 @@ def use_for(scene: Scene, order: CastOrder) -> Use:
         values |= {} if label.dc is None else {"DC": label.dc}
     if order.dc is not None:
         values["DC"] = order.dc
+    values["innate"] = int(power.pool.endswith("innate"))
     values["has_DC"] = int("DC" in values)
     tags = {*ability.tags, *power.metamagic, *order.metamagic, *["area"] * ability.aim.area}
     tags |= kinds_of_spell(ability.id) if power.is_spell else {power.kind}

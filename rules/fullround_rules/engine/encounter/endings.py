@@ -4,6 +4,7 @@ from fullround_rules.engine.abilities.interpreter import finish_effects
 from fullround_rules.engine.attack.dropped_weapons import disarm, in_hand
 from fullround_rules.engine.maneuvers.holds import let_go_of, release_broken_holds
 from fullround_rules.engine.scene import Scene
+from fullround_rules.engine.shapes import leave_ended_shapes
 from fullround_rules.engine.stats.situation import situation_of
 from fullround_rules.model.abilities.effect import Effect
 from fullround_rules.model.state import Combatant
@@ -17,6 +18,7 @@ def settle(scene: Scene) -> None:
         before = [c for c in scene.combatants.values() if c.effects or c.held_by]
         for combatant in before:
             _settle_one(scene, combatant.id)
+        leave_ended_shapes(scene)
         if all(scene[c.id] is c for c in before):
             return
 

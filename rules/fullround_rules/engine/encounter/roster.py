@@ -1,5 +1,7 @@
 """Who is at the table, and keeping their numbers in step with the rules."""
 
+from fullround_rules.engine.abilities.context import Use
+from fullround_rules.engine.abilities.interpreter import trigger
 from fullround_rules.engine.effects import add_effect, time_out
 from fullround_rules.engine.encounter.turns import end_fight, next_turn, still_up, take_position
 from fullround_rules.engine.rulebook import Rulebook
@@ -39,12 +41,23 @@ def join(scene: Scene, newcomer: Combatant) -> Combatant:
     return scene[newcomer.id]
 
 
-def summon(scene: Scene, summoner: Combatant, creature: Combatant, rounds: int) -> None:
-    """Add a summoned creature, with its summoner's side and owner, ready to act at once."""
+def summon(
+    scene: Scene,
+    summoner: Combatant,
+    creature: Combatant,
+    rounds: int | None,
+    tie: str = "summoned",
+    use: Use | None = None,
+) -> None:
+    """Add a creature on its summoner's side, ready to act. It stays while the effect `tie` does."""
     own = changed(creature, foe=summoner.foe, owner=summoner.owner, summoner=summoner.id)
     joined = join(scene, changed(own, last_turn=scene.round, at=summoner.at))
-    source = Who.of(summoner)
-    add_effect(scene, joined.id, condition("summoned"), rounds, source=source, incidental=True)
+    effect = changed(condition(tie), source=summoner.id)
+    if use and use.spell:
+        effect = changed(effect, spell=use.spell, caster_level=int(use.values["CL"]))
+    add_effect(scene, joined.id, effect, rounds, source=Who.of(summoner), incidental=True)
+    if tie == "summoned":
+        trigger(Use(scene, summoner.id), summoner.features, "summon", joined.id)
 
 
 def leave(scene: Scene, combatant_ids: list[int]) -> None:

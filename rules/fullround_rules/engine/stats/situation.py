@@ -250,6 +250,7 @@ _OF_THE_CREATURE: dict[str, Callable[[Combatant], bool]] = {
     "caster of no class": lambda me: (
         not me.sheet.character_class and any(not spell.spell_like for spell in me.sheet.spells)
     ),
+    "dead": lambda me: me.life == "dead",
     "down": lambda me: me.down,
     "able to fight": lambda me: (
         not (me.down or me.has("no spells"))

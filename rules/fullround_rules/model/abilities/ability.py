@@ -22,6 +22,7 @@ Trigger = Literal[
     "struck",
     "missed",
     "grapple",
+    "summon",
     "turn",
     "turn ends",
     "end",

@@ -33,6 +33,8 @@ from fullround_rules.model.abilities.steps import (
     Spend,
     Stabilise,
     Step,
+    Summon,
+    TakeShape,
 )
 from fullround_rules.model.creatures.classes import class_of_file
 
@@ -43,6 +45,8 @@ _STEPS: dict[str, type[Step]] = {
     "maneuver": Maneuver,
     "check": Check,
     "cast": CastSpell,
+    "shape": TakeShape,
+    "summon": Summon,
     "save": SavingThrow,
     "damage": DealDamage,
     "heal": Heal,

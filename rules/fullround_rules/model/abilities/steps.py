@@ -71,6 +71,34 @@ class CastSpell(Step):
 
 
 @record
+class TakeShape(Step):
+    """Lends the size and natural attacks of the creature that was chosen."""
+
+    shape: str
+    """A table of `shapes.toml`."""
+    rounds: str
+    gives: str = ""
+    """Modifiers besides the form's."""
+    most_hd: str | None = None
+    speaks_if: str | None = None
+    """The condition on which a form with no speech can still cast."""
+    breath: str = ""
+    """The energy of a body that the spell itself describes."""
+
+
+@record
+class Summon(Step):
+    """Brings the creature that was chosen into the fight."""
+
+    summon: str
+    """A list of `summon_lists.toml`, or else the kind of creature."""
+    level: str = "0"
+    rounds: str | None = None
+    companion: str | None = None
+    """The effect that keeps a companion here until it dies, in place of a duration."""
+
+
+@record
 class DealDamage(Step):
     damage: str
     """As `/damage` takes it: `2d6 fire`, `1d4 con` or `1 negative level`."""

@@ -1,0 +1,72 @@
+"""The `Summon` step: how many come, under what names, and for how long."""
+
+from collections.abc import Callable
+
+from fullround_rules.engine.abilities.context import Use
+from fullround_rules.engine.encounter import roster
+from fullround_rules.engine.scene import Scene
+from fullround_rules.engine.stats.stacking import total
+from fullround_rules.errors import Refusal
+from fullround_rules.model.abilities.steps import Summon
+from fullround_rules.model.creatures.sheet import Sheet
+from fullround_rules.model.events import LeftToTable, Who
+from fullround_rules.model.state import Combatant
+from fullround_rules.model.summon_lists import LISTS, listed_level
+from fullround_rules.records import changed
+
+Namer = Callable[[str, int], list[str]]
+"""Gives free names for so many copies of a creature."""
+
+MAX_SUMMONED = 20
+_NUMBER = ("1", "1d3", "1d4+1")
+"""By how many levels the creature is below the spell."""
+
+
+def check_room(scene: Scene, summoner: Combatant, coming: int) -> None:
+    if sum(c.summoner == summoner.id for c in scene.in_order()) + coming > MAX_SUMMONED:
+        raise Refusal(f"One summoner can have at most {MAX_SUMMONED} creatures at once.")
+
+
+def bring(
+    use: Use, step: Summon, summoner: Combatant, creature: Sheet | None, names: Namer | None
+) -> None:
+    scene = use.scene
+    if creature is None or names is None:
+        raise Refusal(f"{use.name.capitalize()} needs a creature.", "choice:Briar Hound")
+    own = (e.id for c in scene.in_order() if c.summoner == summoner.id for e in c.effects)
+    if step.companion and step.companion in own:
+        raise Refusal(f"{summoner.name}'s {step.companion} is here already.")
+    number = _number(use, step, summoner, creature)
+    check_room(scene, summoner, number)
+    rounds = None
+    if step.rounds:
+        rounds = int(use.text(step.rounds, summoner)) * (1 + ("extended" in use.tags))
+    for name in names(creature.name, number):
+        newcomer = changed(roster.fresh(scene.book, creature, 0), name=name)
+        roster.summon(scene, summoner, newcomer, rounds, step.companion or "summoned", use)
+
+
+def _number(use: Use, step: Summon, summoner: Combatant, creature: Sheet) -> int:
+    scene, spell = use.scene, use.text(step.summon, summoner)
+
+    def leave(what: str) -> None:
+        scene.emit(LeftToTable(Who.of(summoner), use.name, what))
+
+    if spell not in LISTS:
+        if not creature.is_a(spell):
+            scene.limit(f"{creature.name} is no {spell}.")
+        return 1
+    plain = not {"celestial", "fiendish"}.intersection(creature.name.lower().split())
+    if spell == "summon monster" and plain and creature.creature_type in ("animal", "vermin"):
+        leave("its celestial or fiendish template")
+    level = listed_level(spell, creature.name) if scene.book.edition == "pf1" else None
+    if level is None:
+        leave(f"whether it can bring {creature.name}, or more than one")
+        return 1
+    below = int(use.text(step.level, summoner)) - level
+    if below < 0:
+        scene.limit(f"{creature.name} is on the list of level {level}, too high for {use.name}.")
+    if below <= 0:
+        return 1
+    more = total(use.situation(summoner), "creatures summoned")
+    return scene.roll(_NUMBER[min(below, 2)], "creatures") + more

@@ -1,0 +1,152 @@
+"""The `TakeShape` step, and changing back."""
+
+from fullround_rules.engine.abilities.context import Use
+from fullround_rules.engine.effects import add_effect, end_effects
+from fullround_rules.engine.scene import Scene
+from fullround_rules.engine.stats.scores import number_of
+from fullround_rules.errors import Refusal
+from fullround_rules.model.abilities.effect import condition
+from fullround_rules.model.abilities.steps import TakeShape
+from fullround_rules.model.creatures.own_body import body_of
+from fullround_rules.model.creatures.printed_abilities import KnownSpell, Special
+from fullround_rules.model.creatures.sheet import Sheet, modifier
+from fullround_rules.model.events import LeftToTable, Who
+from fullround_rules.model.modifier import SCORES, Modifier
+from fullround_rules.model.shapes.forms import (
+    FORMS,
+    SPELL_BODIES,
+    Form,
+    SpellBody,
+    form_for,
+    is_mute,
+    keeps_gear,
+    lent_defences,
+)
+from fullround_rules.model.shapes.shaped_sheet import shaped
+from fullround_rules.model.spell_demands import demands_of
+from fullround_rules.model.state import Combatant
+from fullround_rules.model.syntax.modifiers import read_modifiers
+from fullround_rules.readers.attack_line import read_printed
+from fullround_rules.records import changed
+
+SHAPE = "shape"
+
+
+def take_shape(use: Use, step: TakeShape, subject: Combatant, creature: Sheet | None) -> None:
+    scene, table = use.scene, use.text(step.shape, subject)
+    if table in SPELL_BODIES:
+        creature = _dragon(SPELL_BODIES[table], str(use.values["choice"]), step.breath)
+    if creature is None:
+        raise Refusal(f"{use.name.capitalize()} needs a creature.", "choice:Briar Hound")
+    form = _form(use, step, subject, creature)
+    own, dc = leave_shape(scene, subject.id).sheet, _dc(use)
+    level = use.values.get("CL") if use.spell else None
+    effect = changed(
+        condition(SHAPE),
+        name=f"{use.name} ({creature.name})",
+        modifiers=_modifiers(step, form, own, creature),
+        source=use.actor,
+        spell=use.spell,
+        caster_level=None if level is None else int(level),
+    )
+    rounds = int(use.text(step.rounds, subject)) * (1 + ("extended" in use.tags))
+    add_effect(scene, subject.id, effect, rounds, source=use.source)
+    bearer = scene[subject.id]
+    if all(each.id != SHAPE for each in bearer.effects):
+        return
+    sheet = shaped(own, creature, form, dc, number_of(bearer, "STR", scene.book.edition))
+    body = body_of(own, sheet)
+    spent = tuple(each for each in bearer.spent if each[0] not in body.lent)
+    scene.put(changed(_rearmed(bearer, sheet), own_body=body, spent=spent))
+    if left := _left(own, creature, form):
+        scene.emit(LeftToTable(Who.of(bearer), use.name, "; ".join(left)))
+
+
+def leave_ended_shapes(scene: Scene) -> None:
+    """Give its own body back to each whose shape has ended, however that came about."""
+    for c in [c for c in scene.combatants.values() if c.own_body]:
+        if all(effect.id != SHAPE for effect in c.effects):
+            scene.put(changed(_rearmed(c, c.own_sheet), own_body=None))
+
+
+def leave_shape(scene: Scene, combatant_id: int) -> Combatant:
+    end_effects(scene, combatant_id, lambda effect: effect.id == SHAPE)
+    leave_ended_shapes(scene)
+    return scene[combatant_id]
+
+
+def _rearmed(combatant: Combatant, sheet: Sheet) -> Combatant:
+    """Its last attack was another body's, so it is not offered again."""
+    return changed(combatant, sheet=sheet, last_attack=None, wielding=None)
+
+
+def _form(use: Use, step: TakeShape, subject: Combatant, creature: Sheet) -> Form:
+    table = use.text(step.shape, subject)
+    if (form := form_for(table, creature)) is None:
+        kinds = ", ".join(each.kind for each in FORMS[table])
+        what = f"{creature.size} {creature.creature_type}".lower()
+        raise Refusal(f"{creature.name} ({what}) is no form for {use.name}. It allows: {kinds}.")
+    if step.most_hd and (creature.hit_dice or 1) > int(use.text(step.most_hd, subject)):
+        use.scene.limit(f"{creature.name} has too many Hit Dice for this {use.name}.")
+    return form
+
+
+def _dragon(body: SpellBody, colour: str, energy: str) -> Sheet:
+    breath = Special(
+        "breath weapon",
+        dice=body.breath,
+        damage=f"{body.breath} {energy}",
+        dc=1,
+        save="reflex",
+        half=True,
+        uses=body.uses,
+        recharge=body.recharge,
+    )
+    routines = read_printed(body.attacks, ranged=None)[0]
+    blank = Sheet(f"{colour} dragon", 10, 10, 10, 1, creature_type="dragon", body="winged")
+    return changed(blank, size=body.size, routines=routines, specials=(breath,))
+
+
+def _dc(use: Use) -> int:
+    """The spell's DC. A harmless spell seldom prints one, so it may have to be worked out."""
+    if dc := use.values.get("DC"):
+        return int(dc)
+    user, edition = use.scene[use.actor or 0], use.scene.book.edition
+    if not use.spell:
+        return 10 + int(use.values.get("LEVEL", 0)) // 2 + number_of(user, "WIS", edition)
+    known = next((s for s in user.sheet.spells if s.name == use.spell), KnownSpell(use.spell))
+    score = max(number_of(user, name, edition) for name in ("INT", "WIS", "CHA"))
+    return 10 + (demands_of(known, ()).level or 0) + score
+
+
+def _modifiers(step: TakeShape, form: Form, own: Sheet, creature: Sheet) -> tuple[Modifier, ...]:
+    found = form.modifiers + read_modifiers(step.gives) + lent_defences(form, creature)
+    if form.copies:
+        found += _copied(own, creature)
+    if is_mute(creature):
+        when = (f"not {step.speaks_if}",) if step.speaks_if else ()
+        found += (Modifier("no speech", when=when), Modifier("no gestures", when=when))
+    return found
+
+
+def _copied(own: Sheet, creature: Sheet) -> tuple[Modifier, ...]:
+    """3.5's shape has the creature's physical scores, but its bearer's hit points."""
+    found = [Modifier("ac", creature.armour.natural, "growth")]
+    for score in SCORES[:3]:
+        mine, theirs = (getattr(each.abilities, score) or 10 for each in (own, creature))
+        found.append(Modifier(score, theirs - mine))
+        if score == "constitution":
+            found.append(Modifier("hp", (modifier(mine) - modifier(theirs)) * (own.hit_dice or 1)))
+    return tuple(each for each in found if each.amount)
+
+
+def _left(own: Sheet, creature: Sheet, form: Form) -> list[str]:
+    """What the sheet gives too little to work out."""
+    unknown = {
+        "its attack bonus, since the sheet has no BAB": own.bab is None,
+        "its Strength, which the sheet lacks": own.abilities.strength is None,
+        "losing its armour's AC": "touch" in own.assumed and not keeps_gear(creature),
+        "the scores that its own size changes": not form.copies
+        and own.size not in ("Small", "Medium"),
+    }
+    return [what for what, is_unknown in unknown.items() if is_unknown]

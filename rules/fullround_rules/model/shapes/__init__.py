@@ -1,0 +1,1 @@
+"""The forms that polymorph spells allow, and a sheet in another creature's shape."""
