@@ -202,7 +202,7 @@ async def test_a_summoning_says_what_it_cannot_judge(plain):
     await plain(creature("Dire Wolf", "Large animal"))
     said = await plain("/cast by:Subject spell:summon monster ii choice:dire wolf")
     assert "too high" in said.text
-    assert "needs a creature" in await plain.refused("/cast by:Subject spell:summon monster i")
+    assert "/encounter summon" in (await plain("/cast by:Subject spell:summon monster i")).text
 
 
 @pytest.mark.parametrize(

@@ -30,6 +30,7 @@ from fullround_rules.readers.attack_line import read_printed
 from fullround_rules.records import changed
 
 SHAPE = "shape"
+_NO_CREATURE = "the whole shape. Next time, save a creature with /bestiary import and choose it"
 
 
 def take_shape(use: Use, step: TakeShape, subject: Combatant, creature: Sheet | None) -> None:
@@ -37,7 +38,8 @@ def take_shape(use: Use, step: TakeShape, subject: Combatant, creature: Sheet | 
     if table in SPELL_BODIES:
         creature = _dragon(SPELL_BODIES[table], str(use.values["choice"]), step.breath)
     if creature is None:
-        raise Refusal(f"{use.name.capitalize()} needs a creature.", "choice:Briar Hound")
+        scene.emit(LeftToTable(Who.of(subject), use.name, _NO_CREATURE))
+        return
     form = _form(use, step, subject, creature)
     own, dc = leave_shape(scene, subject.id).sheet, _dc(use)
     level = use.values.get("CL") if use.spell else None

@@ -60,20 +60,18 @@ async def _load(
 async def chosen_creature(
     session: Session, user: Combatant, power: Power, typed: str | None
 ) -> Sheet | None:
-    """None if the power takes no creature, or if its user is changing back."""
+    """None if the power takes no creature, none is named, or its user is changing back."""
     step = creature_step(power)
     if not step or (folded(typed or OWN_FORM) == OWN_FORM and _can_change_back(user, power)):
         return None
     if typed and folded(typed) == OWN_FORM:
         raise Refusal(f"{user.name} has no shape to leave.")
-    offered = [] if typed else await _offered(session, user, power, step)
-    if not (typed or (len(offered) == 1 and isinstance(step, Summon) and step.companion)):
-        raise Refusal(
-            f"{power.name.capitalize()} needs a creature: one saved with /bestiary import, the "
-            "library's, or a starter.",
-            f"choice:{next(iter(offered), 'Briar Hound')}",
-        )
-    typed, saved = typed or offered[0], await _saved(session, user, step)
+    if not typed and isinstance(step, Summon) and step.companion:
+        offered = await _offered(session, user, power, step)
+        typed = offered[0] if len(offered) == 1 else None
+    if not typed:
+        return None
+    saved = await _saved(session, user, step)
     names = one_spelling(
         [*saved, *await library_names(session, typed), *(s.name for s in STARTERS)]
     )

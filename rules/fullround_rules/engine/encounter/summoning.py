@@ -18,6 +18,7 @@ Namer = Callable[[str, int], list[str]]
 """Gives free names for so many copies of a creature."""
 
 MAX_SUMMONED = 20
+_NO_CREATURE = "bringing it into the fight, with /encounter summon, since no creature was chosen"
 _NUMBER = ("1", "1d3", "1d4+1")
 """By how many levels the creature is below the spell."""
 
@@ -32,7 +33,8 @@ def bring(
 ) -> None:
     scene = use.scene
     if creature is None or names is None:
-        raise Refusal(f"{use.name.capitalize()} needs a creature.", "choice:Briar Hound")
+        scene.emit(LeftToTable(Who.of(summoner), use.name, _NO_CREATURE))
+        return
     own = (e.id for c in scene.in_order() if c.summoner == summoner.id for e in c.effects)
     if step.companion and step.companion in own:
         raise Refusal(f"{summoner.name}'s {step.companion} is here already.")
