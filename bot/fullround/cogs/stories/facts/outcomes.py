@@ -129,7 +129,7 @@ def _of_blows(blows: Sequence[Blow], spell: bool) -> Outcome:
     return Outcome(
         _NOBODY,
         result,
-        weapon=weapon_of(chief),
+        weapon=weapon_of(chief, [blow for blow, _ in hurting]),
         hits=len(hurting),
         dealt=max((harm.dealt for _, harm in hurting), default=0),
         critical=max((b.multiplier for b, _ in hurting if b.outcome == "critical"), default=0),

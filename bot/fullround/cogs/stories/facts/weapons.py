@@ -1,6 +1,7 @@
 """What a blow was struck with."""
 
 import re
+from collections.abc import Sequence
 
 from fullround.cogs.stories.facts.model import Family, Weapon
 from fullround.presentation.text import shortened
@@ -39,7 +40,15 @@ _NATURAL = (
 _BY_DAMAGE: dict[str, Family] = {"slashing": "blade", "bludgeoning": "club", "piercing": "point"}
 
 
-def weapon_of(blow: Blow) -> Weapon:
+def weapon_of(chief: Blow, hits: Sequence[Blow]) -> Weapon:
+    """That of the chief blow, which goes unnamed if others hit too."""
+    weapon, nouns = _weapon(chief), {_weapon(blow).noun for blow in hits}
+    if {"jaws", "claws"} <= nouns:
+        return Weapon("claw", "teeth and claws", True)
+    return weapon if len(nouns) < 2 else Weapon(weapon.family, "", weapon.natural)
+
+
+def _weapon(blow: Blow) -> Weapon:
     name = shortened(" ".join(_BOOKKEEPING.sub(" ", blow.weapon).split()), 40)
     lower = name.lower()
     if re.search(r"unarmed|flurry", lower):

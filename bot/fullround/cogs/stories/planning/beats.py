@@ -97,7 +97,10 @@ def _links(fight: Fight, beat: Beat, previous: Deed | None) -> Iterator[tuple[Li
     if previous and previous.round == deed.round and previous.actor != actor:
         if previous.targets == (target,) and previous.outcomes[0].broke_guard:
             yield "opening", None
-        elif previous.actor == target and previous.targets == (actor,) and not previous.futile:
+        # In a duel every blow answers another, so only the first and the last are said to.
+        answers = previous.actor == target and previous.targets == (actor,) and not previous.futile
+        first = all(o.result != "hurt" for _, o in done if o.target == target)
+        if answers and (first or outcome.fell):
             yield "riposte", None
 
 

@@ -19,7 +19,7 @@ RemarkKind = Literal[
     # How things stand.
     "won", "won_in_sight", "unscathed", "wiped", "alone", "one_left", "one_left_unhurt",
     "many_left", "still_dying", "tottering", "unfinished", "mourned", "left_down", "owed",
-    "downfall", "first_blood", "untouched", "worn", "ebbing",
+    "downfall", "untouched", "upper_hand", "fought_back", "worn", "ebbing",
 ]  # fmt: skip
 Subject = Literal[
     # Of a round.
@@ -27,7 +27,7 @@ Subject = Literal[
     "rescue", "revival", "foe_falls", "slaughter", "kill", "maiming", "spellbound", "ambush",
     "spell_duel", "last_stand", "great_blow", "breach", "blast", "arrival", "mending",
     "first_blood", "exchange", "mauling", "pressure", "stalemate", "preparation", "lull",
-    "mopping_up",
+    "mopping_up", "falls_again",
     # Of a fight.
     "last_fight", "price", "comeback", "duel", "horde", "trap", "rout", "hard_won", "slaying",
     "undecided",

@@ -12,6 +12,7 @@ from fullround.cogs.stories.planning.standing import (
     recalling,
     side,
     standing,
+    untended,
     victory,
 )
 from fullround.cogs.stories.planning.weights import (
@@ -92,18 +93,11 @@ def _backstory(fight: Fight, beat: Beat, outcome: Outcome | None) -> list[Remark
         )
         return [Remark("had_felled", at, (who,), tuple(felled))] if worth else []
     if not outcome.fell:
-        falls = [deed for deed, o in past if o.fell]
-        helped = falls and any(
-            o.result == "healed" for d, o in fight.done_to(who, at) if d.at > falls[-1].at
-        )
-        if falls and not helped and beat.deed.kind == "upkeep":
-            feller = falls[-1].actor
-            known = (feller,) if feller and not fight.kin(feller)[1:] else ()
-            return [Remark("lay_dying", at, (who,), known)]
-    elif saved := _rescues(fight, who, start):
+        return untended(fight, beat.deed)
+    if (saved := _rescues(fight, who, start)) and saved == _rescues(fight, who, at):
         count = len(saved) if len(set(saved)) == 1 else 1
         return [Remark("had_rescued", at, (who,), tuple(dict.fromkeys(saved)), count)]
-    elif rises := sum(o.rose and o.result == "healed" for _, o in past):
+    if rises := sum(o.rose and o.result == "healed" for _, o in past):
         return [Remark("had_risen", at, (who,), count=rises)]
     return []
 
@@ -178,6 +172,7 @@ def _subjects(fight: Fight, deed: Deed, outcome: Outcome) -> Sequence[tuple[Subj
         ("too_late", hero and deed.kind == "upkeep" and not outcome.fell),
         ("death", hero and outcome.died),
         ("healer_falls", hero and _rescues(fight, target, deed.at)),
+        ("falls_again", hero and any(o.fell for _, o in fight.done_to(target, deed.at))),
         ("hero_falls", hero),
         ("revival", outcome.rose and target.foe and outcome.result in ("healed", "regrew")),
         ("rescue", not target.foe and not outcome.before.up and outcome.result == "healed"),

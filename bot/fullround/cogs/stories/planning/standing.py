@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from fullround.cogs.stories.facts.model import UNSEEN, CallBack, Fight, Person
+from fullround.cogs.stories.facts.model import UNSEEN, CallBack, Deed, Fight, Person
 from fullround.cogs.stories.planning.model import Beat, Remark
 
 
@@ -30,6 +30,17 @@ def downfall(fight: Fight, beat: Beat) -> list[Remark]:
     fallen = (o for o in deed.outcomes if o.fell and o.target.foe and not o.nonlethal)
     great = [o.target for o in fallen if not fight.kin(o.target)[1:] and deed.kind == "attack"]
     return [Remark("downfall", deed.at, (who,)) for who in great[:1]]
+
+
+def untended(fight: Fight, deed: Deed) -> list[Remark]:
+    """For a character who died between turns, with no healing since their fall."""
+    for who in (o.target for o in deed.outcomes if o.died and not o.fell and o.target.player):
+        changes = [d for d, o in fight.done_to(who, deed.at) if o.fell or o.result == "healed"]
+        if deed.kind == "upkeep" and changes and fight.is_up(who, changes[-1].at):
+            feller = changes[-1].actor
+            known = (feller,) if feller and not fight.kin(feller)[1:] else ()
+            return [Remark("lay_dying", deed.at, (who,), known)]
+    return []
 
 
 def opening(fight: Fight) -> Remark:

@@ -13,6 +13,7 @@ from fullround.cogs.stories.planning.standing import (
     recalling,
     side,
     standing,
+    untended,
     victory,
 )
 from fullround.cogs.stories.planning.weights import weight_of
@@ -37,12 +38,16 @@ def plan_tale(fight: Fight, call_back: CallBack | None = None) -> Plan:
         for beat in linked(fight, part):
             passed = _meanwhile(fight, previous, beat.deeds[0])
             items += [each for each in passed if each.kind not in remarked]
-            remarked |= {each.kind for each in passed}
+            items += [each for each in untended(fight, beat.deed) if each.kind not in remarked]
+            remarked |= {each.kind for each in items if isinstance(each, Remark)}
             if beat.deeds == beats[-1].deeds and weight_of(beat.deed) >= _TURNING_POINT:
                 items += _unsung(fight, beats)
                 items += [changed(beat, climax=True), *downfall(fight, beat)]
             else:
                 items.append(beat)
+                if "alone" not in remarked and (lone := _left_alone(fight, beat.deed)):
+                    items += lone
+                    remarked.add("alone")
             previous = beat.deed.round
         paragraphs.append(items)
     paragraphs[0] = list(recalling(paragraphs[0], call_back))
@@ -64,7 +69,7 @@ def _chosen(fight: Fight) -> list[Deed]:
     repeats = _repeated_falls(fight)
     deeds = [d for d in fight.deeds if d.at not in repeats and weight_of(d)]
     chosen = {d.at: d for d in deeds if _is_turning_point(fight, d)}
-    spoken = {deed.actor: deed for deed in reversed(deeds) if deed.said}
+    spoken = {deed.actor: deed for deed in reversed(deeds) if deed.said and not deed.futile}
     chosen |= {deed.at: deed for deed in list(spoken.values())[-_MOST_LINES:]}
     coloured, powers = set[str](), {deed.power for deed in chosen.values()} - {""}
     room = min(_MOST_COLOUR + len(fight.rounds) // 5, 7 + len(fight.rounds) // 2 - len(chosen))
@@ -96,7 +101,7 @@ def _is_turning_point(fight: Fight, deed: Deed) -> bool:
         return True
     return any(
         (o.fell and (deed.actor or not fight.in_crowd(o.target) or deed.at == fight.end - 1))
-        or o.rose
+        or (o.rose and (o.result == "healed" or not fight.in_crowd(o.target)))
         or o.result == "freed"
         or (o.died and (o.target.player or (deed.actor and not fight.kin(o.target)[1:])))
         or (o.disabled and (deed.kind == "power" or "paralysed" in o.conditions))
@@ -116,13 +121,24 @@ def _with_reversal(beats: list[Beat]) -> list[Beat]:
     return beats
 
 
+def _left_alone(fight: Fight, deed: Deed) -> list[Remark]:
+    left = tuple(who for who in side(fight, False) if fight.is_up(who, deed.at + 1))
+    lost = any(outcome.fell and outcome.target.player for outcome in deed.outcomes)
+    return [Remark("alone", deed.at + 1, left)] if lost and len(left) == 1 else []
+
+
 def _unsung(fight: Fight, beats: Sequence[Beat]) -> list[Remark]:
-    """Characters who fought to the last, and whom no beat has as a doer."""
+    """For those who did their part in no beat: the foes, or else characters who fought on."""
     sung = {deed.actor for beat in beats for deed in (*beat.setup, *beat.deeds)}
-    last, found = beats[-1].deed, []
+    last, foes = beats[-1].deed, side(fight, True)
+    if not sung & set(foes):
+        done = (outcome for who in foes for _, outcome in fight.done_by(who, last.at))
+        if hurt := dict.fromkeys(o.target for o in done if o.result == "hurt" and o.target.player):
+            return [Remark("fought_back", 0, foes, tuple(hurt))]
+    found = []
     for who in side(fight, False):
-        done = [o for _, o in fight.done_by(who, last.at) if o.result in ("hurt", "pressed")]
-        if who not in sung and fight.is_up(who, last.at) and len(done) > 1:
+        telling = [o for _, o in fight.done_by(who, last.at) if o.result in ("hurt", "pressed")]
+        if who not in sung and fight.is_up(who, last.at) and len(telling) > 2:
             found.append(who)
     return [Remark("steadfast", last.at, tuple(found))] if found else []
 
@@ -176,13 +192,15 @@ def _meanwhile(fight: Fight, after: int, deed: Deed) -> list[Remark]:
     if len({each.actor.foe for each in between if each.actor}) < 2:
         return []
     earlier = (each for each in fight.deeds if each.round < deed.round)
-    first = next((d for d in earlier if any(o.result == "hurt" for o in d.outcomes)), None)
-    if first is None:
+    if all(outcome.result != "hurt" for each in earlier for outcome in each.outcomes):
         return [Remark("guarded", deed.at)]
-    found = [Remark("grind", deed.at)] * (deed.round - after > 2)
-    if not after and first.actor and not first.outcomes[0].nonlethal:
-        found.insert(0, Remark("first_blood", first.at, (first.actor,), first.targets[:1]))
-    return found
+    if deed.round - after <= 2:
+        return []
+    hits = Counter(d.actor for d in between if d.actor and any(o.hits for o in d.outcomes))
+    for who, count in hits.most_common(1):
+        if count >= 2 * (hits.total() - count) and count > 1 and not fight.kin(who)[1:]:
+            return [Remark("upper_hand", deed.at, (who,))]
+    return [Remark("grind", deed.at)]
 
 
 def _rescuers(fight: Fight) -> dict[Person, Person]:

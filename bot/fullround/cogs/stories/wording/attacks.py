@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from fullround.cogs.stories.facts.model import FUTILE, Deed, Outcome
-from fullround.cogs.stories.wording.draft import ENDS_WITH_TARGET, Draft, People
-from fullround.cogs.stories.wording.effects import and_then, condition, grouped
+from fullround.cogs.stories.wording.draft import FULL_STOP, Draft, People
+from fullround.cogs.stories.wording.effects import condition, fell_before, grouped
 from fullround.cogs.stories.wording.grammar import joined, plural, times, with_article
 from fullround.cogs.stories.wording.names import THEY, head_noun, pronouns_of, substance_of
 
@@ -41,8 +41,7 @@ def attack(draft: Draft, deed: Deed, actors: People) -> str:
             predicates += _predicates(draft, group, actors, alone=len(telling) == 1)
     if deed.fumble:
         predicates.append(draft.phrase("fumble", (deed.fumble,), actors))
-    text = joined([each for each in predicates if each]) or draft.phrase("flail", a=actors)
-    return leaving(draft, text, deed.outcomes) if len(telling) == 1 and not deed.fumble else text
+    return joined([each for each in predicates if each]) or draft.phrase("flail", a=actors)
 
 
 def turned_about(draft: Draft, deed: Deed, actors: People) -> str:
@@ -51,12 +50,11 @@ def turned_about(draft: Draft, deed: Deed, actors: People) -> str:
         return ""
     outcome = deed.outcomes[0]
     plain = not ((outcome.nonlethal and outcome.result == "hurt") or substance_of(outcome.target))
-    if not plain or _fell_before(draft, outcome) or (outcome.critical and outcome.downed):
+    if not plain or fell_before(draft, outcome) or (outcome.critical and outcome.downed):
         return ""
     kind, family = " ".join(_kinds(draft, outcome)), outcome.weapon.family
     variants, words = (f"{kind} {family}", kind), weapon_words(actors, outcome)
-    text = draft.phrase("turned", variants, actors, deed.targets, words, (family,))
-    return text and leaving(draft, text, deed.outcomes)
+    return draft.phrase("turned", variants, actors, deed.targets, words, (family,))
 
 
 def conditions_left(draft: Draft, deed: Deed) -> list[str]:
@@ -71,21 +69,18 @@ def conditions_left(draft: Draft, deed: Deed) -> list[str]:
 
 def leaving(draft: Draft, text: str, outcomes: Sequence[Outcome]) -> str:
     """Adds that the one target is near collapse, if that is news."""
-    if not outcomes:
+    if not (outcomes := [outcome for outcome in outcomes if outcome.result == "hurt"]):
         return text
     last = outcomes[-1]
     alike = all(o.target == last.target and not o.disabled for o in outcomes)
     if not (alike and last.after.up and any(o.spent for o in outcomes)):
         return text
-    if pronouns_of(last.target) not in (None, THEY):
-        return f"{text}, {draft.phrase('leaving', t=(last.target,))}"
-    if draft.ending_in_name(text, (last.target,)):
-        return and_then(draft, text, (last.target,), draft.phrase("spent", t=(last.target,)))
-    return f"{text}, {draft.phrase('leaving', ('unnamed',))}"
-
-
-def _fell_before(draft: Draft, outcome: Outcome) -> bool:
-    return outcome.fell and any(o.fell for _, o in draft.fight.done_to(outcome.target, draft.at))
+    target = (last.target,)
+    if last.target.foe and not draft.once("leaving"):
+        return text
+    if last.target.foe and pronouns_of(last.target) not in (None, THEY):
+        return f"{text}, {draft.phrase('leaving', t=target)}"
+    return f"{text}{FULL_STOP}{draft.mark(target, 'subject')} {draft.phrase('spent', t=target)}"
 
 
 def _kinds(draft: Draft, outcome: Outcome) -> list[str]:
@@ -121,13 +116,13 @@ def _kinds(draft: Draft, outcome: Outcome) -> list[str]:
 def _predicates(draft: Draft, group: Sequence[Outcome], actors: People, alone: bool) -> list[str]:
     outcome, targets = group[0], tuple(each.target for each in group)
     kinds, family = _kinds(draft, outcome), outcome.weapon.family
-    # Without a pronoun, a target's name is said once, and last if a clause about them follows.
+    # Without a pronoun, a target's name is said only once.
     nameless = pronouns_of(outcome.target) in (None, THEY)
     critical = "critical" * (outcome.critical > 0 and len(kinds) == 1)
     variants = (
         "nonlethal" * (outcome.nonlethal and outcome.result == "hurt"),
         "failing" * (outcome.after.guard == 1 and outcome.before.guard != 1),
-        "again" * _fell_before(draft, outcome),
+        "again" * fell_before(draft, outcome),
         "unconscious" * (outcome.after.state in ("unconscious", "stable")),
         substance_of(outcome.target),
         *(f"{critical} {family}", critical),
@@ -139,8 +134,6 @@ def _predicates(draft: Draft, group: Sequence[Outcome], actors: People, alone: b
     found: list[str] = []
     for kind in kinds if alone or outcome.grave else kinds[-1:]:
         prefer = f"^(?!{re.escape(found[-1].partition(' ')[0])} )" if found else ""
-        if nameless and kind == kinds[-1] and outcome.spent:
-            prefer = ENDS_WITH_TARGET
         whom = () if nameless and kind in ("through", "true_blow", "repeated") else targets
         first = () if whom else ("unnamed",)
         found.append(draft.phrase(kind, (*first, *variants), actors, whom, words, traits, prefer))
@@ -177,7 +170,7 @@ def skirmish(draft: Draft, deeds: Sequence[Deed]) -> tuple[People, str]:
         words = {"one": with_article(head_noun(hurt[0]) or "foe")}
         text = draft.phrase("all_hit", ("each",) * spread, hurters, hurt, words, traits)
     if hurt:
-        return hurters, leaving(draft, text, [o for o in outcomes if o.result == "hurt"])
+        return hurters, text
     results = {outcome.result for outcome in outcomes}
     kind = "all_press" if results == {"pressed"} else "all_miss"
     kind = "all_harry" if kind == "all_miss" and not results <= set(FUTILE) else kind

@@ -10,6 +10,8 @@ from fullround.cogs.stories.wording.phrasebook import SLOT, Phrasebook
 
 People = tuple[Person, ...]
 
+FULL_STOP = "\x04"
+"""Ends a sentence within a clause, where a name's own full stop would not."""
 ENDS_WITH_TARGET = r"\{t\}$"
 _MARK = re.compile("\x01(\\d+)\x02")
 _PARTICLE = re.compile(r"\b(brought|put|struck|finished) (down|off) (it|him|her|them)\b")
@@ -27,6 +29,24 @@ class Draft:
         self.marks: list[tuple[People, Case, int]] = []
         self.at = 0
         """The moment that is being told."""
+        self.spent: set[str] = set()
+
+    def once(self, device: str) -> bool:
+        """True the first time in a paragraph, for a turn of phrase that would soon be a tic."""
+        fresh = device not in self.spent
+        self.spent.add(device)
+        return fresh
+
+    def new_paragraph(self) -> None:
+        self.spent.clear()
+        self.mentions.new_paragraph()
+
+    def split_subject(self, clause: str) -> tuple[People, str]:
+        """Those whose name begins the clause as its subject, if any, and the rest of it."""
+        first = _MARK.match(clause)
+        if first is None or self.marks[int(first[1])][1] != "subject":
+            return (), clause
+        return self.marks[int(first[1])][0], clause[first.end() :]
 
     def mark(self, people: People, case: Case) -> str:
         self.marks.append((people, case, self.at))

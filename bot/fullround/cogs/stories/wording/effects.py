@@ -22,6 +22,10 @@ def grouped(outcomes: Sequence[Outcome], key: Callable[[Outcome], object]) -> li
     return list(groups.values())
 
 
+def fell_before(draft: Draft, outcome: Outcome) -> bool:
+    return outcome.fell and any(o.fell for _, o in draft.fight.done_to(outcome.target, draft.at))
+
+
 def condition(draft: Draft, group: Sequence[Outcome]) -> str:
     targets = tuple(each.target for each in group)
     return draft.phrase("condition", group[0].conditions[:1], t=targets)
@@ -68,7 +72,9 @@ def _predicate(draft: Draft, deed: Deed, group: Sequence[Outcome]) -> str:
         return condition(draft, group)
     variants = (
         deed.power.lower(),
+        *(f"{each} unaided" for each in deed.descriptors if deed.kind == "upkeep"),
         outcome.result,
+        "again" * all(fell_before(draft, each) for each in group),
         "nonlethal" * (outcome.nonlethal and outcome.result == "hurt"),
         "unconscious" * (outcome.after.state in ("unconscious", "stable")),
         "saved" * all(each.saved for each in group),
@@ -88,6 +94,8 @@ def results(draft: Draft, deed: Deed) -> list[tuple[People, str, bool]]:
     groups = [group for group in groups if _fate(group[0]) != "none"]
     if deed.kind == "upkeep":
         groups = [group for group in groups if weight_of_outcome(group[0]) >= 4]
+    if groups and groups[0][0].fell:
+        groups = [group for group in groups if weight_of_outcome(group[0]) >= 6]
     return [
         (
             tuple(outcome.target for outcome in group),
@@ -144,9 +152,10 @@ def image(draft: Draft, deed: Deed, actors: People) -> str:
         "energy": energy and draft.phrase("energy", (energy,)),
     }
     if actors == (UNSEEN,):
-        return draft.phrase("nature", ("unseen",), actors, targets)
+        return draft.phrase("nature", ("unseen",), actors, targets, prefer=ENDS_WITH_TARGET)
     prefer = "" if targets == actors else ENDS_WITH_TARGET
-    named = draft.phrase("image", _known_as(deed.power), actors, targets, words, prefer=prefer)
+    names = [] if "heal self" in did and "potion" not in deed.power else _known_as(deed.power)
+    named = draft.phrase("image", names, actors, targets, words, prefer=prefer)
     variants = [*natures, *(f"{each} spell" for each in did if deed.spell), *did]
     variants += ["aimed"] * (bool(targets) and targets != actors)
     return named or draft.phrase("nature", variants, actors, targets, words, prefer=prefer)

@@ -123,13 +123,15 @@ class Mentions:
             lately = (who,) in self.heard[self.last_sentence :]
             return f"the {noun}" if alone or lately else f"the same {noun}"
         if not fight.is_up(who, at) and fight.health(who, at):
-            state = "fallen " if fight.is_beaten(who, at) else "helpless " * (case == "object")
+            state = "fallen " if fight.is_beaten(who, at) else "helpless " * (case != "subject")
             return with_article(state + noun)
         if among := self._among_those_just_named(who, case):
             return among
         if alone:
             return f"the {'last' if kin[2:] else 'other' if heard else 'remaining'} {noun}"
         if case != "possessive" and (victim := self._victim(who, at)):
+            if (victim,) in self.heard[self.sentence :]:
+                return f"the {noun} responsible"
             dead = (health := fight.health(victim, at)) and health.state == "dead"
             return f"{possessive(short_name(victim))} {'killer' if dead else 'attacker'}"
         if len(kin) == 2:
@@ -140,6 +142,8 @@ class Mentions:
         if not heard:
             return with_article(noun)
         just = (heard[-1],) in self.heard[self.sentence :]
+        if len(heard) > 1 and len(heard) % 2 == 0 and case == "subject" and not just:
+            return f"one of the {plural(noun)}"
         which = "a third" if len(set(heard)) == len(self._kin_heard(who)) == 2 else "another"
         return which if just and case != "possessive" else f"{which} {noun}"
 
@@ -168,7 +172,7 @@ class Mentions:
         for deed, outcome in reversed(list(self.fight.done_by(who, at))):
             later = [o for d, o in self.fight.done_to(outcome.target, at) if d.at > deed.at]
             if outcome.fell and outcome.target.player and not any(o.rose for o in later):
-                return None if (outcome.target,) in self.heard[self.sentence :] else outcome.target
+                return outcome.target
         return None
 
     def _several(self, people: tuple[Person, ...], case: Case, at: int) -> str:
@@ -192,8 +196,11 @@ class Mentions:
         rest = [who for who in kin if who not in group]
         if case == "count":
             return f"{number} {nouns}"
+        idle = sum(self.fight.is_up(who, at) for who in rest)
+        if case == "subject" and len(group) > max(2, idle):
+            return f"the {nouns}"
         if set(group) & {who for each in heard for who in each} and not heard[-1][1:]:
-            return f"{number} of the {nouns}" if rest else f"the {nouns}"
+            return f"{number} of the {nouns}" if idle else f"the {nouns}"
         if not any(self.fight.is_up(who, at) for who in rest):
             if len(group) == 2:
                 return f"the last two {nouns}" if rest else f"both {nouns}"

@@ -14,7 +14,7 @@ from fullround.cogs.stories.wording.attacks import (
     turned_about,
     weapon_words,
 )
-from fullround.cogs.stories.wording.draft import Draft, People
+from fullround.cogs.stories.wording.draft import FULL_STOP, Draft, People
 from fullround.cogs.stories.wording.effects import and_then, blast, image, results
 from fullround.cogs.stories.wording.grammar import capitalised, in_words, plural, times, title_case
 from fullround.cogs.stories.wording.mentions import Mentions
@@ -30,8 +30,8 @@ from fullround.cogs.stories.wording.table_words import WORDS
 from fullround.recap_records import Passage
 from fullround_rules.records import changed, record
 
-_AFTER_SPEAKER = "\x03"
-_FULL_STOP = "\x04"
+_IF_SPOKEN = re.compile("\x03(.*)\x03")
+"""What joins a speaker to their deed, and goes if their line does."""
 _SHORT = 9
 """The most words in a clause that can share its sentence."""
 
@@ -47,19 +47,25 @@ class _Clause:
 
     @property
     def simple(self) -> bool:
-        plain = not (re.search(r"[,;:]| and | but ", self.text) or self.quotes)
+        plain = not (re.search(f"[,;:{FULL_STOP}]| and | but ", self.text) or self.quotes)
         return bool(self.beat) and plain and len(self.text.split()) <= _SHORT
 
 
 def _conjunction(first: Deed, second: Deed) -> str:
-    opposed = bool(first.actor and second.actor and first.actor.foe != second.actor.foe)
-    if opposed:
+    """Empty for two deeds that have nothing to do with each other."""
+    if not (first.actor and second.actor) or any(
+        o.downed and o.target.player for o in first.outcomes
+    ):
+        return ""
+    if first.actor.foe == second.actor.foe:
         return (
             ", but"
-            if first.actor in second.targets and not (first.futile or second.futile)
+            if first.futile != second.futile and first.targets == second.targets
             else ", and"
         )
-    return ", but" if first.futile != second.futile and first.targets == second.targets else ", and"
+    if first.actor not in second.targets:
+        return ""
+    return ", and" if first.futile or second.futile else ", but"
 
 
 class Teller:
@@ -70,8 +76,6 @@ class Teller:
         self.draft = Draft(book, Mentions(fight, introduced))
         self.round = fight.rounds[0].number
         self.last_deed: Deed | None = None
-        self.aside = False
-        """Whether the telling has had its one "meanwhile"."""
         self.alike = 0
         """How many clauses running have begun with their actor."""
 
@@ -91,7 +95,7 @@ class Teller:
         return full_name(who) if common_noun(who) and who.name.count(" ") < 2 else short_name(who)
 
     def passages(self, paragraph: Paragraph) -> list[Passage]:
-        self.draft.mentions.new_paragraph()
+        self.draft.new_paragraph()
         clauses: list[_Clause] = []
         for item in paragraph:
             previous = clauses[-1] if clauses else None
@@ -103,19 +107,27 @@ class Teller:
         return [passage for each in self._sentences(clauses) for passage in self._written(each)]
 
     def _sentences(self, clauses: Sequence[_Clause]) -> list[_Clause]:
-        """Two short clauses make one sentence."""
+        """Two short clauses make one sentence, and a clause with a full stop in it makes two."""
         found: list[_Clause] = []
         for clause in filter(lambda clause: clause.text, clauses):
-            last = found[-1] if found else clause
-            first, second = last.beat, clause.beat
-            if found and last.simple and clause.simple and first and second:
-                grave = any(o.downed and o.target.player for o in first.deed.outcomes)
-                if not (grave or self._is_described(last)):
-                    text = f"{last.text}{_conjunction(first.deed, second.deed)} {clause.text}"
-                    found[-1] = _Clause(text, then=last.then + clause.then)
-                    continue
-            found.append(clause)
+            if found and (joined := self._joined(found[-1], clause)):
+                found[-1] = _Clause(joined, then=found[-1].then + clause.then)
+                continue
+            first, *rest = map(str.strip, clause.text.split(FULL_STOP))
+            parts = [changed(clause, text=first, then=()), *map(_Clause, rest)]
+            found += [*parts[:-1], changed(parts[-1], then=clause.then)]
         return found
+
+    def _joined(self, first: _Clause, second: _Clause) -> str:
+        if not (first.beat and second.beat and first.simple and second.simple):
+            return ""
+        if self._is_described(first) or second.beat.deeds[1:]:
+            return ""
+        subject, predicate = self.draft.split_subject(second.text)
+        if subject and subject == self.draft.split_subject(first.text)[0]:
+            return f"{first.text}, then{predicate}"
+        conjunction = _conjunction(first.beat.deed, second.beat.deed)
+        return conjunction and f"{first.text}{conjunction} {second.text}"
 
     def _is_described(self, clause: _Clause) -> bool:
         deed = clause.beat and clause.beat.deed
@@ -123,11 +135,10 @@ class Teller:
 
     def _written(self, sentence: _Clause) -> Iterator[Passage]:
         text = self.draft.resolved(sentence.text) + "."
-        bare = capitalised(re.sub(f",? {WORDS}", "", text).replace(_AFTER_SPEAKER, ""))
-        if _AFTER_SPEAKER in text:
-            join = ", who" if " and " in text else ", and"
-            spoken = f"{WORDS} said {text.replace(_AFTER_SPEAKER, join)}"
-            yield Passage(spoken, sentence.quotes, bare)
+        bare = capitalised(re.sub(f",? {WORDS}", "", _IF_SPOKEN.sub("", text)))
+        if _IF_SPOKEN.search(text):
+            spoken = _IF_SPOKEN.sub(r"\1", text)
+            yield Passage(f"{WORDS} said {spoken}", sentence.quotes, bare)
         elif WORDS in text:
             yield Passage(WORDS, self._key("scene", self.fight.rounds[0].number))
             yield Passage(capitalised(text), sentence.quotes, bare)
@@ -165,27 +176,33 @@ class Teller:
         draft.at = beat.deeds[0].at
         if len(beat.deeds) > 1:
             actors, predicate = skirmish(draft, beat.deeds)
-            return [_Clause(f"{draft.mark(actors, 'subject')} {predicate}", beat)]
+            outcomes = [outcome for each in beat.deeds for outcome in each.outcomes]
+            text = f"{draft.mark(actors, 'subject')} {predicate}"
+            return [_Clause(leaving(draft, text, outcomes), beat)]
         if not deed.actor:
-            return self._unaided(deed)
+            return [_Clause(self._unaided(deed), beat)]
         actors, then = (deed.actor,), (self._key(deed.described, deed.round),)
+        if gang := self._gang(beat):
+            return [_Clause(gang)]
         setup = self._setup(beat)
         draft.at = deed.at
         if setup and (finish := self._finish(beat)):
             return [_Clause(f"{setup}, and {finish}", then=then)]
-        main, *after = self._deed(beat, actors, previous, later)
-        clauses = [main, *after]
-        if setup and main.beat and not main.quotes and not re.search(r"[,;]", setup + main.text):
+        main = self._deed(beat, actors, previous, later)
+        clauses = [main]
+        if (
+            setup
+            and main.beat
+            and not main.quotes
+            and not re.search(r"[,;]", setup + main.text.partition(FULL_STOP)[0])
+        ):
             missed = all(each.futile for each in beat.setup)
             clauses[0] = _Clause(f"{setup}, {'but' if missed else 'and'} {main.text}")
         elif setup and (not self.whole or any(o.hits for d in beat.setup for o in d.outcomes)):
             clauses.insert(0, _Clause(setup))
         return [*clauses[:-1], changed(clauses[-1], then=then)]
 
-    def _deed(
-        self, beat: Beat, actors: People, previous: _Clause | None, later: bool
-    ) -> list[_Clause]:
-        """Its own clause, and any sentences that must follow."""
+    def _deed(self, beat: Beat, actors: People, previous: _Clause | None, later: bool) -> _Clause:
         draft, deed = self.draft, beat.deed
         self.alike += 1
         may_turn = deed.kind == "attack" and self.alike > 1 and not (deed.said or beat.link)
@@ -195,15 +212,17 @@ class Teller:
         if turned:
             text, self.alike = f"{lead} {turned}", 0
         elif deed.said:
-            text = f"{draft.mark(actors, 'name')}{_AFTER_SPEAKER} {predicate}"
+            join = ", who" if " and " in predicate else ", but" if deed.futile else ", and"
+            text = f"{draft.mark(actors, 'name')}\x03{join}\x03 {predicate}"
         elif "…" in lead:
             text = draft.mark(actors, "name") + lead.replace("…", predicate)
         else:
             text = f"{lead} {draft.mark(actors, 'subject')} {predicate}"
-        first, *rest = map(str.strip, text.split(_FULL_STOP))
-        rest += conditions_left(draft, deed) if deed.kind == "attack" else []
-        quotes = self._key(deed.said, deed.round)
-        return [_Clause(first, None if lead or rest else beat, quotes), *map(_Clause, rest)]
+        if deed.kind == "attack" and not deed.fumble:
+            text = FULL_STOP.join(
+                (leaving(draft, text, deed.outcomes), *conditions_left(draft, deed))
+            )
+        return _Clause(text.strip(), None if lead else beat, self._key(deed.said, deed.round))
 
     def _lead(self, beat: Beat, previous: _Clause | None, later: bool, compound: bool) -> str:
         """What goes before the actor's name, or with … for the predicate, after it."""
@@ -215,7 +234,7 @@ class Teller:
             variants = (f"{beat.link} {avenged}", f"{beat.link} {dead}", beat.link)
             prefer = "^(?!.* and …)" * compound
             lead = self.draft.phrase("link", variants, (deed.actor,), whom, prefer=prefer)
-            return lead.replace(".", _FULL_STOP)
+            return lead.replace(".", FULL_STOP)
         if not previous:
             return self.draft.phrase("link", ("later",)) if later and not beat.setup else ""
         if beat.setup or previous.quotes.endswith("place"):
@@ -223,14 +242,23 @@ class Teller:
         last = self.last_deed
         if beat.climax:
             turn = last and last.actor in deed.targets and not last.futile
-            return self.draft.phrase(
-                "link", ("end" if self.whole else "turn" if turn else "climax",)
-            )
-        apart = last and {last.actor, *last.targets}.isdisjoint((deed.actor, *deed.targets))
-        if last and apart and last.round == deed.round and not (self.aside or last.futile):
-            self.aside = deed.kind == "attack" and not deed.futile
-            return self.draft.phrase("link", ("aside",)) * self.aside
-        return ""
+            link = "end" if self.whole else "now" if not last else "turn" if turn else "climax"
+            return self.draft.phrase("link", (link,))
+        if not (last and last.actor and deed.actor) or last.round != deed.round or deed.futile:
+            return ""
+        apart = {last.actor, *last.targets}.isdisjoint((deed.actor, *deed.targets))
+        aside = apart and last.actor.foe != deed.actor.foe and self.draft.once("aside")
+        return self.draft.phrase("link", ("aside",)) if aside else ""
+
+    def _gang(self, beat: Beat) -> str:
+        """A character pulled down by several of a crowd."""
+        deeds, outcome = (*beat.setup, beat.deed), beat.deed.outcomes[:1]
+        gang = tuple(dict.fromkeys(deed.actor for deed in deeds if deed.actor))
+        alike = gang[1:] and all(who.foe and who.kind == gang[0].kind for who in gang)
+        if not (alike and outcome[0].fell) or outcome[0].grave or beat.deed.said:
+            return ""
+        fate = ("dead",) * outcome[0].died
+        return self.draft.phrase("gang", fate, gang, beat.deed.targets)
 
     def _setup(self, beat: Beat) -> str:
         if not beat.setup:
@@ -277,7 +305,7 @@ class Teller:
             return f"{text} and {predicate}"
         if len(fates) == 1 and len(targets) == len(deed.outcomes):
             return and_then(draft, text, targets, predicate, spared)
-        return f"{text}{_FULL_STOP}{self._fates(fates)}"
+        return f"{text}{FULL_STOP}{self._fates(fates)}"
 
     def _fates(self, fates: Sequence[tuple[People, str, bool]]) -> str:
         text, was_spared = "", False
@@ -290,11 +318,11 @@ class Teller:
             was_spared = spared
         return text
 
-    def _unaided(self, deed: Deed) -> list[_Clause]:
+    def _unaided(self, deed: Deed) -> str:
         """What nobody in sight did."""
         if deed.kind in ("arrive", "appear", "leave"):
-            return [_Clause(self.draft.phrase(deed.kind, t=deed.targets))]
+            return self.draft.phrase(deed.kind, t=deed.targets)
         if [o.result for o in deed.outcomes if o.downed] == ["strained"] * len(deed.outcomes):
             died = ("dead",) * deed.outcomes[0].died
-            return [_Clause(self.draft.phrase("overstrained", died, t=deed.targets))]
-        return [_Clause(self._fates(results(self.draft, deed)))]
+            return self.draft.phrase("overstrained", died, t=deed.targets)
+        return self._fates(results(self.draft, deed))
