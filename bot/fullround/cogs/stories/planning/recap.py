@@ -126,7 +126,10 @@ def _closing(fight: Fight) -> Iterator[Remark]:
     elif True in fallen and False not in fallen and len(foes) == 1:
         last = next(d for d in reversed(this.deeds) if any(o.fell for o in d.outcomes))
         unhurt = all(o.result != "hurt" for _, o in fight.done_to(foes[0], end))
-        if not any(foes[0] in (d.actor, *d.targets) for d in this.deeds if d.at > last.at):
+        sleepers = not all(fight.is_beaten(who, end) for who in side(fight, True) if who != foes[0])
+        if not sleepers and not any(
+            foes[0] in (d.actor, *d.targets) for d in this.deeds if d.at > last.at
+        ):
             yield Remark("one_left_unhurt" if unhurt else "one_left", end, foes)
     elif forgotten:
         yield Remark("still_dying", end, forgotten)
@@ -196,7 +199,8 @@ def _subjects(fight: Fight, deed: Deed, outcome: Outcome) -> Sequence[tuple[Subj
         ("first_blood", hurt and not any(each.result == "hurt" for each in earlier)),
         ("exchange", len(hurt) == 2),
         ("mauling", outcome.result == "hurt"),
-        ("preparation", outcome.result == "aided"),
+        ("exchange", hurt),
         ("pressure", any(each.result in ("pressed", "afflicted") for each in outcomes)),
+        ("preparation", outcome.result == "aided"),
         ("stalemate", True),
     )

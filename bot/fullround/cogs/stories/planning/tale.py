@@ -128,13 +128,11 @@ def _left_alone(fight: Fight, deed: Deed) -> list[Remark]:
 
 
 def _unsung(fight: Fight, beats: Sequence[Beat]) -> list[Remark]:
-    """For those who did their part in no beat: the foes, or else characters who fought on."""
+    """Characters who did their part towards a victory, and whom no beat has as a doer."""
     sung = {deed.actor for beat in beats for deed in (*beat.setup, *beat.deeds)}
-    last, foes = beats[-1].deed, side(fight, True)
-    if not sung & set(foes):
-        done = (outcome for who in foes for _, outcome in fight.done_by(who, last.at))
-        if hurt := dict.fromkeys(o.target for o in done if o.result == "hurt" and o.target.player):
-            return [Remark("fought_back", 0, foes, tuple(hurt))]
+    last = beats[-1].deed
+    if not is_beaten(fight, True):
+        return []
     found = []
     for who in side(fight, False):
         telling = [o for _, o in fight.done_by(who, last.at) if o.result in ("hurt", "pressed")]
@@ -227,6 +225,7 @@ def _ending(fight: Fight) -> Iterator[Remark]:
     elif not (dead or down):
         suffered = [o for who in party for _, o in fight.done_to(who, end)]
         harmed = any(o.result == "hurt" or o.conditions for o in suffered)
+        marked = tuple(each.who for each in closing if each.health.body == 2)
         if owed := _rescuers(fight):
             saved = next(reversed(owed))
             yield Remark("owed", end, (saved,), (owed[saved],))
@@ -234,6 +233,8 @@ def _ending(fight: Fight) -> Iterator[Remark]:
             yield Remark("unscathed", end, party)
         elif weak := tuple(each.who for each in closing if each.health.body <= 1):
             yield Remark("tottering", end, weak)
+        elif marked and victory(fight).kind == "won":
+            yield Remark("scarred", end, marked)
         else:
             yield victory(fight)
         return

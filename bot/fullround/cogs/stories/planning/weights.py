@@ -2,7 +2,7 @@
 
 from fullround.cogs.stories.facts.model import Deed, Fight, Outcome
 
-_ROUTINE, _ROUTINE_ON_A_CROWD, _ROUTINE_BY_A_CROWD = 3, 5, 6
+_ROUTINE, _ROUTINE_IN_A_CROWD = 3, 6
 """An attack of no more weight than this may share a clause with others."""
 ESSENTIAL = 8
 """A deed of this weight or more is never left out of its round."""
@@ -17,7 +17,9 @@ def weight_of_outcome(outcome: Outcome) -> int:
     if outcome.rose:
         return 14 if outcome.result in ("healed", "regrew") else 8
     if not outcome.before.up:
-        return 8 if hero and outcome.result in ("healed", "hurt") else 4 * hero * outcome.stabilised
+        if hero:
+            return 8 if outcome.result in ("healed", "hurt") else 4 * outcome.stabilised
+        return 4 * (outcome.before.body > 0 and outcome.result == "hurt")
     wound = outcome.wound is not None and outcome.wound.severity != "mild"
     signs = (
         (9, outcome.grave or outcome.critical > 2),
@@ -50,7 +52,6 @@ def is_routine(fight: Fight, deed: Deed) -> bool:
     if deed.kind != "attack" or deed.power or deed.fumble or len(deed.outcomes) != 1:
         return False
     outcome = deed.outcomes[0]
-    most = _ROUTINE_ON_A_CROWD if fight.in_crowd(outcome.target) else _ROUTINE
-    if deed.actor and fight.in_crowd(deed.actor) and not outcome.conditions:
-        most = _ROUTINE_BY_A_CROWD
+    crowd = any(fight.in_crowd(who) for who in (deed.actor, outcome.target) if who)
+    most = _ROUTINE_IN_A_CROWD if crowd and not (outcome.conditions or outcome.wound) else _ROUTINE
     return outcome.before.up and weight_of(deed) <= most

@@ -39,9 +39,9 @@ def attack(draft: Draft, deed: Deed, actors: People) -> str:
     for group in reversed(telling):
         if not (deed.fumble and deed.futile):
             predicates += _predicates(draft, group, actors, alone=len(telling) == 1)
-    if deed.fumble:
-        predicates.append(draft.phrase("fumble", (deed.fumble,), actors))
-    return joined([each for each in predicates if each]) or draft.phrase("flail", a=actors)
+    fumble = draft.phrase("fumble", (deed.fumble,), actors) if deed.fumble else ""
+    text = ", but ".join(filter(None, (joined([each for each in predicates if each]), fumble)))
+    return text or draft.phrase("flail", a=actors)
 
 
 def turned_about(draft: Draft, deed: Deed, actors: People) -> str:
@@ -54,7 +54,9 @@ def turned_about(draft: Draft, deed: Deed, actors: People) -> str:
         return ""
     kind, family = " ".join(_kinds(draft, outcome)), outcome.weapon.family
     variants, words = (f"{kind} {family}", kind), weapon_words(actors, outcome)
-    return draft.phrase("turned", variants, actors, deed.targets, words, (family,))
+    # Someone who has just acted would seem to be acting still.
+    prefer = [r"^\{a"] * (draft.fight.deeds[deed.at - 1].actor == outcome.target)
+    return draft.phrase("turned", variants, actors, deed.targets, words, (family,), prefer)
 
 
 def conditions_left(draft: Draft, deed: Deed) -> list[str]:
@@ -68,19 +70,16 @@ def conditions_left(draft: Draft, deed: Deed) -> list[str]:
 
 
 def leaving(draft: Draft, text: str, outcomes: Sequence[Outcome]) -> str:
-    """Adds that the one target is near collapse, if that is news."""
-    if not (outcomes := [outcome for outcome in outcomes if outcome.result == "hurt"]):
+    """Adds who is near collapse, if that is news: always of the party, and once of a foe."""
+    hurt = [outcome for outcome in outcomes if outcome.result == "hurt" and not outcome.disabled]
+    spent = tuple(dict.fromkeys(outcome.target for outcome in hurt if outcome.spent))
+    if party := tuple(who for who in spent if not who.foe):
+        spent = party
+    elif not (spent and all(o.target == spent[0] for o in hurt) and draft.once("leaving")):
         return text
-    last = outcomes[-1]
-    alike = all(o.target == last.target and not o.disabled for o in outcomes)
-    if not (alike and last.after.up and any(o.spent for o in outcomes)):
-        return text
-    target = (last.target,)
-    if last.target.foe and not draft.once("leaving"):
-        return text
-    if last.target.foe and pronouns_of(last.target) not in (None, THEY):
-        return f"{text}, {draft.phrase('leaving', t=target)}"
-    return f"{text}{FULL_STOP}{draft.mark(target, 'subject')} {draft.phrase('spent', t=target)}"
+    elif pronouns_of(spent[0]) not in (None, THEY):
+        return f"{text}, {draft.phrase('leaving', t=spent)}"
+    return f"{text}{FULL_STOP}{draft.mark(spent, 'subject')} {draft.phrase('spent', t=spent)}"
 
 
 def _kinds(draft: Draft, outcome: Outcome) -> list[str]:
@@ -95,12 +94,14 @@ def _kinds(draft: Draft, outcome: Outcome) -> list[str]:
             kinds = [wound]
         elif outcome.critical:
             kinds = []
-        elif outcome.hits > 1 and not kinds and not crowd:
+        elif outcome.hits > 1 and not (kinds or crowd or outcome.weapon.family == "arrow"):
             kinds = ["repeated"]
         hero = "_hero" * outcome.target.player
         return [*kinds, f"slay{hero}" if outcome.died else f"fell{hero}"]
     if not outcome.before.up:
-        return ["strike_fallen" if outcome.result == "hurt" else "miss"]
+        if outcome.before.body > 0 == outcome.after.body:
+            return ["finish_off"]
+        return ["miss" if outcome.result in FUTILE else "strike_fallen"]
     if wound != "mild":
         return [*(["true_blow"] if outcome.critical else kinds), wound]
     if outcome.result == "hurt":
@@ -133,7 +134,7 @@ def _predicates(draft: Draft, group: Sequence[Outcome], actors: People, alone: b
     words = weapon_words(actors, outcome)
     found: list[str] = []
     for kind in kinds if alone or outcome.grave else kinds[-1:]:
-        prefer = f"^(?!{re.escape(found[-1].partition(' ')[0])} )" if found else ""
+        prefer = [f"^(?!{re.escape(each.partition(' ')[0])} )" for each in found]
         whom = () if nameless and kind in ("through", "true_blow", "repeated") else targets
         first = () if whom else ("unnamed",)
         found.append(draft.phrase(kind, (*first, *variants), actors, whom, words, traits, prefer))
@@ -167,8 +168,11 @@ def skirmish(draft: Draft, deeds: Sequence[Deed]) -> tuple[People, str]:
         )
     elif hurt:
         spread = len(hurters) == len(hurt) > 1 and len({who.kind for who in hurt}) == 1
-        words = {"one": with_article(head_noun(hurt[0]) or "foe")}
-        text = draft.phrase("all_hit", ("each",) * spread, hurters, hurt, words, traits)
+        noun = head_noun(hurt[0]) or "foe"
+        words = {"one": with_article(noun), "crowd": f"the {plural(noun)}"}
+        text = draft.phrase(
+            "all_hit", ("each",) * (spread and hurt[0].foe), hurters, hurt, words, traits
+        )
     if hurt:
         return hurters, text
     results = {outcome.result for outcome in outcomes}

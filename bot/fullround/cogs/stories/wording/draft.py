@@ -12,7 +12,6 @@ People = tuple[Person, ...]
 
 FULL_STOP = "\x04"
 """Ends a sentence within a clause, where a name's own full stop would not."""
-ENDS_WITH_TARGET = r"\{t\}$"
 _MARK = re.compile("\x01(\\d+)\x02")
 _PARTICLE = re.compile(r"\b(brought|put|struck|finished) (down|off) (it|him|her|them)\b")
 """English has "brought down the orc", but "brought it down"."""
@@ -67,7 +66,7 @@ class Draft:
         t: People = (),
         words: Mapping[str, str] | None = None,
         traits: Iterable[str] = (),
-        prefer: str = "",
+        prefer: Iterable[str] = (),
     ) -> str:
         fixed = {name: word for name, word in (words or {}).items() if word}
         fixed |= {**_own("a", a), **_own("t", t)}

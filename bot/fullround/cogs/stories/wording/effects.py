@@ -5,11 +5,13 @@ from collections.abc import Callable, Sequence
 
 from fullround.cogs.stories.facts.model import FUTILE, UNSEEN, Deed, Outcome
 from fullround.cogs.stories.planning.weights import weight_of_outcome
-from fullround.cogs.stories.wording.draft import ENDS_WITH_TARGET, Draft, People
+from fullround.cogs.stories.wording.draft import Draft, People
 from fullround.cogs.stories.wording.names import IT, pronouns_of, substance_of
 from fullround.cogs.stories.wording.phrasebook import tables
 from fullround.presentation.text import escape
 
+_AIMED = (r"\{t[.}]", r"\{t\}$")
+"""An image should name its target, and last, so that ", who" can follow."""
 _MOST_RESULTS = 3
 _SHOWN_BY_THE_IMAGE = ("none", "aided", "healed", "regrew")
 
@@ -145,15 +147,14 @@ def image(draft: Draft, deed: Deed, actors: People) -> str:
     if targets == actors:
         did = [*did, *(f"{each} self" for each in did)][::-1]
     natures = deed.descriptors if hostile else ()
-    energy = next((each for each in natures if each in tables()["energy"]), "")
     words = {
         "power": deed.power and f"*{escape(deed.power)}*",
         "used": "cast" if deed.spell else "used",
-        "energy": energy and draft.phrase("energy", (energy,)),
+        "energy": draft.phrase("energy", natures),
     }
     if actors == (UNSEEN,):
-        return draft.phrase("nature", ("unseen",), actors, targets, prefer=ENDS_WITH_TARGET)
-    prefer = "" if targets == actors else ENDS_WITH_TARGET
+        return draft.phrase("nature", ("unseen",), actors, targets, prefer=_AIMED)
+    prefer = () if targets == actors else _AIMED
     names = [] if "heal self" in did and "potion" not in deed.power else _known_as(deed.power)
     named = draft.phrase("image", names, actors, targets, words, prefer=prefer)
     variants = [*natures, *(f"{each} spell" for each in did if deed.spell), *did]

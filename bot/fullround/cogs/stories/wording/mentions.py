@@ -70,7 +70,11 @@ class Mentions:
         vague = words in (IT, THEY)
         if people not in here:
             opens = case == "subject" and not here and people == self.subject
-            follows = case != "subject" and len(here) == 1 and not vague
+            follows = case != "subject" and len(here) == 1
+            if vague and follows:
+                # The lone monster, straight after its name.
+                lone = [who for who in self.fight.cast if pronouns_of(who) == IT] == [*people]
+                follows = lone and recent[-2] == people and not self.pronouns[people[0]]
             if self.pronouns[people[0]] > 1 or words == THEY or not (opens or follows):
                 return None
         elif case == "subject" and vague and people != self.subject:
@@ -124,8 +128,9 @@ class Mentions:
             return f"the {noun}" if alone or lately else f"the same {noun}"
         if not fight.is_up(who, at) and fight.health(who, at):
             state = "fallen " if fight.is_beaten(who, at) else "helpless " * (case != "subject")
-            return with_article(state + noun)
-        if among := self._among_those_just_named(who, case):
+            further = heard and who not in heard and not fight.is_up(heard[-1], at)
+            return f"another {noun}" if further else with_article(state + noun)
+        if case == "name" and (among := self._among_those_just_named(who)):
             return among
         if alone:
             return f"the {'last' if kin[2:] else 'other' if heard else 'remaining'} {noun}"
@@ -135,37 +140,46 @@ class Mentions:
             dead = (health := fight.health(victim, at)) and health.state == "dead"
             return f"{possessive(short_name(victim))} {'killer' if dead else 'attacker'}"
         if len(kin) == 2:
-            return self._twin(who, others[0], noun, heard, at)
-        if who in heard:
-            hurt = any(o.result == "hurt" for _, o in fight.done_to(who, at))
-            return with_article(f"wounded {noun}" if hurt else noun)
-        if not heard:
-            return with_article(noun)
-        just = (heard[-1],) in self.heard[self.sentence :]
-        if len(heard) > 1 and len(heard) % 2 == 0 and case == "subject" and not just:
-            return f"one of the {plural(noun)}"
-        which = "a third" if len(set(heard)) == len(self._kin_heard(who)) == 2 else "another"
-        return which if just and case != "possessive" else f"{which} {noun}"
+            return self._twin(who, others[0], noun, at)
+        return self._in_a_crowd(who, noun, case, heard)
 
-    def _among_those_just_named(self, who: Person, case: Case) -> str:
+    def _in_a_crowd(self, who: Person, noun: str, case: Case, heard: Sequence[Person]) -> str:
+        """Only the first few are counted off, since a string of anothers is hard to follow."""
+        groups = self._kin_heard(who)
+        if groups and groups[-1][1:] and who in groups[-1] and case == "subject":
+            return f"one {noun}"
+        if heard and who not in heard and (heard[-1],) in self.heard[self.sentence :]:
+            return f"another {noun}" if case == "possessive" else "another"
+        if (
+            who not in heard
+            and len(set(heard)) in (1, 2)
+            and all(not each[1:] for each in groups[1:])
+        ):
+            return f"another {noun}" if len(set(heard)) == 1 else f"a third {noun}"
+        several = len(heard) % 2 and case != "possessive"
+        return f"one of the {plural(noun)}" if several else with_article(noun)
+
+    def _among_those_just_named(self, who: Person) -> str:
         """For what became of each of a spell's targets."""
-        for index in (-1, -2):
-            group = self.heard[index] if len(self.heard) >= -index and case == "name" else ()
-            if who in group and group[1:] and all(each.kind == who.kind for each in group):
-                if index == -1:
-                    return "one of them"
-                return "the other" if len(group) == 2 else "one"
+        *_, before, last = [(), (), *self.heard]
+        if who in last and last[1:] and all(each.kind == who.kind for each in last):
+            return "one of them"
+        if len(before) == 2 and set(before) == {who, *last} and last[0].kind == who.kind:
+            return "the other"
         return ""
 
-    def _twin(self, who: Person, twin: Person, noun: str, heard: Sequence[Person], at: int) -> str:
+    def _twin(self, who: Person, twin: Person, noun: str, at: int) -> str:
         """Told apart by their hurts, or else as one and the other."""
         own, theirs = (self.fight.health(each, at) for each in (who, twin))
-        if own and theirs and own.body < theirs.body == 4:
+        heard = self._kin_heard(who)
+        known = self.introduced or (who,) in heard
+        if known and own and theirs and own.body < theirs.body == 4:
             return f"the wounded {noun}"
-        if heard:
+        if heard[-1:] == [(twin,)] and (who,) not in heard:
             return f"the other {noun}"
-        unhurt = own and theirs and theirs.body < own.body == 4
-        return f"the unhurt {noun}" if unhurt else f"one {noun}"
+        if known and own and theirs and theirs.body < own.body == 4:
+            return f"the unhurt {noun}"
+        return f"one of the {plural(noun)}" if (who,) in heard else f"one {noun}"
 
     def _victim(self, who: Person, at: int) -> Person | None:
         """A character who lies where this one put them."""

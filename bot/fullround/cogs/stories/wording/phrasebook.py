@@ -58,9 +58,9 @@ class Phrasebook:
         variants: Iterable[str],
         slots: Collection[str],
         traits: Iterable[str] = (),
-        prefer: str = "",
+        prefer: Iterable[str] = (),
     ) -> str:
-        """From the first variant with a phrase that fits, or empty. `prefer` is a pattern."""
+        """From the first variant with a phrase that fits, or empty. `prefer` has patterns."""
         absurd = {word for trait in traits for word in unsuited_to(trait)}
         for pool in self._pools(kind, variants):
             fitting = [
@@ -73,7 +73,8 @@ class Phrasebook:
             if fitting:
                 self.random.shuffle(fitting)
                 last = {checksum: at for at, checksum in enumerate(self.used)}
-                fitting = [each for each in fitting if re.search(prefer, each[1])] or fitting
+                for pattern in prefer:
+                    fitting = [each for each in fitting if re.search(pattern, each[1])] or fitting
                 phrase, text = min(fitting, key=lambda each: last.get(_checksum(each[0]), -1))
                 self.used.append(_checksum(phrase))
                 return text

@@ -32,7 +32,7 @@ from fullround_rules.records import changed, record
 
 _IF_SPOKEN = re.compile("\x03(.*)\x03")
 """What joins a speaker to their deed, and goes if their line does."""
-_SHORT = 9
+_SHORT = 10
 """The most words in a clause that can share its sentence."""
 
 
@@ -198,14 +198,16 @@ class Teller:
         ):
             missed = all(each.futile for each in beat.setup)
             clauses[0] = _Clause(f"{setup}, {'but' if missed else 'and'} {main.text}")
-        elif setup and (not self.whole or any(o.hits for d in beat.setup for o in d.outcomes)):
+        elif setup and not self.whole:
             clauses.insert(0, _Clause(setup))
         return [*clauses[:-1], changed(clauses[-1], then=then)]
 
     def _deed(self, beat: Beat, actors: People, previous: _Clause | None, later: bool) -> _Clause:
         draft, deed = self.draft, beat.deed
         self.alike += 1
-        may_turn = deed.kind == "attack" and self.alike > 1 and not (deed.said or beat.link)
+        just_told = self.last_deed is not None and deed.actor in self.last_deed.targets
+        may_turn = deed.kind == "attack" and self.alike > 1
+        may_turn = may_turn and not (deed.said or beat.link or just_told)
         turned = turned_about(draft, deed, actors) if may_turn else ""
         predicate = "" if turned else self._predicate(deed, actors)
         lead = "" if deed.said else self._lead(beat, previous, later, " and " in predicate)
@@ -232,7 +234,7 @@ class Teller:
             avenged = "kill" * deed.outcomes[0].fell
             dead = beat.about and (h := self.fight.health(beat.about, deed.at)) and h.state
             variants = (f"{beat.link} {avenged}", f"{beat.link} {dead}", beat.link)
-            prefer = "^(?!.* and …)" * compound
+            prefer = ["^(?!.* and …)"] * compound
             lead = self.draft.phrase("link", variants, (deed.actor,), whom, prefer=prefer)
             return lead.replace(".", FULL_STOP)
         if not previous:
@@ -240,7 +242,7 @@ class Teller:
         if beat.setup or previous.quotes.endswith("place"):
             return ""
         last = self.last_deed
-        if beat.climax:
+        if beat.climax and (self.whole or not all(map(self.fight.in_crowd, deed.targets))):
             turn = last and last.actor in deed.targets and not last.futile
             link = "end" if self.whole else "now" if not last else "turn" if turn else "climax"
             return self.draft.phrase("link", (link,))
