@@ -129,7 +129,8 @@ async def test_every_kind_of_record_reads_back_as_it_was_written(database, monke
     checked(codec.encode_sheet, codec.decode_sheet)
     checked(codec.encode_encounter, codec.decode_encounter)
     await play(database)
-    assert [name for name in unused(await contents(database)) if "." not in name] == []
+    never = {name for name in unused(await contents(database)) if "." not in name}
+    assert never == {"Feud", "Grudge"}, "only recaps of earlier versions hold these"
 
 
 @pytest.mark.parametrize(

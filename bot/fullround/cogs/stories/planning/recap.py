@@ -85,7 +85,6 @@ def _backstory(fight: Fight, beat: Beat, outcome: Outcome | None) -> list[Remark
     if not (outcome and outcome.downed):
         return []
     who, start = outcome.target, this.deeds[0].at
-    past = fight.done_to(who, start)
     if who.foe:
         felled = dict.fromkeys(o.target for _, o in fight.done_by(who, start) if o.fell)
         worth = (
@@ -97,7 +96,7 @@ def _backstory(fight: Fight, beat: Beat, outcome: Outcome | None) -> list[Remark
     if (saved := _rescues(fight, who, start)) and saved == _rescues(fight, who, at):
         count = len(saved) if len(set(saved)) == 1 else 1
         return [Remark("had_rescued", at, (who,), tuple(dict.fromkeys(saved)), count)]
-    if rises := sum(o.rose and o.result == "healed" for _, o in past):
+    if rises := sum(o.rose and o.result == "healed" for _, o in fight.done_to(who, at)):
         return [Remark("had_risen", at, (who,), count=rises)]
     return []
 

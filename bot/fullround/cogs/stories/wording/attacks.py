@@ -131,6 +131,8 @@ def _predicates(draft: Draft, group: Sequence[Outcome], actors: People, alone: b
         family,
     )
     traits = (family, "nonlethal" * outcome.nonlethal, "several" * (len(targets) > 1))
+    if "repeated" in kinds and not draft.once("repeated"):
+        kinds.remove("repeated")
     words = weapon_words(actors, outcome)
     found: list[str] = []
     for kind in kinds if alone or outcome.grave else kinds[-1:]:
@@ -160,7 +162,7 @@ def skirmish(draft: Draft, deeds: Sequence[Deed]) -> tuple[People, str]:
         return actors, draft.phrase("cull", ("alone",) * (not actors[1:]), actors, words=words)
     hurters, hurt = people(["hurt"])
     crowd = ("crowd",) * (len(actors) > 1 and all(map(draft.fight.in_crowd, actors)))
-    if hurt and crowd and set(hurt) != set(targets):
+    if hurt and crowd and (hurt, hurters) != (targets, actors):
         onset = draft.phrase("onset", a=actors)
         hurters, text = (
             actors,

@@ -18,9 +18,9 @@ from fullround.cogs.stories.wording.names import (
 )
 from fullround.presentation.text import escape, listed
 
-Case = Literal["subject", "object", "possessive", "owner", "name", "count"]
-"""The last three are never pronouns. An `owner` starts a clause, as in "Pip's dagger", and
-`count` numbers a crowd: "six goblins"."""
+Case = Literal["subject", "object", "possessive", "owner", "name", "count", "member"]
+"""The last four are never pronouns. An `owner` starts a clause, as in "Pip's dagger"; `count`
+numbers a crowd, as "six goblins"; and a `member` is among those just named: "one of them"."""
 _MOST_NAMES = 6
 
 
@@ -45,7 +45,9 @@ class Mentions:
         self.aliased = set()
 
     def of(self, people: tuple[Person, ...], case: Case, at: int) -> str:
-        if pronoun := self._pronoun(people, case):
+        among = case == "member" and not people[1:] and self._among_those_just_named(people[0])
+        case = "name" if case == "member" else case
+        if pronoun := among or self._pronoun(people, case):
             text = pronoun
             self.pronouns.update(people)
         else:
@@ -130,8 +132,6 @@ class Mentions:
             state = "fallen " if fight.is_beaten(who, at) else "helpless " * (case != "subject")
             further = heard and who not in heard and not fight.is_up(heard[-1], at)
             return f"another {noun}" if further else with_article(state + noun)
-        if case == "name" and (among := self._among_those_just_named(who)):
-            return among
         if alone:
             return f"the {'last' if kin[2:] else 'other' if heard else 'remaining'} {noun}"
         if case != "possessive" and (victim := self._victim(who, at)):
@@ -140,7 +140,7 @@ class Mentions:
             dead = (health := fight.health(victim, at)) and health.state == "dead"
             return f"{possessive(short_name(victim))} {'killer' if dead else 'attacker'}"
         if len(kin) == 2:
-            return self._twin(who, others[0], noun, at)
+            return self._twin(who, others[0], noun, case, at)
         return self._in_a_crowd(who, noun, case, heard)
 
     def _in_a_crowd(self, who: Person, noun: str, case: Case, heard: Sequence[Person]) -> str:
@@ -168,7 +168,7 @@ class Mentions:
             return "the other"
         return ""
 
-    def _twin(self, who: Person, twin: Person, noun: str, at: int) -> str:
+    def _twin(self, who: Person, twin: Person, noun: str, case: Case, at: int) -> str:
         """Told apart by their hurts, or else as one and the other."""
         own, theirs = (self.fight.health(each, at) for each in (who, twin))
         heard = self._kin_heard(who)
@@ -179,7 +179,8 @@ class Mentions:
             return f"the other {noun}"
         if known and own and theirs and theirs.body < own.body == 4:
             return f"the unhurt {noun}"
-        return f"one of the {plural(noun)}" if (who,) in heard else f"one {noun}"
+        again = (who,) in heard and case != "possessive"
+        return f"one of the {plural(noun)}" if again else f"one {noun}"
 
     def _victim(self, who: Person, at: int) -> Person | None:
         """A character who lies where this one put them."""

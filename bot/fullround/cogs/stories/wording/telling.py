@@ -314,9 +314,7 @@ class Teller:
         for index, (targets, predicate, spared) in enumerate(fates):
             join = ", but " if spared and not was_spared else ", and "
             join = "" if not index else join if index == len(fates) - 1 else ", "
-            text += (
-                f"{join}{self.draft.mark(targets, 'name' if fates[1:] else 'subject')} {predicate}"
-            )
+            text += f"{join}{self.draft.mark(targets, 'member' if fates[1:] else 'subject')} {predicate}"
             was_spared = spared
         return text
 
