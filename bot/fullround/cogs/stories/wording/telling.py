@@ -314,7 +314,8 @@ class Teller:
         for index, (targets, predicate, spared) in enumerate(fates):
             join = ", but " if spared and not was_spared else ", and "
             join = "" if not index else join if index == len(fates) - 1 else ", "
-            text += f"{join}{self.draft.mark(targets, 'member' if fates[1:] else 'subject')} {predicate}"
+            who = self.draft.mark(targets, "member" if fates[1:] else "subject")
+            text += f"{join}{who} {predicate}"
             was_spared = spared
         return text
 
