@@ -33,6 +33,7 @@ GROUPS = {
     "encounter": "Set up and run a fight",
     "effect": "Conditions, buffs and stances",
     "action": "Your own actions",
+    "gear": "Potions, wands and the like",
     "character": "Your saved characters",
     "bestiary": "Your saved foes",
     "manoeuvre": "A20's manoeuvres",

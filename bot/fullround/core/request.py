@@ -47,6 +47,8 @@ Source = Literal[
     "spell",
     "ability",
     "action",
+    "item",
+    "slot",
     "power",
     "choice",
 ]

@@ -8,6 +8,7 @@ from typing import Any
 from fullround.core.feed import following
 from fullround.core.name_lookup import NameLookup
 from fullround.core.request import Caller, Progress, Request
+from fullround.core.saved_gear import mark_spent
 from fullround.core.size_limits import check_growth
 from fullround.presentation.reply import Reply
 from fullround.storage.database import Database
@@ -176,5 +177,6 @@ class Session(NameLookup):
         began_in = before.encounter.round if round_number is None else round_number
         entry = Entry(number, self.caller.user, status, fight, began_in, record)
         self.channel = changed(after, gms=self.gms, last_entry=number, stored=True)
+        await mark_spent(self.journal.saved_sheets, before.encounter, after.encounter)
         await self.journal.append(before, self.channel, entry, self.interaction)
         return entry

@@ -195,3 +195,13 @@ class StartFight(Control):
     tag = "start"
     after: int
     """The number of the fight before, so that an old card starts no later one."""
+
+
+@record
+class Preparing(Control):
+    tag = "prepare"
+    combatant: int
+    slot: str = ""
+    """The key of the spell to give up, once it is chosen."""
+    page: int = 0
+    """Tells apart the menus of one long list."""

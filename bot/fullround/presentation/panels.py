@@ -24,7 +24,7 @@ OPTION_KEY = 4
 MAX_OPTIONS = 10
 """As many keys as fit in a panel's id."""
 
-PanelPart = Literal["what", "using", "by", "at", "page", "list", "all", "do"]
+PanelPart = Literal["what", "using", "slot", "by", "at", "page", "list", "all", "do"]
 
 
 @record

@@ -62,7 +62,8 @@ def _rate(scene: Scene, actor: Combatant, power: Power) -> Rated | None:
 
 
 def rated_powers(scene: Scene, actor: Combatant) -> list[Rated]:
-    powers = (in_edition(power, scene.book.edition) for power in powers_of(actor.sheet))
+    own = (power for power in powers_of(actor.sheet) if power.kind != "item")
+    powers = (in_edition(power, scene.book.edition) for power in own)
     rated = filter(None, (_rate(scene, actor, power) for power in powers))
     return sorted(rated, key=lambda each: -each.mean)
 

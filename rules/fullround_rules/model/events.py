@@ -269,7 +269,7 @@ class Used(About):
     tag = "used"
 
     name: str
-    kind: Literal["spell", "special", "action"]
+    kind: Literal["spell", "special", "action", "item"]
     targets: tuple[Who, ...]
     automated: bool
     """False if the bot only announced the power."""

@@ -14,7 +14,7 @@ from fullround.core.panels import own
 from fullround.core.replies import answer
 from fullround.core.request import Press
 from fullround.core.session import Later, Session
-from fullround.presentation.controls import Control, key_of
+from fullround.presentation.controls import Control, Preparing, key_of
 from fullround.presentation.reply import (
     MAX_CHOICES,
     Button,
@@ -27,6 +27,8 @@ from fullround.presentation.reply import (
 )
 from fullround.presentation.text import listed, one_page, shortened
 from fullround.storage.codec import Damaged, StoredSheet
+from fullround_rules.engine.casting.prepared import prepared_spells
+from fullround_rules.engine.encounter.gear import as_saved, unspent
 from fullround_rules.engine.encounter.roster import with_sheet
 from fullround_rules.errors import Refusal
 from fullround_rules.model.creatures.printed_abilities import SAVES
@@ -56,7 +58,7 @@ _PARTS: dict[Part, str] = {
 class Details(Control):
     tag = "details"
     combatant: int
-    part: Literal["show", "save", "leave", "pronouns", "defences", "attacks", "spells"]
+    part: Literal["show", "save", "leave", "pronouns", "defences", "attacks", "spells", "gear"]
 
 
 def as_routines(typed: str) -> str:
@@ -69,6 +71,9 @@ def character_card(c: Combatant, lines: list[str]) -> Card:
     missing += ["base attack bonus"] * (c.sheet.bab is None)
     gaps = [f"📝 **Still to give:** {listed(missing)}. You can play without."] if missing else []
     buttons = tuple(Button(label, Details(c.id, part)) for part, label in _PARTS.items())
+    buttons += (Button("Gear", Details(c.id, "gear")),)
+    if prepared_spells(c.sheet):
+        buttons += (Button("Prepare spells", Preparing(c.id)),)
     pronouns = tuple(Choice(each, each, each == c.sheet.pronouns) for each in _PRONOUNS)
     menu = Menu("Pronouns, for the story…", Details(c.id, "pronouns"), pronouns)
     return Card(one_page([*lines, *gaps]), "gm", buttons=buttons, menus=(menu,))
@@ -80,7 +85,7 @@ def with_card(reply: Reply, card: Card) -> Reply:
 
 def _is_one_of(stored: StoredSheet, sheets: tuple[Sheet | None, ...]) -> bool:
     try:
-        return stored.decoded() in sheets
+        return unspent(stored.decoded()) in sheets
     except Damaged:
         return False
 
@@ -97,7 +102,7 @@ async def saving(session: Session, card: Card, c: Combatant, before: Sheet | Non
         keep = Button(shortened(f"Replace my saved {c.sheet.name}", 40), Details(c.id, "save"))
         footer = "Your saved character of this name differs, and is unchanged."
         return replace(card, footer=footer, buttons=(*card.buttons, keep))
-    await saved.save(user, "character", [c.own_sheet])
+    await saved.save(user, "character", [as_saved(c)])
     return replace(card, footer="Saved for next time, in every server.")
 
 
@@ -213,6 +218,16 @@ def _whole_sheet(session: Session, c: Combatant) -> Card:
     return character_card(c, [conversion_line(c.sheet, book), *sheet_lines(c.sheet, book)])
 
 
+async def _gear(
+    session: Session, c: Combatant, control: Details, answers: Mapping[str, str]
+) -> Reply | Later:
+    if typed := answers.get("items", "").strip():
+        return await run_command(session, "gear add", items=typed, by=c.name)
+    hint = "potions of cure light wounds (2)\nwand of magic missile (CL 3, 20 charges)"
+    question = Question("items", "Potions, wands, scrolls and flasks to add", hint, True, 1_000)
+    return opening(Form(f"{c.name}: gear", control, (question,)))
+
+
 async def on_details(session: Session, control: Details, press: Press) -> Reply | Later:
     session.require_table("That")
     c, part = own(session, control.combatant), control.part
@@ -223,10 +238,12 @@ async def on_details(session: Session, control: Details, press: Press) -> Reply 
         return closing(await run_command(session, "encounter remove", name=c.name))
     if part == "save":
         await save_imported(
-            session.journal.saved_sheets, session.caller.user, "character", [c.own_sheet]
+            session.journal.saved_sheets, session.caller.user, "character", [as_saved(c)]
         )
         card = replace(_whole_sheet(session, c), footer="Saved for next time, in every server.")
         return Reply(private=[card], replaces=True)
+    if part == "gear":
+        return await _gear(session, c, control, press.answers)
     if c.own_body and part in ("attacks", "defences"):
         raise Refusal(f"{c.name} is in another shape. Change back first.")
     if part == "pronouns":

@@ -28,12 +28,14 @@ from fullround.core.names import near, usable_name
 from fullround.core.numbering import free_name, numbered
 from fullround.core.replies import answer
 from fullround.core.request import Request, Suggest, flag, number, text
+from fullround.core.saved_gear import with_gear_as_saved
 from fullround.core.session import Later, Session, then
 from fullround.presentation.event_lines import tell
 from fullround.presentation.reply import Reply
 from fullround.presentation.text import escape, listed
 from fullround.storage.models import SheetCollection
 from fullround_rules.engine.encounter import roster
+from fullround_rules.engine.encounter.gear import as_saved
 from fullround_rules.engine.encounter.turns import reposition
 from fullround_rules.engine.scene import Scene
 from fullround_rules.engine.shapes import leave_shape
@@ -252,7 +254,7 @@ async def join(session: Session, request: Join, from_form: bool = False) -> Repl
     if here:
         # Joining again is how a character is corrected, or levels up.
         here = leave_shape(scene, here.id)
-        known = updated(here.sheet, sheet)
+        known = updated(as_saved(here), sheet)
         scene.put(roster.with_sheet(scene.book, here, known))
         if request.at is not None:
             reposition(scene, [changed(scene[here.id], at=request.at)])
@@ -260,6 +262,7 @@ async def join(session: Session, request: Join, from_form: bool = False) -> Repl
     else:
         if not session.is_gm:
             free_name(scene, sheet.name)
+        sheet = await with_gear_as_saved(session.journal.saved_sheets, user, sheet)
         roster.join(scene, changed(roster.fresh(scene.book, sheet, 0), owner=user, at=request.at))
     lines = _explained(scene, readings, from_form or request.has_files_to_read)
     if others := [escape(each.sheet.name) for each in companions(readings[0], request.readings)]:

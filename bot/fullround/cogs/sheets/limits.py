@@ -90,6 +90,12 @@ def _faults(sheet: Sheet) -> Iterator[str]:
             yield from _attack_faults(attack)
     if sheet.portrait is not None and not is_portrait(sheet.portrait):
         yield "its portrait is not an https address"
+    for item in sheet.gear:
+        numbers = (item.caster_level, item.dc)
+        if not 0 <= item.spent <= item.count or any(
+            n is not None and not 0 < n < 100 for n in numbers
+        ):
+            yield f"its {item.name} has impossible numbers"
     for action in sheet.actions:
         read_action(action.name, action.does)
     for special in sheet.specials:

@@ -8,6 +8,7 @@ from fullround.storage.codec import Damaged
 from fullround.storage.faults import Fault
 from fullround.storage.models import SheetCollection
 from fullround.storage.saved_sheets import SavedSheets
+from fullround_rules.engine.encounter.gear import still_spent
 from fullround_rules.errors import NotAllowed, Refusal
 from fullround_rules.model.creatures.sheet import Sheet
 from fullround_rules.records import changed
@@ -17,13 +18,13 @@ AT_ONCE = 25
 
 
 # No file from elsewhere holds these.
-_SET_AT_THE_TABLE = ("actions", "a20_techniques", "pronouns", "epithet", "portrait")
+_SET_AT_THE_TABLE = ("actions", "a20_techniques", "pronouns", "epithet", "portrait", "gear")
 
 
 def updated(old: Sheet, new: Sheet) -> Sheet:
     """The newer sheet, with what only the older one can have."""
     kept = {field: getattr(old, field) for field in _SET_AT_THE_TABLE if not getattr(new, field)}
-    return changed(new, **kept)
+    return still_spent(old, changed(new, **kept))
 
 
 def check_room(collection: SheetCollection, saved: Iterable[str], more: Sequence[Sheet]) -> None:

@@ -10,7 +10,7 @@ from fullround_rules.engine.casting.save_dc import dc_change
 from fullround_rules.model.creatures.sheet import Sheet
 from fullround_rules.model.state import Combatant
 
-_HEADINGS = {"action": "Your own", "special": "Abilities", "spell": "Spells"}
+_HEADINGS = {"action": "Your own", "special": "Abilities", "spell": "Spells", "item": "Gear"}
 LABEL_NOTES = re.compile(r" \((?:(?:ready in [0-9]+ rd|[0-9]+ left|announced)(?:, )?)+\)$")
 """What `power_labels` adds to a name."""
 

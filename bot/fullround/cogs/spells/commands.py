@@ -7,7 +7,7 @@ from typing import Annotated
 from fullround.cogs.attacks.commands import FullAttack, SingleAttack, Using, order_for
 from fullround.cogs.spells.cards import power_notes
 from fullround.cogs.spells.creatures import chosen_creature
-from fullround.cogs.spells.lookup import power_named, spell_named, strike_of
+from fullround.cogs.spells.lookup import power_named, slot_named, spell_named, strike_of
 from fullround.core.numbering import numbered
 from fullround.core.replies import answer
 from fullround.core.request import By, EnteredDice, Mod, Request, Say, Suggest, number, text
@@ -16,7 +16,9 @@ from fullround.presentation.reply import Reply
 from fullround_rules.engine.abilities.powers import METAMAGIC, Power, in_edition
 from fullround_rules.engine.attack.options import read_options
 from fullround_rules.engine.attack.procedure import attack
+from fullround_rules.engine.casting.lasting_spells import running_label
 from fullround_rules.engine.casting.orders import CastOrder
+from fullround_rules.engine.casting.prepared import in_slot, slots_for
 from fullround_rules.engine.casting.procedure import announce, cast
 from fullround_rules.engine.maneuvers.special_attacks import check_rake
 from fullround_rules.engine.scene import Scene
@@ -54,6 +56,11 @@ class Cast(Request):
         str | None,
         text("defensively, injured 7, empower, maximize, or an attack's options"),
         Suggest("using"),
+    ] = None
+    slot: Annotated[
+        str | None,
+        text("The prepared spell that a cure or a summons replaces", 100),
+        Suggest("slot"),
     ] = None
     caster_level: Annotated[int | None, number("Default: the sheet's, or your level", 1, 99)] = None
     dc: Annotated[int | None, number("The save's DC. Default: the sheet's", 1, 999)] = None
@@ -96,7 +103,11 @@ def _remember_power(scene: Scene, order: CastOrder) -> None:
 async def perform(session: Session, scene: Scene, request: Cast | UseAbility) -> int:
     """Returns the user's id."""
     user = session.actor(request.by)
-    power = in_edition(_power(user, request), scene.book.edition)
+    power, given_up = _power(user, request), ""
+    if isinstance(request, Cast) and request.slot:
+        slot = slot_named(user, request.slot, slots_for(user, power.ability.id))
+        power, given_up = in_slot(scene, user, power, slot), slot.name
+    power = in_edition(power, scene.book.edition)
     targets = session.combatants(request.target) if request.target else []
     typed = [part.strip() for part in re.split("[,;]", (request.using or "").lower())]
     # With no attack roll to fight defensively with, that too means the concentration check.
@@ -122,6 +133,7 @@ async def perform(session: Session, scene: Scene, request: Cast | UseAbility) ->
         using=read_options(options),
         mod=request.mod,
         defensively=bool(careful),
+        in_place_of=given_up,
         injured=sum(int(each[1]) for each in injuries),
     )
     if power.ability.id == "rake":
@@ -174,6 +186,14 @@ async def use_power(session: Session, request: Cast | UseAbility) -> Reply:
     entry = await session.record_for_amending(
         scene, request, await perform(session, scene, request)
     )
-    reply = answer(session, entry, power_notes(power))
+    notes = power_notes(power)
+    is_free = isinstance(request, Cast) and not request.slot and power.uses is None
+    if (
+        is_free
+        and not running_label(user, power.ability)
+        and (slots := slots_for(user, power.name))
+    ):
+        notes.append(f"No slot was spent. Next time add one, such as `slot:{slots[0].name}`.")
+    reply = answer(session, entry, notes)
     reply.data = data_of(entry.record.events)
     return reply

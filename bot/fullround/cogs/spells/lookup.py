@@ -17,6 +17,7 @@ from fullround_rules.engine.abilities.powers import (
     powers_of,
     spell_power,
 )
+from fullround_rules.engine.casting.prepared import prepared_spells, slots_for
 from fullround_rules.errors import Refusal
 from fullround_rules.model.abilities.catalogue import CATALOGUE, named
 from fullround_rules.model.abilities.formulas import filled
@@ -69,6 +70,26 @@ def spell_named(user: Combatant, typed: str) -> Power:
             "/cast spell:fireball target:Orc 1, Orc 2 dc:15",
         )
     return changed(power, metamagic=tuple(dict.fromkeys(power.metamagic + metamagic)))
+
+
+def slot_name(spell: KnownSpell) -> str:
+    return f"{' '.join((*spell.metamagic, spell.name))} (level {spell.level})"
+
+
+def slot_named(user: Combatant, typed: str, likeliest: Sequence[KnownSpell] = ()) -> KnownSpell:
+    """A prepared spell, by its name alone or with its level."""
+    every = [*likeliest, *prepared_spells(user.sheet)]
+    by_name = {spell_power(each).name: each for each in reversed(every)}
+    with_level = {slot_name(each): each for each in every}
+    if typed.lower() in with_level:
+        return with_level[typed.lower()]
+    return by_name[find_name(unlabelled(user, typed), by_name, f"{user.name} has not prepared")]
+
+
+async def suggest_slots(session: Session, typing: Typing) -> Sequence[str]:
+    user = session.actor(typing.given("by"))
+    fitting = slots_for(user, typing.given("spell") or "")
+    return [slot_name(each) for each in fitting or prepared_spells(user.sheet)]
 
 
 def power_named(user: Combatant, typed: str) -> Power:

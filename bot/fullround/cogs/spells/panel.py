@@ -2,17 +2,20 @@
 
 from dataclasses import replace
 
-from fullround.cogs.spells.cards import power_labels
+from fullround.cogs.spells.cards import power_labels, uses_by_name
+from fullround.cogs.spells.lookup import slot_name
 from fullround.core.panels import actors
 from fullround.core.session import Session
 from fullround.presentation import panels
-from fullround.presentation.controls import Write, key_of
+from fullround.presentation.controls import Preparing, Write, key_of
 from fullround.presentation.panels import Panel, hindrance, option_key
 from fullround.presentation.reply import MAX_CHOICES, Button, Card, Choice, Menu
 from fullround.presentation.secrecy import STEPS, coarse
 from fullround.presentation.text import bold, escape, shortened
-from fullround_rules.engine.abilities.powers import Power, is_usable, powers_of
+from fullround_rules.engine.abilities.powers import Power, is_usable, powers_of, spell_power
 from fullround_rules.engine.casting.orders import is_harmless
+from fullround_rules.engine.casting.prepared import prepared_spells, slots_for, spontaneous_levels
+from fullround_rules.model.creatures.printed_abilities import KnownSpell
 from fullround_rules.model.events import Who
 from fullround_rules.model.state import Combatant
 
@@ -32,6 +35,9 @@ def command_of(power: Power) -> str:
 def usable_powers(user: Combatant) -> dict[str, Power]:
     """Powers by key: alphabetical if they need pages, and otherwise the ready ones first."""
     powers = [power for power in powers_of(user.sheet) if is_usable(power)]
+    names = {power.name for power in powers}
+    spontaneous = (name for name in spontaneous_levels(user.sheet) if name not in names)
+    powers += [spell_power(KnownSpell(name)) for name in spontaneous if slots_for(user, name)]
     found = {power_key(command_of(power), power.name): power for power in reversed(powers)}
     ready = list(power_labels(user, powers))
     if len(found) > MAX_CHOICES:
@@ -41,8 +47,23 @@ def usable_powers(user: Combatant) -> dict[str, Power]:
 
 def choice_of(power: Power, panel: Panel) -> str | None:
     choices = power.ability.choices
-    picked = (c for c in choices if option_key(c) == panel.options)
+    picked = (c for c in choices if option_key(c) in panel.ticked)
     return next(picked, power.usual_choice) or next(iter(choices), None)
+
+
+def slots_offered(user: Combatant, power: Power) -> dict[str, KnownSpell]:
+    """By key, what could be given up for a spontaneous spell that is not prepared, or is spent."""
+    if power.kind != "spell" or uses_by_name(user).get(power.name):
+        return {}
+    if power.pool in {spell_power(each).pool for each in user.sheet.spells if each.uses is None}:
+        return {}
+    return {option_key(slot_name(each)): each for each in slots_for(user, power.name)}
+
+
+def slot_of(user: Combatant, power: Power, panel: Panel) -> KnownSpell | None:
+    slots = slots_offered(user, power)
+    picked = (slots[key] for key in panel.ticked if key in slots)
+    return next(picked, None) or next(iter(slots.values()), None)
 
 
 def power_card(
@@ -60,16 +81,24 @@ def power_card(
         if len(power.ability.choices) > 1:
             keyed = (Choice(c, option_key(c), c == choice) for c in power.ability.choices)
             menus.append(Menu("Which?", panel.on("using"), tuple(keyed)[:MAX_CHOICES]))
+        if slot := slot_of(user, power, panel):
+            title += f" · in place of {escape(slot.name)}"
+            slots = slots_offered(user, power).items()
+            given_up = tuple(Choice(slot_name(each), key, each == slot) for key, each in slots)
+            menus.append(Menu("In place of…", panel.on("slot"), given_up[:MAX_CHOICES]))
         aiming, buttons = _aiming(session, panel, user, power)
         menus += aiming
         verb = "casts" if power.kind == "spell" else "uses"
         footer = f"Choosing a target {verb} it." if aiming else ""
-    menus[1:1] = listing[1:]
+    if len(menus) < 4:
+        menus[1:1] = listing[1:]
     menus += panels.actor_menus(panel, [c for c in actors(session) if c.id != user.id])
     basics = panels.freeing_buttons(panel, user, session.encounter)
     basics += panels.waiting_buttons(panel, user, session.encounter)
     if session.encounter.round and user.owner is not None and len(menus) < 4:
         basics.append(Button("Write prose", Write.of(session.encounter)))
+    if not session.encounter.round and prepared_spells(user.sheet):
+        basics.append(Button("Prepare spells", Preparing(user.id)))
     # With four menus one row is left. A target on a button is also in a menu, so it gives way.
     room = (5 if len(menus) >= 4 else 10) - len(basics)
     lines = [title, hindrance(user, session.encounter)]
@@ -110,7 +139,8 @@ def _aiming(
     if is_roll or (ability.helpful and steps and all(step.to == "self" for step in steps)):
         return [], [alone]
     helps = is_harmless(ability, user)
-    present = [c for c in session.visible if c.life != "dead" and (helps or c.id != user.id)]
+    on_self = helps or ability.dispels
+    present = [c for c in session.visible if c.life != "dead" and (on_self or c.id != user.id)]
     last = user.last_power.targets if user.last_power and not helps else ()
 
     def health(c: Combatant) -> float:

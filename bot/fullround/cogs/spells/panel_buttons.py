@@ -4,12 +4,14 @@ from dataclasses import replace
 
 from fullround.cogs.spells.cards import uses_by_name
 from fullround.cogs.spells.creatures import creature_step, with_creatures
+from fullround.cogs.spells.lookup import slot_name
 from fullround.cogs.spells.panel import (
     PowerPanel,
     choice_of,
     command_of,
     power_card,
     power_key,
+    slot_of,
     usable_powers,
 )
 from fullround.core.buttons import closing
@@ -23,6 +25,8 @@ from fullround.presentation.reply import Card, Reply
 from fullround_rules.engine.casting.orders import is_harmless
 from fullround_rules.errors import Refusal
 from fullround_rules.model.state import Combatant
+
+_UNSET = option_key("")
 
 
 def _fresh_card(session: Session, user: Combatant) -> Card:
@@ -56,8 +60,11 @@ async def on_panel(session: Session, panel: Panel, press: Press) -> Reply | Late
         return await _use(session, panel, user, value)
     if part == "what":
         panel = replace(panel, chosen=value[:6], options="", page=0)
-    elif part == "using":
-        panel = replace(panel, options=value[:OPTION_KEY])
+    elif part in ("using", "slot"):
+        # The options are the choice's key and then the slot's.
+        choice, slot = (*panel.ticked, _UNSET, _UNSET)[:2]
+        key = value[:OPTION_KEY]
+        panel = replace(panel, options=key + slot if part == "using" else choice + key)
     elif part == "list":
         panel = replace(panel, chosen="", options="", page=number_in(value))
     elif part == "page":
@@ -85,4 +92,6 @@ async def _use(session: Session, panel: Panel, user: Combatant, whom: str) -> Re
         "target": target,
         "choice": choice_of(await with_creatures(session, user, power), panel),
     }
+    if slot := slot_of(user, power, panel):
+        options["slot"] = slot_name(slot)
     return closing(await run_command(session, command, by=user.name, **options))

@@ -5,19 +5,17 @@ from typing import Annotated
 from fullround.cogs.attacks.weapons import chosen_routine
 from fullround.cogs.spells.cards import power_lines, power_list
 from fullround.cogs.spells.lookup import strike_of, unlabelled
+from fullround.cogs.spells.own_sheet import record_edit
 from fullround.core.names import find_name, folded
-from fullround.core.replies import answer
 from fullround.core.request import By, Request, Suggest, number, text
 from fullround.core.session import Session
 from fullround.presentation.reply import Card, Reply
 from fullround.presentation.text import bold, escape, one_page
-from fullround.storage.models import SheetCollection
 from fullround_rules.engine.abilities.powers import action_power, powers_of
 from fullround_rules.engine.attack.options import read_options
 from fullround_rules.errors import Refusal
 from fullround_rules.model.creatures.printed_abilities import MAX_ACTIONS, Action
 from fullround_rules.model.creatures.sheet import MAX_NAME, Sheet
-from fullround_rules.model.events import Edited, Who
 from fullround_rules.model.state import Combatant
 from fullround_rules.readers.saved_action import EXAMPLE
 from fullround_rules.records import changed
@@ -77,17 +75,11 @@ def _check(action: Action, sheet: Sheet) -> None:
 async def _with_actions(
     session: Session, owner: Combatant, actions: tuple[Action, ...], news: str
 ) -> Reply:
-    scene, user = session.scene(), session.caller.user
-    scene.put(changed(owner, sheet=changed(owner.sheet, actions=actions)))
-    scene.emit(Edited(Who.of(owner), "actions"))
-    # A GM who sets up a player's action does not write to that player's saved sheets.
-    if owner.owner in (None, user):
-        collection: SheetCollection = "bestiary" if owner.owner is None else "character"
-        saved = session.journal.saved_sheets
-        if sheet := await saved.find(user, collection, owner.sheet.name):
-            await saved.save(user, collection, [changed(sheet, actions=actions)])
-            news += " Your saved sheet has the change too."
-    return answer(session, await session.record(scene), [news])
+    def edit(sheet: Sheet) -> Sheet:
+        return changed(sheet, actions=actions)
+
+    owner = changed(owner, sheet=edit(owner.sheet))
+    return await record_edit(session, session.scene(), owner, "actions", news, edit)
 
 
 async def save(session: Session, request: SaveAction) -> Reply:

@@ -43,6 +43,10 @@ def _run_out(scene: Scene, user: Combatant, power: Power) -> None:
         scene.limit(f"{user.name} has no {power.name} left.")
     elif power.kind == "special" and (power.pool != power.name or power.cost > 1):
         scene.limit(f"{user.name} has too little {power.pool} left: this takes {power.cost}.")
+    elif power.kind == "spell" and ", " in power.pool:
+        scene.limit(
+            f"{user.name} has no {power.pool.rpartition(', ')[0]} left today.", "/rest hours:8"
+        )
     else:
         scene.limit(f"{user.name} has no {power.name} left today.", "/rest hours:8")
 

@@ -26,10 +26,21 @@ from fullround_rules.model.syntax.damage import is_hit_points, read_damage
 from fullround_rules.records import changed
 
 _BY_ITSELF = ("bleed", "dying", "fumble", "ongoing")
+_DICE_CAP = re.compile(r"min\(((?:([0-9]) \* )?CL(?: / ([0-9]))?), ([0-9]+)\)(?=\)?}d)")
 _FACTOR = re.compile(r"(\([^()]+\)|[0-9]+d[0-9]+)([*/])([1-9])( [a-z]+|)")
 """Dice that one target takes half or double of, from the roll that serves them all."""
 _HALF_DIVINE = "half-divine"
 """Follows an energy type: half of the damage ignores resistance and immunity (flame strike)."""
+
+
+def _intensified(formula: str) -> str:
+    """Intensified Spell raises the cap on dice by five caster levels' worth."""
+
+    def raised(cap: re.Match[str]) -> str:
+        times, divisor, most = int(cap[2] or 1), int(cap[3] or 1), int(cap[4])
+        return f"min({cap[1]}, {most + 5 * times // divisor})"
+
+    return _DICE_CAP.sub(raised, formula)
 
 
 def _weapon_traits(use: Use, packet: Packet) -> frozenset[str]:
@@ -48,7 +59,8 @@ class RolledDamage:
         self._use, self._step, self._target = use, step, target
         self._defender = use.situation(target).seen_by(target)
         self._direct = "direct" in use.tags or step.cause in ("bleed", "dying")
-        self._text = use.text(step.damage, target)
+        formula = _intensified(step.damage) if "intensified" in use.tags else step.damage
+        self._text = use.text(formula, target)
         tags = use.tags | {"direct"} if self._direct else use.tags
         self._packets: list[Packet] = []
         self._scores: list[Packet] = []

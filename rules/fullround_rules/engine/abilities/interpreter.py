@@ -8,6 +8,7 @@ from fullround_rules.engine.abilities.check_step import passes_check
 from fullround_rules.engine.abilities.context import Use
 from fullround_rules.engine.abilities.costs import spend_from
 from fullround_rules.engine.abilities.damage_step import RolledDamage
+from fullround_rules.engine.abilities.dispel_step import dispelled
 from fullround_rules.engine.abilities.effect_step import apply
 from fullround_rules.engine.abilities.save_step import roll_save, saves_again
 from fullround_rules.engine.abilities.spell_resistance import overcomes_resistance
@@ -35,6 +36,7 @@ from fullround_rules.model.abilities.steps import (
     CastSpell,
     Check,
     DealDamage,
+    Dispel,
     End,
     Group,
     Heal,
@@ -197,6 +199,9 @@ def _play(use: Use, step: Step, subject: Combatant, target: Combatant) -> None:
             _end(use, step, subject)
         case Prolong():
             _prolong(use, step)
+        case Dispel():
+            for effects in dispelled(use, step, subject):
+                finish_effects(scene, subject.id, effects.__contains__)
         case Afflict():
             contract(use, step, subject)
         case Roll():

@@ -8,24 +8,30 @@ from fullround_rules.model.abilities.catalogue import as_in_35, named
 from fullround_rules.model.abilities.formulas import filled
 from fullround_rules.model.abilities.pools import is_called, without_cost
 from fullround_rules.model.abilities.specials import Played, played_specials
-from fullround_rules.model.abilities.steps import CastSpell, Roll, SavingThrow, Say, Step
-from fullround_rules.model.creatures.printed_abilities import Action, KnownSpell
+from fullround_rules.model.abilities.steps import Apply, CastSpell, Roll, SavingThrow, Say, Step
+from fullround_rules.model.creatures.printed_abilities import Action, Item, KnownSpell
 from fullround_rules.model.creatures.sheet import Sheet
+from fullround_rules.model.spell_durations import ANNOUNCED_ROUNDS, APART
+from fullround_rules.model.spell_lists import least_levels
 from fullround_rules.readers.saved_action import read_action
+from fullround_rules.readers.statblock.spells.names import spell_named
 from fullround_rules.records import changed, record
 
 METAMAGIC = {
     **dict.fromkeys(("empower", "empowered"), "empowered"),
     **dict.fromkeys(("maximize", "maximized", "maximise", "maximised"), "maximized"),
     **dict.fromkeys(("extend", "extended"), "extended"),
+    **dict.fromkeys(("intensify", "intensified"), "intensified"),
 }
+_SLOTS_HIGHER = {"empowered": 2, "maximized": 3, "extended": 1, "intensified": 1, "quickened": 4}
+_SWALLOWED_OR_SPREAD = ("potion", "oil")
 
 
 @record
 class Power:
     name: str
     """As printed, in lower case."""
-    kind: Literal["spell", "special", "action"]
+    kind: Literal["spell", "special", "action", "item"]
     ability: Ability
     automated: bool
     pool: str = ""
@@ -44,6 +50,11 @@ class Power:
     def is_spell(self) -> bool:
         """Whether it plays as a spell, which a special that only casts one does too."""
         return self.ability.kind == "spell"
+
+    @property
+    def needs_a_caster(self) -> bool:
+        """Whether it is a wand or a scroll, whose user must be able to cast and to speak."""
+        return self.kind == "item" and self.name.startswith(("wand of", "scroll of"))
 
     @property
     def usual_choice(self) -> str | None:
@@ -81,12 +92,21 @@ def in_edition(power: Power, edition: str) -> Power:
 def _announced(ability: Ability, spell: KnownSpell) -> tuple[Step, ...]:
     """Steps for a spell that is not automated: roll its save, given a DC, and its printed dice."""
     steps: tuple[Step, ...] = ()
+    label = () if ability.id in APART else lasting_label(ability)
     if save := ability.origin.usual.get("save"):
-        fails = (Say("what the failed save does"),)
+        fails = (Say("what the failed save does"), *label)
         steps += (SavingThrow(save, failure=fails, objects=True, when=("{has_DC}",)),)
+    else:
+        steps += label
     if dice := re.search(r"\b[1-9][0-9]?d[1-9][0-9]?(?:[+-][0-9]{1,2})?", spell.note):
         steps += (Roll(dice[0], (Say(f"{dice[0]} rolls {{roll}}"),)),)
     return steps
+
+
+def lasting_label(ability: Ability) -> tuple[Step, ...]:
+    """An announced spell shows on the board for its duration, where it can be dispelled."""
+    rounds = ANNOUNCED_ROUNDS.get(ability.id)
+    return (Apply("", ability.id, rounds=rounds),) if rounds else ()
 
 
 def spell_powers(sheet: Sheet) -> list[Power]:
@@ -148,8 +168,37 @@ def action_power(action: Action) -> Power:
     )
 
 
+def item_power(item: Item) -> Power:
+    """With no printed numbers, a magic item has its spell's least caster level and DC."""
+    stem = item.name.partition(" (")[0]
+    form, _, printed = stem.partition(" of ")
+    if entry := named("item", stem):
+        power = Power(stem, "item", entry, bool(entry.on), text=entry.left * (not entry.on))
+    else:
+        name, metamagic = spell_named(printed)
+        known = least_levels(name)
+        level, least = known or (1, 1)
+        raised = sum(_SLOTS_HIGHER.get(each, 0) for each in metamagic)
+        level, least = level + raised, max(least, 2 * (level + raised) - 1)
+        dc = item.dc or (10 + level + level // 2 if known else None)
+        spell = KnownSpell(
+            name, item.caster_level or least, dc, metamagic=metamagic, note=item.note
+        )
+        power = spell_power(spell)
+        if form in _SWALLOWED_OR_SPREAD:
+            alone = amended(power.ability, area=False, targets="1", helpful=True)
+            is_cure = power.ability.aim.heals is not None
+            power = changed(power, ability=power.ability if is_cure else alone)
+        if power.automated and not (known or item.caster_level):
+            power = changed(power, assumed=("caster level 1",))
+    return changed(
+        power, name=item.name, kind="item", pool=item.pool, uses=item.count, has_charges=True
+    )
+
+
 def powers_of(sheet: Sheet) -> list[Power]:
-    return [*map(action_power, sheet.actions), *special_powers(sheet), *spell_powers(sheet)]
+    own = (*map(action_power, sheet.actions), *special_powers(sheet), *spell_powers(sheet))
+    return [*own, *map(item_power, sheet.gear)]
 
 
 def is_usable(power: Power) -> bool:

@@ -30,6 +30,8 @@ class CastOrder:
     creature: Sheet | None = None
     """What a shape copies, or a summoning brings."""
     namer: Namer | None = None
+    in_place_of: str = ""
+    """The prepared spell whose slot a spontaneous one takes."""
 
     @property
     def example(self) -> str:
@@ -51,5 +53,5 @@ def helps(use: Use, ability: Ability, target: Combatant) -> bool:
 def is_attack(use: Use, power: Power, target: Combatant) -> bool:
     """An announced spell is taken to be an attack only when it is cast on the other side."""
     user = use.scene[use.actor or 0]
-    hostile = power.automated or target.foe != user.foe
+    hostile = (power.automated and not power.ability.dispels) or target.foe != user.foe
     return hostile and target.id != user.id and not helps(use, power.ability, target)

@@ -7,7 +7,7 @@ from functools import partial
 from fullround_rules.engine.abilities.context import Use
 from fullround_rules.engine.abilities.costs import pay, uses_left
 from fullround_rules.engine.abilities.interpreter import admits, finish_effects, run, run_and_tell
-from fullround_rules.engine.abilities.powers import in_edition, spell_power
+from fullround_rules.engine.abilities.powers import in_edition, lasting_label, spell_power
 from fullround_rules.engine.attack.dropped_weapons import in_hand
 from fullround_rules.engine.attack.on_hit import was_attacked
 from fullround_rules.engine.attack.procedure import exert, is_strained
@@ -55,6 +55,7 @@ from fullround_rules.model.abilities.steps import (
 from fullround_rules.model.creatures.printed_abilities import KnownSpell
 from fullround_rules.model.events import LeftToTable, Used, Who
 from fullround_rules.model.spell_demands import Demands
+from fullround_rules.model.spell_durations import APART
 from fullround_rules.model.state import Combatant
 from fullround_rules.model.timing import DAY, ROUNDS_A_MINUTE
 from fullround_rules.records import changed
@@ -75,7 +76,11 @@ def cast(scene: Scene, order: CastOrder) -> None:
     demands = (
         None if running or power.kind != "spell" else spell_demands(user, power, order.metamagic)
     )
-    if demands:
+    if power.needs_a_caster and not running:
+        check_can_cast(scene, user, power.name, Demands(None, speech=True, gestures=False))
+        if power.name.startswith("scroll"):
+            demands = spell_demands(user, power, order.metamagic)
+    elif demands:
         check_can_cast(scene, user, power.name, demands)
         check_score(scene, user, power, demands)
     free = running or is_free(user, ability)
@@ -135,8 +140,12 @@ def _take_effect(use: Use, order: CastOrder, targets: Sequence[int], running: bo
         hold_charge(use, ability, user.id)
     elif targets:
         count_use(scene, ability, user.id, targets[0])
+    on_caster = ability.id in APART or not (targets or "save" in ability.origin.usual)
+    if power.is_spell and not power.automated and on_caster:
+        run(use, lasting_label(ability), user.id)
     if power.is_spell:
-        name_assumptions(use, ability, targets, running)
+        is_drunk = power.kind == "item" and not power.needs_a_caster
+        name_assumptions(use, ability, targets, running or is_drunk)
     if ability.left:
         scene.emit(LeftToTable(Who.of(user), power.name, ability.left))
 
@@ -155,6 +164,7 @@ def announce(scene: Scene, order: CastOrder, targets: Sequence[int]) -> None:
     spends_itself = any(isinstance(step, Spend) for step in steps)
     recharge = None if spends_itself else pay(scene, user.id, power)
     using = (*filter(None, [order.choice]), *(m for m in order.metamagic if m not in power.name))
+    using += (f"in place of {order.in_place_of}",) if order.in_place_of else ()
     left = (
         None
         if power.uses is None or spends_itself

@@ -38,11 +38,11 @@ def use_for(scene: Scene, order: CastOrder) -> Use:
     values: dict[str, int | str] = {**ability.values, "on_weapon": weapon}
     label = running_label(user, ability)
     values["choice"] = _choice(changed(order, choice=choice), label)
-    values |= {"count": len(order.targets) or 1, "armed": 0}
+    values |= {"count": len(order.targets) or 1, "armed": 0, "named": order.choice or ""}
     if power.is_spell:
         printed = int(values.get("CL", number_of(user, "HD", scene.book.edition)))
         drained = total(situation_of(user, scene.book.edition), "caster level")
-        values["CL"] = order.caster_level or max(1, printed + drained)
+        values["CL"] = order.caster_level or max(1, printed + drained * (power.kind != "item"))
         if "DC" in values and power.kind == "spell":
             values["DC"] = int(values["DC"]) + dc_change(user, power, scene.book.edition)
     if power.is_spell and ability.origin.classes:

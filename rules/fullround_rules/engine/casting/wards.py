@@ -32,7 +32,7 @@ def is_warded(use: Use, order: CastOrder, target: Combatant) -> bool:
         return True
     if target.id == caster.id:
         return False
-    if stopped := greatest(theirs, "spell levels stopped"):
+    if (stopped := greatest(theirs, "spell levels stopped")) and not ability.dispels:
         level = spell_demands(caster, order.power).level
         if level is None:
             scene.emit(LeftToTable(Who.of(target), use.name, "whether the globe stops its level"))

@@ -3,6 +3,7 @@
 from fullround_rules.engine.abilities.context import Use
 from fullround_rules.engine.abilities.interpreter import trigger
 from fullround_rules.engine.effects import add_effect, time_out
+from fullround_rules.engine.encounter.gear import as_saved, carrying, still_spent
 from fullround_rules.engine.encounter.turns import end_fight, next_turn, still_up, take_position
 from fullround_rules.engine.rulebook import Rulebook
 from fullround_rules.engine.scene import Scene
@@ -18,9 +19,8 @@ from fullround_rules.records import changed
 
 def fresh(book: Rulebook, sheet: Sheet, combatant_id: int) -> Combatant:
     hp = book.max_hp(sheet)
-    return book.fitted(
-        Combatant(combatant_id, sheet.name, sheet, hp, hp, effects=printed_effects(sheet))
-    )
+    new = Combatant(combatant_id, sheet.name, sheet, hp, hp, effects=printed_effects(sheet))
+    return book.fitted(carrying(new, sheet))
 
 
 def join(scene: Scene, newcomer: Combatant) -> Combatant:
@@ -74,6 +74,9 @@ def leave(scene: Scene, combatant_ids: list[int]) -> None:
 
 def with_sheet(book: Rulebook, combatant: Combatant, sheet: Sheet) -> Combatant:
     """Replace the sheet. An unhurt combatant stays at full HP, and a hurt one keeps its HP."""
+    if sheet.gear != combatant.sheet.gear:
+        stocked = carrying(combatant, still_spent(as_saved(combatant), sheet))
+        combatant, sheet = changed(stocked, sheet=combatant.sheet), stocked.sheet
     if sheet.buffs != combatant.sheet.buffs:
         gained = tuple(effect for effect in combatant.effects if not effect.printed)
         combatant = changed(combatant, effects=printed_effects(sheet) + gained)

@@ -8,10 +8,10 @@ from dataclasses import field, fields, is_dataclass
 from typing import Any, Literal
 
 from fullround_rules.model.abilities.ability_parts import Activation, Aim, Lasting, Naming, Origin
-from fullround_rules.model.abilities.steps import Attack, Maneuver, Spend, Step, all_steps
+from fullround_rules.model.abilities.steps import Attack, Dispel, Maneuver, Spend, Step, all_steps
 from fullround_rules.records import changed, record
 
-Kind = Literal["effect", "feat", "trait", "quality", "chart", "spell", "special"]
+Kind = Literal["effect", "feat", "trait", "quality", "chart", "spell", "special", "item"]
 Trigger = Literal[
     "use",
     "begin",
@@ -117,6 +117,10 @@ class Ability:
     @property
     def maneuver(self) -> Maneuver | None:
         return next((step for step in self.steps if isinstance(step, Maneuver)), None)
+
+    @property
+    def dispels(self) -> bool:
+        return any(isinstance(step, Dispel) for step in self.steps)
 
     @property
     def cost(self) -> Spend | None:

@@ -240,6 +240,21 @@ class Prolong(Step):
 
 
 @record
+class Dispel(Step):
+    """Caster level checks that end spells on the target. `choice` can name the one to end."""
+
+    dispel: str
+    """The most spells that it ends."""
+    bonus: str = "{CL}"
+    each: bool = False
+    """Each spell has its own check, where otherwise one serves for every spell and target."""
+    curses: bool = False
+    """It also ends curses, against their own DCs."""
+    only: tuple[str, ...] = ()
+    """It ends only spells of these kinds, even instantaneous ones of 5th level or less."""
+
+
+@record
 class Afflict(Step):
     """A poison or disease, with its first save."""
 

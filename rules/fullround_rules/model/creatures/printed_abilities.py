@@ -11,6 +11,8 @@ MAX_SKILLS = 100
 MAX_SPELLS = 300
 MAX_SPECIALS = 60
 MAX_ACTIONS = 25
+MAX_GEAR = 100
+MAX_CHARGES = 999
 MAX_DETAIL = 300
 MAX_SPECIAL_TEXT = 1500
 SAVES: tuple[Save, ...] = get_args(Save)
@@ -130,3 +132,23 @@ class Action:
     """Uses a day."""
     charges: int | None = None
     """Uses in all, which no rest restores."""
+
+
+@record
+class Item:
+    """Gear that is used up: a potion, an oil, a wand, a scroll or something alchemical."""
+
+    name: str
+    """Lower case, in the singular: `potion of cure light wounds`."""
+    count: int = 1
+    """How many are carried or, for a wand, its charges."""
+    caster_level: int | None = None
+    dc: int | None = None
+    note: str = ""
+    """The rest of its bracket, such as an energy."""
+    spent: int = 0
+    """On a saved character, how much of `count` is gone. At a table, the combatant counts it."""
+
+    @property
+    def pool(self) -> str:
+        return f"item {self.name}"

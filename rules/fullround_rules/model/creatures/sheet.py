@@ -4,7 +4,13 @@ from typing import Literal
 
 from fullround_rules.model.creatures.attack import AttackProfile, Routine
 from fullround_rules.model.creatures.classes import ClassLevel
-from fullround_rules.model.creatures.printed_abilities import Action, KnownSpell, Skill, Special
+from fullround_rules.model.creatures.printed_abilities import (
+    Action,
+    Item,
+    KnownSpell,
+    Skill,
+    Special,
+)
 from fullround_rules.model.modifier import Modifier, Score
 from fullround_rules.records import record
 
@@ -228,6 +234,7 @@ class Sheet:
     assumed: tuple[str, ...] = ()
     """Which of `touch`, `flat_footed` and the three saves were never given."""
     classes: tuple[ClassLevel, ...] = ()
+    gear: tuple[Item, ...] = ()
 
     def level_in(self, *names: str) -> int:
         """The highest level in any of these classes, or 0."""

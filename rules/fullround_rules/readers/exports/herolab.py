@@ -22,6 +22,7 @@ from fullround_rules.readers.exports.herolab_powers import (
 from fullround_rules.readers.exports.herolab_riders import with_rage, with_riders
 from fullround_rules.readers.exports.weapon_list import ListedWeapon, routines_of, spoken
 from fullround_rules.readers.statblock.gear import is_worn_item
+from fullround_rules.readers.statblock.items import items_in
 from fullround_rules.readers.statblock.parser import ParsedSheet, read_block
 from fullround_rules.readers.statblock.skills import skills_in
 from fullround_rules.records import changed
@@ -72,6 +73,7 @@ def read_character(character: Element, statblock: str = "") -> ParsedSheet:
         reading.sheet,
         skills=skills,
         spells=spells,
+        gear=items_in(", ".join(_carried(character))),
         specials=(*specials, *filter(is_a_note, reading.sheet.specials))[:MAX_SPECIALS],
         concentration=max(
             (check for check in checks if check is not None),
@@ -83,6 +85,23 @@ def read_character(character: Element, statblock: str = "") -> ParsedSheet:
     names = "; ".join(special_names(character, "attack", "otherspecials"))
     level = labelled.number_in(_value(character, "classes/class[@name='Barbarian']", "level"))
     return with_rage(with_riders(changed(reading, sheet=sheet), names), level or 0)
+
+
+def _carried(character: Element) -> Iterator[str]:
+    """Each item with its quantity. A wand's charges are among the tracked resources."""
+    tracked = character.iterfind("trackedresources/trackedresource")
+    left = {each.get("name"): each.get("left", "") for each in tracked}
+    seen = set()
+    for path in ("magicitems/item", "gear/item", "ranged/weapon"):
+        for item in character.iterfind(path):
+            name, quantity = item.get("name", ""), item.get("quantity", "1")
+            if name in seen:
+                continue
+            seen.add(name)
+            if name.lower().startswith("wand"):
+                yield f"({left[name]} charges) {name}" if left.get(name) else name
+            else:
+                yield f"({left.get(name) or quantity}) {name}"
 
 
 def _kind(character: Element) -> str:

@@ -10,6 +10,7 @@ from fullround_rules.readers.class_levels import read_classes, with_classes
 from fullround_rules.readers.exports import labelled
 from fullround_rules.readers.exports.labelled import number_in
 from fullround_rules.readers.exports.weapon_list import ListedWeapon, routines_of
+from fullround_rules.readers.statblock.items import items_in
 from fullround_rules.readers.statblock.parser import ParsedSheet, read_block
 from fullround_rules.readers.statblock.spells.names import core_name
 from fullround_rules.records import changed
@@ -65,7 +66,8 @@ def read_mythweavers(document: Mapping[str, object]) -> ParsedSheet:
     block.routines = routines_of(_weapons(values, block.unread), block.unread)
     spells = _spells(values, block.assumed)
     reading = read_block(block)
-    sheet = with_classes(changed(reading.sheet, spells=spells), _classes(values))
+    gear = items_in(", ".join(values[key] for key in values.numbered(r"Gear\d+")))
+    sheet = with_classes(changed(reading.sheet, spells=spells, gear=gear), _classes(values))
     return changed(reading, sheet=sheet)
 
 

@@ -19,6 +19,7 @@ from fullround_rules.readers.statblock.conditional import with_conditions
 from fullround_rules.readers.statblock.defences import read_qualities, read_sr
 from fullround_rules.readers.statblock.feats import read_feats, read_versus
 from fullround_rules.readers.statblock.gear import read_worn
+from fullround_rules.readers.statblock.items import items_in
 from fullround_rules.readers.statblock.layout.blocks import Block, find_blocks
 from fullround_rules.readers.statblock.layout.columns import split_columns
 from fullround_rules.readers.statblock.layout.heading import read_heading
@@ -161,6 +162,7 @@ def read_block(block: Block) -> ParsedSheet:
         skills=read_skills(block),
         spells=read_spells(block),
         worn=read_worn(block),
+        gear=items_in(", ".join(block.all("gear"))),
         ac_scores=read_ac_scores(block),
         assumed=numbers.missing_saves(block) + missing_acs(block),
         **defence._asdict(),

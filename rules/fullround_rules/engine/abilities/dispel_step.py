@@ -1,0 +1,148 @@
+"""The `Dispel` step: which spells on a creature a dispel check ends."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from fullround_rules.engine.abilities.context import Use
+from fullround_rules.engine.stats.scores import number_of
+from fullround_rules.errors import Refusal
+from fullround_rules.model.abilities.catalogue import named
+from fullround_rules.model.abilities.effect import Effect
+from fullround_rules.model.abilities.features import Held, is_helpful
+from fullround_rules.model.abilities.steps import Dispel
+from fullround_rules.model.against import kinds_of_spell
+from fullround_rules.model.events import Checked, LeftToTable, Term, Who
+from fullround_rules.model.spell_durations import APART, INSTANTANEOUS, UNDISPELLED
+from fullround_rules.model.spell_lists import least_levels
+from fullround_rules.model.state import Combatant
+
+_AFTERMATH = ("prone", "dropped weapon", "burning", "banished")
+"""What a spell can cause that is no magic itself."""
+_HIGHEST_REVERSED = 5
+
+
+class _Casting(NamedTuple):
+    spell: str
+    effects: tuple[Effect, ...]
+    caster_level: int
+    is_assumed: bool
+
+    @property
+    def level(self) -> int:
+        return (least_levels(self.spell) or (0, 0))[0]
+
+    @property
+    def is_curse(self) -> bool:
+        return any("curse" in (*e.ability.tags, *e.against) for e in self.effects)
+
+    def dc(self, step: Dispel) -> int:
+        first = self.effects[0]
+        own = first.failed.dc if first.failed else first.dc
+        return own if own and self.is_curse and step.curses else 11 + self.caster_level
+
+
+def _spell_of(effect: Effect) -> str | None:
+    """A buff that was added by hand is taken to come from the spell of its name."""
+    if effect.id in _AFTERMATH or effect.ability.lasting.hidden:
+        return None
+    if effect.spell or effect.id == "summoned" or "curse" in effect.ability.tags:
+        return effect.spell or effect.name
+    spell = named("spell", (effect.id or effect.name).removesuffix(" (3.5)"))
+    return spell.id if spell and is_helpful(effect) else None
+
+
+def _castings(use: Use, target: Combatant) -> Iterator[_Casting]:
+    found: dict[tuple[str, int | None, int | None], list[Effect]] = {}
+    for effect in target.effects:
+        if spell := _spell_of(effect):
+            found.setdefault((spell, effect.caster_level, effect.source), []).append(effect)
+    for (spell, level, _), effects in found.items():
+        summoner = use.scene.combatants.get(target.summoner or 0)
+        if summoner and effects[0].id == "summoned":
+            level = level or number_of(summoner, "CL", use.scene.book.edition)
+        carried = (i.caster_level for i in target.sheet.gear if i.name.endswith(f" of {spell}"))
+        guess = next(filter(None, carried), (least_levels(spell) or (1, 1))[1])
+        yield _Casting(spell, tuple(effects), level or guess, level is None)
+
+
+def _is_within_reach(step: Dispel, casting: _Casting) -> bool:
+    if step.only:
+        kinds = {*kinds_of_spell(casting.spell), *["curse"] * casting.is_curse}
+        # Stone to flesh reverses petrification, so its level is no bar.
+        beyond = casting.spell in INSTANTANEOUS - {"flesh to stone"}
+        is_low = not beyond or casting.level <= _HIGHEST_REVERSED
+        return is_low and not kinds.isdisjoint(step.only) and not is_helpful(casting.effects[0])
+    if casting.is_curse:
+        return step.curses
+    return casting.spell not in INSTANTANEOUS | UNDISPELLED
+
+
+def _is_apart(casting: _Casting) -> bool:
+    """Whether the spell only shows on its caster, and lies elsewhere, as a flaming sphere does."""
+    entry = named("spell", casting.spell)
+    remote = casting.spell in APART or bool(entry and entry.activation.repeats)
+    return all(e.is_among(["concentrating"]) or (remote and not e.id) for e in casting.effects)
+
+
+def _stops(casting: _Casting) -> int:
+    modifiers = (m for e in casting.effects for m in Held(e.ability, e).modifiers)
+    return max((m.amount for m in modifiers if m.stat == "spell levels stopped"), default=0)
+
+
+def _candidates(use: Use, step: Dispel, target: Combatant) -> list[_Casting]:
+    """In the order that they are tried. Among equals, the one that the caster wants gone."""
+    every = [each for each in _castings(use, target) if _is_within_reach(step, each)]
+    own_level = (least_levels(use.spell or "") or (0, 0))[0]
+    # Behind a globe that the spell can't enter, only the globe can be reached.
+    every = [each for each in every if _stops(each) >= max(1, own_level)] or every
+    if wanted := str(use.values.get("named", "")):
+        every = [c for c in every if any(wanted in n for n in (c.spell, c.effects[0].name))]
+        if not every and int(use.values["count"]) == 1:
+            raise Refusal(f"{target.name} has no spell called “{wanted}” that {use.name} can end.")
+    else:
+        every = [each for each in every if not _is_apart(each)]
+    is_foe = target.foe != use.scene[use.actor or 0].foe
+    return sorted(
+        every, key=lambda c: (-c.caster_level, is_helpful(c.effects[0]) != is_foe, -c.level)
+    )
+
+
+def dispelled(use: Use, step: Dispel, target: Combatant) -> Iterator[tuple[Effect, ...]]:
+    """Roll the checks, and yield the effects of each spell that ends."""
+    scene, castings = use.scene, _candidates(use, step, target)
+    most, bonus = int(use.text(step.dispel, target)), int(use.text(step.bonus, target))
+    ended, tried = 0, list[_Casting]()
+
+    def passes(casting: _Casting, shown: bool) -> bool:
+        if step.each or step not in use.rolled:
+            use.rolled[step] = scene.dice.roll(20, "dispel check")
+        die, giver = use.rolled[step], scene.combatants.get(casting.effects[0].source or 0)
+        success = bool(die + bonus >= casting.dc(step))
+        if success or shown:
+            who, terms = scene.who(use.actor or 0), (Term("caster level", bonus),)
+            # The DC gives away a caster level, so it is as secret as the target's numbers.
+            source = Who.of(giver if giver and giver.foe and not giver.unseen else target)
+            cause = casting.spell if success or step.each else "its spells"
+            check = (who, "dispel check", die, terms, die + bonus, casting.dc(step), success)
+            scene.emit(Checked(*check, source=source, cause=cause))
+        return success
+
+    for casting in castings:
+        # A summoned creature's own spell and a curse are tried besides the rest.
+        extra = casting.is_curse or (
+            casting.effects[0].id == "summoned" and use.values["count"] != 1
+        )
+        if ended >= most and not extra:
+            continue
+        tried.append(casting)
+        is_own = casting.effects[0].source == use.actor and not step.only
+        if is_own or passes(casting, step.each or (not ended and casting is castings[-1])):
+            ended += not extra
+            yield casting.effects
+    notes = ["a caster level that is not known, and is taken as the least"] * any(
+        each.is_assumed and not each.is_curse for each in tried
+    )
+    if any(not (e.spell or _spell_of(e)) and named("spell", e.id or "") for e in target.effects):
+        notes.append("any harmful effect that was added by hand, if a spell gave it")
+    if notes:
+        scene.emit(LeftToTable(Who.of(target), use.name, "; ".join(notes)))
