@@ -1,5 +1,6 @@
 """The conditions that a modifier or a step can depend on, and whether each holds now."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -195,6 +196,12 @@ def _dealing(kind: str) -> Callable[[Situation, AttackProfile], bool]:
     return lambda _, weapon: kind in weapon.traits
 
 
+def _is_thrown(_: Situation, weapon: AttackProfile) -> bool:
+    splashes = re.search(r"bomb|flask|alchemist's fire|holy water|tanglefoot|^acid$", weapon.name)
+    hurled = weapons.adds_strength(weapon) and not (weapons.is_bow(weapon) or weapon.natural)
+    return weapon.ranged and bool(splashes or (hurled and "sling" not in weapon.name))
+
+
 def _holds_rapid_shot(own: Situation, weapon: AttackProfile) -> bool:
     """Whether the line says so, or repeats its best bonus for no other reason."""
     words, sheet = " ".join((weapon.name, *weapon.riders)).lower(), own.me.sheet
@@ -217,6 +224,7 @@ _OF_THE_WEAPON: dict[str, Callable[[Situation, AttackProfile], bool]] = {
     "needs two hands": lambda _, weapon: weapons.hands_for(weapon) == 2,
     "second weapon": lambda s, _: s.hand == "off",
     "reach": lambda _, weapon: weapon.reach and not weapon.natural,
+    "thrown": _is_thrown,
     "crossbow": lambda _, weapon: weapons.is_crossbow(weapon),
     "shuriken": _named("shuriken"),
     "force": lambda _, weapon: weapon.deals == "force",
