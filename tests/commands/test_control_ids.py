@@ -37,6 +37,7 @@ RELEASED = {
     "attack": c.OpenAttacks(),
     "again:2.5.7": Again(2, 5, 7),
     "powers": c.OpenPowers(),
+    "prepare:3.abc.1": c.Preparing(3, "abc", 1),
     "board": c.ShowBoard(),
     "weapon:card.3.weapon.abcdEFGH.1.1.at.9": AttackPanel(
         "card", 3, "weapon", "abcdEFGH", 1, True, "at", "9"

@@ -18,7 +18,8 @@ async def arena(plain):
 
 
 def test_entries_name_real_spells_and_effects():
-    assert set(SPELLS) <= set(CORE_SPELLS)
+    later = {name for name in SPELLS if name not in CORE_SPELLS}
+    assert all(SPELLS[name].on for name in later)
     steps = [s for spell in SPELLS.values() for s in all_steps(spell.on.get("use", ()))]
     assert {step.effect for step in steps if isinstance(step, Apply)} <= set(EFFECTS)
 

@@ -35,6 +35,10 @@ class _Casting(NamedTuple):
     def is_curse(self) -> bool:
         return any("curse" in (*e.ability.tags, *e.against) for e in self.effects)
 
+    @property
+    def is_boon(self) -> bool:
+        return is_helpful(self.effects[0]) and not self.effects[0].failed
+
     def dc(self, step: Dispel) -> int:
         first = self.effects[0]
         own = first.failed.dc if first.failed else first.dc
@@ -71,7 +75,7 @@ def _is_within_reach(step: Dispel, casting: _Casting) -> bool:
         # Stone to flesh reverses petrification, so its level is no bar.
         beyond = casting.spell in INSTANTANEOUS - {"flesh to stone"}
         is_low = not beyond or casting.level <= _HIGHEST_REVERSED
-        return is_low and not kinds.isdisjoint(step.only) and not is_helpful(casting.effects[0])
+        return is_low and not kinds.isdisjoint(step.only) and not casting.is_boon
     if casting.is_curse:
         return step.curses
     return casting.spell not in INSTANTANEOUS | UNDISPELLED
@@ -102,9 +106,7 @@ def _candidates(use: Use, step: Dispel, target: Combatant) -> list[_Casting]:
     else:
         every = [each for each in every if not _is_apart(each)]
     is_foe = target.foe != use.scene[use.actor or 0].foe
-    return sorted(
-        every, key=lambda c: (-c.caster_level, is_helpful(c.effects[0]) != is_foe, -c.level)
-    )
+    return sorted(every, key=lambda c: (-c.caster_level, c.is_boon != is_foe, -c.level))
 
 
 def dispelled(use: Use, step: Dispel, target: Combatant) -> Iterator[tuple[Effect, ...]]:
