@@ -166,6 +166,12 @@ class OpenPowers(Control):
     tag = "powers"
 
 
+@record
+class OpenManeuvers(Control):
+    tag = "maneuvers"
+    actor: int
+
+
 class ShowBoard(Control):
     tag = "board"
 

@@ -22,6 +22,7 @@ from fullround_rules.engine.attack.orders import AttackOrder
 from fullround_rules.engine.attack.procedure import declare, lay_out, unrolled
 from fullround_rules.engine.health.hit_points import inflict
 from fullround_rules.engine.health.massive_damage import MASSIVE_DAMAGE, fears_massive_damage
+from fullround_rules.engine.stats.stacking import flagged
 from fullround_rules.model.state import Encounter
 from fullround_rules.systems import open_scene
 
@@ -160,7 +161,8 @@ def _followed_exactly(action: AttackAction, attacks: list[PlannedAttack]) -> boo
         theirs.all_hold(tuple(c for c in held.ability.when if c.startswith("attacker ")))
         for held in features.triggers.get("struck", ())
     )
-    if chancy or changing or answers:
+    pooled = "dr" in features.sources and any(flagged(p.situation, "pools damage") for p in attacks)
+    if chancy or changing or answers or pooled:
         return False
     follows = any(has_follow_ups(planned.situation, planned.attack) for planned in attacks)
     return not follows and all(system.exact_odds for system in action.scene.book.systems)

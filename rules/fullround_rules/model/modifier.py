@@ -114,6 +114,8 @@ Flag = Literal[
     "nonlethal",
     "not staggered",
     "plain critical",
+    "outwits",
+    "pools damage",
     "rerolls miss chance",
     "sanctuary",
     "second arrow",

@@ -8,7 +8,7 @@ from fullround.cogs.attacks.choices import Way
 from fullround.core.panels import actors
 from fullround.core.session import Session
 from fullround.presentation import panels
-from fullround.presentation.controls import key_of
+from fullround.presentation.controls import OpenManeuvers, key_of
 from fullround.presentation.panels import MAX_OPTIONS, Panel, hindrance, option_key
 from fullround.presentation.reply import MAX_CHOICES, Button, Card, Choice, Menu
 from fullround.presentation.text import bold, escape, shortened
@@ -49,6 +49,7 @@ def attack_card(
         line = f"{bold(attacker.name)} has no saved attack."
         freeing = panels.grappling_buttons(panel, attacker, session.encounter)
         freeing += panels.freeing_buttons(panel, attacker, session.encounter)
+        freeing.append(Button("Maneuver…", OpenManeuvers(attacker.id)))
         menus = panels.actor_menus(panel, others)
         return panels.panel_card([line], f"Add one: {example}", menus, freeing)
     group = fellows(session, attacker)
@@ -73,6 +74,7 @@ def attack_card(
     likely = [c for c in targets if c.foe != attacker.foe and not c.down][
         : max(0, 5 - len(buttons))
     ]
+    buttons.append(Button("Maneuver…", OpenManeuvers(attacker.id)))
     who = bold(attacker.name) + f" and {len(group) - 1} more" * panel.together
     what = shortened(", ".join([way.label, *map(str, options)]), 300)
     return panels.panel_card(

@@ -18,9 +18,11 @@ from fullround.presentation.text import one_page
 from fullround_rules.engine.checks.saves import save_against_sanctuary, saving_throw
 from fullround_rules.engine.checks.skills import check_names, skill_check
 from fullround_rules.engine.health.healing import first_aid
+from fullround_rules.engine.maneuvers import tactics
 from fullround_rules.engine.maneuvers.attempt import combat_maneuver
 from fullround_rules.engine.maneuvers.escape_grapple import ESCAPE, escape_grapple
 from fullround_rules.engine.maneuvers.grapple import GRAPPLES, HURT, PIN, grapple
+from fullround_rules.engine.maneuvers.tactics import TACTICS
 from fullround_rules.engine.maneuvers.tie_up import TIE, tie_up
 from fullround_rules.engine.scene import Scene
 from fullround_rules.errors import Refusal
@@ -33,6 +35,8 @@ from fullround_rules.model.state import Combatant
 from fullround_rules.model.syntax.against import read_kinds
 from fullround_rules.readers.statblock.spells.names import core_name
 
+_SPELLINGS = {"demoralise": tactics.DEMORALIZE, "aid": tactics.AID}
+
 
 class Check(Request):
     """Roll a saving throw, a skill, an ability or a combat maneuver"""
@@ -40,11 +44,15 @@ class Check(Request):
     command = "check"
     example = "/check kind:reflex dc:15"
 
-    kind: Annotated[str, text("reflex, perception, strength, trip, grapple…"), Suggest("check")]
+    kind: Annotated[
+        str,
+        text("reflex, perception, strength, trip, grapple, demoralize, feint, aid another…"),
+        Suggest("check"),
+    ]
     dc: Annotated[int | None, number("The number to reach")] = None
     target: Annotated[
         str | None,
-        text("Who a maneuver is against, who gets first aid, or who has sanctuary"),
+        text("Who a maneuver is against, who is aided or gets first aid, or who has sanctuary"),
         Suggest("combatant"),
     ] = None
     by: Annotated[
@@ -54,7 +62,7 @@ class Check(Request):
     ] = None
     vs: Annotated[
         str | None,
-        text("What a save is against: fear, poison, a spell's name", 200),
+        text("What a save is against: fear, poison, a spell's name. For an aid, the foe", 200),
         Suggest("against"),
     ] = None
     mod: Mod = 0
@@ -64,9 +72,13 @@ class Check(Request):
 
 def _kind(typed: str, rollers: list[Combatant]) -> str:
     typed = typed.lower().removesuffix(" save").removesuffix(" check")
+    typed = _SPELLINGS.get(typed, typed)
     if typed in (ESCAPE, PIN, HURT, TIE):
         return typed
-    first, others = (*SAVES, *MANEUVERS), check_names(*(roller.sheet for roller in rollers))
+    first, others = (
+        (*SAVES, *MANEUVERS, *TACTICS),
+        check_names(*(roller.sheet for roller in rollers)),
+    )
     if typed in (score[:3] for score in SCORES):
         return next(score for score in SCORES if score.startswith(typed))
     if typed not in others and matching(typed, first):
@@ -97,9 +109,30 @@ def _against(typed: str) -> set[str]:
     return kinds
 
 
+def _roll_tactic(session: Session, scene: Scene, kind: str, request: Check) -> None:
+    if request.secret:
+        raise Refusal(f"{kind.capitalize()} changes the table, so it can't be rolled in secret.")
+    by, targets = (
+        session.actor(request.by),
+        session.combatants(request.target) if request.target else [],
+    )
+    if not targets or (len(targets) > 1 and kind != tactics.DEMORALIZE):
+        raise Refusal(f"{kind.capitalize()} needs one target.", f"/check kind:{kind} target:Ogre")
+    if kind == tactics.DEMORALIZE:
+        tactics.demoralize(scene, by, targets, request.dc, request.mod)
+    elif kind == tactics.FEINT:
+        tactics.feint(scene, by, targets[0], request.dc, request.mod)
+    else:
+        foe = session.combatant(request.vs) if request.vs else None
+        tactics.aid_another(scene, by, kind, targets[0], foe, request.mod)
+
+
 def roll_check(session: Session, scene: Scene, request: Check) -> None:
     rollers = session.combatants(request.by) if request.by else [session.actor(None)]
     kind = _kind(request.kind, rollers)
+    if kind in TACTICS:
+        _roll_tactic(session, scene, kind, request)
+        return
     target = session.combatant(request.target) if request.target else None
     save = next((save for save in SAVES if save == kind), None)
     dc, mod = request.dc, request.mod
@@ -169,4 +202,4 @@ async def roll_rider(session: Session, button: Rider, _: Press) -> Reply | Later
 
 async def suggest_checks(session: Session, _: Typing) -> list[str]:
     own = check_names(*(c.sheet for c in session.visible if session.owns(c)))
-    return [*SAVES, *MANEUVERS[:3], ESCAPE, PIN, HURT, TIE, *own, *MANEUVERS]
+    return [*SAVES, *MANEUVERS[:3], *TACTICS, ESCAPE, PIN, HURT, TIE, *own, *MANEUVERS]

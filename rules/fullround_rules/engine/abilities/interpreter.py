@@ -167,6 +167,8 @@ def _play(use: Use, step: Step, subject: Combatant, target: Combatant) -> None:
             RolledDamage(use, step, subject).deal()
         case SavingThrow():
             _save(use, step, subject)
+        case NewSave(last_failed=str()):
+            _reroll(use, step, subject)
         case NewSave():
             _new_saves(use, step, subject)
         case PastResistance():
@@ -318,6 +320,17 @@ def _new_saves(use: Use, step: NewSave, target: Combatant) -> None:
                 run(use, step.success, target.id)
             else:
                 finish_effects(use.scene, target.id, effect.__eq__)
+
+
+def _reroll(use: Use, step: NewSave, target: Combatant) -> None:
+    let_in = [e for e in target.effects if e.failed and e.failed.save == step.last_failed]
+    if not let_in:
+        what = "the new save, with /check, since the last one left no effect"
+        use.scene.emit(LeftToTable(Who.of(target), use.name, what))
+    elif saves_again(use, step, target, last := let_in[-1]):
+        cause = last.failed, last.source
+        finish_effects(use.scene, target.id, lambda each: (each.failed, each.source) == cause)
+        use.scene.emit(LeftToTable(Who.of(target), use.name, "any damage that the failure did"))
 
 
 def _kill(use: Use, target: Combatant) -> None:

@@ -84,6 +84,15 @@ def _share_after_save(action: AttackAction, blow: PendingBlow) -> float:
     return 0.5 if check.success else 1.0
 
 
+def _past_spent_dr(action: AttackAction, blow: PendingBlow, packet: Packet) -> Packet:
+    """Where blows are totalled before DR, what it took from the earlier ones is not taken again."""
+    harms = (each.harm for each in action.landed if each.target == blow.target and each.harm)
+    terms = (term for harm in harms for roll in harm.rolls for term in roll.changed_by)
+    spent = -sum(term.amount for term in terms if term.label == "DR")
+    any_dr, typed_dr = packet.ignores_dr
+    return packet._replace(ignores_dr=(any_dr + spent, typed_dr + spent))
+
+
 def deal(resolution: RollResolution, blow: PendingBlow) -> None:
     scene, action = resolution.scene, resolution.action
     if not reaches(action, blow):
@@ -93,6 +102,8 @@ def deal(resolution: RollResolution, blow: PendingBlow) -> None:
         # An earlier blow may have worn out a ward.
         theirs = replace(theirs, me=target, features=target.features)
     packets, rolls = packets_of(action, blow), []
+    if packets and flagged(blow.planned.situation, "pools damage"):
+        packets[0] = _past_spent_dr(action, blow, packets[0])
     missed = passes_through(scene, theirs, packets, blow.role)
     share = _share_after_save(action, blow)
     for packet in packets:

@@ -33,7 +33,8 @@ def has_lost_dex(scene: Scene, target: Situation) -> bool:
 
 
 def denied_dex(scene: Scene, target: Situation, attacker: Situation) -> bool:
-    if has_lost_dex(scene, target):
+    # Uncanny dodge is no help against a feint.
+    if has_lost_dex(scene, target) or flagged(attacker, "outwits"):
         return True
     # Uncanny dodge protects against an invisible attacker, but not against `using:flat-footed`.
     aware = target.me.has("uncanny dodge") and "using flat-footed" not in attacker.facts

@@ -59,7 +59,12 @@ _PRINTED_VALUE = re.compile(r"\{(dice|damage|attacks)\}")
 _PLAIN_DICE = re.compile(r"(\d+)d(\d+)([+-]\d+)?")
 INVISIBILITIES = ("greater invisibility", "natural invisibility", "invisibility")
 _BLURS = {"blur", "displacement", "blink", "entropic shield"}
-_FROM_FEATS = ("stunning fist",)
+_FROM_FEATS = {
+    **{feat: feat for feat in ("stunning fist", "punishing kick", "improved iron will")},
+    **{feat: feat for feat in ("improved great fortitude", "improved lightning reflexes")},
+    # 3.5 prints a `turn undead` of its own, with other rules.
+    "turn undead": "channel to turn undead",
+}
 _FOCUS = re.compile(r"ability focus \((.+)\)")
 _FOCUS_BONUS = 2
 _SPELL_LISTS = ("spell-like abilities", "spells")
@@ -113,9 +118,9 @@ def imposing(condition: str, duration: str | None) -> Apply:
 
 def played_specials(sheet: Sheet) -> tuple[Played, ...]:
     specials = sheet.specials
-    for feat in _FROM_FEATS:
-        if sheet.has_feat(feat) and all(special.name != feat for special in specials):
-            specials += (Special(feat),)
+    for feat, name in _FROM_FEATS.items() if sheet.feats else ():
+        if sheet.has_feat(feat) and all(special.name != name for special in specials):
+            specials += (Special(name),)
     if not (specials or sheet.classes):
         return ()
     if sheet.buffs:

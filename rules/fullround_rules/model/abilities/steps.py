@@ -141,6 +141,8 @@ class NewSave(Step):
     """Conditions on whoever gave the effect."""
     success: tuple[Step, ...] = ()
     """What a success does, in place of ending the effect."""
+    last_failed: Save | None = None
+    """In place of named effects, all that the last failed save of this kind let in."""
 
 
 @record
