@@ -5,6 +5,7 @@ import pytest
 from fullround.cogs.attacks.again import Again
 from fullround.cogs.attacks.panel import AttackPanel
 from fullround.cogs.corrections.fix_panel import Fix
+from fullround.cogs.dice.maneuver_panel import ManeuverPanel
 from fullround.cogs.dice.roll import SecretRoll
 from fullround.cogs.encounter.adjust_form import Adjust
 from fullround.cogs.encounter.character_forms import Details
@@ -43,6 +44,8 @@ RELEASED = {
         "card", 3, "weapon", "abcdEFGH", 1, True, "at", "9"
     ),
     "power:card.3...0.0.what.": PowerPanel("card", 3),
+    "maneuvers:3": c.OpenManeuvers(3),
+    "maneuver:card.3...0.0.what.": ManeuverPanel("card", 3),
     "setup:join": c.SetUp("join"),
     "start:4": c.StartFight(4),
     "adjusting": c.ChooseToAdjust(),

@@ -1,7 +1,10 @@
 """Wild shape, the polymorph spells and summoning spells, which all take a creature."""
 
+from itertools import product
+
 import pytest
 
+from fullround_rules.model.summon_lists import listed_level
 from tests.rules.printed import block, numbers
 
 OGRE = "/encounter add name:Ogre ac:10 hp:500 hd:8 saves:+0/+0/+0"
@@ -215,3 +218,37 @@ async def test_an_eidolon_stays_until_it_dies_or_its_summoner_falls(plain, targe
     assert "here already" in await plain.refused("/use by:Subject ability:eidolon")
     await plain(f"/damage target:{target} amount:{amount}")
     assert len(summoned(plain)) == stays
+
+
+@pytest.mark.parametrize(
+    ("name", "level"),
+    [
+        ("Dire Tiger (Smilodon)", 6),
+        ("Wolf, Dire", 4),
+        ("Demon, Dretch", 3),
+        ("Elemental, Large Fire", 5),
+        ("Ant, Giant (Worker)", 2),
+        ("Winter Wolf", None),
+    ],
+)
+def test_a_list_knows_a_creature_however_its_name_is_printed(name, level):
+    assert listed_level("summon monster", name) == level
+
+
+@pytest.mark.parametrize("switches", product(("on", "off"), repeat=4), ids="-".join)
+async def test_shapes_summons_and_tactics_under_any_house_rules(plain, switches):
+    await plain("/rules set single_roll:{} wounds:{} threshold:{} a20:{}".format(*switches))
+    await add(plain, "druid 8", rest="Feats Natural Spell, Augment Summoning")
+    before = plain["Subject"]
+    await plain(f"""
+        {CAT}
+        {SHIFT}Cat
+        /cast by:Subject spell:summon nature's ally i choice:Briar Hound
+        /check kind:aid another by:Briar Hound target:Subject dice:20
+        /check kind:demoralize by:Subject target:Ogre dice:20
+    """)
+    assert (plain["Subject"].guard, plain["Subject"].max_hp) == (before.guard, before.max_hp)
+    await plain("/check kind:feint by:Subject target:Ogre dice:20")
+    assert "claw" in (await plain("/fullattack by:Subject target:Ogre using:charge")).public
+    await plain("/amend mod:1\n/use by:Subject ability:wild shape")
+    assert plain["Subject"].sheet == before.sheet

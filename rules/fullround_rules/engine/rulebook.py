@@ -95,7 +95,7 @@ class Rulebook:
         return hp
 
     def fitted(self, combatant: Combatant) -> Combatant:
-        ac = self.armour_class(combatant.sheet).normal
+        ac = self.armour_class(combatant.own_sheet).normal
         for system in self.every:
             combatant = system.fitted(combatant, ac)
         return combatant

@@ -28,5 +28,8 @@ LISTS: dict[str, dict[frozenset[str], int]] = {
 
 
 def listed_level(spell: str, name: str) -> int | None:
-    levels, words = LISTS.get(spell, {}), _words(name)
-    return levels.get(words) or levels.get(words - _FIENDS)
+    """`Dire Tiger (Smilodon)` goes by the whole name, or by either part."""
+    levels = LISTS.get(spell, {})
+    names = map(_words, (name, *name.split("(")))
+    found = (levels.get(words) or levels.get(words - _FIENDS) for words in names)
+    return next(filter(None, found), None)

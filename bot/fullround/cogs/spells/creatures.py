@@ -3,7 +3,6 @@
 from fullround.core.library_names import library_names, one_spelling
 from fullround.core.names import find_name, folded, matching, near
 from fullround.core.session import Session
-from fullround.presentation.reply import MAX_CHOICES
 from fullround.storage.models import SheetCollection
 from fullround_rules.engine.abilities.powers import Power
 from fullround_rules.errors import Refusal
@@ -18,7 +17,12 @@ from fullround_rules.starters import STARTERS
 
 OWN_FORM = "own form"
 _SUMMONED_TYPES = ("animal", "elemental", "fey", "magical beast", "outsider", "vermin")
-_MOST_READ = 100
+_UNLISTED = (
+    *("assassin vine", "shambling mound", "treant", "troll", "ogre", "goblin", "orc"),
+    *("bat swarm", "rat swarm", "spider swarm"),
+)
+"""The library's usual forms and swarms that no summoning list names."""
+_MOST_READ = 120
 """Sheets decoded for one menu, from a user's saved ones and again from the library."""
 
 
@@ -77,7 +81,8 @@ async def chosen_creature(
     )
     if not (found := matching(typed, names)):
         raise Refusal(
-            f"No creature is called “{typed}”.{near(typed, names)} Save one with /bestiary import."
+            f"No creature is called “{typed}”.{near(typed, names)} Save one with /bestiary import.",
+            "choice:Briar Hound",
         )
     return await _load(
         session, find_name(typed, [n for n in found if n in saved] or found, ""), saved
@@ -92,7 +97,7 @@ async def with_creatures(session: Session, user: Combatant, power: Power) -> Pow
         *[OWN_FORM] * _can_change_back(user, power),
         *await _offered(session, user, power, step),
     ]
-    return changed(power, ability=changed(power.ability, choices=tuple(names[:MAX_CHOICES])))
+    return changed(power, ability=changed(power.ability, choices=tuple(names)))
 
 
 async def _offered(
@@ -116,8 +121,13 @@ async def _offered(
 
     levels = {name: listed_level(spell, name) for name in await session.journal.library.names()}
     shared = [name for name, level in levels.items() if level and level <= most]
+    if not (isinstance(step, Summon) and spell in LISTS):
+        shared += [name for name in levels if folded(name) in _UNLISTED]
     shared.sort(key=lambda name: -(levels[name] or 0))
     own = sorted(saved, key=lambda name: not listed_level(spell, name))[:_MOST_READ]
     starters = () if isinstance(step, Summon) and step.companion else reversed(STARTERS)
     names = one_spelling([*own, *shared[:_MOST_READ], *(sheet.name for sheet in starters)])
-    return [name for name in names if fits(await _load(session, name, saved))]
+    sheets = {name: await _load(session, name, saved) for name in names}
+    fitting = [name for name in names if fits(sheets[name])]
+    # Most fights are on land, and a menu holds only the first few.
+    return sorted(fitting, key=lambda n: n not in saved and "aquatic" in sheets[n].subtypes)
