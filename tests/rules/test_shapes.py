@@ -169,7 +169,7 @@ async def test_a_shape_is_taken_and_left_by_taps_and_the_next_attack_is_its_own(
     await add(plain, "druid 6")
     await plain(f"{CAT}\n/encounter edit target:Subject field:at value:30\n/encounter start")
     panel = await plain.choose(await plain.press("powers"), "Spell or ability", "wild shape")
-    assert list(panel.choices("Which")[1]) == ["Cat", "Weir Serpent", "Briar Hound"]
+    assert list(panel.choices("Which")[1]) == ["Cat", "Briar Hound", "Weir Serpent"]
     await plain.tap(await plain.choose(panel, "Which", "Briar"), "Use it")
     assert "Full attack: bite" in (await plain.press("attack")).private
     panel = await plain.choose(await plain.press("powers"), "Spell or ability", "wild shape")
@@ -252,3 +252,9 @@ async def test_shapes_summons_and_tactics_under_any_house_rules(plain, switches)
     assert "claw" in (await plain("/fullattack by:Subject target:Ogre using:charge")).public
     await plain("/amend mod:1\n/use by:Subject ability:wild shape")
     assert plain["Subject"].sheet == before.sheet
+
+
+async def test_35_offers_its_own_forms(plain):
+    await add(plain, "wizard 9")
+    await plain("/rules set edition:3.5")
+    assert "Gallows Shrike" in await plain.suggest("choice", spell="polymorph", by="Subject")

@@ -4,7 +4,7 @@ from fullround.core.library_names import library_names, one_spelling
 from fullround.core.names import find_name, folded, matching, near
 from fullround.core.session import Session
 from fullround.storage.models import SheetCollection
-from fullround_rules.engine.abilities.powers import Power
+from fullround_rules.engine.abilities.powers import Power, in_edition
 from fullround_rules.errors import Refusal
 from fullround_rules.model.abilities.formulas import filled
 from fullround_rules.model.abilities.steps import Summon, TakeShape
@@ -91,7 +91,7 @@ async def chosen_creature(
 
 async def with_creatures(session: Session, user: Combatant, power: Power) -> Power:
     """The power as a menu shows it, with the creatures that suit it as its choices."""
-    if not (step := creature_step(power)):
+    if not (step := creature_step(in_edition(power, session.encounter.rules.edition))):
         return power
     names = [
         *[OWN_FORM] * _can_change_back(user, power),
