@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from weakref import WeakValueDictionary
 
-from fullround.cogs.posts.drawing import current_post, with_posts
+from fullround.cogs.posts.changed_posts import current_post, with_posts
 from fullround.cogs.posts.reminders import reminder, schedule_reminder
 from fullround.cogs.privacy.retention import Retention
 from fullround.cogs.registry import BUTTONS, COMMANDS, CONTROLS, SUGGESTIONS

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from fullround.cogs.posts.drawing import current_post
+from fullround.cogs.posts.changed_posts import current_post
 from fullround.cogs.posts.turn_prompt import mentioning, users_up
 from fullround.core.session import Session
 from fullround.presentation.reply import Post
