@@ -83,8 +83,8 @@ async def test_slumber_takes_each_creature_once_a_day(plain, listed, rounds):
 @pytest.mark.parametrize(
     ("printed", "name", "points"),
     [
-        ("arcane pool (5 points, +2)", "arcane pool", 5),
-        ("arcane pool (+2, 5 points)", "arcane pool", 5),
+        ("arcane reservoir (5 points, +2)", "arcane reservoir", 5),
+        ("arcane reservoir (+2, 5 points)", "arcane reservoir", 5),
         ("grit (2)", "grit", 2),
         ("panache (1 point)", "panache", 1),
         ("ki pool (7 points, lawful, magic)", "ki pool", 7),

@@ -31,6 +31,7 @@ Source = Literal[
     "using",
     "called part",
     "aimed part",
+    "attack spell",
     "wound",
     "effect",
     "own effect",

@@ -54,7 +54,7 @@ def involves_unseen(events: Sequence[Event], audience: Viewer) -> bool:
 
 
 def tell(events: Sequence[Event], viewer: Viewer) -> list[str]:
-    if len(attacks := _by_attacker(events)) > 1:
+    if len(attacks := _by_attacker(events)) > 1 or len(attacks := _spell_first(events)) > 1:
         told = filter(None, (tell(attack, viewer) for attack in attacks))
         return [line for lines in told for line in ("", *lines)][1:]
     shown = [event for event in events if (who := event.subject) is None or viewer.sees(who)]
@@ -302,6 +302,11 @@ def _revealed(event: ev.Revealed, viewer: Viewer) -> str:
     return f"👁️ {name}: {what} revealed\n{vitals_phrase(event.who, event.vitals, viewer)}{ac}"
 
 
+def _regained(event: ev.Regained, viewer: Viewer) -> str:
+    left = f" · {event.left} left" * viewer.knows(event.who, "stats")
+    return f"🔄 {named(viewer, event.who)} regains 1 {escape(event.pool)}{left}"
+
+
 def _offered(event: ev.Offered, viewer: Viewer) -> str:
     dice = escape(event.formula) if viewer.knows(event.source, "stats") else "It"
     whom = "" if event.who.id == event.source.id else f" to {viewer.name(event.who)}"
@@ -339,6 +344,7 @@ LINES: dict[type[Event], Line] = {
     ev.Slain: lambda e, viewer: f"☠️ {named(viewer, e.who)} is slain outright",
     ev.LeftToTable: lambda e, _: f"✋ For the table, with {escape(e.name)}: {escape(e.what)}",
     ev.Offered: _offered,
+    ev.Regained: _regained,
     ev.Narrated: _narrated,
     ev.EffectEnded: _effect_ended,
     ev.Edited: _edited,
@@ -356,6 +362,17 @@ LINES: dict[type[Event], Line] = {
     **{kind: line for presenter in presenters() for kind, line in presenter.lines.items()},
 }
 """Every event must be here."""
+
+
+def _spell_first(events: Sequence[Event]) -> list[Sequence[Event]]:
+    """A spell that took effect before the weapon was swung is told apart, as in spell combat."""
+    swings = (at for at, e in enumerate(events) if isinstance(e, Attacked) and not e.spell)
+    before = events[: (at := next(swings, 0))]
+    is_cast = any(isinstance(event, ev.Used) and event.kind == "spell" for event in before)
+    results = Attacked, ev.Damaged, ev.Healed, ev.EffectBegan, ev.Immune, ev.LeftToTable
+    if not (is_cast and any(isinstance(event, results) for event in before)):
+        return [events]
+    return [before, events[at:]]
 
 
 def _by_attacker(events: Sequence[Event]) -> list[Sequence[Event]]:

@@ -84,12 +84,26 @@ heavy crossbow, heavy repeating crossbow|1d10|19|2|P|ranged no-strength
 hand crossbow|1d4|19|2|P|ranged no-strength
 longbow, bow|1d8|20|3|P|ranged no-strength
 shortbow|1d6|20|3|P|ranged no-strength
-pistol, revolver|1d8|20|4|BP|ranged no-strength
-musket|1d12|20|4|BP|ranged no-strength
-rifle|1d10|20|4|BP|ranged no-strength
+coat pistol, dagger pistol, sword cane pistol|1d4|20|3|BP|ranged no-strength
+dragon pistol, buckler gun|1d6|20|4|BP|ranged no-strength
+culverin|2d8|20|4|BP|ranged no-strength
+double hackbut|2d12|20|4|BP|ranged no-strength
+axe musket, warhammer musket|1d8|20|4|BP|ranged no-strength
+pistol, revolver, pepperbox, double-barreled pistol|1d8|20|4|BP|ranged no-strength
+musket, double-barreled musket|1d12|20|4|BP|ranged no-strength
+rifle, pepperbox rifle|1d10|20|4|BP|ranged no-strength
 blunderbuss|1d8|20|2|BP|ranged no-strength
 net, ray, bomb, flask, splash weapon, alchemist's fire||20|2||ranged touch no-strength
 """
+
+# The highest natural roll on which each firearm misfires.
+MISFIRES = {
+    1: "pistol, revolver, rifle, coat pistol, dagger pistol, sword cane pistol, buckler gun, "
+    "culverin",
+    2: "musket, blunderbuss, pepperbox, pepperbox rifle, double-barreled pistol, dragon pistol, "
+    "double hackbut, axe musket, warhammer musket",
+    3: "double-barreled musket",
+}
 
 # Damage types: the body parts that deal them.
 NATURAL = {

@@ -286,6 +286,16 @@ class Used(About):
 
 
 @record
+class Regained(About):
+    """A point that has come back to a pool."""
+
+    tag = "regained"
+
+    pool: str
+    left: int
+
+
+@record
 class Checked(About):
     """A save, a combat maneuver, `concentration`, `stabilise` or `wake`."""
 

@@ -7,12 +7,15 @@ from fullround.cogs.attacks.weapons import chosen_routine, routine_name, routine
 from fullround.core.request import Request
 from fullround_rules.engine.attack.options import OPTIONS, Option, is_traded, read_options
 from fullround_rules.engine.attack.orders import AttackOrder
+from fullround_rules.engine.casting.spellstrike import DEFENSIVELY, SPELL_COMBAT, SPELLSTRIKE
 from fullround_rules.engine.scene import Scene
 from fullround_rules.engine.stats.action_limits import against_full_attack
 from fullround_rules.errors import Refusal
 from fullround_rules.model.abilities.catalogue import with_included
+from fullround_rules.model.abilities.class_features import feature_names
 from fullround_rules.model.creatures.attack import Routine
 from fullround_rules.model.creatures.sheet import Sheet
+from fullround_rules.model.creatures.weapons import is_firearm
 from fullround_rules.model.state import Combatant, Declared, Encounter
 from fullround_rules.records import changed
 
@@ -35,6 +38,7 @@ _KEPT = {"weapon", "mod", "extra", "aim"}
 _ONE_OFF = (
     *("charge", "spirited charge", "set against charge", "target moving", "coup de grace"),
     *("true strike", "will save", "flat-footed", "invisible"),
+    *("spell combat", "spellstrike", "casting defensively", "deadeye"),
 )
 """Options that hold for one attack only, so Again never repeats them."""
 
@@ -195,10 +199,24 @@ def feat_options(c: Combatant, edition: str) -> list[Option]:
     return [option for name in names for option in _sizes(c, name, edition)]
 
 
+def _feature_options(c: Combatant) -> list[Option]:
+    """The options that the sheet's class features and firearms bring."""
+    own = feature_names(c.sheet.specials, c.sheet.classes)
+    held = {f"special {name}" for name in own - {SPELLSTRIKE.name}}
+    if any(is_firearm(attack) for routine in c.sheet.routines for attack in routine):
+        held.add("firearm")
+    wanted = {
+        name: {need for need in a.naming.needs if need.startswith(("special ", "firearm"))}
+        for name, a in OPTIONS.items()
+    }
+    found = [Option(name) for name, needs in wanted.items() if needs and needs <= held]
+    return found + [DEFENSIVELY] * (SPELL_COMBAT in found)
+
+
 def options_of(c: Combatant, edition: str) -> list[Option]:
     """The likeliest first."""
     feats = feat_options(c, edition)
-    found = [_CIRCUMSTANCES[0], *feats, *last_options(c), *_CIRCUMSTANCES[1:]]
+    found = [_CIRCUMSTANCES[0], *feats, *_feature_options(c), *last_options(c), *_CIRCUMSTANCES[1:]]
     return list(dict.fromkeys(found))
 
 

@@ -11,6 +11,7 @@ from fullround.cogs.attacks.commands import (
 )
 from fullround.cogs.attacks.panel import AttackPanel
 from fullround.cogs.attacks.panel_buttons import on_panel, open_panel
+from fullround.cogs.attacks.spells import suggest_attack_spells
 from fullround.core.autocomplete import always
 from fullround.core.cog import Cog
 from fullround.presentation.controls import OpenAttacks
@@ -24,6 +25,7 @@ COG = Cog(
     suggestions={
         "weapon": suggest_weapons,
         "using": always((*OPTION_NAMES, "defensively")),
+        "attack spell": suggest_attack_spells,
         "called part": suggest_called_parts,
         "aimed part": always(SEVERED),
     },

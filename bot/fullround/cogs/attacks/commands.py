@@ -4,6 +4,7 @@ import re
 from typing import Annotated
 
 from fullround.cogs.attacks.choices import remember_attack
+from fullround.cogs.attacks.spells import spell_for_attack
 from fullround.cogs.attacks.weapons import chosen_routine, read_hits, routines_by_name
 from fullround.core.autocomplete import Typing
 from fullround.core.dispatch import require_switch
@@ -13,10 +14,16 @@ from fullround.core.request import By, EnteredDice, Mod, Request, Say, Suggest, 
 from fullround.core.session import Session
 from fullround.presentation.reply import Reply
 from fullround.presentation.text import escape, listed
+from fullround_rules.engine.abilities.powers import in_edition
 from fullround_rules.engine.attack.options import read_options
 from fullround_rules.engine.attack.orders import AttackOrder
 from fullround_rules.engine.attack.procedure import attack
 from fullround_rules.engine.attack.usable_weapons import usable
+from fullround_rules.engine.casting.spellstrike import (
+    attack_with_charge,
+    attack_with_spell,
+    held_charge,
+)
 from fullround_rules.engine.encounter.roster import fresh
 from fullround_rules.engine.scene import Scene
 from fullround_rules.errors import Refusal
@@ -40,14 +47,15 @@ Weapon = Annotated[
     Suggest("weapon"),
 ]
 Extra = Annotated[str | None, text("Extra damage on each hit, such as 2d6 sneak")]
+Spell = Annotated[
+    str | None, text("Magus: a spell to cast with the attack", 100), Suggest("attack spell")
+]
 Using = Annotated[str | None, text("power attack, flank, haste, touch…"), Suggest("using")]
 
 
-class FullAttack(Request):
-    """Make a whole full attack"""
+class WeaponAttack(Request):
+    """The options that an attack shares with its odds."""
 
-    command = "fullattack"
-    example = "/fullattack target:21 weapon:longsword +12/+7 (1d8+4/19-20)"
     works_anywhere = True
 
     target: Target
@@ -61,6 +69,15 @@ class FullAttack(Request):
     acrobatics: Annotated[int, number("Mobile Melee: your Acrobatics result", -99, 999)] = 0
     dice: EnteredDice = None
     say: Say = None
+
+
+class FullAttack(WeaponAttack):
+    """Make a whole full attack"""
+
+    command = "fullattack"
+    example = "/fullattack target:21 weapon:longsword +12/+7 (1d8+4/19-20)"
+
+    spell: Spell = None
 
 
 class SingleAttack(FullAttack):
@@ -89,7 +106,7 @@ class CalledShot(Request):
     say: Say = None
 
 
-AnyAttack = FullAttack | CalledShot
+AnyAttack = WeaponAttack | CalledShot
 
 
 def _stand_in(scene: Scene, number: int, name: str, ac: int) -> Combatant:
@@ -202,7 +219,16 @@ def perform(
     session: Session, scene: Scene, request: AnyAttack, hits: str | None = None
 ) -> AttackOrder:
     order = order_for(session, scene, request, hits)
-    attack(scene, order)
+    attacker = scene[order.attacker]
+    typed = request.spell if isinstance(request, FullAttack) else None
+    if typed and typed.lower() != "none":
+        name, _, choice = typed.lower().partition(",")
+        power = in_edition(spell_for_attack(attacker, name), scene.book.edition)
+        attack_with_spell(scene, order, power, choice.strip() or None)
+    elif held := held_charge(attacker, order.routine[0]):
+        attack_with_charge(scene, order, in_edition(held, scene.book.edition))
+    else:
+        attack(scene, order)
     if not isinstance(request, CalledShot):
         remember_attack(scene, order, request)
     return order

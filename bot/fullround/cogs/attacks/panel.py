@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from fullround.cogs.attacks import choices
 from fullround.cogs.attacks.choices import Way
+from fullround.cogs.attacks.spells import spells_for
 from fullround.core.panels import actors
 from fullround.core.session import Session
 from fullround.presentation import panels
@@ -12,10 +13,15 @@ from fullround.presentation.controls import OpenManeuvers, key_of
 from fullround.presentation.panels import MAX_OPTIONS, Panel, hindrance, option_key
 from fullround.presentation.reply import MAX_CHOICES, Button, Card, Choice, Menu
 from fullround.presentation.text import bold, escape, shortened
+from fullround_rules.engine.abilities.costs import uses_left
+from fullround_rules.engine.abilities.powers import Power
+from fullround_rules.engine.attack.ability_weapons import ability_behind
 from fullround_rules.engine.attack.options import Option
 from fullround_rules.model.state import Combatant
 
 EVERY_WAY = "more"
+WAY_KEY = 6
+"""A panel's `chosen` is the key of its way, and then that of any spell."""
 _SHORTLIST = 7
 
 
@@ -25,7 +31,16 @@ class AttackPanel(Panel):
 
 def with_attack(panel: Panel, way: Way, options: Sequence[Option]) -> Panel:
     keys = "".join(map(option_key, options[:MAX_OPTIONS]))
-    return replace(panel, chosen=key_of(way.label), options=keys)
+    return replace(panel, chosen=key_of(way.label) + panel.chosen[WAY_KEY:], options=keys)
+
+
+def offered_spells(attacker: Combatant, way: Way) -> dict[str, Power]:
+    return {} if way.routine[0].ranged else spells_for(attacker, way.full)
+
+
+def chosen_spell(panel: Panel, attacker: Combatant, way: Way) -> Power | None:
+    powers = offered_spells(attacker, way).values()
+    return next((power for power in powers if key_of(power.name) == panel.chosen[WAY_KEY:]), None)
 
 
 def fellows(session: Session, attacker: Combatant) -> list[Combatant]:
@@ -55,13 +70,17 @@ def attack_card(
     group = fellows(session, attacker)
     panel = replace(with_attack(panel, way, options), together=panel.together and len(group) > 1)
     targets, edition = _targets(session, attacker), session.encounter.rules.edition
+    if not (spell := chosen_spell(panel, attacker, way)):
+        panel = replace(panel, chosen=panel.chosen[:WAY_KEY])
     menus = [
         _way_menu(panel, attacker, way, edition, every_way),
         _option_menu(panel, attacker, way, edition),
+        *_spell_menus(panel, attacker, way, spell),
     ]
     buttons = []
     if targets:
         several = way.full or panel.together or any("cleave" in o.name for o in options)
+        several = several or ability_behind(attacker.sheet, way.routine[0]) is not None
         most = MAX_CHOICES if several else 1
         menus.append(panels.target_menu(panel, "Attack whom?", targets, most))
         buttons += panels.more_targets(panel, targets)
@@ -76,13 +95,27 @@ def attack_card(
     ]
     buttons.append(Button("Maneuver…", OpenManeuvers(attacker.id)))
     who = bold(attacker.name) + f" and {len(group) - 1} more" * panel.together
-    what = shortened(", ".join([way.label, *map(str, options)]), 300)
+    parts = [_with_uses(attacker, way), *([spell.name] if spell else []), *map(str, options)]
+    what = shortened(", ".join(parts), 300)
     return panels.panel_card(
         [f"{who} · {escape(what)}", hindrance(attacker, session.encounter)],
         "Choosing a target rolls the attack." if targets else "There is nobody left to attack.",
         menus,
         [*_target_buttons(panel, attacker, way, options, likely), *buttons],
     )
+
+
+def _with_uses(attacker: Combatant, way: Way) -> str:
+    power = ability_behind(attacker.sheet, way.routine[0])
+    left = uses_left(attacker, power) if power else None
+    return way.label if left is None else f"{way.label} ({left} left)"
+
+
+def _spell_menus(panel: Panel, attacker: Combatant, way: Way, spell: Power | None) -> list[Menu]:
+    spells = offered_spells(attacker, way).items()
+    offered = tuple(Choice(label, key_of(p.name), p == spell) for label, p in spells)[:MAX_CHOICES]
+    prompt = "Spell combat: a spell…" if way.full else "Spellstrike: a spell…"
+    return [Menu(prompt, panel.on("list"), offered, least=0)] if offered else []
 
 
 def _target_buttons(
@@ -118,7 +151,7 @@ def _way_menu(panel: Panel, attacker: Combatant, way: Way, edition: str, every_w
         for usual in choices.usual_sets(attacker, each, edition)
     ]
     shortlist = not every_way and len(ways) + len(sets) > _SHORTLIST
-    offered = [Choice(each.label, key_of(each.label), each == way) for each in ways]
+    offered = [Choice(_with_uses(attacker, each), key_of(each.label), each == way) for each in ways]
     offered += [
         Choice(
             ", ".join([each.label, *map(str, usual)]),

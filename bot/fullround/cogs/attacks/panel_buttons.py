@@ -5,7 +5,14 @@ from dataclasses import replace
 
 from fullround.cogs.attacks import choices
 from fullround.cogs.attacks.choices import Way
-from fullround.cogs.attacks.panel import EVERY_WAY, AttackPanel, attack_card, fellows
+from fullround.cogs.attacks.panel import (
+    EVERY_WAY,
+    WAY_KEY,
+    AttackPanel,
+    attack_card,
+    chosen_spell,
+    fellows,
+)
 from fullround.cogs.attacks.planned import PlannedAttack, attack_alone, attack_together
 from fullround.core.buttons import closing
 from fullround.core.panels import basic_action, chosen_targets, first_actor, new_card, own, use_up
@@ -67,10 +74,15 @@ async def on_panel(session: Session, panel: Panel, press: Press) -> Reply | Late
     attacker = own(session, panel.actor)
     if part == "at":
         await use_up(session, panel)
-    way, options = _way(attacker, panel.chosen), _options(session, attacker, panel.ticked)
+    way = _way(attacker, panel.chosen[:WAY_KEY])
+    options = _options(session, attacker, panel.ticked)
     if part == "at":
         targets = chosen_targets(session, value)
-        return await _roll(session, attacker, way, options, targets, panel.together)
+        spell = chosen_spell(panel, attacker, way)
+        if panel.chosen[WAY_KEY:] and not spell:
+            raise Refusal(_CHANGED)
+        name = spell.name if spell else None
+        return await _roll(session, attacker, way, options, targets, panel.together, name)
     if part == "what" and value == EVERY_WAY:
         card = attack_card(session, panel, attacker, way, options, every_way=True)
         return Reply(private=[card], replaces=True)
@@ -84,6 +96,8 @@ async def on_panel(session: Session, panel: Panel, press: Press) -> Reply | Late
         options = sorted(ticked, key=lambda option: option not in options)
         kinds = [kind for o in options if (kind := choices.needs_full(attacker, o)) is not None]
         way = choices.switched(attacker, way, kinds[-1]) if kinds else way
+    elif part == "list":
+        panel = replace(panel, chosen=panel.chosen[:WAY_KEY] + value[:WAY_KEY])
     elif part == "page":
         panel = replace(panel, page=number_in(value))
     elif part == "all":
@@ -106,8 +120,10 @@ async def _roll(
     options: Sequence[Option],
     targets: list[Combatant],
     together: bool = False,
+    spell: str | None = None,
 ) -> Reply | Later:
     given = {"weapon": way.weapon} | ({"using": ", ".join(map(str, options))} if options else {})
+    given |= {"spell": spell} if spell else {}
     on_turn = any(c.id == attacker.id for c in session.yet_to_attack)
     reply: Reply | Later
     if together:

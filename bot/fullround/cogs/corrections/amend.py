@@ -8,6 +8,7 @@ from fullround.cogs.attacks.commands import (
     CalledShot,
     Extra,
     FullAttack,
+    Spell,
     Using,
     Weapon,
     bring_character,
@@ -51,6 +52,7 @@ class Amend(Request):
     weapon: Weapon = None
     using: Using = None
     extra: Extra = None
+    spell: Spell = None
     hits: Annotated[
         str | None,
         text("Where each hit goes: Orc crit, Chief, Chief tail slap"),

@@ -3,7 +3,7 @@
 from time import monotonic
 from typing import Annotated
 
-from fullround.cogs.attacks.commands import FullAttack, order_for
+from fullround.cogs.attacks.commands import WeaponAttack, order_for
 from fullround.cogs.forecasts.jobs import MAX_FIGHTS, draw_simulation, play_out, work_out_odds
 from fullround.cogs.forecasts.odds_card import Question, may_see_figures, odds_card
 from fullround.cogs.forecasts.simulation_card import BALANCED, PLAIN, Simulated, simulation_card
@@ -20,7 +20,7 @@ from fullround_rules.records import changed
 _SECONDS_BETWEEN_REPORTS = 2.0
 
 
-class Odds(FullAttack):
+class Odds(WeaponAttack):
     """The chances of a full attack, and whether Power Attack pays. Only you see them"""
 
     command = "odds"

@@ -1,8 +1,10 @@
 """Daily uses, pools, charges and recharge times: how many uses are left, and spending one."""
 
-from fullround_rules.engine.abilities.powers import Power, special_powers
+from fullround_rules.engine.abilities.powers import Power, powers_of, special_powers
 from fullround_rules.engine.scene import Scene
+from fullround_rules.errors import Refusal
 from fullround_rules.model.abilities.pools import is_called
+from fullround_rules.model.events import Regained, Who
 from fullround_rules.model.state import Combatant
 from fullround_rules.records import changed
 
@@ -53,6 +55,18 @@ def _run_out(scene: Scene, user: Combatant, power: Power) -> None:
 
 def special_named(combatant: Combatant, name: str) -> Power | None:
     return next((power for power in special_powers(combatant.sheet) if power.name == name), None)
+
+
+def regain(scene: Scene, user_id: int, pool: str, required: bool) -> None:
+    user = scene[user_id]
+    spent = dict(user.spent)
+    power = next((p for p in powers_of(user.sheet) if p.name == pool and spent.get(p.pool)), None)
+    if required and not power:
+        raise Refusal(f"{user.name} has not spent {pool} today.")
+    if power:
+        spent[power.pool] -= 1
+        user = scene.put(changed(user, spent=tuple(spent.items())))
+        scene.emit(Regained(Who.of(user), pool, uses_left(user, power) or 0))
 
 
 def spend_from(scene: Scene, user_id: int, pool: str, amount: int) -> None:

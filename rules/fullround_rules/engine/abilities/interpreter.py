@@ -6,7 +6,7 @@ from dataclasses import replace
 from fullround_rules.engine.abilities.afflictions import contract
 from fullround_rules.engine.abilities.check_step import passes_check
 from fullround_rules.engine.abilities.context import Use
-from fullround_rules.engine.abilities.costs import spend_from
+from fullround_rules.engine.abilities.costs import regain, spend_from
 from fullround_rules.engine.abilities.damage_step import RolledDamage
 from fullround_rules.engine.abilities.dispel_step import dispelled
 from fullround_rules.engine.abilities.effect_step import apply
@@ -47,6 +47,7 @@ from fullround_rules.model.abilities.steps import (
     Offer,
     PastResistance,
     Prolong,
+    Regain,
     Repeat,
     Restore,
     Roll,
@@ -226,7 +227,9 @@ def _play(use: Use, step: Step, subject: Combatant, target: Combatant) -> None:
         case Shrink():
             _shrink(use, int(use.text(step.shrink, target)))
         case Spend():
-            spend_from(scene, use.actor or 0, step.spend, step.amount)
+            spend_from(scene, use.actor or 0, step.spend, int(use.text(str(step.amount), target)))
+        case Regain():
+            regain(scene, use.actor or 0, use.text(step.regain, target), step.required)
         case Kill():
             _kill(use, subject)
         case Negate():

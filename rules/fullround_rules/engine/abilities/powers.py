@@ -128,7 +128,17 @@ def special_powers(sheet: Sheet) -> list[Power]:
         )
         for played in played_specials(sheet)
     ]
+    powers = [_choosing_a_spell(power, sheet) for power in powers]
     return [_as_its_spell(_paid_from_pool(power, powers)) for power in powers]
+
+
+def _choosing_a_spell(power: Power, sheet: Sheet) -> Power:
+    """An ability with the tag `chooses a spell` has the prepared ones as its choices."""
+    if "chooses a spell" not in power.ability.tags:
+        return power
+    prepared = (each for each in sheet.spells if each.level and each.uses and not each.spell_like)
+    variants = {spell_power(s).name: {"values": {"spell_level": s.level}} for s in prepared}
+    return changed(power, ability=changed(power.ability, choices=(*variants,), variants=variants))
 
 
 def _paid_from_pool(power: Power, every: list[Power]) -> Power:
@@ -137,7 +147,7 @@ def _paid_from_pool(power: Power, every: list[Power]) -> Power:
     pool = next((each for each in every if is_called(each.name, cost.spend)), None)
     key, size = (pool.pool, pool.uses) if pool else (cost.spend, 0)
     ability = without_cost(power.ability)
-    return changed(power, ability=ability, pool=key, uses=size, cost=cost.amount)
+    return changed(power, ability=ability, pool=key, uses=size, cost=int(cost.amount))
 
 
 def _as_its_spell(power: Power) -> Power:

@@ -6,6 +6,7 @@ A roll is one d20 plus a bonus. It has slots, and a slot holds one or two blows.
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 
+from fullround_rules.engine.abilities.powers import Power
 from fullround_rules.engine.attack.options import AttackOptions
 from fullround_rules.engine.attack.orders import AttackOrder
 from fullround_rules.engine.attack.weapon_damage import HitDamage, hit_damage
@@ -73,6 +74,16 @@ class Roll:
 
 
 @dataclass(slots=True)
+class AbilityWeapon:
+    """The special ability that a weapon of the attack stands for, as a printed bomb does."""
+
+    power: Power
+    choice: str
+    most: int
+    """How many blows there are uses left for."""
+
+
+@dataclass(slots=True)
 class AttackAction:
     """One attack command."""
 
@@ -94,6 +105,10 @@ class AttackAction:
     landed: list["PendingBlow"] = field(default_factory=list)
     opened: set[int] = field(default_factory=set)
     """The targets that an earlier hit has left without Dex to AC, as Shatter Defenses does."""
+    abilities: dict[str, AbilityWeapon] = field(default_factory=dict)
+    """By the weapon's name."""
+    bystanders: tuple[int, ...] = ()
+    """Those who were named after the target of a single throw, and take its splash."""
 
     @property
     def attacker(self) -> Combatant:

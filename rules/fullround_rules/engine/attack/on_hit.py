@@ -73,8 +73,14 @@ def _follow(action: AttackAction, blow: PendingBlow) -> None:
         "lethal": harm.to_hp if harm else 0,
         "sneak_dice": sum(int(count) for dice in sneak for count in re.findall(r"(\d+)d", dice)),
     }
-    first = ["first hit"] * (blow is action.landed[0])
-    facts = frozenset(["natural 20"] * (blow.die == 20) + ["critical"] * critical + first)
+    known = {
+        "first hit": blow is action.landed[0],
+        "natural 20": blow.die == 20,
+        "critical": critical,
+        "dropped them": blow.dropped,
+        "at their mercy": own.others[0].helpless,
+    }
+    facts = frozenset(fact for fact, holds in known.items() if holds)
     use = Use(scene, action.order.attacker, "", frozenset(), values, own, facts)
     use.role = f"{blow.role} "
     for rider in blow.riders:
@@ -92,3 +98,4 @@ def _follow(action: AttackAction, blow: PendingBlow) -> None:
     for when in ("hit", "critical") if critical else ("hit",):
         if scene[blow.target].life != "dead":
             trigger(use, own.features, when, blow.target)
+    trigger(use, own.features, "landed", blow.target)

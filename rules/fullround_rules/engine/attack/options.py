@@ -43,7 +43,9 @@ _NEEDS = {
     "target has dazed or target has staggered or target has helpless or target denied dex": (
         "a target that is dazed, staggered, stunned, flat-footed or helpless"
     ),
-    "special stunning fist": "the feat or ability on the sheet",
+    "not two-handed": "a light or one-handed weapon",
+    "firearm": "a firearm",
+    "using range": "the range increment, as in using:deadeye, range 2",
     "target has helpless": "a helpless target",
     "not target immune critical hits": "a target that critical hits can harm",
 }
@@ -106,7 +108,9 @@ def _completed(prefix: str) -> str:
 def what_it_needs(name: str, condition: str) -> tuple[str, str | None]:
     """The reason for refusing an option, and an example."""
     example = {"full attack": "/fullattack", "single attack": "/attack"}.get(condition)
-    return f"{name.capitalize()} needs {_NEEDS[condition]}.", example
+    is_feature = condition.startswith("special ")
+    what = "the feat or ability on the sheet" if is_feature else _NEEDS[condition]
+    return f"{name.capitalize()} needs {what}.", example
 
 
 def is_traded(ability: Ability) -> bool:
@@ -156,7 +160,8 @@ class AttackOptions:
     @property
     def facts(self) -> frozenset[str]:
         action = "full attack" if self._full else "single attack"
-        return frozenset([action, *(f"using {name}" for name in self.abilities)])
+        names = (*self.abilities, *map(str, self.chosen.values()))
+        return frozenset([action, *(f"using {name}" for name in names)])
 
     @property
     def held(self) -> tuple[Held, ...]:

@@ -8,7 +8,7 @@ from fullround_rules.engine.stats.defence import Against
 from fullround_rules.engine.stats.scores import has_changes, live_score, live_size
 from fullround_rules.engine.stats.situation import Hand, Situation
 from fullround_rules.engine.stats.stacking import flagged, gather, total
-from fullround_rules.model.abilities.innate import held_riders, weapon_qualities
+from fullround_rules.model.abilities.innate import held_as_firearm, held_riders, weapon_qualities
 from fullround_rules.model.abilities.specials import (
     played_specials,
 )
@@ -74,7 +74,9 @@ def _with_raised_bab(own: Situation, bonuses: tuple[int, ...]) -> tuple[int, ...
 
 
 def wielding(own: Situation, attack: AttackProfile, hand: Hand) -> Situation:
-    features = own.features.plus(weapon_qualities(attack.name) + held_riders(attack.riders))
+    features = own.features.plus(
+        weapon_qualities(attack.name) + held_riders(attack.riders) + held_as_firearm(attack)
+    )
     facts = own.facts
     # Being incorporeal lets a creature hit incorporeal foes, but only ghost touch allows criticals.
     reaching = features.sources.get("strikes incorporeal")
@@ -125,6 +127,9 @@ def planned_attacks(action: AttackAction) -> list[PlannedAttack]:
         replace(best, number=len(found) + n + 1, extra=True)
         for n in range(min(MAX_EXTRA_ATTACKS, extra))
     ]
+    for name, made in action.abilities.items():
+        beyond = [each for each in found if each.attack.name == name][made.most :]
+        found = [each for each in found if not any(each is other for other in beyond)]
     return found
 
 
@@ -181,7 +186,8 @@ def without_spent_effects(action: AttackAction, rolls: list[Roll]) -> None:
 
 
 def _against(own: Situation, attack: AttackProfile) -> Against:
-    if attack.touch or flagged(own, "touch ac"):
+    # A firearm is printed as a touch attack for its first range increment.
+    if (attack.touch and not own.holds("firearm")) or flagged(own, "touch ac"):
         return "touch"
     return "no armour" if flagged(own, "ignores armour") else "normal"
 

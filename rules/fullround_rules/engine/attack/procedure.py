@@ -1,6 +1,11 @@
 """The one procedure for every attack. It never asks which systems are on."""
 
 from fullround_rules.engine.abilities.interpreter import finish_effects
+from fullround_rules.engine.attack.ability_weapons import (
+    follow_abilities,
+    pay_for_blows,
+    with_abilities,
+)
 from fullround_rules.engine.attack.action import (
     AttackAction,
     PendingBlow,
@@ -16,6 +21,7 @@ from fullround_rules.engine.attack.planning import (
     aimed_at,
     charging_routine,
     cleaves,
+    hands,
     planned_attacks,
     takes_each_target,
     wielding,
@@ -45,7 +51,7 @@ from fullround_rules.model.state import Combatant
 from fullround_rules.records import changed
 
 
-def attack(scene: Scene, order: AttackOrder, deal: Deal = deal) -> None:
+def attack(scene: Scene, order: AttackOrder, deal: Deal = deal) -> AttackAction:
     action = declare(scene, order)
     rolls = [] if action.spent else lay_out(action)
     strained = is_strained(action.attacker) and not order.spell
@@ -54,15 +60,18 @@ def attack(scene: Scene, order: AttackOrder, deal: Deal = deal) -> None:
     if not action.spent:
         _strike_without_rolling(action)
     scene.events.insert(at, _recorded(action, made))
+    scene.events[at:at] = pay_for_blows(action, made)
     for consequence in action.afterwards:
         consequence()
     follow_blows(action)
+    follow_abilities(action, made)
     _remember(action)
     for system in systems_on(scene):
         system.attacked(action)
     if strained:
         exert(scene, order.attacker)
     scene.settle()
+    return action
 
 
 def _remember(action: AttackAction) -> None:
@@ -90,7 +99,10 @@ def declare(scene: Scene, order: AttackOrder) -> AttackAction:
         # Outside a fight, "until its next turn" lasts until the creature's next attack.
         finish_effects(scene, order.attacker, lambda effect: effect.until_turn)
     alone = len(order.routine) == order.routine[0].count == 1
-    order = readied(scene, order)
+    order, abilities = with_abilities(scene, readied(scene, order))
+    bystanders: tuple[int, ...] = ()
+    if not order.full and order.routine[0].name in abilities:
+        order, bystanders = changed(order, targets=order.targets[:1]), order.targets[1:]
     attacker, edition = scene[order.attacker], scene.book.edition
     options = AttackOptions(attacker, order.using, edition, order.full)
     if options.chosen:
@@ -100,7 +112,11 @@ def declare(scene: Scene, order: AttackOrder) -> AttackAction:
     if attacker.sheet.specials and "charge" in options.abilities:
         order = changed(order, routine=charging_routine(attacker.sheet, order.routine, order.full))
     features = attacker.features.plus(options.held) if options.chosen else attacker.features
+    if "first weapon only" in features.flags:
+        order = changed(order, routine=(changed(order.routine[0], count=1),))
     facts = options.facts | {"one weapon"} if alone else options.facts
+    if order.full and not alone and "off" in hands(order.routine):
+        facts |= {"two weapons"}
     own = Situation(attacker, edition, features, (), facts, order.routine[0])
     if order.detached:
         options.chosen.clear()
@@ -109,6 +125,7 @@ def declare(scene: Scene, order: AttackOrder) -> AttackAction:
     targets = unwarded(scene, own, order.targets)
     own.others = [scene[target] for target in targets]
     action = AttackAction(scene, order, options, own, targets, mod_term(order.mod))
+    action.abilities, action.bystanders = abilities, bystanders
     action.first_terms = gather(own, "first attack")
     check_attacker(action)
     check_weapons(action)

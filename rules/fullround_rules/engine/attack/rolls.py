@@ -12,6 +12,7 @@ from fullround_rules.engine.attack.action import (
 )
 from fullround_rules.engine.attack.blow_caveats import caveats_of
 from fullround_rules.engine.attack.blows import miss
+from fullround_rules.engine.attack.misfires import misfires
 from fullround_rules.engine.attack.system_stages import systems_on
 from fullround_rules.engine.checks.saves import succeeds
 from fullround_rules.engine.stats.defence import armour_terms
@@ -73,6 +74,8 @@ def take_blows(resolution: RollResolution, deal: Deal) -> None:
         for planned in slot.attacks:
             target = planned.target or targets[index % len(targets)]
             if (struck := _still_standing(resolution, target)) is None:
+                return
+            if misfires(resolution, planned, index, struck):
                 return
             _take_blow(resolution, planned, index, struck, deal)
 

@@ -1,5 +1,6 @@
 """Whether an attacker has its weapons in hand, and the limbs to use them."""
 
+from fullround_rules.engine.attack.ability_weapons import is_used_up
 from fullround_rules.engine.attack.dropped_weapons import dropped_by, pick_up
 from fullround_rules.engine.attack.lost_limbs import hands_left, with_hands_left, with_parts_left
 from fullround_rules.engine.attack.orders import AttackOrder
@@ -11,7 +12,7 @@ from fullround_rules.records import changed
 
 def usable(combatant: Combatant, routine: Routine) -> Routine:
     """The attacks of a routine that the combatant has the weapons and limbs for."""
-    routine = _without_fury(combatant, routine)
+    routine = tuple(a for a in _without_fury(combatant, routine) if not is_used_up(combatant, a))
     if not (combatant.wounds or combatant.effects):
         return routine
     down = dropped_by(combatant)
@@ -35,6 +36,8 @@ def readied(scene: Scene, order: AttackOrder) -> AttackOrder:
         scene.limit(f"{attacker.name} has that bite only in a rage.")
     elif calm != order.used:
         order = changed(order, routine=calm)
+    if gone := not order.spell and next((a for a in order.used if is_used_up(attacker, a)), None):
+        scene.limit(f"{attacker.name} has no {gone.name} left today.", "/rest hours:8")
     if order.spell or not (attacker.wounds or attacker.effects):
         return order
     if not (left := with_parts_left(attacker, order.used)):

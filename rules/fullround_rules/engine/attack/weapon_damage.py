@@ -15,7 +15,7 @@ from fullround_rules.engine.stats.stacking import applying, flagged, gather, gre
 from fullround_rules.model.creatures.attack import ALIGNMENTS, ENERGIES, AttackProfile, Damage
 from fullround_rules.model.creatures.derived_totals import strength_to_damage
 from fullround_rules.model.creatures.weapon_sizes import resized
-from fullround_rules.model.creatures.weapons import adds_strength, is_bow
+from fullround_rules.model.creatures.weapons import adds_strength, is_bow, is_splash
 from fullround_rules.model.events import Term, total_of
 from fullround_rules.model.modifier import Stat
 
@@ -48,7 +48,8 @@ class HitDamage(NamedTuple):
         others: list[Packet] = []
         named = []
         for extra in extras:
-            if (energy := extra.kind.partition(" ")[0]) in ENERGIES:
+            energy = extra.kind.partition(" ")[0]
+            if energy in ENERGIES and energy != attack.deals:
                 # One packet for each energy, since resistance applies once to a hit.
                 at = next(
                     (n for n, other in enumerate(others) if other.kind == energy), len(others)
@@ -114,6 +115,8 @@ def hit_damage(own: Situation, target: Situation, typed: tuple[Damage, ...]) -> 
     lost = False
     if extras:
         extras = tuple(extra for extra in extras if not extra.vs or own.against(extra.vs))
+        if attack.ranged and is_splash(attack):
+            extras = tuple(extra for extra in extras if extra.kind != "precision")
         if lost := any(e.kind == "precision" for e in extras) and _has_no_vitals(target):
             extras = tuple(extra for extra in extras if extra.kind != "precision")
     return HitDamage(own, target, dice, terms, extras, counts_as(own), lost)

@@ -82,7 +82,7 @@ def check_can_attack(scene: Scene, caster: Combatant, name: str) -> None:
 
 
 def keeps_spell(
-    scene: Scene, caster: Combatant, demands: Demands, defensively: bool, injured: int
+    scene: Scene, caster: Combatant, demands: Demands, defensively: bool, injured: int, *using: str
 ) -> bool:
     """Roll each concentration check that is due, and then the chance of a miscast word."""
     edition, level = scene.book.edition, demands.level
@@ -90,7 +90,7 @@ def keeps_spell(
         level = min(_HIGHEST_LEVEL, (number_of(caster, "CL", edition) + 1) // 2)
     for each in _distractions(scene, caster, level, defensively, injured):
         facts = ["casting under pressure"] * (each.cause in ("grappled", "casting defensively"))
-        terms = check_terms(caster, "concentration", edition, *facts)
+        terms = check_terms(caster, "concentration", edition, *facts, *using)
         die = scene.dice.roll(20, "concentration")
         result = die + total_of(terms)
         assumed = (*each.assumed, *["the spell's level"] * (demands.level is None))

@@ -1,6 +1,6 @@
 """Casting: the cost, the targets, and the steps that attack or cast another spell."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -13,6 +13,7 @@ from fullround_rules.engine.attack.on_hit import was_attacked
 from fullround_rules.engine.attack.procedure import exert, is_strained
 from fullround_rules.engine.casting.activation import check_requirements, is_free, is_toggled_off
 from fullround_rules.engine.casting.assumptions import name_assumptions
+from fullround_rules.engine.casting.extracts import is_extract
 from fullround_rules.engine.casting.hindrances import (
     check_can_attack,
     check_can_cast,
@@ -60,8 +61,11 @@ from fullround_rules.model.state import Combatant
 from fullround_rules.model.timing import DAY, ROUNDS_A_MINUTE
 from fullround_rules.records import changed
 
+Delivery = Callable[[Use, CastOrder, Sequence[int], bool], None]
+"""What follows a casting that is not lost, in place of `take_effect`."""
 
-def cast(scene: Scene, order: CastOrder) -> None:
+
+def cast(scene: Scene, order: CastOrder, deliver: Delivery | None = None) -> None:
     order = with_variant(scene, order)
     user, power, ability = scene[order.user], order.power, order.power.ability
     ended = [effect for effect in user.effects if is_toggled_off(user, order, effect)]
@@ -73,9 +77,8 @@ def cast(scene: Scene, order: CastOrder) -> None:
     targets = chosen_targets(use, order)
     strained = is_strained(user) and not ability.activation.while_down
     running = running_label(user, ability) is not None
-    demands = (
-        None if running or power.kind != "spell" else spell_demands(user, power, order.metamagic)
-    )
+    is_cast = power.kind == "spell" and not (running or is_extract(user, power))
+    demands = spell_demands(user, power, order.metamagic) if is_cast else None
     if power.needs_a_caster and not running:
         check_can_cast(scene, user, power.name, Demands(None, speech=True, gestures=False))
         if power.name.startswith("scroll"):
@@ -91,7 +94,7 @@ def cast(scene: Scene, order: CastOrder) -> None:
     if demands:
         stop_other_spells(scene, user.id, quickened="quickened" in use.tags)
     if demands is None or _is_cast(use, order, demands):
-        _take_effect(use, order, targets, running)
+        (deliver or take_effect)(use, order, targets, running)
         # Effects that end on attacking end last, so that a ray still benefits from invisibility.
         if attacks:
             end_on(scene, user.id, "attack", stances=False, rolled=False)
@@ -103,14 +106,15 @@ def cast(scene: Scene, order: CastOrder) -> None:
 def _is_cast(use: Use, order: CastOrder, demands: Demands) -> bool:
     """Whether the caster gets the spell out. Its use is spent either way."""
     scene, caster = use.scene, use.scene[order.user]
-    if not keeps_spell(scene, caster, demands, order.defensively, order.injured):
+    using = [f"using {option.name}" for option in order.using]
+    if not keeps_spell(scene, caster, demands, order.defensively, order.injured, *using):
         return False
     # An attack roll has its own miss chance.
     outward = set(order.targets) - {caster.id} and not order.power.ability.attack
     return not (outward and spoils(scene, caster, use.situation(caster), "spell failure"))
 
 
-def _take_effect(use: Use, order: CastOrder, targets: Sequence[int], running: bool) -> None:
+def take_effect(use: Use, order: CastOrder, targets: Sequence[int], running: bool) -> None:
     scene, power, ability = use.scene, order.power, order.power.ability
     user = scene[order.user]
     if (ability.activation.repeats or ability.activation.most_uses) and not running:
@@ -266,4 +270,4 @@ def _cast_another(use: Use, order: CastOrder, step: CastSpell, target: Combatant
     inner = CastOrder(order.user, power, (target.id,), choice=choice, mod=order.mod)
     inner = with_variant(scene, changed(inner, delivered=use.multiplier * use.delivered))
     own = use_for(scene, inner)
-    _take_effect(own, inner, chosen_targets(own, inner), running=False)
+    take_effect(own, inner, chosen_targets(own, inner), running=False)

@@ -8,6 +8,7 @@ from fullround_rules.engine.abilities.interpreter import admits
 from fullround_rules.engine.abilities.powers import Power
 from fullround_rules.engine.attack.options import AttackOptions
 from fullround_rules.engine.attack.validation import unwarded
+from fullround_rules.engine.casting.extracts import check_drinker, is_extract
 from fullround_rules.engine.casting.orders import CastOrder, helps, is_attack, is_harmless
 from fullround_rules.engine.stats.situation import Situation, can_see
 from fullround_rules.errors import Refusal
@@ -36,7 +37,9 @@ def chosen_targets(use: Use, order: CastOrder) -> tuple[int, ...]:
     most = int(use.text(f"{{{ability.aim.shots or ability.aim.targets}}}", user))
     if power.is_spell and _SELF_ONLY.search(power.text) and set(targets) - {user.id}:
         scene.limit(f"{user.name}'s {power.name} works only on itself.")
-    if power.is_spell and power.automated:
+    if is_harmless(ability, user) and is_extract(user, power):
+        check_drinker(scene, user, power.name, targets)
+    elif power.is_spell and power.automated:
         _check_aim(use, power, targets)
     if len(targets) > most and not ability.aim.area:
         scene.limit(f"{power.name.capitalize()} takes at most {most} target(s).")

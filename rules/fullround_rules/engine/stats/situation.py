@@ -31,6 +31,9 @@ _GIVEN = (
         "spell resistance",
         "resting",
         "again",
+        "two weapons",
+        "dropped them",
+        "at their mercy",
         "detached",
         "casting under pressure",
         *MANEUVERS,
@@ -210,6 +213,22 @@ def _holds_rapid_shot(own: Situation, weapon: AttackProfile) -> bool:
     return "rapid shot" in words or (weapon.ranged and doubled and not explained)
 
 
+def _is_for_dueling(own: Situation, weapon: AttackProfile) -> bool:
+    """A light or one-handed piercing melee weapon, or one that a feat makes count as such."""
+    sheet, form = own.me.sheet, weapons.weapon_named(weapon.name)
+    pierces = (
+        "piercing" in weapon.traits
+        or sheet.has_weapon_feat("slashing grace", weapon.name)
+        or (sheet.has_feat("dervish dance") and "scimitar" in weapon.name.lower())
+    )
+    return pierces and weapons.hands_for(weapon) == 1 and not form.ranged
+
+
+def _weapon_has(own: Situation, effect: str) -> bool:
+    name = own.weapon and own.weapon.name
+    return any(f"has {each.id}" == effect and each.weapon == name for each in own.me.effects)
+
+
 _OF_THE_WEAPON: dict[str, Callable[[Situation, AttackProfile], bool]] = {
     "melee": lambda _, weapon: not weapon.ranged,
     "ranged": lambda _, weapon: weapon.ranged,
@@ -229,6 +248,8 @@ _OF_THE_WEAPON: dict[str, Callable[[Situation, AttackProfile], bool]] = {
     "shuriken": _named("shuriken"),
     "force": lambda _, weapon: weapon.deals == "force",
     "firearm": lambda _, weapon: weapons.is_firearm(weapon),
+    "splash weapon": lambda _, weapon: weapons.is_splash(weapon),
+    "dueling weapon": _is_for_dueling,
     "flanking": lambda s, w: (
         not w.ranged and "using flank" in s.facts and not s.holds("target immune flanking")
     ),
@@ -298,6 +319,7 @@ _PREFIXES: dict[str, Callable[[Situation, str], bool]] = {
         name in s.me.sheet.feats or name in feature_names(s.me.sheet.specials, s.me.sheet.classes)
     ),
     "some": _has_some,
+    "weapon": _weapon_has,
     "quality": lambda s, name: any(
         (each.ability.kind, each.ability.id) == ("quality", name) for each in s.features.held
     ),

@@ -17,6 +17,8 @@ Trigger = Literal[
     "begin",
     "hit",
     "critical",
+    "landed",
+    "misfire",
     "attack",
     "attacked",
     "struck",

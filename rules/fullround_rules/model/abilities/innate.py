@@ -19,8 +19,14 @@ from fullround_rules.model.abilities.specials import (
     held_specials,
     played_specials,
 )
+from fullround_rules.model.creatures.attack import AttackProfile
 from fullround_rules.model.creatures.sheet import Sheet
-from fullround_rules.model.creatures.weapons import is_known, weapon_named
+from fullround_rules.model.creatures.weapons import (
+    is_firearm,
+    is_known,
+    misfire_value,
+    weapon_named,
+)
 from fullround_rules.model.modifier import SAVE_STATS, Modifier
 from fullround_rules.model.syntax.modifiers import immunity_name
 from fullround_rules.records import changed
@@ -28,7 +34,12 @@ from fullround_rules.records import changed
 _PRINTED = Ability("")
 _WARDS = ("freedom of movement", "death ward", "mind blank")
 _QUALITIES = sorted(
-    (name for quality in CATALOGUE["quality"].values() for name in (quality.id, *quality.aliases)),
+    (
+        name
+        for quality in CATALOGUE["quality"].values()
+        if quality.naming.use_as != "internal"
+        for name in (quality.id, *quality.aliases)
+    ),
     key=len,
     reverse=True,
 )
@@ -131,6 +142,12 @@ def held_riders(riders: tuple[str, ...]) -> tuple[Held, ...]:
     found = filter(None, map(SNEAK_ATTACK_RIDER.fullmatch, riders))
     ability = CATALOGUE["special"]["sneak attack"]
     return tuple(Held(ability, Effect(ability.id, dice=each[1].lower())) for each in found)
+
+
+def held_as_firearm(attack: AttackProfile) -> tuple[Held, ...]:
+    if not is_firearm(attack):
+        return ()
+    return (Held(CATALOGUE["quality"]["firearm"], Effect("misfire", size=misfire_value(attack))),)
 
 
 def _qualities(name: str) -> Iterator[Held]:

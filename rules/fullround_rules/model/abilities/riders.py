@@ -17,6 +17,7 @@ from fullround_rules.model.abilities.steps import (
 from fullround_rules.model.creatures.attack import AttackProfile
 from fullround_rules.model.creatures.printed_abilities import SAVES, Save
 from fullround_rules.model.creatures.sheet import Sheet
+from fullround_rules.model.creatures.weapons import MISFIRE_RIDER
 from fullround_rules.model.syntax.damage import read_damage
 
 _NEEDS_MORE_THAN_A_HIT = re.compile(r"[^.]*\b(twice|two|both|critical|helpless|grappl)")
@@ -68,6 +69,7 @@ def riders_left(sheet: Sheet, attack: AttackProfile, riders: tuple[str, ...]) ->
         if not (
             rider_ability(sheet, rider)
             or SNEAK_ATTACK_RIDER.fullmatch(rider)
+            or MISFIRE_RIDER.fullmatch(rider)
             or halving_save(rider)
         )
     )

@@ -304,9 +304,19 @@ class Spend(Step):
 
     spend: str
     """The name of any special ability that has uses, such as `arcane pool`."""
-    amount: int = 1
+    amount: int | str = 1
+    """A formula is for a `spend` that is not the ability's cost."""
     otherwise: tuple[str, ...] = ()
     """For an ability's cost, the pools that serve a sheet that lacks the first."""
+
+
+@record
+class Regain(Step):
+    """Gives a use back to one of the user's pools or spells, unless none is spent."""
+
+    regain: str
+    required: bool = False
+    """With none spent, the whole command is refused."""
 
 
 @record

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from fullround_rules.data.weapons import MANUFACTURED, NATURAL, SECONDARY
+from fullround_rules.data.weapons import MANUFACTURED, MISFIRES, NATURAL, SECONDARY
 from fullround_rules.model.creatures.attack import (
     ALIGNMENTS,
     MATERIALS,
@@ -40,6 +40,7 @@ _TELLING_WORD = re.compile(
 # Phrases that hold a property word (`touch`, `evil`) without giving that property.
 _FALSE_FRIENDS = re.compile(r"ghost[ -]touch|\w+[ -]outsider[ -]bane|\bbane \([^()]*\)")
 _ENHANCEMENT = re.compile(r"\+(\d{1,2})(?!\d| ?str)")
+MISFIRE_RIDER = re.compile(r"(?i)misfire:? (?:1 ?[-–] ?)?([1-9])")
 _ENERGY_ATTACK = re.compile(
     r"\b(acid|cold|electricity|fire|sonic|force) (?:ray|touch|flask|splash)|alchemist's (fire)"
 )
@@ -75,6 +76,9 @@ def _read_table() -> dict[str, tuple[AttackProfile, bool]]:
 
 
 _WEAPONS = _read_table()
+_MISFIRES = {
+    "".join(_words(name)): value for value, names in MISFIRES.items() for name in names.split(", ")
+}
 _BODY_PARTS = {
     part: _types(types) for types, parts in NATURAL.items() for part in parts.split(", ")
 }
@@ -201,7 +205,13 @@ def is_crossbow(attack: AttackProfile) -> bool:
 
 
 def is_firearm(attack: AttackProfile) -> bool:
-    return _manufactured(attack.name) in ("pistol", "revolver", "musket", "rifle", "blunderbuss")
+    return attack.ranged and _manufactured(attack.name) in _MISFIRES
+
+
+def misfire_value(attack: AttackProfile) -> int:
+    """A firearm's highest roll that misfires: as its line prints it, or else by its kind."""
+    printed = next(filter(None, map(MISFIRE_RIDER.fullmatch, attack.riders)), None)
+    return int(printed[1]) if printed else _MISFIRES[_manufactured(attack.name) or ""]
 
 
 def is_unarmed(attack: AttackProfile) -> bool:

@@ -4,7 +4,12 @@ import re
 
 from fullround_rules.errors import Refusal
 from fullround_rules.model.creatures.attack import PHYSICAL, AttackProfile, Damage
-from fullround_rules.model.creatures.weapons import GRIP_WORDS, TRAIT_WORDS, with_property
+from fullround_rules.model.creatures.weapons import (
+    GRIP_WORDS,
+    TRAIT_WORDS,
+    is_splash,
+    with_property,
+)
 from fullround_rules.model.syntax.defences import ENERGY_WORDS
 from fullround_rules.readers.attack_line import limits
 from fullround_rules.records import changed
@@ -166,6 +171,9 @@ def _with_kind(attack: AttackProfile, words: str, unread: list[str]) -> AttackPr
     kind = _kind(words)
     if attack.ranged and _RANGE.fullmatch(words.strip()):
         kind = ""
+    if is_splash(attack) and set(energies := kind.split(" or ")) <= _KINDS.keys():
+        # The bomb's own entry offers the others.
+        kind = "fire" if "fire" in energies else energies[0]
     if kind in _KINDS:
         attack = changed(attack, deals=_KINDS[kind])
     elif kind in _UNTYPED:

@@ -19,6 +19,7 @@ from fullround_rules.model.creatures.weapons import enhancement_to_hit, takes_bu
 from fullround_rules.model.modifier import SAVE_STATS, Modifier, Stat
 from fullround_rules.readers.statblock.gear import gear_text
 from fullround_rules.readers.statblock.layout.blocks import Block
+from fullround_rules.readers.statblock.mutagens import mutagen_buffs
 from fullround_rules.readers.statblock.tactics import Tactics, read_tactics
 from fullround_rules.records import changed
 
@@ -106,6 +107,9 @@ def _number(label: str, base: str) -> int | None:
 def _buffs(name: str, sheet: Sheet, tactics: Tactics, defences: str) -> Iterator[Buff]:
     if name == "rage":
         yield rage_of(sheet, tactics.base)
+        return
+    if name == "mutagen":
+        yield from mutagen_buffs(sheet, tactics)
         return
     spell = named("spell", name)
     steps = [step for step in spell.on.get("use", ()) if isinstance(step, Apply)] if spell else []

@@ -49,13 +49,15 @@ def read_tactics(block: Block, sheet: Sheet) -> Tactics:
     prepared = [name for name in _SPELL.findall(before) if _is_buff(name)]
     inside = ["rage"] * bool(re.search(r"\b(?:not|n't) (?:in a |blood)?rag(?:e|ing)\b", opening))
     inside += _SPELL.findall(opening)
+    inside += ["mutagen"] * ("mutagen" in opening)
+    prepared += ["mutagen"] * ("mutagen" in before)
     if base and not inside:
         inside = prepared
     inside += [name for name in prepared if _shows(name, sheet, gear_text(block))]
     inside += [each.name for each in sheet.spells if each.constant and _is_an_effect(each.name)]
     inside += ["greater invisibility"] * any(map(_is_always_invisible, sheet.specials))
     held = tuple(dict.fromkeys(name for name in (*shown, *inside) if name))[:_MOST]
-    offered = tuple(dict.fromkeys(name for name in prepared if name not in held))[:_MOST]
+    offered = tuple(dict.fromkeys(n for n in prepared if n not in (*held, "mutagen")))[:_MOST]
     return Tactics(held, offered, f"{opening} {before}", base[len(opening) :])
 
 
@@ -91,6 +93,14 @@ def _shows(name: str, sheet: Sheet, gear: str) -> bool:
             return sheet.armour.armour == 4 and not re.search(f"{ARMOUR}|of armor [+]4", gear)
         case "shield":
             return sheet.armour.shield == 4 and not re.search("shield|buckler", gear)
+        case "mutagen":
+            amulet = re.search(r"natural armou?r \+(\d)", gear)
+            natural = sheet.armour.natural - (int(amulet[1]) if amulet else 0)
+            return (
+                sheet.creature_type == "humanoid"
+                and natural >= 2
+                and all(s.name != "barkskin" for s in sheet.spells)
+            )
         case "stoneskin":
             return sheet.creature_type == "humanoid" and "10/adamantine" in map(str, sheet.dr)
         case "protection from arrows":

@@ -1,0 +1,53 @@
+"""The spells that can go with an attack, and which one someone means."""
+
+from fullround.core.autocomplete import Typing
+from fullround.core.names import find_name, folded, matching
+from fullround.core.session import Session
+from fullround_rules.engine.abilities.costs import uses_left
+from fullround_rules.engine.abilities.powers import Power, powers_of, spell_power
+from fullround_rules.engine.casting.lasting_spells import running_label
+from fullround_rules.engine.casting.spellstrike import SPELL_COMBAT, SPELLSTRIKE, is_touch, knows
+from fullround_rules.model.abilities.catalogue import CATALOGUE
+from fullround_rules.model.creatures.printed_abilities import KnownSpell
+from fullround_rules.model.state import Combatant
+
+_EXAMPLE = "spell:shocking grasp"
+
+
+def _own(user: Combatant) -> dict[str, Power]:
+    """Spells, and the touches that a magus can put on a blade. Of two alike, one with a use."""
+    powers = [
+        power
+        for power in powers_of(user.sheet)
+        if (power.kind == "spell" and not power.pool.endswith("innate"))
+        or (is_touch(power) and "magus" in power.ability.origin.classes)
+    ]
+    powers.sort(key=lambda power: uses_left(user, power) != 0)
+    return {power.name: power for power in powers}
+
+
+def spell_for_attack(user: Combatant, typed: str) -> Power:
+    own = _own(user)
+    if matching(typed, list(own)):
+        return own[find_name(typed, list(own), "")]
+    name = find_name(folded(typed), list(CATALOGUE["spell"]), "I don't know the spell", _EXAMPLE)
+    return spell_power(KnownSpell(name))
+
+
+def spells_for(user: Combatant, full: bool) -> dict[str, Power]:
+    """Those that are ready, by their labels, with the touch spells first."""
+    if not knows(user, SPELL_COMBAT if full else SPELLSTRIKE):
+        return {}
+    found = {}
+    for power in sorted(_own(user).values(), key=lambda p: (not is_touch(p), not p.automated)):
+        left = uses_left(user, power)
+        suits = power.kind == "spell" if full else is_touch(power)
+        if suits and (left != 0 or running_label(user, power.ability)):
+            found[power.name + f" ({left} left)" * (left is not None)] = power
+    return found
+
+
+async def suggest_attack_spells(session: Session, typing: Typing) -> list[str]:
+    user = session.actor(typing.given("by"))
+    ready = spells_for(user, False) | spells_for(user, True)
+    return [power.name for power in ready.values()]
