@@ -19,7 +19,7 @@ RemarkKind = Literal[
     # How things stand.
     "won", "won_in_sight", "unscathed", "wiped", "alone", "one_left", "one_left_unhurt",
     "many_left", "still_dying", "tottering", "unfinished", "mourned", "left_down", "owed",
-    "downfall", "untouched", "upper_hand", "scarred", "worn", "ebbing",
+    "downfall", "untouched", "upper_hand", "scarred", "mopped_up", "worn", "ebbing",
 ]  # fmt: skip
 Subject = Literal[
     # Of a round.

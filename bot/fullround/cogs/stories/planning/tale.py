@@ -220,6 +220,10 @@ def _ending(fight: Fight) -> Iterator[Remark]:
     if is_beaten(fight, False):
         yield Remark("wiped", end, side(fight, False), foes)
         return
+    last = {o.target: o for d in fight.deeds for o in d.outcomes if o.asleep or o.rose or o.fell}
+    sleepers = [who for who, outcome in last.items() if who.foe and outcome.asleep]
+    if sleepers and all(fight.is_beaten(who, end) and fight.health(who, end) for who in sleepers):
+        yield Remark("mopped_up", end)
     if not is_beaten(fight, True):
         yield Remark("unfinished", end, party, foes, count=fight.rounds[-1].last)
     elif not (dead or down):

@@ -129,7 +129,8 @@ def blast(draft: Draft, deed: Deed, actors: People) -> str:
     words = {"missile": draft.phrase("missile", names)}
     variants = (*(f"{fate} {each}" for each in deed.descriptors), fate)
     traits = ("nonlethal" * (outcome.nonlethal and outcome.result == "hurt"),)
-    return draft.phrase("blast", variants, actors, deed.targets, words, traits)
+    prefer = ["^(?!.*guard)"] * (len(deed.outcomes) > 1)
+    return draft.phrase("blast", variants, actors, deed.targets, words, traits, prefer)
 
 
 def image(draft: Draft, deed: Deed, actors: People) -> str:

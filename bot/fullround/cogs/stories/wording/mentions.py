@@ -73,6 +73,8 @@ class Mentions:
         if people not in here:
             opens = case == "subject" and not here and people == self.subject
             follows = case != "subject" and len(here) == 1
+            later = recent[len(recent) - recent[::-1].index(people) : -1]
+            follows = follows and not any(group[0].player for group in later)
             if vague and follows:
                 # The lone monster, straight after its name.
                 lone = [who for who in self.fight.cast if pronouns_of(who) == IT] == [*people]
@@ -161,11 +163,12 @@ class Mentions:
 
     def _among_those_just_named(self, who: Person) -> str:
         """For what became of each of a spell's targets."""
-        *_, before, last = [(), (), *self.heard]
+        nobody: tuple[Person, ...] = ()
+        *_, before, last = [nobody, nobody, *self.heard]
         if who in last and last[1:] and all(each.kind == who.kind for each in last):
             return "one of them"
-        if len(before) == 2 and set(before) == {who, *last} and last[0].kind == who.kind:
-            return "the other"
+        if last and {who, *last} <= set(before) and len({each.kind for each in before}) == 1:
+            return "the other" if len(before) == 2 else "one"
         return ""
 
     def _twin(self, who: Person, twin: Person, noun: str, case: Case, at: int) -> str:
