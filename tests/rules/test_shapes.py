@@ -200,7 +200,7 @@ async def test_a_lower_list_brings_more(plain, tier, dice, feats, number):
 async def test_a_summoning_says_what_it_cannot_judge(plain):
     await add(plain, "wizard 3")
     said = await plain("/cast by:Subject spell:summon monster ii choice:Briar Hound")
-    assert "fiendish template" in said.text
+    assert "template's smite" in said.text
     assert "whether it can bring Briar Hound" in said.text
     await plain(creature("Dire Wolf", "Large animal"))
     said = await plain("/cast by:Subject spell:summon monster ii choice:dire wolf")
@@ -258,3 +258,28 @@ async def test_35_offers_its_own_forms(plain):
     await add(plain, "wizard 9")
     await plain("/rules set edition:3.5")
     assert "Gallows Shrike" in await plain.suggest("choice", spell="polymorph", by="Subject")
+
+
+@pytest.mark.parametrize(("name", "cold", "blow"), [("Briar Hound", 7, 12), ("Weir Serpent", 2, 7)])
+async def test_summon_monsters_beasts_are_celestial(plain, name, cold, blow):
+    await add(plain, "wizard 9")
+    await plain(f"/cast by:Subject spell:summon monster v choice:{name}")
+    assert await plain.damage(f"/damage target:{name} amount:12 cold") == cold
+    assert await plain.damage(f"/damage target:{name} amount:12 slashing") == blow
+
+
+async def test_a_scroll_summons_and_a_dispel_ends_a_summoning_or_a_shape(plain):
+    await add(plain, "wizard 9", rest="Combat Gear scroll of summon monster III")
+    await plain("/use by:Subject ability:scroll of summon monster iii choice:Briar Hound")
+    assert len(summoned(plain)) == 1
+    dispel = "/cast by:Ogre spell:dispel magic caster_level:20 dice:20 target:"
+    await plain(f"{dispel}Briar Hound\n/cast by:Subject spell:beast shape i choice:Briar Hound")
+    assert (summoned(plain), attacks(plain)[0][0]) == ([], "bite")
+    await plain(f"{dispel}Subject")
+    assert attacks(plain)[0][0] == "club"
+
+
+async def test_a_druid_gives_up_a_spell_to_summon(plain):
+    await add(plain, "druid 5", offence="Druid Spells Prepared (CL 5th)\n1st-entangle (DC 12)")
+    await plain("/cast by:Subject spell:summon nature's ally i slot:entangle choice:Briar Hound")
+    assert (len(summoned(plain)), numbers(plain)["uses"]["entangle"]) == (1, 0)

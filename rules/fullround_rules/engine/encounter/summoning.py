@@ -7,6 +7,7 @@ from fullround_rules.engine.encounter import roster
 from fullround_rules.engine.scene import Scene
 from fullround_rules.engine.stats.stacking import total
 from fullround_rules.errors import Refusal
+from fullround_rules.model.abilities.effect import Effect, condition
 from fullround_rules.model.abilities.steps import Summon
 from fullround_rules.model.creatures.sheet import Sheet
 from fullround_rules.model.events import LeftToTable, Who
@@ -43,9 +44,26 @@ def bring(
     rounds = None
     if step.rounds:
         rounds = int(use.text(step.rounds, summoner)) * (1 + ("extended" in use.tags))
+    fresh = roster.fresh(scene.book, creature, 0)
+    if template := _template(use, step, summoner, creature):
+        fresh = changed(fresh, effects=(*fresh.effects, template))
+        what = f"the {template.name} template's smite and SR"
+        scene.emit(LeftToTable(Who.of(summoner), use.name, what))
     for name in names(creature.name, number):
-        newcomer = changed(roster.fresh(scene.book, creature, 0), name=name)
+        newcomer = changed(fresh, name=name)
         roster.summon(scene, summoner, newcomer, rounds, step.companion or "summoned", use)
+
+
+def _template(use: Use, step: Summon, summoner: Combatant, creature: Sheet) -> Effect | None:
+    """Pathfinder's summon monster makes a beast celestial, or for an evil caster fiendish."""
+    if use.text(step.summon, summoner) != "summon monster" or use.scene.book.edition != "pf1":
+        return None
+    has_one = not {"celestial", "fiendish"}.isdisjoint(creature.name.lower().split())
+    if has_one or creature.creature_type not in ("animal", "vermin"):
+        return None
+    name = "fiendish" if summoner.sheet.is_a("evil") else "celestial"
+    dr = 5 * sum((creature.hit_dice or 1) >= least for least in (5, 11))
+    return changed(condition(f"greater {name}"), size=dr) if dr else condition(name)
 
 
 def _number(use: Use, step: Summon, summoner: Combatant, creature: Sheet) -> int:
@@ -58,9 +76,6 @@ def _number(use: Use, step: Summon, summoner: Combatant, creature: Sheet) -> int
         if not creature.is_a(spell):
             scene.limit(f"{creature.name} is no {spell}.")
         return 1
-    plain = not {"celestial", "fiendish"}.intersection(creature.name.lower().split())
-    if spell == "summon monster" and plain and creature.creature_type in ("animal", "vermin"):
-        leave("its celestial or fiendish template")
     level = listed_level(spell, creature.name) if scene.book.edition == "pf1" else None
     if level is None:
         leave(f"whether it can bring {creature.name}, or more than one")
