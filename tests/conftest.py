@@ -15,6 +15,7 @@ DRAWINGS = (
     "fullround.cogs.forecasts.charts.curves_chart",
     "fullround.cogs.forecasts.charts.simulation_chart",
     "fullround.cogs.stories.chart._draw",
+    "fullround.cogs.stories.keepsake.file._draw",
 )
 
 

@@ -140,7 +140,9 @@ async def test_the_end_of_a_fight(game):
         "**Brakka**: guard back in 11 minutes · 16 HP to heal",
     ):
         assert expected in story.text
-    chart, chronicle = story.files
+    keepsake, chart, chronicle = story.files
+    assert (keepsake.name, Image.open(io.BytesIO(keepsake.content)).width) == ("keepsake.png", 800)
+    assert "Brakka, Champion: felled the owlbear" in keepsake.alt
     assert Image.open(io.BytesIO(chart.content)).width == 800
     assert "Brakka: guard broke in round 1, ended 4/20 HP" in chart.alt
     assert chronicle.name == "fight-1.md"

@@ -204,6 +204,8 @@ async def test_a_card_is_sent_without_a_file_that_discord_would_refuse(server, m
 
 def test_a_picture_is_shown_in_its_card_with_alt_text():
     card = Card("Odds", files=(File("notes.md", b"x"), File("odds.png", b"x", "A rising curve")))
+    crowded = new_message(Card("Odds", files=(*card.files, File("more.png", b"x", "Another"))))
+    assert [file.filename for file in crowded["files"]] == ["notes.md", "odds.png"]
     message = new_message(card)
     assert message["embed"].image.url == "attachment://odds.png"
     assert [file.description for file in message["files"]] == [None, "A rising curve"]

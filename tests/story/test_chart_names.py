@@ -4,16 +4,20 @@ from fullround.presentation.chart_names import drawable
 
 
 @pytest.mark.parametrize(
-    ("name", "drawn"),
-    [("Zoë Волк", "Zoë Волк"), ("ゴブリン 2", "goburin 2"), ("🐉 Red", ":dragon: Red")],
+    "name", ["Zoë Волк", "ゴブリン 竜 김철수", "🐉 Red", "ليلى שרה", "अर्जुन สมชาย"]
 )
-def test_only_letters_that_the_font_lacks_are_replaced(name, drawn):
-    assert drawable(name) == drawn
+def test_the_fonts_have_the_letters_of_living_scripts(name):
+    pytest.importorskip("manimgx_fonts")
+    assert drawable(name) == name
+
+
+def test_only_letters_that_no_font_has_are_replaced():
+    assert drawable("Zoë ᚠ") == "Zoë f"
 
 
 @pytest.mark.filterwarnings("error:Glyph")
 @pytest.mark.real_charts
-async def test_a_fights_chart_has_no_boxes(plain):
+async def test_a_fights_pictures_have_no_boxes(plain):
     said = await plain(
         """
         /encounter add name:竜🐉 ac:10 hp:9 at:1
@@ -22,7 +26,8 @@ async def test_a_fights_chart_has_no_boxes(plain):
         @ana /attack target:竜 dice:15
         /next
         /next
-        /recap chronicle:true
+        /encounter end
         """
     )
-    assert any("김철수" in file.alt for card in said.reply.public for file in card.files)
+    pictures = [file for card in said.reply.public for file in card.files if file.alt]
+    assert ["김철수" in file.alt for file in pictures] == [True, True]

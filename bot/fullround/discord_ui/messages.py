@@ -76,7 +76,9 @@ def _embed(card: Card) -> discord.Embed:
 
 
 def _attachments(card: Card) -> list[discord.File]:
-    return [_attachment(file) for file in card.files[: limits.FILES]]
+    """A card shows one picture. Discord would show any other above it, so those are left off."""
+    spare = [file for file in card.files if file.alt][1:]
+    return [_attachment(file) for file in card.files[: limits.FILES] if file not in spare]
 
 
 def _attachment(file: File) -> discord.File:

@@ -49,7 +49,7 @@ class File:
     name: str
     content: bytes
     alt: str = ""
-    """Set for a picture, which is shown in the card."""
+    """Set for a picture. Discord shows a card's first, and a terminal saves them all."""
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,11 @@ def escape(text: str) -> str:
     return _inert(_MARKDOWN.sub(r"\\\1", " ".join(text.split())))
 
 
+def unescaped(text: str) -> str:
+    """Escaped text as it was typed, for where there is no Markdown."""
+    return re.sub(r"\\(.)", r"\1", text).replace(_JOINER, "")
+
+
 def _inert(text: str) -> str:
     return text.replace("@", f"@{_JOINER}").replace("://", f":{_JOINER}//")
 

@@ -1,6 +1,5 @@
 """Charts that can be read on a phone. Importing this is slow, so only worker processes do."""
 
-from io import BytesIO
 from itertools import accumulate
 
 from matplotlib.axes import Axes
@@ -12,7 +11,8 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from fullround.cogs.forecasts.odds_card import trade_name
 from fullround.cogs.forecasts.percentages import percent
 from fullround.cogs.forecasts.simulation_card import BALANCED, HERE, PLAIN, Simulated
-from fullround.presentation.chart_names import drawable
+from fullround.presentation.chart_names import drawable, families
+from fullround.presentation.pictures import png_of
 from fullround.presentation.text import shortened
 from fullround_rules.analysis.forecast import Curves
 
@@ -55,7 +55,7 @@ def curves_chart(curves: Curves, ac: int | None) -> bytes:
         handlelength=1.4,
         labelspacing=0.25,
     )
-    return _png(figure)
+    return png_of(figure)
 
 
 def simulation_chart(simulated: Simulated) -> bytes:
@@ -85,7 +85,8 @@ def simulation_chart(simulated: Simulated) -> bytes:
     ):
         _styled(axes, title).grid(False)
         axes.set(xlim=(0, 1.2), xticks=[], ylim=(len(names) - 0.5, -0.5))
-        axes.set_yticks(range(len(names)), names, color=_INK, parse_math=False)
+        family = families("".join(names))
+        axes.set_yticks(range(len(names)), names, color=_INK, family=family, parse_math=False)
     _styled(length, "Over by the end of round").set_ylim(0, 1.05)
     length.margins(x=0)
     length.xaxis.set_major_locator(MaxNLocator(8, integer=True))
@@ -101,7 +102,7 @@ def simulation_chart(simulated: Simulated) -> bytes:
         columnspacing=1,
         handlelength=1,
     )
-    return _png(figure)
+    return png_of(figure)
 
 
 def _bars(
@@ -124,9 +125,3 @@ def _styled(axes: Axes, title: str) -> Axes:
     axes.set_axisbelow(True)
     axes.spines[:].set_visible(False)
     return axes
-
-
-def _png(figure: Figure) -> bytes:
-    file = BytesIO()
-    figure.savefig(file, format="png")
-    return file.getvalue()

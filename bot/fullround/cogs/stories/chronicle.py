@@ -6,6 +6,7 @@ from fullround.cogs.stories.chart import chart_file, traces
 from fullround.cogs.stories.facts.model import CallBack
 from fullround.cogs.stories.facts.reading import facts_of
 from fullround.cogs.stories.facts.rounds import RecordedRound
+from fullround.cogs.stories.keepsake.file import keepsake_file
 from fullround.cogs.stories.planning.honours import Honour, honours
 from fullround.cogs.stories.planning.tale import plan_tale
 from fullround.cogs.stories.recap import MOST_TITLE, phrasebook_for, recap_text, recaps_of
@@ -19,6 +20,7 @@ from fullround.presentation.text import bold, escape, one_page, shortened
 from fullround.recap_records import Recap
 
 _ROOM_FOR_HONOURS = 1_000
+_WHERE_THE_CHART_IS = "/recap chronicle:true shows the chart"
 
 
 def _honour_line(honour: Honour) -> str:
@@ -45,7 +47,7 @@ class Chronicle:
         number: int,
         call_back: CallBack | None = None,
     ) -> None:
-        self.facts, self.number = facts_of(recorded), number
+        self.facts, self.voice, self.number = facts_of(recorded), voice, number
         self.recorded = recorded[: len(self.facts.rounds)]
         self.recaps = recaps_of(self.facts, stored, voice, number)
         self.plan = plan_tale(self.facts, call_back)
@@ -86,8 +88,8 @@ class Chronicle:
             parts.insert(1, "*The file has what came between.*")
         return shortened("\n\n".join(parts), room)
 
-    def card(self, viewer: Viewer, recovery: Sequence[str] = ()) -> Card:
-        """It draws a chart, so run it in a worker."""
+    def card(self, viewer: Viewer, recovery: Sequence[str] | None = None) -> Card:
+        """With `recovery` it is the fight's ending. It draws, so run it in a worker."""
         lines = [f"📜 **The story of the fight · {self.title}**", self._abridged()]
         if self.honours:
             lines += ["", *self.honours]
@@ -95,4 +97,8 @@ class Chronicle:
             lines += ["", *recovery]
         rows = traces(self.recorded, viewer)
         chart = (chart_file(rows, self.recorded[-1].number),) if rows else ()
-        return Card(one_page(lines), "story", files=(*chart, self.markdown()))
+        files = (*chart, self.markdown())
+        if recovery is None:
+            return Card(one_page(lines), "story", files=files)
+        keepsake = keepsake_file(self.facts, self.title, self.voice)
+        return Card(one_page(lines), "story", _WHERE_THE_CHART_IS, files=(keepsake, *files))

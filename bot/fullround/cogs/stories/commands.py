@@ -74,7 +74,9 @@ async def _close_rounds(session: Session, entry: Entry, ended: list[int]) -> lis
     return new
 
 
-async def _chronicle(session: Session, fight: int, recovery: Sequence[str] = ()) -> Told | None:
+async def _chronicle(
+    session: Session, fight: int, recovery: Sequence[str] | None = None
+) -> Told | None:
     history = await _history(session, fight)
     job = partial(jobs.chronicle, history, _voice(session), session.audience, recovery)
     return await workers.run(job, _SECONDS_TO_DRAW + seconds_to_tell(history.entries))

@@ -56,7 +56,7 @@ def last_round(history: History) -> int | None:
 
 
 def chronicle(
-    history: History, voice: str, audience: Viewer, recovery: Sequence[str] = ()
+    history: History, voice: str, audience: Viewer, recovery: Sequence[str] | None = None
 ) -> Told | None:
     """None if no whole round is left in the record."""
     rounds, stored = _read(history)

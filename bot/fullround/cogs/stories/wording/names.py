@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from fullround.cogs.stories.facts.model import UNSEEN, Person
+from fullround.cogs.stories.wording.grammar import with_article
 from fullround.cogs.stories.wording.lexicon import lexicon
 from fullround.presentation.text import escape
 
@@ -59,6 +60,12 @@ def full_name(who: Person) -> str:
         return "something unseen"
     noun = common_noun(who)
     return f"the {noun}" if noun else escape(re.sub(r"^The ", "the ", _bare(who)))
+
+
+def any_of_its_kind(who: Person) -> str:
+    """`an ogre`, which need not be this one. A proper name stays as it is."""
+    noun = common_noun(who)
+    return with_article(noun) if noun else full_name(who)
 
 
 def _title_and_name(who: Person) -> tuple[str, str]:
