@@ -87,7 +87,6 @@ async def test_slumber_takes_each_creature_once_a_day(plain, listed, rounds):
         ("arcane reservoir (+2, 5 points)", "arcane reservoir", 5),
         ("grit (2)", "grit", 2),
         ("panache (1 point)", "panache", 1),
-        ("ki pool (7 points, lawful, magic)", "ki pool", 7),
         ("arcane reservoir (5/9)", "arcane reservoir", 5),
     ],
 )

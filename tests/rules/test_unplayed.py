@@ -61,9 +61,9 @@ def test_every_listed_occasion_exists():
         (
             {
                 "offence": "Special Attacks sneak attack +1d6",
-                "rest": "SQ rogue talents (bleeding attack +1)",
+                "rest": "SQ rogue talents (slow reactions)",
             },
-            "bleeding attack",
+            "slow reactions",
             f"{ITS_HIT} using:flank",
             ITS_HIT,
         ),

@@ -53,5 +53,9 @@ def helps(use: Use, ability: Ability, target: Combatant) -> bool:
 def is_attack(use: Use, power: Power, target: Combatant) -> bool:
     """An announced spell is taken to be an attack only when it is cast on the other side."""
     user = use.scene[use.actor or 0]
-    hostile = (power.automated and not power.ability.dispels) or target.foe != user.foe
+    steps = power.ability.steps
+    # Studying or challenging a foe does nothing to it.
+    inward = bool(steps) and all(step.to == "self" for step in steps)
+    harms = power.automated and not power.ability.dispels
+    hostile = not inward and (harms or target.foe != user.foe)
     return hostile and target.id != user.id and not helps(use, power.ability, target)

@@ -13,6 +13,7 @@ from fullround_rules.model.creatures.printed_abilities import Special
 from fullround_rules.records import changed
 
 _GRANTED = [entry for entry in CATALOGUE["special"].values() if entry.origin.gained_at]
+_FOLDED_IN = amended(UNLISTED, use_as="internal")
 _CALLED = [entry for entry in CATALOGUE["special"].values() if entry.origin.called]
 
 
@@ -25,7 +26,7 @@ def class_features(
         entry = _entry(special, classes)
         held |= {entry.id, *entry.includes} if entry.id else {special.name}
     found = []
-    for special in (*_listed(printed), *_granted(classes)):
+    for special in (*_listed(printed, classes), *_granted(classes)):
         if (key := _entry(special, classes).id or special.name) not in held:
             held.add(key)
             found.append(special)
@@ -41,12 +42,13 @@ def _granted(classes: tuple[ClassLevel, ...]) -> Iterator[Special]:
                 yield Special((*entry.origin.called, entry.id)[0], "quality")
 
 
-def _listed(printed: tuple[Special, ...]) -> Iterator[Special]:
+def _listed(printed: tuple[Special, ...], classes: tuple[ClassLevel, ...]) -> Iterator[Special]:
     """An item with no entry is still counted, if it has uses."""
     for holder in printed:
         for item, entry in list_items(holder):
             if entry:
-                yield changed(item, name=entry.id)
+                is_plain = item.name in entry.origin.called and level_for(entry, classes)
+                yield item if is_plain else changed(item, name=entry.id)
             elif item.uses and not named("special", item.name):
                 yield item
         if holder.name == "ki pool" and counted_as(holder):
@@ -75,7 +77,8 @@ def with_own_choices(entry: Ability, bracket: str, level: int, features: frozens
         return level >= key if isinstance(key, int) else not features.isdisjoint(key)
 
     own = filter(is_printed, entry.choices)
-    return amended(entry, choices=tuple(dict.fromkeys((*own, *filter(is_open, entry.choices)))))
+    choices = tuple(dict.fromkeys((*own, *filter(is_open, entry.choices))))
+    return amended(entry, choices=choices) if choices else UNLISTED
 
 
 def _entry(special: Special, classes: tuple[ClassLevel, ...]) -> Ability:
@@ -92,6 +95,11 @@ def entry_on_sheet(
     is_a_namesake = _is_of_a_class(entry) and special.text and not level_for(entry, classes)
     if is_a_namesake or _lacks_its_pool(entry, special, every):
         return UNLISTED
+    if _is_of_a_class(entry) and not special.detail:
+        # `greater bane` beside `bane (12 rounds/day)` has no uses of its own.
+        others = (_entry(each, classes) for each in every if each.detail)
+        if any(other is entry for other in others):
+            return _FOLDED_IN
     names = {each.name for each in every}
     negative = "channel negative energy" in names or (
         evil and "channel positive energy" not in names

@@ -28,7 +28,7 @@ _PLAYED_IMMUNITIES = frozenset(
         *("critical hits", "precision", "flanking", "ability damage", "ability drain", "aging"),
     )
 )
-_LISTS_OF_POWERS = re.compile(r"rage powers?|rogue talents?|advanced talents?")
+_LISTS_OF_POWERS = re.compile(r"rage powers?|rogue talents?|advanced talents?|merc(?:y|ies)")
 _TAKES_AN_ACTION = re.compile(
     r"(?:standard|full-round|move|swift) action|(?:once|times) (?:per|a|every) "
 )
