@@ -406,3 +406,20 @@ async def test_a_second_grave_touch_frightens_only_the_weak(plain):
     for name in ("Ogre", "Orc") * 2:
         await plain(f"{cast} target:{name} dice:18")
     assert (rounds(plain), rounds(plain, "Orc")) == ({"shaken": 3}, {"shaken": 3, "frightened": 1})
+
+
+async def test_a_performance_can_be_named_either_way(plain):
+    await add(plain, "bard 8", f"{SONG} (dirge of doom, inspire courage +2)")
+    await use(plain, "inspire courage")
+    assert await measure(plain, "attack") == 7
+    await use(plain, "bardic performance choice:dirge of doom target:Ogre")
+    assert (await measure(plain, "attack"), list(rounds(plain))) == (5, ["shaken"])
+
+
+async def test_surprise_attack_lasts_for_the_surprise_round(plain):
+    await add(plain, "rogue 3", "sneak attack +2d6, rogue talents (surprise attack)")
+    await plain("/encounter start surprised:Orc dice:20 5 2")
+    await plain("/next")
+    assert await club(plain, options="dice:15 d6=1,1") == 6
+    await next_round(plain)
+    assert await club(plain, options="dice:15 d6=1,1") == 4

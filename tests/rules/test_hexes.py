@@ -1,10 +1,14 @@
 """The witch's hexes, and rolling twice."""
 
+from itertools import product
+
 import pytest
 
 from fullround.presentation.controls import OpenPowers
 from tests.rules.empowered import add, begin, club, measure, next_round, rounds, use
 from tests.rules.printed import numbers
+
+SWITCHES = ("single_roll", "threshold", "wounds", "a20")
 
 
 @pytest.mark.parametrize(
@@ -76,11 +80,11 @@ async def test_fortune_serves_one_roll_a_round_and_a_creature_once_a_day(plain):
     assert rounds(plain, "Subject") == {}
 
 
-async def test_cackling_keeps_only_the_witchs_own_hexes_going(plain):
-    await add(plain, "witch 5", "hexes (cackle, evil eye, misfortune, slumber)")
+async def test_cackling_prolongs_misfortune_and_not_slumber(plain):
+    await add(plain, "witch 5", "hexes (cackle, evil eye, misfortune, slumber [1 round])")
     await begin(plain)
     await use(plain, "misfortune target:Ogre dice:2")
-    await plain("/effect add target:Orc name:misfortune duration:1 round")
+    await use(plain, "slumber target:Orc dice:2")
     await use(plain, "cackle")
     await next_round(plain)
     assert (list(rounds(plain)), list(rounds(plain, "Orc"))) == (["misfortune"], [])
@@ -148,3 +152,26 @@ async def test_hexing_by_taps(plain):
     assert await measure(plain, "ac", "Ogre") == 11
     await plain("/undo")
     assert await measure(plain, "ac", "Ogre") == 15
+
+
+async def test_a_ward_is_for_others(plain):
+    await add(plain, "witch 8", "hexes (ward)")
+    assert "needs a target" in await plain.refused("/use by:Subject ability:ward")
+    await begin(plain)
+    assert "⚡ Subject" not in (await plain.press(OpenPowers())).buttons
+
+
+@pytest.mark.parametrize("switches", list(product(("true", "false"), repeat=4)))
+async def test_luck_holds_under_every_house_rule(plain, switches):
+    await plain(f"/rules set {' '.join(map(':'.join, zip(SWITCHES, switches, strict=True)))}")
+    await add(plain, "witch 8", "hexes (fortune, misfortune, ward)", melee="club +5/+0 (1d1+3)")
+    await begin(plain)
+    await use(plain, "ward target:Ogre")
+    await use(plain, "fortune")
+    await plain("/fullattack by:Subject target:Ogre")
+    assert [effect.id for effect in plain["Subject"].effects if "fortune" in effect.id] == [
+        "fortune hex"
+    ]
+    await plain("/effect add target:Subject name:misfortune")
+    said = await plain("/attack by:Subject target:Orc dice:19 2")
+    assert "🎲 2 " in said.public

@@ -124,6 +124,7 @@ Flag = Literal[
     "slips free",
     "stabilises",
     "strikes incorporeal",
+    "surprises",
     "touch ac",
     "true sight",
     "uncanny dodge",

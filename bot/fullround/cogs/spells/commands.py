@@ -7,7 +7,13 @@ from typing import Annotated
 from fullround.cogs.attacks.commands import FullAttack, SingleAttack, Using, order_for
 from fullround.cogs.spells.cards import power_notes
 from fullround.cogs.spells.creatures import chosen_creature
-from fullround.cogs.spells.lookup import power_named, slot_named, spell_named, strike_of
+from fullround.cogs.spells.lookup import (
+    as_chosen_from_pool,
+    power_named,
+    slot_named,
+    spell_named,
+    strike_of,
+)
 from fullround.core.numbering import numbered
 from fullround.core.replies import answer
 from fullround.core.request import By, EnteredDice, Mod, Request, Say, Suggest, number, text
@@ -89,7 +95,7 @@ class UseAbility(Request):
 def _power(user: Combatant, request: Cast | UseAbility) -> Power:
     if isinstance(request, Cast):
         return spell_named(user, request.spell)
-    return power_named(user, request.ability)
+    return as_chosen_from_pool(user, power_named(user, request.ability), request.choice)
 
 
 def _remember_power(scene: Scene, order: CastOrder) -> None:

@@ -96,6 +96,10 @@ def power_named(user: Combatant, typed: str) -> Power:
     """For /use: a saved action or a special ability, or else a spell on the sheet."""
     every, typed = powers_of(user.sheet), unlabelled(user, typed)
     abilities = [power for power in every if power.kind != "spell"]
+    entry = named("special", folded(typed))
+    if entry and all(folded(power.name) != folded(typed) for power in every):
+        # `inspire courage` is another name for a sheet's `bardic performance`.
+        typed = next((power.name for power in abilities if power.ability.id == entry.id), typed)
     for powers in ([p for p in abilities if p.automated], abilities, every):
         names = list(dict.fromkeys(power.name for power in powers))
         exact = any(folded(power.name) == folded(typed) for power in every)
@@ -103,6 +107,12 @@ def power_named(user: Combatant, typed: str) -> Power:
             return _with_a_use_left(user, powers, find_name(typed, names, ""))
     hint = near(typed, [power.name for power in every]) or " /action list shows what there is."
     raise Refusal(f"{user.name} has no ability called “{typed}”.{hint}", EXAMPLE)
+
+
+def as_chosen_from_pool(user: Combatant, pool: Power, choice: str | None) -> Power:
+    """`bardic performance` with the choice `dirge of doom` is that ability, which it pays for."""
+    paid = (p for p in powers_of(user.sheet) if p.kind == "special" and p.pool == pool.name)
+    return next((p for p in paid if choice and folded(p.name) == folded(choice)), pool)
 
 
 def strike_of(power: Power, sheet: Sheet) -> tuple[bool, str | None, str]:

@@ -139,7 +139,7 @@ def _aiming(
     if is_roll or (ability.helpful and steps and all(step.to == "self" for step in steps)):
         return [], [alone]
     helps = is_harmless(ability, user)
-    on_self = helps or ability.dispels
+    on_self = (helps and not ability.aim.not_self) or ability.dispels
     present = [c for c in session.visible if c.life != "dead" and (on_self or c.id != user.id)]
     last = user.last_power.targets if user.last_power and not helps else ()
 

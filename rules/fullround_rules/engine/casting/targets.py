@@ -28,7 +28,10 @@ _SHARES_SPELLS = ("animal", "magical beast")
 def chosen_targets(use: Use, order: CastOrder) -> tuple[int, ...]:
     scene, power, ability = use.scene, order.power, order.power.ability
     user, steps = scene[order.user], ability.on.get("use", ())
-    targets = order.targets or ((user.id,) if is_harmless(ability, user) else ())
+    for_self = is_harmless(ability, user) and not ability.aim.not_self
+    targets = order.targets or ((user.id,) if for_self else ())
+    if ability.aim.not_self and user.id in targets:
+        scene.limit(f"{power.name.capitalize()} works only on others.")
     someone = next((c.name for c in scene.in_order() if c.foe != user.foe and not c.unseen), "Ogre")
     if not targets and power.automated and steps:
         raise Refusal(

@@ -38,7 +38,8 @@ def denied_dex(scene: Scene, target: Situation, attacker: Situation) -> bool:
         return True
     # Uncanny dodge protects against an invisible attacker, but not against `using:flat-footed`.
     aware = target.me.has("uncanny dodge") and "using flat-footed" not in attacker.facts
-    return not aware and flagged(attacker, "denies dex")
+    surprises = scene.surprise and scene.round == 1 and flagged(attacker, "surprises")
+    return not aware and (surprises or flagged(attacker, "denies dex"))
 
 
 def armour_terms(

@@ -82,6 +82,8 @@ class Aim:
     """The total Hit Dice that the ability affects: an area's weakest first, or else as named."""
     only: tuple[str, ...] = ()
     """Conditions that a target must meet to be affected."""
+    not_self: bool = False
+    """The ability helps others, and never its user."""
     heals: Literal["positive", "negative"] | None = None
     """The ability counts as helpful for targets that this energy heals."""
     foes_resist: bool = False
