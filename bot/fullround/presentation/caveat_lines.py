@@ -21,6 +21,7 @@ _UNPLAYED = {
     "unplayed": "{} not played",
     "partly": "{} only partly played",
     "waiting": "{} waits for `/use`",
+    "assumed": "{} played with details that its block does not print",
 }
 
 
@@ -37,6 +38,8 @@ def caveat_lines(events: Sequence[ev.Event], viewer: Viewer) -> list[str]:
         if viewer.sees(who):
             name = ability.name if viewer.knows(who, "stats") or not secret else "a special defence"
             phrase = _UNPLAYED[ability.state].format(escape(name))
+            if ability.assumed and viewer.knows(who, "stats"):
+                phrase = escape(f"{name} assumes {ability.assumed}")
             names.setdefault(phrase, {})[viewer.name(who)] = None
     return [f"{CAVEAT_MARK} {listed(list(who), 3)}: {phrase}" for phrase, who in names.items()]
 

@@ -116,3 +116,31 @@ NATURAL = {
     "": "touch, tongue, swarm, strand, filament",
 }
 SECONDARY = {"hoof", "tentacle", "wing", "pincer", "pincers", "tail"}
+
+SPECIFIC = {
+    "assassin's dagger": "+2 dagger",
+    "dagger of venom": "+1 dagger",
+    "dwarven thrower": "+2 warhammer",
+    "flame tongue": "+1 flaming burst longsword",
+    "frost brand": "+3 frost greatsword",
+    "holy avenger": "+2 cold iron longsword",
+    "life-drinker": "+1 greataxe",
+    "luck blade": "+2 short sword",
+    "mace of smiting": "+3 adamantine heavy mace",
+    "mace of terror": "+2 heavy mace",
+    "maul of the titans": "+3 greatclub",
+    "nine lives stealer": "+2 longsword",
+    "oathbow": "+2 composite longbow",
+    "rapier of puncturing": "+2 wounding rapier",
+    "rod of the viper": "+2 heavy mace",
+    "shatterspike": "+1 longsword",
+    "shifter's sorrow": "+1 silver two-bladed sword",
+    "sun blade": "+2 bastard sword",
+    "sword of life stealing": "+2 longsword",
+    "sword of subtlety": "+1 short sword",
+    "sword of the planes": "+1 longsword",
+    "sylvan scimitar": "+3 scimitar",
+    "trident of fish command": "+1 trident",
+    "trident of warning": "+2 trident",
+}
+"""What each specific magic weapon is. Its own powers are in `quality_weapons.toml`."""

@@ -17,6 +17,7 @@ from fullround_rules.engine.scene import Scene
 from fullround_rules.engine.stats.situation import Situation
 from fullround_rules.model.abilities.effect import Effect
 from fullround_rules.model.abilities.features import Held
+from fullround_rules.model.abilities.innate import is_its_wounding
 from fullround_rules.model.abilities.riders import halving_save, rider_ability
 from fullround_rules.model.creatures.attack import AttackProfile
 from fullround_rules.model.events import LeftToTable
@@ -85,6 +86,8 @@ def _follow(action: AttackAction, blow: PendingBlow) -> None:
     use.role = f"{blow.role} "
     for rider in blow.riders:
         ability = rider_ability(own.me.sheet, rider)
+        if is_its_wounding(attack.name, rider):
+            continue
         if ability and scene[blow.target].life != "dead":
             played = use_of(use, Held(ability, Effect(ability.shown or attack.name)))
             # A critical multiplies ability damage only if it is the weapon's main damage.

@@ -9,6 +9,7 @@ from fullround_rules.engine.stats.scores import has_changes, live_score, live_si
 from fullround_rules.engine.stats.situation import Hand, Situation
 from fullround_rules.engine.stats.stacking import flagged, gather, total
 from fullround_rules.model.abilities.innate import held_as_firearm, held_riders, weapon_qualities
+from fullround_rules.model.abilities.special_strikes import charged
 from fullround_rules.model.abilities.specials import (
     played_specials,
 )
@@ -214,11 +215,10 @@ def _scores(own: Situation, attack: AttackProfile) -> tuple[Term, ...]:
 
 
 def charging_routine(sheet: Sheet, routine: Routine, full: bool) -> Routine:
-    """The routine for a charge: powerful charge replaces the damage, and pounce adds any rake."""
+    """The routine for a charge: powerful charge replaces its attack, and pounce adds any rake."""
     specials = {played.ability.id: played.special for played in played_specials(sheet)}
-    if (charge := specials.get("powerful charge")) and charge.dice:
-        weapon = charge.weapon or routine[0].name
-        routine = tuple(changed(a, damage=charge.dice) if a.name == weapon else a for a in routine)
+    if charge := specials.get("powerful charge"):
+        routine = tuple(charged(attack, charge, sheet) for attack in routine)
     rake = specials.get("rake")
     if full and "pounce" in specials and rake and rake.attacks:
         routine += tuple(changed(a, name="rake") for a in parse_attacks(rake.attacks)[0])

@@ -13,6 +13,7 @@ from fullround_rules.engine.attack.procedure import attack
 from fullround_rules.engine.casting.lasting_spells import running_label
 from fullround_rules.engine.stats.scores import number_of
 from fullround_rules.model.abilities.ability import Ability
+from fullround_rules.model.abilities.special_strikes import printed_bonus
 from fullround_rules.model.abilities.steps import Attack
 from fullround_rules.model.creatures.attack import AttackProfile
 from fullround_rules.model.creatures.sheet import SIZE_MODIFIERS, Sheet, modifier
@@ -30,6 +31,8 @@ def _profile(sheet: Sheet, name: str, step: Attack, extra: int) -> AttackProfile
     bonus = (sheet.bab or 0) + score + SIZE_MODIFIERS[sheet.size] + focus + extra
     own = (a for routine in sheet.routines for a in routine if a.bonuses)
     bonus = next((a.bonuses[0] for a in own if step.weapon and step.weapon in a.name), bonus)
+    printed = (printed_bonus(each) for each in sheet.specials if each.name == name == "web")
+    bonus = next((each + extra for each in printed if each is not None), bonus)
     # Natural, so that a fumble has nothing to drop.
     return AttackProfile(
         name, (bonus,), "0", deals="untyped", natural=True, ranged=ranged, touch=True

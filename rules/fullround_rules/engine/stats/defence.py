@@ -20,7 +20,8 @@ _IGNORED: dict[Against, tuple[str, ...]] = {"normal": (), "touch": WORN, "no arm
 def flat_footed(scene: Scene, target: Situation) -> bool:
     me = target.me
     unready = scene.round > 0 and me.position is not None and not me.last_turn
-    return (unready and not me.has("uncanny dodge")) or flagged(target, "flat-footed")
+    alert = me.has("uncanny dodge") or me.sheet.has_feat("never flat-footed")
+    return (unready and not alert) or flagged(target, "flat-footed")
 
 
 def _pinned_down(target: Situation) -> bool:

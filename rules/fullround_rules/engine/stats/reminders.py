@@ -45,7 +45,9 @@ def reminders(events: Sequence[ev.Event], encounter: Encounter) -> Iterator[Remi
             occasions.add("hold")
         for ability in unplayed(combatant.sheet):
             met = occasions.intersection(ability.occasions)
-            if met and (who.id, ability.name) not in used:
+            # The card of an ability's use says what it left, but not what its block lacks.
+            is_lacking = ability.assumed or "charge" in met
+            if met and (is_lacking or (who.id, ability.name) not in used):
                 hidden = all(each.startswith(_UNSEEN_AT_THE_TABLE) for each in met)
                 yield Reminder(who, ability, hidden and ability.state != "waiting")
 
@@ -53,6 +55,8 @@ def reminders(events: Sequence[ev.Event], encounter: Encounter) -> Iterator[Remi
 def _occasions(event: ev.Event) -> _Occasions:
     match event:
         case ev.Attacked():
+            if any(each.endswith("charge") for each in event.using):
+                yield event.attacker, "charge"
             for blow in event.blows:
                 yield from _of_blow(event, blow)
         case ev.Checked():
@@ -68,9 +72,12 @@ def _occasions(event: ev.Event) -> _Occasions:
             yield event.subject, "drained"
         case ev.Used(kind="spell"):
             yield event.who, "cast"
+            yield from ((event.who, f"casts {word}") for word in event.name.split())
             yield from ((each, "spell") for each in event.targets if each.id != event.who.id)
-        case ev.Used(name="lay on hands"):
-            yield event.who, "lay on hands"
+        case ev.Used():
+            yield event.who, f"uses {event.name}"
+            if event.name == "lay on hands":
+                yield event.who, "lay on hands"
         case ev.TurnBegan():
             for who in event.acting:
                 yield who, "turn"
@@ -104,6 +111,10 @@ def _of_blow(attack: ev.Attacked, blow: ev.Blow) -> _Occasions:
         yield blow.target, "shot"
     if armed:
         yield attack.attacker, f"hits with {blow.weapon}"
+        yield blow.target, f"suffers {blow.weapon}"
+    if own["critical"]:
+        yield attack.attacker, f"criticals with {blow.weapon}"
+    yield attack.attacker, f"attacks with {blow.weapon}"
     if blow.harm:
         yield from _of_harm(blow.target, blow.harm)
 

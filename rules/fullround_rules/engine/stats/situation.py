@@ -255,6 +255,7 @@ _OF_THE_WEAPON: dict[str, Callable[[Situation, AttackProfile], bool]] = {
     ),
     "flurry": lambda _, weapon: weapon.name.lower().startswith(("flurry", "unarmed")),
     "lance": _named("lance"),
+    "rake": _named("rake"),
     "club": _named("club", "quarterstaff"),
     "enchanted": lambda _, weapon: weapon.enhancement > 0 or "magic" in weapon.traits,
     "aligned": lambda _, weapon: not set(ALIGNMENTS).isdisjoint(weapon.traits),

@@ -25,6 +25,7 @@ from fullround_rules.model.creatures.weapons import (
     is_firearm,
     is_known,
     misfire_value,
+    spelt_out,
     weapon_named,
 )
 from fullround_rules.model.modifier import SAVE_STATS, Modifier
@@ -133,7 +134,16 @@ def weapon_qualities(name: str) -> tuple[Held, ...]:
     """The magic qualities in a weapon's name. `holy water` and `shocking touch` have none."""
     weapon = weapon_named(name)
     made = is_known(name) and not (weapon.natural or weapon.touch)
-    return tuple(dict.fromkeys(_qualities(name.lower()))) if made or weapon.enhancement else ()
+    words = dict.fromkeys((name.lower(), spelt_out(name)))
+    found = (held for each in words for held in _qualities(each))
+    return tuple(dict.fromkeys(found)) if made or weapon.enhancement else ()
+
+
+def is_its_wounding(weapon: str, rider: str) -> bool:
+    """Whether `plus 1 bleed` only spells out the weapon's quality, which is played as such."""
+    return bool(re.fullmatch(r"(?i)(?:1 )?bleed(?: 1)?|1 con(?: damage)?", rider)) and any(
+        held.ability.id == "wounding" for held in weapon_qualities(weapon)
+    )
 
 
 @lru_cache(maxsize=2048)

@@ -12,13 +12,14 @@ from fullround_rules.model.creatures.sheet import Sheet
 _IF = r"\b(?:when|whenever|if|each time|any time|once|upon)\b[^.,]{0,50}"
 _SAID: dict[Occasion, str] = {
     "struck": r"\b(?:creature|anyone|weapon|opponent|foe|those)s? (?:that |who )?(?:\w+ly )?"
-    r"(?:strik|hit(?!s? by)|attack(?!ed)|touch(?!ed)|damag(?!ed))\w* (?:an?|the|it)\b"
+    r"(?:strik|hit(?!s? by)|attack(?!ed)|touch(?!ed)|damag(?!ed)|contact)\w* (?:an?|the|it)\b"
     rf"|{_IF}is (?:struck|hit) (?:by|with) an? (?:\w+ )?(?:weapon|melee|attack)",
     "damaged": rf"{_IF}(?:(?:takes|suffers|is dealt) [^.]{{0,30}}damage|is damaged)"
     r"|takes? (?:no|half|only half|double|minimum) damage from",
     "falls": rf"{_IF}(?:is (?:slain|killed|destroyed)(?! by)|dies|reduced to 0)"
     r"|when (?:slain|killed|destroyed)",
-    "hit": r"\b(?:hits (?:a|an|the|with|in)|(?:struck|hit|damaged|wounded|injured) by|bitten"
+    "hit": r"\b(?:(?:hits|strikes) (?:a|an|the|with|in)"
+    r"|(?:struck|hit|damaged|wounded|injured) by|bitten"
     r"|it (?:hits|strikes|damages)|successful (?:\w+ )?(?:attack|hit|bite)|damage (?:dealt|caused)"
     r"|(?:attacks?|bite|claws?|weapons?|touch|slams?) (?:also )?(?:deals?|inflicts?|ignores?)"
     r"|(?:overcom|bypass|penetrat)\w* (?:\w+ ){0,3}damage reduction|vorpal|adamantine)\b",

@@ -73,7 +73,7 @@ def riders_left(sheet: Sheet, attack: AttackProfile, riders: tuple[str, ...]) ->
             or halving_save(rider)
         )
     )
-    if not (sheet.specials and attack.natural) or attack.ranged:
+    if not (sheet.specials and attack.natural) or attack.ranged or attack.name == "rake":
         return left
     printed = {rider for routine in sheet.routines for a in routine for rider in a.riders}
     apart = {played.ability.id for played in played_specials(sheet)} - printed

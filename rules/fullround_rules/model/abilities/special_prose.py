@@ -32,7 +32,7 @@ _CONDITIONS = frozenset(
     ("cowers", "cowering", "frightened", "nauseated", "panicked", "paralysed", "shaken", "sickened")
 )
 _ADDED_IN_WORDS = re.compile(r"\b(?:plus|and) (?!half)[a-z][a-z ]{2,30}(?=$|[,;)])")
-_OTHER_DAMAGE = re.compile(r"\bor (?:[a-z]+ ){1,2}\d+d\d+(?:[+-]\d+)?")
+_OTHER_DAMAGE = re.compile(r"\bor (?:[a-z]+ ){0,2}\d+d\d+(?:[+-]\d+)?(?: [a-z]+)?")
 _WEAKNESS = re.compile(r"susceptib|vulnerab|sunlight|aversion|dependen|weakness|sensitiv")
 _DIVINE = ("holy", "unholy", "divine")
 
@@ -68,10 +68,15 @@ def in_halves(special: Special) -> str | None:
     return ", ".join(f"{int(amount[1]) // 2}{amount[2] or ''} {kind}" for kind in halves.groups())
 
 
+def rules_in(text: str) -> int:
+    """How many of a paragraph's sentences give a rule."""
+    sentences = filter(None, _SENTENCE_END.split(text.lower()))
+    return sum(not _NO_RULE.match(sentence) for sentence in sentences)
+
+
 def left_of(special: Special, entry: Ability, played_condition: str | None) -> str:
     """What is not played. A creature's own paragraph may add anything to a catalogued ability."""
-    sentences = filter(None, _SENTENCE_END.split(special.text.lower()))
-    rules = sum(not _NO_RULE.match(sentence) for sentence in sentences)
+    rules = rules_in(special.text)
     is_dropped = special.condition and not played_condition
     is_read = bool(special.damage or special.condition or special.affliction) and not is_dropped
     # An uncatalogued ability shows its paragraph when it is used, but not when it follows a hit.
@@ -82,6 +87,10 @@ def left_of(special: Special, entry: Ability, played_condition: str | None) -> s
     extra = f"its “{added[0].strip()}”" if added and is_added else ""
     if special.damage and (other := _OTHER_DAMAGE.search(special.detail)):
         extra = f"its “{other[0]}”"
+    elif special.damage and re.search(r"\dd\d+ energy\b", special.detail.lower()):
+        extra = "its kind of energy, and any resistance to it"
+    elif special.damage and not entry.id and re.match(r"\+\d+ \(", special.detail):
+        extra = "its attack roll, which is taken to have hit"
     return ", and ".join(filter(None, (entry.left, extra, more)))
 
 

@@ -33,6 +33,7 @@ from fullround_rules.model.abilities.special_prose import (
     tags_in,
     touch_attack,
 )
+from fullround_rules.model.abilities.special_strikes import guesses_its_rake, with_strikes
 from fullround_rules.model.abilities.step_syntax import (
     applying_step,
     literal,
@@ -133,6 +134,7 @@ def played_specials(sheet: Sheet) -> tuple[Played, ...]:
             for each in specials
             if each.name not in given or each.section == "attack" or each.uses
         )
+    specials = tuple(with_strikes(each, sheet.routines) for each in specials)
     undead = sheet.creature_type == "undead"
     if evil := undead or "E" in (sheet.alignment or ""):
         specials = tuple(map(_channelling_negative, specials))
@@ -185,6 +187,7 @@ def _played(
 
 def _play(printed: Special, entry: Ability, numbers: dict[str, int], focus: int) -> Played:
     special, assumed = completed(printed, entry, numbers, focus)
+    assumed += [f"the line {special.attacks}"] * guesses_its_rake(special)
     offered = special.damage or special.dice
     is_dealt = entry.id or states_damage(special)
     special = changed(special, damage=in_halves(special) if is_dealt else None)

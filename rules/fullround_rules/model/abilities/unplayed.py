@@ -9,10 +9,12 @@ from typing import Literal, NamedTuple
 from fullround_rules.model.abilities.ability import Occasion
 from fullround_rules.model.abilities.catalogue import CATALOGUE, named
 from fullround_rules.model.abilities.innate import weapon_qualities
-from fullround_rules.model.abilities.occasions import own_weapons, particulars, said
+from fullround_rules.model.abilities.occasions import describes, own_weapons, particulars, said
+from fullround_rules.model.abilities.riders import rider_ability
+from fullround_rules.model.abilities.special_prose import rules_in
 from fullround_rules.model.abilities.specials import Played, played_specials
 from fullround_rules.model.against import MANEUVERS
-from fullround_rules.model.creatures.attack import ENERGIES, PHYSICAL
+from fullround_rules.model.creatures.attack import ENERGIES, PHYSICAL, AttackProfile
 from fullround_rules.model.creatures.printed_abilities import Section, Special
 from fullround_rules.model.creatures.sheet import Sheet
 from fullround_rules.model.syntax.modifiers import immunity_name
@@ -30,11 +32,15 @@ _PLAYED_IMMUNITIES = frozenset(
 )
 _LISTS_OF_POWERS = re.compile(r"rage powers?|rogue talents?|advanced talents?|merc(?:y|ies)")
 _TAKES_AN_ACTION = re.compile(
-    r"(?:standard|full-round|move|swift) action|(?:once|times) (?:per|a|every) "
+    r"(?:standard|full-round|move|swift) action|(?:once|times) (?:per|a|every) (?!round)"
 )
 _NAMED_AS_AN_ACTION = re.compile(r"^(?:summon|dominate|animate) |\b(?:rays?|song|bolt|at will)$")
 _A_WEAKNESS = re.compile(r"susceptib|vulnerab|sunlight|aversion|immun")
 _IN_THE_TOTALS = re.compile(r"(?:included|reflected|calculated|factored) in")
+_WITH_ITS_WEAPON = {"attack": "attacks with", "hit": "hits with", "critical": "criticals with"}
+_GUESSES = ("condition", "the line")
+_GUESSES_IN_35 = (*_GUESSES, "DC", "duration")
+"""3.5 has no universal rules to give these, and a block's own paragraph is often left behind."""
 _BY_SECTION: dict[Section, tuple[Occasion, ...]] = {
     "attack": ("hit",),
     "aura": ("turn",),
@@ -47,8 +53,10 @@ class Unplayed(NamedTuple):
     name: str
     occasions: tuple[str, ...]
     """Each is an `Occasion`, or one of the particular ones in `occasions.py`."""
-    state: Literal["unplayed", "partly", "waiting"] = "unplayed"
+    state: Literal["unplayed", "partly", "waiting", "assumed"] = "unplayed"
     """A `waiting` ability is played, but only when the table says whom it reaches."""
+    assumed: str = ""
+    """The numbers that an `assumed` ability is played with, and that its block does not print."""
 
 
 def unplayed(sheet: Sheet) -> Iterator[Unplayed]:
@@ -60,7 +68,9 @@ def unplayed(sheet: Sheet) -> Iterator[Unplayed]:
     for name in dict.fromkeys(attack.name for routine in sheet.routines for attack in routine):
         for quality, _ in weapon_qualities(name):
             if quality.reminder:
-                yield Unplayed(quality.shown, (quality.reminder,), "partly")
+                own = _WITH_ITS_WEAPON.get(quality.reminder)
+                occasion = f"{own} {name}" if own else quality.reminder
+                yield Unplayed(quality.shown, (occasion,), "partly")
     for immunity in sheet.immunities:
         if immunity_name(immunity) not in _PLAYED_IMMUNITIES:
             energies = tuple(f"takes {kind}" for kind in ENERGIES if "energy type" in immunity)
@@ -72,6 +82,7 @@ def unplayed(sheet: Sheet) -> Iterator[Unplayed]:
     for played in played_specials(sheet):
         if played.special.name not in LISTED["never"]:
             yield from (each for each in _of_special(played, sheet) if each.occasions)
+            yield from _guessed(played, sheet)
 
 
 def is_a_note(special: Special) -> bool:
@@ -88,6 +99,8 @@ def _of_special(played: Played, sheet: Sheet) -> Iterator[Unplayed]:
     name, follows_hits = special.name, _follows_hits(special, sheet)
     if is_a_note(special):
         yield Unplayed(f"{name} ({special.detail})", _listed(name))
+    elif name.endswith("see text"):
+        yield Unplayed("what its “see text” stands for", _listed(name))
     elif played.automated and ability.id:
         yield from _of_catalogued(played, sheet, follows_hits)
     elif "use" in ability.on or not played.automated:
@@ -98,7 +111,55 @@ def _of_special(played: Played, sheet: Sheet) -> Iterator[Unplayed]:
             occasions += tuple(particulars(special, sheet))
         if not follows_hits:
             occasions += tuple(own_weapons(special, sheet))
+        if rest := _beyond_the_line(played, sheet):
+            occasions = tuple(each for each in occasions if each not in ("hit", *rest))
+            yield Unplayed(name, rest, "partly")
         yield Unplayed(name, occasions, "waiting" if played.automated else "unplayed")
+
+
+def _beyond_the_line(played: Played, sheet: Sheet) -> tuple[str, ...]:
+    """The hits that play a special as their attack line prints it, where there may be more."""
+    special = played.special
+    attacks = [attack for routine in sheet.routines for attack in routine]
+    if special.section == "attack" and not played.automated:
+        own = [each for each in attacks if describes(special, each.name)]
+        if own and (not special.text or any(own_weapons(special, sheet))):
+            return tuple(f"hits with {each.name}" for each in own)
+    if rules_in(special.text) < 2:
+        return ()
+    spelt = (
+        attack
+        for attack in attacks
+        if any(extra.kind == special.name for extra in attack.extras)
+        or any(
+            special.name in rider.lower()
+            and special.name != rider.lower()
+            and rider_ability(sheet, rider) not in (None, played.ability)
+            for rider in attack.riders
+        )
+    )
+    return tuple(f"hits with {each.name}" for each in spelt)
+
+
+def _guessed(played: Played, sheet: Sheet) -> Iterator[Unplayed]:
+    special, ability = played.special, played.ability
+    if not played.automated or ability.origin.classes:
+        return
+    is_35 = sheet.cmb is None and not special.text
+    if any(each.startswith(_GUESSES_IN_35 if is_35 else _GUESSES) for each in played.assumed):
+        occasions: tuple[str, ...] = (f"uses {special.name}",)
+        if ability.id == "rake":
+            occasions += ("attacks with rake",)
+        elif "rider" in ability.tags:
+            occasions += tuple(f"hits with {each.name}" for each in _carriers(special, sheet))
+        yield Unplayed(special.name, occasions, "assumed", ", ".join(played.assumed))
+    natural = {each.name for routine in sheet.routines for each in routine if each.natural}
+    riders = {rider for routine in sheet.routines for each in routine for rider in each.riders}
+    if ability.id in {"grab", "trip"} - riders and len(natural) > 1:
+        occasions = tuple(f"hits with {name}" for name in sorted(natural))
+        yield Unplayed(special.name, occasions, "assumed", "any natural attack")
+    if ability.id == "powerful charge" and not special.dice:
+        yield Unplayed(special.name, ("charge",))
 
 
 def _of_catalogued(played: Played, sheet: Sheet, follows_hits: bool) -> Iterator[Unplayed]:
@@ -124,6 +185,9 @@ def _of_catalogued(played: Played, sheet: Sheet, follows_hits: bool) -> Iterator
 def _occasions(played: Played) -> tuple[str, ...]:
     special, ability = played.special, played.ability
     listed = _listed(special.name)
+    if special.name == "heat" and special.section == "quality" and not special.text:
+        # As a quality it melts weapons too, where an attack's only adds to blows.
+        return (*listed, "struck")
     if ability.reminder:
         is_another = ability.reminder == "hold" and special.text and "hold" not in said(special)
         return (ability.reminder, "hit") if is_another else (ability.reminder,)
@@ -142,7 +206,8 @@ def _occasions(played: Played) -> tuple[str, ...]:
     if found := tuple(dict.fromkeys(listed + said(special))):
         return found
     if _A_WEAKNESS.search(special.name):
-        return ("spell",)
+        is_magical = re.search(r"spell|magic|effect|light", special.text.lower() or "spell")
+        return ("spell",) if is_magical else ()
     is_chosen = played.automated or _TAKES_AN_ACTION.search(special.text.lower())
     return () if is_chosen and special.section == "attack" else _BY_SECTION[special.section]
 
@@ -152,16 +217,24 @@ def _is_an_action(special: Special) -> bool:
     return bool(
         limited
         or _NAMED_AS_AN_ACTION.search(special.name)
-        or named("spell", special.name)
+        or (named("spell", special.name) and "hit" not in said(special))
         or _TAKES_AN_ACTION.search(special.text.lower().partition(". ")[0])
     )
 
 
 def _follows_hits(special: Special, sheet: Sheet) -> bool:
     """Whether an attack's line names the special, so that its card plays or shows it."""
+    return bool(_carriers(special, sheet))
+
+
+def _carriers(special: Special, sheet: Sheet) -> list[AttackProfile]:
     names = {special.name, special.affliction.name if special.affliction else special.name}
-    riders = (rider.lower() for routine in sheet.routines for a in routine for rider in a.riders)
-    return any(name in rider or rider in name for rider in riders for name in names)
+    return [
+        attack
+        for routine in sheet.routines
+        for attack in routine
+        if any(n in rider or rider in n for rider in map(str.lower, attack.riders) for n in names)
+    ]
 
 
 def _is_in_totals(special: Special, sheet: Sheet) -> bool:

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from fullround_rules.data.weapons import MANUFACTURED, MISFIRES, NATURAL, SECONDARY
+from fullround_rules.data.weapons import MANUFACTURED, MISFIRES, NATURAL, SECONDARY, SPECIFIC
 from fullround_rules.model.creatures.attack import (
     ALIGNMENTS,
     MATERIALS,
@@ -44,6 +44,14 @@ MISFIRE_RIDER = re.compile(r"(?i)misfire:? (?:1 ?[-–] ?)?([1-9])")
 _ENERGY_ATTACK = re.compile(
     r"\b(acid|cold|electricity|fire|sonic|force) (?:ray|touch|flask|splash)|alchemist's (fire)"
 )
+_SPECIFIC = re.compile("|".join(name.replace("-", "[ -]") for name in SPECIFIC))
+
+
+def spelt_out(name: str) -> str:
+    """The name in lower case, with a specific weapon's as what it is: `+2 wounding rapier`."""
+    return _SPECIFIC.sub(
+        lambda found: SPECIFIC.get(found[0]) or SPECIFIC[found[0].replace(" ", "-")], name.lower()
+    )
 
 
 def _types(letters: str) -> tuple[str, ...]:
@@ -101,7 +109,8 @@ def _head(name: str) -> list[str]:
 @lru_cache(maxsize=2048)
 def _manufactured(name: str) -> str | None:
     """The table's key for the last and longest weapon that the name holds."""
-    for words in (_head(name), _words(name.lower())):
+    name = spelt_out(name)
+    for words in (_head(name), _words(name)):
         for end in range(len(words), 0, -1):
             for start in range(max(0, end - _LONGEST_NAME), end):
                 key = _singular("".join(words[start:end]))
@@ -140,7 +149,7 @@ def with_property(attack: AttackProfile, word: str) -> AttackProfile:
 def weapon_named(name: str) -> AttackProfile:
     """An attack with no bonuses, and with every property that the name implies."""
     name = " ".join(name.split())
-    lower = _FALSE_FRIENDS.sub("", name.lower())
+    lower = _FALSE_FRIENDS.sub("", spelt_out(name))
     key = None
     if part := _body_part(lower):
         word = _head(lower)[-1]

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from fullround_rules.model.creatures.sheet import Armour, modifier
-from fullround_rules.model.modifier import SCORES, Score
+from fullround_rules.model.modifier import SCORES, Modifier, Score
 from fullround_rules.readers.statblock.layout.blocks import Block
 
 _TOTAL = r"(-?\d{1,3})(?!\d)"
@@ -60,6 +60,15 @@ def read_armour(block: Block, dexterity: int | None) -> Defence | None:
     if other := re.search(r"\b(?:or|with|when|while) .{0,40}?\d+,? (?:\(.*?\),? )?touch", rest):
         block.assumed.append(f"The first of two ACs is used, not: {rest[other.start() :][:80]}")
     return Defence(ac, touch, flat_footed, armour)
+
+
+def within_ac(worn: tuple[Modifier, ...], armour: Armour) -> tuple[Modifier, ...]:
+    """The gear's bonuses, less those to AC that a printed breakdown has no part for."""
+    if armour == Armour():
+        return worn
+    absent = [kind for kind in ("armour", "shield", "natural") if not getattr(armour, kind)]
+    absent += ["deflection"] * (not armour.deflection and not armour.other)
+    return tuple(each for each in worn if not (each.stat == "ac" and each.kind in absent))
 
 
 def read_ac_scores(block: Block) -> tuple[Score, ...]:

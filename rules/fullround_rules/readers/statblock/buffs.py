@@ -56,11 +56,12 @@ def with_buffs(sheet: Sheet, block: Block) -> Sheet:
     if bark := re.search(r"\+(\d) barkskin", block.first("ac").lower()):
         buffs = [changed(b, size=int(bark[1])) if b.name == "barkskin" else b for b in buffs]
     buffs = _with_temporary_hp(_with_armour_sizes(buffs, sheet, tactics.base), sheet, tactics.base)
+    situational = (*sheet.situational, *_as_printed(buffs, sheet))
     return changed(
         sheet,
         buffs=tuple(changed(buff, gives=buff.gives + _gives(buff, sheet)) for buff in buffs),
         worn=sheet.worn + tuple(_own_pluses(buffs, gear_text(block))),
-        situational=tuple(_while_raging(each, tactics) for each in sheet.situational),
+        situational=tuple(_while_raging(each, tactics) for each in situational),
         # A sense that a spell gives ends with it.
         feats=tuple(feat for feat in sheet.feats if feat == "rage" or feat not in tactics.inside),
     )
@@ -275,6 +276,19 @@ def _gives(buff: Buff, sheet: Sheet) -> tuple[Modifier, ...]:
         for printed in (*printed_defences(sheet), *sheet.versus, *sheet.situational)
         if any(same(each, printed) and printed.amount <= each.amount for each in own)
     )
+
+
+def _as_printed(buffs: list[Buff], sheet: Sheet) -> Iterator[Modifier]:
+    """What a printed `+2 vs. good` has over its buff's bonus, once that is netted against gear."""
+    for buff in buffs:
+        for printed in _gives(buff, sheet):
+            own = next((m for m in _modifiers(buff) if m.stat == printed.stat and m.vs), None)
+            if not own or printed.stat not in ("ac", "saves") or printed.kind != "untyped":
+                continue
+            worn = (m.amount for m in sheet.worn if (m.stat, m.kind) == (own.stat, own.kind))
+            held = max(worn, default=0) + _added(buffs, sheet, own.stat, own.kind)
+            if more := printed.amount - max(0, own.amount - held):
+                yield changed(printed, amount=more, when=(f"has {buff.effect}",))
 
 
 def _while_raging(bonus: Modifier, tactics: Tactics) -> Modifier:

@@ -61,6 +61,8 @@ def _defensive_abilities(block: Block, abilities: str) -> list[str]:
     found = re.findall(r"\b(?:negative energy affinity|all-around vision|blindsight)\b", bare)
     found += re.findall(r"\b(?:all-around vision|blindsight)\b", senses)
     found += re.findall(r"(?<!orc )\bferocity\b", f"{bare}; {attacks}")
+    if re.search(r"natural cunning|never (?:\w+ ){0,2}flat-footed", f"{bare} {block.first('ac')}"):
+        found.append("never flat-footed")
     grades = [
         _FORTIFICATION.get(percent or grade or "50")
         for grade, percent in _FORTIFIED.findall(abilities)

@@ -62,6 +62,7 @@ def read_routines(block: Block, sheet: Sheet) -> tuple[Routine, ...]:
         for attack in routine
         if lacks_damage(attack) or attack == changed(_NAMELESS, bonuses=attack.bonuses)
     ]
+    block.unread += _uncounted(block)
     if not found and not block.unread:
         block.assumed.append("No attacks are printed.")
     return tuple(tuple(_wielded(a, sheet) for a in routine) for routine in found)
@@ -76,6 +77,24 @@ def with_touch_attacks(sheet: Sheet) -> tuple[Routine, ...]:
         return changed(attack, touch=True) if is_touch and attack.ranged else attack
 
     return tuple(tuple(map(marked, routine)) for routine in sheet.routines)
+
+
+def with_magic_claws(sheet: Sheet) -> Sheet:
+    """A bracket such as `claws (2, 1d6+1, magic)` says what the attack of that name counts as."""
+
+    def marked(attack: AttackProfile) -> AttackProfile:
+        brackets = (each.detail for each in sheet.specials if describes(each, attack.name))
+        is_magic = attack.natural and any(re.search(r"\bmagic", each) for each in brackets)
+        return with_property(attack, "magic") if is_magic else attack
+
+    return changed(sheet, routines=tuple(tuple(map(marked, each)) for each in sheet.routines))
+
+
+def _uncounted(block: Block) -> list[str]:
+    """`slams +27` in a full attack, where the single attack is a `slam`."""
+    single = " ".join(block.all("attack")).lower()
+    plurals = re.findall(r"^([a-z]+)s [+-]\d", block.first("full attack").lower())
+    return [f"{name}s, with no count" for name in plurals if re.match(rf"{name} [+-]", single)]
 
 
 def _line(value: str) -> str:

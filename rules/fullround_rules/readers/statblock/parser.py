@@ -8,7 +8,12 @@ from fullround_rules.model.creatures.sheet import Sheet
 from fullround_rules.readers.class_levels import read_classes, with_classes
 from fullround_rules.readers.statblock import numbers
 from fullround_rules.readers.statblock.alignment import read_alignment
-from fullround_rules.readers.statblock.armour import missing_acs, read_ac_scores, read_armour
+from fullround_rules.readers.statblock.armour import (
+    missing_acs,
+    read_ac_scores,
+    read_armour,
+    within_ac,
+)
 from fullround_rules.readers.statblock.body_plan import infer_body
 from fullround_rules.readers.statblock.buffs import with_buffs
 from fullround_rules.readers.statblock.cleanup.label_spellings import respelled
@@ -23,7 +28,11 @@ from fullround_rules.readers.statblock.items import items_in
 from fullround_rules.readers.statblock.layout.blocks import Block, find_blocks
 from fullround_rules.readers.statblock.layout.columns import split_columns
 from fullround_rules.readers.statblock.layout.heading import read_heading
-from fullround_rules.readers.statblock.offence import read_routines, with_touch_attacks
+from fullround_rules.readers.statblock.offence import (
+    read_routines,
+    with_magic_claws,
+    with_touch_attacks,
+)
 from fullround_rules.readers.statblock.other_games import other_game
 from fullround_rules.readers.statblock.situational import with_situational
 from fullround_rules.readers.statblock.skills import read_skills
@@ -161,8 +170,8 @@ def read_block(block: Block) -> ParsedSheet:
         sr=read_sr(block),
         skills=read_skills(block),
         spells=read_spells(block),
-        worn=read_worn(block),
         gear=items_in(", ".join(block.all("gear"))),
+        worn=within_ac(read_worn(block), defence.armour),
         ac_scores=read_ac_scores(block),
         assumed=numbers.missing_saves(block) + missing_acs(block),
         **defence._asdict(),
@@ -173,7 +182,7 @@ def read_block(block: Block) -> ParsedSheet:
     sheet = changed(sheet, routines=read_routines(block, sheet))
     unread_attacks = block.unread[before:]
     sheet = changed(sheet, specials=read_specials(block, sheet.routines))
-    sheet = changed(sheet, routines=with_touch_attacks(sheet))
+    sheet = with_magic_claws(changed(sheet, routines=with_touch_attacks(sheet)))
     sheet = changed(sheet, body=infer_body(block, sheet))
     sheet = with_conditions(
         with_buffs(with_situational(sheet, block), block), block, unread_attacks

@@ -15,6 +15,7 @@ _SPELLINGS = tuple(
         (r"(?i)(?<=\d) hit points(?=\))", " hp"),
         (r"(?i)\binitiative (?:mod|modifier|bonus)(?=:)", "Init"),
         (r"(?i)\b(fortitude|reflex|will) save(?=:\s{0,3}[+-])", r"\1"),
+        (r"(?m)^Feats, ", "Feats "),
         (r"\bRefl\b", "Ref"),
         (rf"\bFor(?={_SAVE}[ ,;/]{{1,3}}Ref)", "Fort"),
         (rf"\bF{_SAVE}[ ,;/]{{1,3}}R{_SAVE}[ ,;/]{{1,3}}W{_SAVE}", r"Fort \1, Ref \2, Will \3"),

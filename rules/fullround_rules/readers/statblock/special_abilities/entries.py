@@ -105,6 +105,8 @@ def _entries(block: Block) -> Iterator[Special]:
         if field == "defences":
             label = re.match(r"(?i)(?:defensive abilities|weakness(?:es)?):? ?", line)
             line = line[label.end() :] if label else ", ".join(_RESISTANCE.findall(line))
+        if field == "saves":
+            yield from entries_in(", ".join(_RESISTANCE.findall(line)), "defence", block.unread)
         if field in _SECTIONS:
             yield from entries_in(line, _SECTIONS[field], block.unread)
 

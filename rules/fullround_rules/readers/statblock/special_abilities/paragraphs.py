@@ -9,7 +9,7 @@ from fullround_rules.model.creatures.printed_abilities import MAX_SPECIAL_TEXT
 _TAG = re.compile(r"\((?i:ex|su|sp|ps)(?:(?:,| or| and|/) ?(?i:ex|su|sp)){0,2}\)\s?:?")
 _SECTION = re.compile(r"Special\sAbilities|SPECIAL\sABILITIES")
 _WORD = r"[A-Z][A-Za-z'/-]{0,24}"
-_SMALL = r"(?:of|the|to|and|from|with|in|on|by|for|an?|or)"
+_SMALL = r"(?:of|the|to|against|and|from|with|in|on|by|for|an?|or)"
 _TITLE = rf"{_WORD}(?: (?:{_SMALL} ){{0,2}}{_WORD}){{0,5}}"
 # Hero Lab puts the numbers in the heading: `Sneak Attack +3d6 (Ex)`.
 _NUMBERS = r"(?: [+-]?\d[\w/+-]{0,12})?(?: \([^()]{1,80}\)){0,2}"
