@@ -157,3 +157,17 @@ async def test_an_infusion_serves_one_other_even_if_personal(plain):
     assert "the one who drinks" in await plain.refused("@bo /cast spell:haste target:Orc, Ogre")
     await plain("@bo /cast spell:shield target:Orc")
     assert effects_on(plain, "Orc") == ["shield"]
+
+
+@pytest.mark.parametrize("way", ["/use ability:bomb", "/attack weapon:bomb"])
+async def test_point_blank_shot_adds_to_the_hit_and_not_the_splash(plain, way):
+    await add(plain, "alchemist 8", offence=PRINTED)
+    await plain(f"@bo {way} target:Ogre, Orc using:point-blank shot dice:10 2 {ones(6)}")
+    assert (lost(plain), lost(plain, "Orc")) == (8, 7)
+
+
+async def test_the_panel_opens_on_bombs_and_offers_their_discoveries(plain):
+    await add(plain, "alchemist 8", offence=PRINTED, rest="SQ discoveries (frost bomb)")
+    panel = await plain.press("attack", user="bo")
+    assert "bomb (3 left)" in panel.private
+    assert [each for each in panel.choices("Options")[1] if "bomb" in each] == ["frost bomb"]

@@ -87,6 +87,13 @@ async def test_spell_combat_is_the_main_weapon_at_minus_two(plain, spell, dice, 
     assert left(plain, spell) == (spell == "shocking grasp")
 
 
+async def test_a_charge_in_hand_is_not_cast_again(plain):
+    await magus(plain)
+    await plain(f"{HIT} spell:shocking grasp dice:2")
+    assert await plain.damage(f"{FULL} spell:shocking grasp dice:8 13 19 {ones(6)}") == 8 + 5
+    assert left(plain, "shocking grasp") == 1
+
+
 async def test_a_ray_in_spell_combat_takes_the_penalty_and_both_are_told(plain):
     await magus(plain)
     said = await plain(f"{FULL} spell:scorching ray dice:3 10 2")

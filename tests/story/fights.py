@@ -4,11 +4,12 @@ import contextlib
 import random
 from itertools import product
 
-from fullround.cogs.spells.lookup import power_named, spell_named
+from fullround.cogs.spells.lookup import power_named
 from fullround.cogs.stories.chronicle import Chronicle
 from fullround.cogs.stories.facts.reading import facts_of
 from fullround.cogs.stories.facts.rounds import rounds_in
 from fullround.cogs.stories.recap import recap_text, recaps_of
+from fullround.core.spell_names import spell_named
 from fullround_rules.dice.source import TableDice
 from fullround_rules.engine.abilities.typed_damage import deal_damage
 from fullround_rules.engine.attack.options import read_options

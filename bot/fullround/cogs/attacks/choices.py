@@ -5,8 +5,10 @@ from dataclasses import dataclass
 
 from fullround.cogs.attacks.weapons import chosen_routine, routine_name, routines_by_name
 from fullround.core.request import Request
+from fullround_rules.engine.attack.ability_weapons import ability_behind
 from fullround_rules.engine.attack.options import OPTIONS, Option, is_traded, read_options
 from fullround_rules.engine.attack.orders import AttackOrder
+from fullround_rules.engine.attack.usable_weapons import usable
 from fullround_rules.engine.casting.spellstrike import DEFENSIVELY, SPELL_COMBAT, SPELLSTRIKE
 from fullround_rules.engine.scene import Scene
 from fullround_rules.engine.stats.action_limits import against_full_attack
@@ -101,10 +103,13 @@ def last_way(c: Combatant) -> Way | None:
 
 
 def likeliest_way(c: Combatant) -> Way | None:
-    """The last one used, or else an archer's bow, or else the first on the sheet."""
+    """The last one used, or else a bomb or an archer's bow, or else the first on the sheet."""
     ways = sheet_ways(c.sheet)
     if (last := last_way(c)) or not ways:
         return last
+    bombs = (w for w in ways if ability_behind(c.sheet, w.routine[0]) and usable(c, w.routine))
+    if bomb := next(bombs, None):
+        return bomb
     bows = (way for way in ways if way.full and _shoots(way))
     bow = max(bows, key=_first_bonus, default=None)
     trained = len(_ARCHERY.intersection(c.sheet.feats)) > 1
@@ -114,7 +119,8 @@ def likeliest_way(c: Combatant) -> Way | None:
 
 def _shoots(way: Way) -> bool:
     attack = way.routine[0]
-    return attack.ranged and bool(attack.bonuses) and not (attack.natural or attack.touch)
+    is_a_ray = attack.touch and not is_firearm(attack)
+    return attack.ranged and bool(attack.bonuses) and not (attack.natural or is_a_ray)
 
 
 def _first_bonus(way: Way) -> int:

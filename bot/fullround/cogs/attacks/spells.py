@@ -1,17 +1,14 @@
 """The spells that can go with an attack, and which one someone means."""
 
 from fullround.core.autocomplete import Typing
-from fullround.core.names import find_name, folded, matching
+from fullround.core.names import folded
 from fullround.core.session import Session
+from fullround.core.spell_names import spell_named
 from fullround_rules.engine.abilities.costs import uses_left
-from fullround_rules.engine.abilities.powers import Power, powers_of, spell_power
+from fullround_rules.engine.abilities.powers import Power, powers_of
 from fullround_rules.engine.casting.lasting_spells import running_label
 from fullround_rules.engine.casting.spellstrike import SPELL_COMBAT, SPELLSTRIKE, is_touch, knows
-from fullround_rules.model.abilities.catalogue import CATALOGUE
-from fullround_rules.model.creatures.printed_abilities import KnownSpell
 from fullround_rules.model.state import Combatant
-
-_EXAMPLE = "spell:shocking grasp"
 
 
 def _own(user: Combatant) -> dict[str, Power]:
@@ -27,11 +24,8 @@ def _own(user: Combatant) -> dict[str, Power]:
 
 
 def spell_for_attack(user: Combatant, typed: str) -> Power:
-    own = _own(user)
-    if matching(typed, list(own)):
-        return own[find_name(typed, list(own), "")]
-    name = find_name(folded(typed), list(CATALOGUE["spell"]), "I don't know the spell", _EXAMPLE)
-    return spell_power(KnownSpell(name))
+    power = _own(user).get(folded(typed))
+    return power if power and power.kind != "spell" else spell_named(user, typed)
 
 
 def spells_for(user: Combatant, full: bool) -> dict[str, Power]:

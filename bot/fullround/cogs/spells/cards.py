@@ -1,6 +1,5 @@
 """Spells, special abilities and saved actions, as their owner reads them."""
 
-import re
 from collections.abc import Iterator
 
 from fullround.presentation.text import bold, escape, shortened
@@ -11,8 +10,6 @@ from fullround_rules.model.creatures.sheet import Sheet
 from fullround_rules.model.state import Combatant
 
 _HEADINGS = {"action": "Your own", "special": "Abilities", "spell": "Spells", "item": "Gear"}
-LABEL_NOTES = re.compile(r" \((?:(?:ready in [0-9]+ rd|[0-9]+ left|announced)(?:, )?)+\)$")
-"""What `power_labels` adds to a name."""
 
 
 def uses_by_name(combatant: Combatant) -> dict[str, int]:

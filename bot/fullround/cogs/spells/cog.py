@@ -3,12 +3,13 @@
 from fullround.cogs.spells import saved_actions
 from fullround.cogs.spells.commands import Cast, UseAbility, use_power
 from fullround.cogs.spells.gear import AddGear, RemoveGear, add_gear, remove_gear
-from fullround.cogs.spells.lookup import SPELL_NAMES, suggest_choices, suggest_powers, suggest_slots
+from fullround.cogs.spells.lookup import suggest_choices, suggest_powers, suggest_slots
 from fullround.cogs.spells.panel import PowerPanel
 from fullround.cogs.spells.panel_buttons import on_panel, open_panel
 from fullround.cogs.spells.preparing import Prepare, on_preparing, prepare_spell
 from fullround.cogs.spells.saved_actions import DeleteAction, ListActions, SaveAction
 from fullround.core.cog import Cog
+from fullround.core.spell_names import SPELL_NAMES
 from fullround.presentation.controls import OpenPowers, Preparing
 
 COG = Cog(

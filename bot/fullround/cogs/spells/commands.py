@@ -7,17 +7,12 @@ from typing import Annotated
 from fullround.cogs.attacks.commands import FullAttack, SingleAttack, Using, order_for
 from fullround.cogs.spells.cards import power_notes
 from fullround.cogs.spells.creatures import chosen_creature
-from fullround.cogs.spells.lookup import (
-    as_chosen_from_pool,
-    power_named,
-    slot_named,
-    spell_named,
-    strike_of,
-)
+from fullround.cogs.spells.lookup import as_chosen_from_pool, power_named, slot_named, strike_of
 from fullround.core.numbering import numbered
 from fullround.core.replies import answer
 from fullround.core.request import By, EnteredDice, Mod, Request, Say, Suggest, number, text
 from fullround.core.session import Session
+from fullround.core.spell_names import spell_named
 from fullround.presentation.reply import Reply
 from fullround_rules.engine.abilities.powers import METAMAGIC, Power, in_edition
 from fullround_rules.engine.attack.options import read_options

@@ -2,11 +2,11 @@
 
 from typing import Annotated
 
-from fullround.cogs.spells.lookup import unlabelled
 from fullround.cogs.spells.own_sheet import record_edit
 from fullround.core.names import find_name
 from fullround.core.request import By, Request, Suggest, number, text
 from fullround.core.session import Session
+from fullround.core.spell_names import unlabelled
 from fullround.presentation.reply import Reply
 from fullround.presentation.text import bold, escape, shortened
 from fullround_rules.engine.encounter.gear import as_saved, carrying, left_of, restocked

@@ -3,15 +3,13 @@
 from collections.abc import Sequence
 
 from fullround.cogs.attacks.weapons import chosen_routine
-from fullround.cogs.spells.cards import LABEL_NOTES, power_labels
+from fullround.cogs.spells.cards import power_labels
 from fullround.cogs.spells.creatures import with_creatures
 from fullround.core.autocomplete import Suggester, Typing
 from fullround.core.names import find_name, folded, matching, near
 from fullround.core.session import Session
-from fullround_rules.data.core_spells import CORE_SPELLS
-from fullround_rules.engine.abilities.costs import uses_left
+from fullround.core.spell_names import spell_named, unlabelled, with_a_use_left
 from fullround_rules.engine.abilities.powers import (
-    METAMAGIC,
     Power,
     is_usable,
     powers_of,
@@ -19,57 +17,12 @@ from fullround_rules.engine.abilities.powers import (
 )
 from fullround_rules.engine.casting.prepared import prepared_spells, slots_for
 from fullround_rules.errors import Refusal
-from fullround_rules.model.abilities.catalogue import CATALOGUE, named
+from fullround_rules.model.abilities.catalogue import named
 from fullround_rules.model.abilities.formulas import filled
 from fullround_rules.model.creatures.printed_abilities import KnownSpell
 from fullround_rules.model.creatures.sheet import Sheet
 from fullround_rules.model.state import Combatant
 from fullround_rules.readers.saved_action import EXAMPLE
-from fullround_rules.records import changed
-
-SPELL_NAMES = tuple(dict.fromkeys([*CATALOGUE["spell"], *CORE_SPELLS]))
-
-
-def _with_a_use_left(user: Combatant, powers: list[Power], name: str) -> Power:
-    alike = [power for power in powers if power.name == name]
-    return next((power for power in alike if uses_left(user, power) != 0), alike[0])
-
-
-def unlabelled(user: Combatant, typed: str) -> str:
-    """A client can send a suggestion's label, “fireball (2 left)”, in place of its value."""
-    is_a_name = any(power.name == typed for power in powers_of(user.sheet))
-    return typed if is_a_name else LABEL_NOTES.sub("", typed)
-
-
-def spell_named(user: Combatant, typed: str) -> Power:
-    """A whole name comes first, then the sheet's own spells, then any other."""
-    typed = unlabelled(user, typed)
-    words = folded(typed).split()
-    metamagic = tuple(METAMAGIC[word] for word in words[:-1] if word in METAMAGIC)
-    bare = (
-        " ".join(word for word in words if word not in METAMAGIC) if metamagic else " ".join(words)
-    )
-    bare = entry.id if (entry := named("spell", bare)) else bare
-    own = [power for power in powers_of(user.sheet) if power.kind == "spell"]
-    names = list(dict.fromkeys(power.name for power in own))
-    whole = " ".join((*metamagic, bare))
-    if whole in names:
-        return _with_a_use_left(user, own, whole)
-    # Prepared only as `empowered fireball`, it is still what `fireball` means.
-    prepared = [power.name for power in own if power.ability.id == bare and not metamagic]
-    if bare not in names and prepared:
-        return _with_a_use_left(user, own, prepared[0])
-    if bare in names or (bare not in SPELL_NAMES and matching(bare, names)):
-        power = _with_a_use_left(user, own, find_name(bare, names, ""))
-    elif matching(bare, SPELL_NAMES):
-        power = spell_power(KnownSpell(find_name(bare, SPELL_NAMES, "")))
-    else:
-        hint = near(bare, [*names, *SPELL_NAMES], 70)
-        raise Refusal(
-            f"I don't know the spell “{typed}”.{hint} Save one of your own with /action save.",
-            "/cast spell:fireball target:Orc 1, Orc 2 dc:15",
-        )
-    return changed(power, metamagic=tuple(dict.fromkeys(power.metamagic + metamagic)))
 
 
 def slot_name(spell: KnownSpell) -> str:
@@ -104,7 +57,7 @@ def power_named(user: Combatant, typed: str) -> Power:
         names = list(dict.fromkeys(power.name for power in powers))
         exact = any(folded(power.name) == folded(typed) for power in every)
         if matching(typed, names) and (not exact or folded(typed) in map(folded, names)):
-            return _with_a_use_left(user, powers, find_name(typed, names, ""))
+            return with_a_use_left(user, powers, find_name(typed, names, ""))
     hint = near(typed, [power.name for power in every]) or " /action list shows what there is."
     raise Refusal(f"{user.name} has no ability called “{typed}”.{hint}", EXAMPLE)
 

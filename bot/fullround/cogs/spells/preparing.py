@@ -3,13 +3,14 @@
 from dataclasses import replace
 from typing import Annotated
 
-from fullround.cogs.spells.lookup import slot_name, slot_named, spell_named
+from fullround.cogs.spells.lookup import slot_name, slot_named
 from fullround.cogs.spells.own_sheet import record_edit
 from fullround.core.buttons import closing
 from fullround.core.dispatch import run_command
 from fullround.core.panels import own
 from fullround.core.request import By, Press, Request, Suggest, text
 from fullround.core.session import Later, Session, then
+from fullround.core.spell_names import spell_named
 from fullround.presentation.controls import STALE, Preparing, key_of
 from fullround.presentation.reply import MAX_CHOICES, Card, Choice, Menu, Reply
 from fullround.presentation.text import bold, escape, shortened

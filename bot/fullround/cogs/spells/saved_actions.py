@@ -4,11 +4,12 @@ from typing import Annotated
 
 from fullround.cogs.attacks.weapons import chosen_routine
 from fullround.cogs.spells.cards import power_lines, power_list
-from fullround.cogs.spells.lookup import strike_of, unlabelled
+from fullround.cogs.spells.lookup import strike_of
 from fullround.cogs.spells.own_sheet import record_edit
 from fullround.core.names import find_name, folded
 from fullround.core.request import By, Request, Suggest, number, text
 from fullround.core.session import Session
+from fullround.core.spell_names import unlabelled
 from fullround.presentation.reply import Card, Reply
 from fullround.presentation.text import bold, escape, one_page
 from fullround_rules.engine.abilities.powers import action_power, powers_of

@@ -150,7 +150,8 @@ def _dice_of(own: Situation, stat: Stat, printed: tuple[Damage, ...] = ()) -> li
         )
         innate = source.held.ability.kind in ("quality", "special")
         if not (innate and any(_is_the_same(extra, other) for other in printed)):
-            found[source.held.effect.name, source.held.effect.choice, source.place] = extra
+            effect, is_special = source.held.effect, source.held.ability.kind == "special"
+            found[effect.name, effect.choice, source.place, is_special] = extra
     return list(found.values())
 
 

@@ -62,6 +62,9 @@ def attack_with_spell(scene: Scene, order: AttackOrder, power: Power, choice: st
         scene.limit("A spell can go only with a melee weapon.", f"/cast spell:{power.name}")
     if order.full and power.kind != "spell":
         scene.limit(f"{power.name.capitalize()} takes a standard action.", "/attack")
+    if rides and running_label(user, power.ability) and knows(user, SPELLSTRIKE):
+        attack_with_charge(scene, order, power)
+        return
     order = _using(order, SPELL_COMBAT) if order.full else order
     casting = CastOrder(
         user.id,
@@ -76,9 +79,7 @@ def attack_with_spell(scene: Scene, order: AttackOrder, power: Power, choice: st
 
     def strike(use: Use, casting: CastOrder, _: Sequence[int], running: bool) -> None:
         delivered.append(True)
-        # A charge that was held already brings no free attack.
-        free = not (running and order.full)
-        _carry(scene, _using(order, SPELLSTRIKE) if free else order, casting)
+        _carry(scene, _using(order, SPELLSTRIKE), casting)
 
     cast(scene, casting, strike if rides else None)
     standing = tuple(t for t in order.targets if t in fallen or not scene[t].down)

@@ -68,6 +68,10 @@ def touch(
                 hits or blow.negated_by or use.values["place"] or detached
             )
             precision = tuple(e.dice for e in extras if e.kind == "precision" and sneaks)
+            if step.weapon:
+                # A bomb is a weapon, so Point-Blank Shot adds to it.
+                terms = resolution.action.damage(blow.planned, target).terms
+                precision += tuple(str(term.amount * blow.multiplier) for term in terms)
             facts = use.facts | {"critical"} if blow.multiplier > 1 else use.facts
             shots_that_hit.append(shot)
             hits.append(
