@@ -83,11 +83,12 @@ async def test_only_the_sheets_own_discoveries_are_choices(plain):
 
 async def test_a_bomb_printed_as_catching_fire_does_so_unasked(plain):
     line = "Ranged bomb +9 (2d6+3 fire plus catch fire)"
-    await add(
+    joined = await add(
         plain,
         "alchemist 4",
         offence=f"{line}\nSpecial Attacks bomb 7/day (2d6+3 fire and catch fire)",
     )
+    assert "Left to the table" not in joined.private
     assert "Not applied" not in (await plain(f"{THROW} dice:10")).public
     await plain("@bo /use ability:bomb target:Orc dice:10")
     assert effects_on(plain, "Ogre") == effects_on(plain, "Orc") == ["burning"]
@@ -171,3 +172,9 @@ async def test_the_panel_opens_on_bombs_and_offers_their_discoveries(plain):
     panel = await plain.press("attack", user="bo")
     assert "bomb (3 left)" in panel.private
     assert [each for each in panel.choices("Options")[1] if "bomb" in each] == ["frost bomb"]
+
+
+async def test_a_glancing_bomb_deals_half_of_its_least(plain):
+    await plain("/rules set single_roll:on")
+    await add(plain, "alchemist 8", offence="Ranged bomb +6/+1 (4d6+3 fire)")
+    assert await plain.damage("@bo /fullattack weapon:bomb target:Ogre dice:2") == 3

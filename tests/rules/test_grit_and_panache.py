@@ -147,3 +147,14 @@ async def test_bleeding_wound_spends_the_pool_that_the_sheet_has(plain, name, po
     await add(plain, f"{name} 11")
     await plain("@bo /use ability:bleeding wound target:Ogre")
     assert (plain["Ogre"].effects[0].dice, left(plain, pool)) == ("4", points)
+
+
+async def test_precise_strike_adds_to_the_teamwork_feat_of_that_name(plain):
+    await add(plain, "swashbuckler 5", melee=RAPIER)
+    assert await plain.damage(f"{THRUST} using:precise strike dice:10 d6=2") == 4 + 5 + 2
+
+
+async def test_a_startling_shot_leaves_its_target_flat_footed(plain):
+    await gunslinger(plain, 7)
+    await plain("@bo /use ability:startling shot target:Ogre")
+    assert (effects_on(plain, "Ogre"), left(plain, "grit")) == (["flat-footed"], 2)

@@ -76,8 +76,7 @@ def _as_chosen(use: Use, made: AbilityWeapon, attack: AttackProfile) -> AttackPr
     parts = dice_parts(whole.dice)
     more = parts["dice_count"] - dice_parts(own)["dice_count"]
     extras = (Damage(f"{more}d{parts['dice_sides']}", whole.kind),) * (more > 0)
-    keys = made.power.ability.origin.unlocked_by.values()
-    played = {whole.kind, *(name for key in keys if isinstance(key, tuple) for name in key)}
+    played = {whole.kind, *made.power.ability.origin.unlocking_names}
     return changed(
         attack,
         damage=own.removesuffix("+0"),
@@ -137,7 +136,7 @@ def follow_abilities(action: AttackAction, rolls: Sequence[AttackRoll]) -> None:
         for blow in (each for each in hits if scene[each.target].life != "dead"):
             rest = step.hit[isinstance(step.hit[0], DealDamage) :]
             run(replace(use, role=f"{blow.role} ", rolled={}), rest, blow.target)
-        if len(hits) < len(thrown):
+        if any(b.outcome in ("miss", "concealed") and not b.eroded for b in thrown):
             run(use, step.miss, action.order.attacker)
         others = [each for each in made.power.ability.steps if each is not step]
         use.facts |= {"first was hit"} if hits else set()

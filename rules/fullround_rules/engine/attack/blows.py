@@ -30,7 +30,10 @@ def packets_of(action: AttackAction, blow: PendingBlow) -> list[Packet]:
     if damage.dice is None:
         return []
     whole = damage.packets()[0]
-    half = max(0, lowest(parse(damage.dice)) + whole.flat) // 2
+    # The dice of a bomb that a critical leaves alone are still its own.
+    deals = blow.planned.attack.deals
+    own = [damage.dice, *(extra.dice for extra in damage.extras if deals and extra.kind == deals)]
+    half = max(0, sum(lowest(parse(dice)) for dice in own) + whole.flat) // 2
     return [whole._replace(dice=(), flat=half, at_least_one=False, extras=0, named=())]
 
 

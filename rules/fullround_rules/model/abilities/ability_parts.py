@@ -134,3 +134,7 @@ class Origin:
     on the sheet, or words in the ability's own bracket, which also make the choice the default."""
     usual: Mapping[str, Any] = field(default_factory=dict, hash=False)
     """Defaults for the `Special` fields that a stat block leaves out."""
+
+    @property
+    def unlocking_names(self) -> list[str]:
+        return [name for key in self.unlocked_by.values() if isinstance(key, tuple) for name in key]

@@ -84,7 +84,8 @@ def left_of(special: Special, entry: Ability, played_condition: str | None) -> s
     more = "the rest of its description" if is_hidden and rules > is_read else ""
     added = _ADDED_IN_WORDS.search(special.detail.lower())
     is_added = added and special.damage and (special.condition or "-")[:5] not in added[0]
-    extra = f"its “{added[0].strip()}”" if added and is_added else ""
+    is_a_choice = added and any(name in added[0] for name in entry.origin.unlocking_names)
+    extra = f"its “{added[0].strip()}”" if added and is_added and not is_a_choice else ""
     if special.damage and (other := _OTHER_DAMAGE.search(special.detail)):
         extra = f"its “{other[0]}”"
     elif special.damage and re.search(r"\dd\d+ energy\b", special.detail.lower()):

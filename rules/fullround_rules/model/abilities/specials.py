@@ -60,6 +60,7 @@ _PRINTED_VALUE = re.compile(r"\{(dice|damage|attacks)\}")
 _PLAIN_DICE = re.compile(r"(\d+)d(\d+)([+-]\d+)?")
 INVISIBILITIES = ("greater invisibility", "natural invisibility", "invisibility")
 _BLURS = {"blur", "displacement", "blink", "entropic shield"}
+_CLASS_FEATURES = {entry.id for entry in CATALOGUE["special"].values() if entry.origin.gained_at}
 _FROM_FEATS = {
     **{feat: feat for feat in ("stunning fist", "punishing kick", "improved iron will")},
     **{feat: feat for feat in ("improved great fortitude", "improved lightning reflexes")},
@@ -126,7 +127,7 @@ def played_specials(sheet: Sheet) -> tuple[Played, ...]:
         return ()
     if sheet.buffs:
         # An aura or a defence that is a printed spell is played as that spell's effect.
-        given = {*sheet.printed_with}
+        given = {*sheet.printed_with} - _CLASS_FEATURES
         given |= {"miss chance"} if given & _BLURS else set()
         given |= {*INVISIBILITIES} if "greater invisibility" in given else set()
         specials = tuple(
