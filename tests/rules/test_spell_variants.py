@@ -39,7 +39,7 @@ def active(game, name="Post"):
         (add("resist energy fire 30"), "meteor swarm", "", 114),
         (f"{IN_35}\n{add('resist energy fire 30')}", "meteor swarm", "", 24),
         (f"{IN_35}\n{add('stoneskin')}", "ice storm", "", 30),
-        (add("stoneskin"), "ice storm", "", 20),
+        (add("stoneskin"), "ice storm", "", 30),
         (add("stoneskin"), "black tentacles", "", 10),
         (add("prone"), "produce flame", "choice:melee", 11),
         (add("prone"), "produce flame", "mod:-1", 0),
@@ -279,3 +279,23 @@ async def test_regenerate_closes_every_wound(plain):
     assert plain["Post"].wounds
     await plain(cast("regenerate"))
     assert not plain["Post"].wounds
+
+
+async def test_calm_emotions_only_holds_off_insanity(arena):
+    arena.die = lambda sides: 1
+    await arena(f"{cast('insanity')}\n{cast('calm emotions')}")
+    assert "confused" not in [effect.name for effect in arena["Post"].active_effects]
+    await arena("/effect remove target:Post name:calm emotions")
+    assert "confused" in [effect.name for effect in arena["Post"].active_effects]
+
+
+async def test_a_globe_stops_its_own_casters_lesser_spells(arena):
+    await arena("/cast by:Mage spell:lesser globe of invulnerability caster_level:7")
+    await arena("/cast by:Mage spell:mage armor target:Mage")
+    assert [effect.name for effect in arena["Mage"].effects] == ["lesser globe of invulnerability"]
+
+
+@pytest.mark.parametrize("spell", ["expeditious retreat", "mislead", "beast shape iii"])
+async def test_a_personal_spell_on_another_is_warned_of(arena, spell):
+    said = await arena(f"/cast by:Mage spell:{spell} target:Post caster_level:11")
+    assert "only on its caster" in said.private

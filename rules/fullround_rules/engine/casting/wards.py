@@ -30,8 +30,6 @@ def is_warded(use: Use, order: CastOrder, target: Combatant) -> bool:
     if "poison" in ability.tags and theirs.holds("has delay poison"):
         scene.emit(LeftToTable(Who.of(target), use.name, "its poison, once delay poison ends"))
         return True
-    if target.id == caster.id:
-        return False
     if (stopped := greatest(theirs, "spell levels stopped")) and not ability.dispels:
         level = spell_demands(caster, order.power).level
         if level is None:
@@ -39,9 +37,9 @@ def is_warded(use: Use, order: CastOrder, target: Combatant) -> bool:
         elif level <= stopped:
             scene.emit(Immune(Who.of(target), use.name))
             return True
-    return not (ability.aim.area or ability.attack or ability.id in PLACED) and spoils(
-        scene, caster, theirs, "spell miss chance"
-    )
+    return not (
+        target.id == caster.id or ability.aim.area or ability.attack or ability.id in PLACED
+    ) and spoils(scene, caster, theirs, "spell miss chance")
 
 
 def protection(use: Use) -> str:
