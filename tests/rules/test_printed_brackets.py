@@ -64,6 +64,17 @@ async def test_a_35_rake_takes_no_penalty_for_the_grapple(plain):
         ),
         ({"qualities": "Heat"}, "/attack by:Hero target:Cat dice:15", "heat not played"),
         ({"qualities": "Scent; also see text"}, "/attack by:Hero target:Cat dice:15", "see text"),
+        ({"qualities": "Regeneration 5"}, "/damage target:Cat amount:3 fire", "nothing stops it"),
+        (
+            {"qualities": "Resistance to charm"},
+            "/check by:Cat kind:will dc:15 dice:2",
+            "resistance to charm",
+        ),
+        (
+            {"attacks": "Poison", "full": "Bite +7 melee (1d1 plus poison)"},
+            "/attack by:Cat target:Hero dice:15",
+            "poison assumes",
+        ),
         ({"full": "Claws +7 melee (1d1+5)"}, "/fullattack by:Cat target:Hero", "with no count"),
     ],
 )
@@ -119,6 +130,7 @@ async def test_a_printed_bonus_is_not_netted_against_a_cloak(plain):
 
 async def test_a_flurry_is_rolled(plain):
     melee = "club +5 (1d1) or unarmed strike flurry of blows +4/+4 (1d1+1)"
+    melee += " or kama flurry of blows +4/+4 (1d1)"
     await add(plain, melee=melee, offence="Special Attacks flurry of blows")
     await plain("/use by:Subject ability:flurry of blows target:Hero dice:15 15")
     assert plain["Hero"].hp == 196
@@ -140,6 +152,33 @@ async def test_an_ability_for_summons_is_named_only_on_them(plain):
     await add(plain, rest="SQ summoner's charm (2 rounds)")
     assert "charm" not in (await plain("/cast by:Subject spell:shield")).public
     assert "charm" in (await plain("/cast by:Subject spell:summon monster i")).public
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        {"offence": "Spell-Like Abilities (CL 9th)\nConstant-spell turning"},
+        {"offence": "TACTICS\nBase Statistics Without spell turning, its statistics are AC 10."},
+    ],
+)
+async def test_a_lasting_spell_that_is_not_played_is_named(plain, lines):
+    await add(plain, **lines)
+    said = await plain("/cast by:Hero spell:magic missile target:Subject")
+    assert "spell turning not played" in said.public
+
+
+async def test_a_paragraph_is_named_on_the_weapon_that_it_speaks_of(plain):
+    text = "Gorge (Ex) It heals by as much damage as it does to those it slams or constricts."
+    lines = {"offence": "Special Attacks gorge", "rest": f"SPECIAL ABILITIES\n{text}"}
+    await add(plain, melee="slam +5 (1d1), bite +5 (1d1)", **lines)
+    assert "gorge" in (await plain(f"{ITS_HIT} weapon:slam")).public
+    assert "gorge" not in (await plain(f"{ITS_HIT} weapon:bite")).public
+
+
+def test_a_resistance_needs_no_keyword_in_a_list_of_qualities():
+    text = CAT.format(full="-", attacks="-", qualities="Immunity to acid, cold 10 and fire 5")
+    resisted = {each.energy: each.amount for each in read(text).sheet.resistances}
+    assert resisted == {"cold": 10, "fire": 5}
 
 
 def test_stray_marks_lose_nothing():

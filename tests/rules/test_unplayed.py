@@ -26,7 +26,7 @@ def test_every_listed_occasion_exists():
     assert set(LISTED) <= {
         *Occasion.__args__,
         *(f"takes {kind}" for kind in ENERGIES),
-        *("shot", "never", "casts summon", "casts cure", "uses trample"),
+        *("shot", "never", "charge", "casts summon", "casts cure", "uses trample"),
         *("suffers trip", "suffers bull rush", "suffers rock"),
     }
 
@@ -43,6 +43,8 @@ def test_every_listed_occasion_exists():
         ({"rest": "Gear brooch of shielding"}, "brooch of shielding", SPELL, HIT_ON_IT),
         ({"rest": "Gear gloves of arrow snaring"}, "arrow snaring", ARROW, HIT_ON_IT),
         ({"saves": "*"}, "their footnote", "/check kind:will by:Subject dc:15 dice:2", HIT_ON_IT),
+        ({"defences": "DR 5/magic (30 points)"}, "points that wear out", HIT_ON_IT, ITS_HIT),
+        ({"ac": "10, touch 10 or 12, touch 12"}, "the second total", HIT_ON_IT, ITS_HIT),
         ({"defences": "Immune illusions"}, "immunity to illusions", SPELL, HIT_ON_IT),
         ({"defences": "SR 19 vs. fire spells"}, "(19 vs. fire spells)", SPELL, HIT_ON_IT),
         ({"melee": "club +5 (1d6 wibbling)"}, "(wibbling) not played", ITS_HIT, HIT_ON_IT),

@@ -77,6 +77,9 @@ def strike_of(power: Power, sheet: Sheet) -> tuple[bool, str | None, str]:
     if weapon == "unarmed":
         named = (a.name for routine in sheet.routines for a in routine if "unarmed" in a.name)
         weapon = next(named, None)
+    elif weapon == "flurry":
+        named = (a.name for routine in sheet.routines for a in routine if "flurry" in a.name)
+        weapon = next(named, weapon)
     typed_whole = weapon is not None and "(" in weapon
     full = full or (typed_whole and sum(a.blows for a in chosen_routine(sheet, weapon, True)) > 1)
     return full, weapon, using

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from fullround_rules.model import events as ev
 from fullround_rules.model.abilities.ability import Occasion
-from fullround_rules.model.abilities.unplayed import Unplayed, unplayed
+from fullround_rules.model.abilities.unplayed import Unplayed, unplayed, unplayed_effects
 from fullround_rules.model.creatures.printed_abilities import SAVES
 from fullround_rules.model.state import Encounter
 
@@ -43,7 +43,7 @@ def reminders(events: Sequence[ev.Event], encounter: Encounter) -> Iterator[Remi
             occasions.add("hurt turn")
         if "turn" in occasions and any(effect.id == "attached" for effect in combatant.effects):
             occasions.add("hold")
-        for ability in unplayed(combatant.sheet):
+        for ability in (*unplayed(combatant.sheet), *unplayed_effects(combatant.effects)):
             met = occasions.intersection(ability.occasions)
             # The card of an ability's use says what it left, but not what its block lacks.
             is_lacking = ability.assumed or "charge" in met

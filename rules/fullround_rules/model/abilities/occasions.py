@@ -96,5 +96,14 @@ def own_weapons(special: Special, sheet: Sheet) -> Iterator[str]:
         yield from (f"hits with {name}" for name in names if describes(special, name))
 
 
+def named_weapons(special: Special, sheet: Sheet) -> Iterator[str]:
+    """`hits with slam`, for a special attack whose paragraph speaks of the slam's harm."""
+    sentences = special.text.lower().split(". ") if special.section == "attack" else []
+    harmful = " ".join(each for each in sentences if re.search("damage|drain", each))
+    for name in dict.fromkeys(attack.name for routine in sheet.routines for attack in routine):
+        if re.search(rf"\b{re.escape(name.lower())}", harmful):
+            yield f"hits with {name}"
+
+
 def describes(special: Special, weapon: str) -> bool:
     return special.name.removesuffix("s") == weapon.lower().removesuffix("s")

@@ -8,8 +8,15 @@ from typing import Literal, NamedTuple
 
 from fullround_rules.model.abilities.ability import Occasion
 from fullround_rules.model.abilities.catalogue import CATALOGUE, named
+from fullround_rules.model.abilities.effect import Effect
 from fullround_rules.model.abilities.innate import weapon_qualities
-from fullround_rules.model.abilities.occasions import describes, own_weapons, particulars, said
+from fullround_rules.model.abilities.occasions import (
+    describes,
+    named_weapons,
+    own_weapons,
+    particulars,
+    said,
+)
 from fullround_rules.model.abilities.riders import rider_ability
 from fullround_rules.model.abilities.special_prose import rules_in
 from fullround_rules.model.abilities.specials import Played, played_specials
@@ -62,7 +69,9 @@ class Unplayed(NamedTuple):
 def unplayed(sheet: Sheet) -> Iterator[Unplayed]:
     lists = (each.detail for each in sheet.specials if _LISTS_OF_POWERS.fullmatch(each.name))
     powers = (name for detail in lists for name in re.split(r" ?[,;(\[+\d] ?", detail.lower()))
-    for name in (*sheet.feats, *powers):
+    constant = (each.name for each in sheet.spells if each.constant)
+    unprinted = (name for name in constant if name not in sheet.printed_with)
+    for name in (*sheet.feats, *powers, *unprinted):
         if occasions := _listed(name):
             yield Unplayed(name, occasions)
     for name in dict.fromkeys(attack.name for routine in sheet.routines for attack in routine):
@@ -79,10 +88,20 @@ def unplayed(sheet: Sheet) -> Iterator[Unplayed]:
         "magic" in sheet.immunities
     ):
         yield Unplayed("immunity to magic", ("spell",), "partly")
+    is_explained = any(each.name == "regeneration" and each.text for each in sheet.specials)
+    if sheet.regeneration and not (sheet.regeneration_stopped_by or is_explained):
+        yield Unplayed("regeneration", ("damaged",), "assumed", "that nothing stops it")
     for played in played_specials(sheet):
         if played.special.name not in LISTED["never"]:
             yield from (each for each in _of_special(played, sheet) if each.occasions)
             yield from _guessed(played, sheet)
+
+
+def unplayed_effects(effects: tuple[Effect, ...]) -> Iterator[Unplayed]:
+    """The effects that are only labels, such as a printed spell turning."""
+    for effect in effects:
+        if not (effect.modifiers or effect.ability.modifiers or effect.ability.on):
+            yield Unplayed(effect.name, _listed(effect.name))
 
 
 def is_a_note(special: Special) -> bool:
@@ -111,6 +130,8 @@ def _of_special(played: Played, sheet: Sheet) -> Iterator[Unplayed]:
             occasions += tuple(particulars(special, sheet))
         if not follows_hits:
             occasions += tuple(own_weapons(special, sheet))
+            if not (ability.id or _is_an_action(special) or {"hit", "critical"} & {*occasions}):
+                occasions += tuple(named_weapons(special, sheet))
         if rest := _beyond_the_line(played, sheet):
             occasions = tuple(each for each in occasions if each not in ("hit", *rest))
             yield Unplayed(name, rest, "partly")
@@ -143,7 +164,7 @@ def _beyond_the_line(played: Played, sheet: Sheet) -> tuple[str, ...]:
 
 def _guessed(played: Played, sheet: Sheet) -> Iterator[Unplayed]:
     special, ability = played.special, played.ability
-    if not played.automated or ability.origin.classes:
+    if not (played.automated or "use" in ability.on) or ability.origin.classes:
         return
     is_35 = sheet.cmb is None and not special.text
     if any(each.startswith(_GUESSES_IN_35 if is_35 else _GUESSES) for each in played.assumed):

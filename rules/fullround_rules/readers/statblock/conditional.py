@@ -39,6 +39,10 @@ def with_conditions(sheet: Sheet, block: Block, unread_attacks: Sequence[str]) -
         sheet = _noting(sheet, "part of an attack", part, "attack")
     for part in [each for each in block.unread if each.startswith("DR ")][:3]:
         sheet = _noting(sheet, "part of its dr", part.removeprefix("DR "))
+    if any(note.endswith("is taken as lasting.") for note in block.assumed):
+        sheet = _noting(sheet, "part of its defences", "the points that wear out")
+    if any(note.startswith("The first of two ACs") for note in block.assumed):
+        sheet = _noting(sheet, "part of its ac", "the second total")
     for item in guarding_items(block):
         if all(each.name != item for each in sheet.specials):
             sheet = _noting(sheet, item, "")

@@ -80,6 +80,11 @@ def read_qualities(block: Block) -> Qualities:
                 vulnerabilities += items[:1] + [item for item in items if item in ENERGY_WORDS]
             elif kind == "weak":
                 vulnerabilities += [item for item in _items(clause, False) if item in ENERGY_WORDS]
+    # An item such as `fire 10` is a resistance, even where that word has been left out.
+    for energy, amount in re.findall(
+        rf"(?:, |(?<=\d) and )({_ENERGY}) (\d{{1,2}})\b", without_brackets(listed)
+    ):
+        resistances.setdefault(ENERGY_WORDS[energy], int(amount))
     both = f"{labelled}; {listed}"
     bare = without_brackets(both)
     if re.search(r"\bamorphous\b(?! anatomy)", bare):

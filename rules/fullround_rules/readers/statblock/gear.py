@@ -24,7 +24,7 @@ _MAGIC_ARMOUR = re.compile(rf"\+(\d) (?:(?!amulet|bracers)[a-z'-]+ ){{0,5}}?[a-z
 _GUARDING = re.compile(
     r"brooch of shielding|necklace of adaptation|scarab of protection|gloves of arrow snaring"
     r"|periapt of (?:wound closure|proof against poison|health)|arrow (?:catching|deflection)"
-    r"|ring of (?:counterspells|spell turning)|(?<=ring of )freedom of movement"
+    r"|ring of (?:counterspells|spell turning)|(?<=ring of )freedom of movement|rhino hide"
 )
 _MAX_TEXT = 4000
 

@@ -34,7 +34,8 @@ _SECTIONS: dict[str, Section] = {
 }
 # The sheet has fields of its own for these.
 _READ_ELSEWHERE = re.compile(
-    r"(?i)(?:and )?(?:(?:dr|damage reduction|sr|spell resistance|regeneration|fast healing):? ?\d"
+    r"(?i)(?!resistance to charm)"
+    r"(?:and )?(?:(?:dr|damage reduction|sr|spell resistance|regeneration|fast healing):? ?\d"
     r"|(?:immun(?:e|ity)|resistance|resist)\b(?: to|:)? (?!magic)"
     rf"|vulnerab\w+ to (?:{'|'.join(ENERGY_WORDS)})"
     rf"|(?:{'|'.join(ENERGY_WORDS)}) (?:resistance )?\d+\b(?!d))"
