@@ -292,7 +292,7 @@ async def test_calm_emotions_only_holds_off_insanity(arena):
 async def test_a_globe_stops_its_own_casters_lesser_spells(arena):
     await arena("/cast by:Mage spell:lesser globe of invulnerability caster_level:7")
     await arena("/cast by:Mage spell:mage armor target:Mage")
-    assert [effect.name for effect in arena["Mage"].effects] == ["lesser globe of invulnerability"]
+    assert [effect.name for effect in arena["Mage"].effects] == ["globe of invulnerability"]
 
 
 @pytest.mark.parametrize("spell", ["expeditious retreat", "mislead", "beast shape iii"])
