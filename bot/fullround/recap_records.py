@@ -1,7 +1,11 @@
-"""A recap as it was posted, and what the next one builds on."""
+"""What stories keep: a recap as it was posted, a narrator's words, a campaign's memories."""
+
+from typing import Literal
 
 from fullround_rules.model.events import Who
 from fullround_rules.records import record
+
+MemoryKind = Literal["killed", "felled_by", "rescued_by", "scarred_by", "escaped"]
 
 
 @record
@@ -50,3 +54,18 @@ class Recap:
     title: str
     passages: tuple[Passage, ...]
     memory: StoryMemory
+
+
+@record
+class Narration:
+    of: int
+    """The checksum of the built-in telling. Whatever changes that makes this one stale."""
+    text: str
+
+
+@record
+class Memory:
+    kind: MemoryKind
+    who: Who
+    other: Who
+    """Whom they killed or escaped, or who felled, rescued or scarred them."""

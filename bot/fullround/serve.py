@@ -9,6 +9,7 @@ import sys
 
 import discord
 
+from fullround.cogs.stories.narrator.client import Narrator
 from fullround.discord_ui.bot import Bot
 from fullround.discord_ui.errors import UNSENT
 from fullround.discord_ui.logs import start_logging
@@ -40,7 +41,8 @@ async def serve(settings: Settings) -> None:
     stop = _stop_on_signals()
     dice = random.SystemRandom()
     async with Database(settings.database) as database:
-        table = Table(database, lambda sides: dice.randint(1, sides))
+        narrator = Narrator(settings) if settings.narrator_url else None
+        table = Table(database, lambda sides: dice.randint(1, sides), narrate=narrator)
         async with Bot(table, Timeouts(), settings.shard_count, settings.shard_ids) as bot:
             running = asyncio.create_task(_run(bot, token))
             running.add_done_callback(lambda _: stop.set())

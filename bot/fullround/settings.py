@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import Field, SecretStr, ValidationError, ValidationInfo, field_validator
+from pydantic import Field, HttpUrl, SecretStr, ValidationError, ValidationInfo, field_validator
 from pydantic_core import PydanticCustomError
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
@@ -19,6 +19,11 @@ class Settings(BaseSettings):
     log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
     shard_count: Annotated[int, Field(ge=1)] | None = None
     shard_ids: Annotated[tuple[int, ...], NoDecode] = ()
+    narrator_url: Annotated[HttpUrl | None, Field(repr=False)] = None
+    narrator_model: str | None = None
+    narrator_key: SecretStr | None = None
+    narrator_seconds: Annotated[float, Field(gt=0, le=600)] = 20
+    narrator_daily_calls: Annotated[int, Field(ge=0)] = 200
 
     @field_validator("log_level", mode="before")
     @classmethod

@@ -19,7 +19,7 @@ from fullround.core.forms import CommandForm, Drafts
 from fullround.core.repair import repair
 from fullround.core.request import USERS_DATA, Caller, Press, Progress, Request, Source, Upload
 from fullround.core.secret_options import has_secret_options
-from fullround.core.session import Later, Services, Session
+from fullround.core.session import Later, Narrate, Services, Session
 from fullround.presentation.board import board_card
 from fullround.presentation.cards import refusal_card
 from fullround.presentation.controls import decode
@@ -65,11 +65,15 @@ def refused(refusal: Refusal) -> Reply:
 
 class Table:
     def __init__(
-        self, database: Database, die: Die, clock: Callable[[], float] = time.time
+        self,
+        database: Database,
+        die: Die,
+        clock: Callable[[], float] = time.time,
+        narrate: Narrate | None = None,
     ) -> None:
         self._clock = clock
         self._database = database
-        self._services = Services(database, die, COMMANDS, with_posts)
+        self._services = Services(database, die, COMMANDS, with_posts, narrate)
         self._drafts = Drafts()
         self._queues: WeakValueDictionary[tuple[int, str], asyncio.Lock] = WeakValueDictionary()
         self.retention = Retention(database)

@@ -14,9 +14,9 @@ OGRE = {"name": "Ogre", "ac": 17, "hp": 300, "hd": 4, "at": 5, "attacks": "club 
 BRAKKA = {"name": "Brakka", "ac": 18, "hp": 400, "hd": 5, "at": 20, "attacks": "axe +9 (1d8+4)"}
 
 
-def new_bot(database, timeouts=BRISK, clock=time.time):
+def new_bot(database, timeouts=BRISK, clock=time.time, narrate=None):
     dice = random.Random(1)
-    table = Table(database, lambda sides: dice.randint(1, sides), clock)
+    table = Table(database, lambda sides: dice.randint(1, sides), clock, narrate)
     return Bot(table, timeouts, shard_count=1)
 
 

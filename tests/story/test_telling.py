@@ -138,7 +138,7 @@ def test_a_call_back_is_told_before_its_subject_acts():
     facts = fight.facts
     debt = CallBack("rescued_by", facts.deeds[0].actor, Person(-1, "Old Meg"))
     told = recap(facts, "heroic", 1, StoryMemory(), debt)
-    assert "Pip still owed Old Meg a life." in recap_text(told, facts.rounds[0])
+    assert "pulled back from the brink by Old Meg." in recap_text(told, facts.rounds[0])
 
 
 @pytest.mark.parametrize(

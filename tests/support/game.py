@@ -65,11 +65,11 @@ class Said:
 
 
 class Game:
-    def __init__(self, database, channel="table", seed=1, die=None):
+    def __init__(self, database, channel="table", seed=1, die=None, narrate=None):
         dice = random.Random(seed)
         self.database = database
         self.die = die or (lambda sides: dice.randint(1, sides))
-        self.table = Table(database, lambda sides: self.die(sides))
+        self.table = Table(database, lambda sides: self.die(sides), narrate=narrate)
         self.player = Player(self.table, channel, Output(as_json=True))
         self.encounter = None
 

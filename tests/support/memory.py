@@ -135,6 +135,9 @@ class _Journal:
         )
         return History(fight, first, last, tuple(counting))
 
+    async def last_of(self, fight):
+        return next((e.decoded() for e in (await self.history(fight)).entries[::-1]), None)
+
     async def append(self, before, after, entry, interaction):
         body = codec.encode_record(entry.record)
         stored = _Entry(entry.number, entry.user, entry.status, entry.fight, entry.round, body, "")

@@ -26,6 +26,8 @@ from fullround_rules.systems import open_scene
 Later = Callable[[Progress], Awaitable[Reply]]
 """A handler returns one of these to finish after the commit, in transactions of its own."""
 Handler = Callable[["Session", Any], Awaitable[Reply | Later]]
+Narrate = Callable[[int, str, str], Awaitable[str | None]]
+"""Given a server, instructions and facts, a language model's answer."""
 
 
 def then(outcome: Reply | Later, finish: Callable[[Reply], Reply]) -> Reply | Later:
@@ -60,6 +62,7 @@ class Services:
     die: Die
     commands: Mapping[str, Command]
     with_posts: Callable[["Session", Reply | Later], Awaitable[Reply | Later]]
+    narrate: Narrate | None = None
 
 
 class Session(NameLookup):

@@ -207,6 +207,8 @@ class InteractionHandler:
             typed = interaction.type is discord.InteractionType.application_command
             if board := await self.posts.deliver(place, sender, reply, typed):
                 self.boards.adopt(place, board, reply.new_board)
+            for retelling in reply.retellings:
+                self._background.start(self.posts.retell(place, reply, retelling))
         else:
             await sender.send(reply)
 

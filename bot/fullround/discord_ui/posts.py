@@ -6,7 +6,7 @@ from cachetools import LRUCache
 
 from fullround.discord_ui.post_messages import PostMessages, Shown, look_of
 from fullround.discord_ui.sender import Sender
-from fullround.presentation.reply import Card, Post, Reply
+from fullround.presentation.reply import Card, Post, Reply, Retelling
 from fullround.storage.models import Place
 
 Send = Callable[[Card], Awaitable[int | None]]
@@ -100,6 +100,14 @@ class Posts:
             elif message := await send(card):
                 shown.stories += (message,)
                 self.messages.store(place, post.number, shown)
+
+    async def retell(self, place: Place, reply: Reply, retelling: Retelling) -> None:
+        """Once the reply is delivered, edits a story to the narrator's telling of it."""
+        post = next(post for post in reply.posts if post.number == retelling.card.leads_to)
+        at = [card for card in reply.public if card.leads_to == post.number].index(retelling.card)
+        shown = self.messages.of(place, post)
+        if shown.stories[at:] and (card := await retelling.later()) and shown.stories[at:]:
+            self.messages.tidy(place, shown.stories[at], card)
 
     async def _edit_current(
         self, place: Place, sender: Sender, post: Post, shown: Shown, send: Send

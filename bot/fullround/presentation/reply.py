@@ -1,5 +1,6 @@
 """A reply, as every front end receives it. Text is Discord's Markdown."""
 
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -119,6 +120,14 @@ class Form:
     questions: tuple[Question, ...]
 
 
+@dataclass(frozen=True)
+class Retelling:
+    """A story's card is posted at once, and changed if `later` gives another."""
+
+    card: Card
+    later: Callable[[], Awaitable[Card | None]]
+
+
 @dataclass
 class Reply:
     """With a private part, the command is answered privately and the rest goes to the channel."""
@@ -143,5 +152,6 @@ class Reply:
     """A fight's first board, which goes above its first turn."""
     replaces: bool = False
     """The private message whose control was used becomes the private card, or is deleted."""
+    retellings: list[Retelling] = field(default_factory=list)
     repeat: bool = False
     """This interaction was applied before, so there is nothing new to say."""

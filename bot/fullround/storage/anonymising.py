@@ -156,6 +156,15 @@ class Anonymiser:
         if record.get("recaps") and any(field == "epithet" for _, field, _ in self._words):
             # A recap may have the epithet in a sentence. It is told afresh when it is next needed.
             record["recaps"] = []
+        if record.get("narrations"):
+            # A narrator may have put anyone's words into its own.
+            record["narrations"] = []
+        if record.get("memories"):
+            record["memories"] = [
+                memory
+                for memory in record["memories"]
+                if self._combatants.isdisjoint((memory["who"]["id"], memory["other"]["id"]))
+            ]
 
 
 def _looks(event: Document) -> list[tuple[int, Document]]:

@@ -186,6 +186,12 @@ class Journal:
             found += await self._entries(counting.where(entries.c.round.between(*span)))
         return History(fight, first, last, tuple(sorted(found)))
 
+    async def last_of(self, fight: int) -> Entry | None:
+        """The latest change that still counts in that fight."""
+        counting = _ENTRIES.where(entries.c.fight == fight, entries.c.status == "live")
+        latest = counting.order_by(entries.c.round.desc(), entries.c.number.desc()).limit(1)
+        return next((each.decoded() for each in await self._entries(latest)), None)
+
     async def with_boards_since(self, message: int) -> list[Place]:
         """Every channel whose board is newer than that message, in any server."""
         statement = select(channels.c.guild, channels.c.channel).where(channels.c.board > message)

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from fullround.recap_records import Recap
+from fullround.recap_records import Memory, Narration, Recap
 from fullround_rules.dice.source import RolledDie
 from fullround_rules.model.events import Event
 from fullround_rules.model.state import Encounter
@@ -114,6 +114,9 @@ class CommandRecord:
     feed: Feed = Feed()
     replays: bool = False
     """It passes a turn again after a late fix, and is undone with that fix."""
+    narrations: tuple[Narration, ...] = ()
+    memories: tuple[Memory, ...] | None = None
+    """If it ended a fight: all that the channel then remembered."""
 
 
 @record

@@ -9,9 +9,12 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+from fullround.certificates import supply_missing_roots
 from fullround.core.request import Caller
+from fullround.core.session import Narrate
 from fullround.core.text_files import detected
 from fullround.presentation.reply import Reply
+from fullround.settings import read_settings
 from fullround.storage.database import Database
 from fullround.storage.models import Place
 from fullround.table import Table, refused
@@ -42,7 +45,11 @@ class Player:
             options = typed_options(line)
         except Refusal as refusal:
             return refused(refusal)
-        return await self.table.run(self.caller(line.user), line.command, options, self._progress)
+        reply = await self.table.run(self.caller(line.user), line.command, options, self._progress)
+        for retelling in reply.retellings:
+            if card := await retelling.later():
+                reply.public[reply.public.index(retelling.card)] = card
+        return reply
 
     async def _progress(self, news: str) -> None:
         self.output.say(news, "dim")
@@ -62,6 +69,16 @@ def piped_lines(stream: BinaryIO) -> Iterator[str]:
         yield from re.split("[\r\n]", detected(part).unicode_markup or "")
 
 
+def _narrator() -> Narrate | None:
+    if not (settings := read_settings()).narrator_url:
+        return None
+    supply_missing_roots()
+    # Imported late, since aiohttp is slow to load and most scripts have no use for it.
+    from fullround.cogs.stories.narrator.client import Narrator
+
+    return Narrator(settings)
+
+
 @asynccontextmanager
 async def open_player(
     database: str | None, seed: int | None, channel: str, as_json: bool
@@ -70,6 +87,5 @@ async def open_player(
     with tempfile.TemporaryDirectory(prefix="fullround-") as folder:
         url = database or f"sqlite+aiosqlite:///{Path(folder) / 'play.db'}"
         async with Database(url) as opened:
-            yield Player(
-                Table(opened, lambda sides: dice.randint(1, sides)), channel, Output(as_json)
-            )
+            table = Table(opened, lambda sides: dice.randint(1, sides), narrate=_narrator())
+            yield Player(table, channel, Output(as_json))

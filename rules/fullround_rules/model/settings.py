@@ -42,6 +42,7 @@ class Rules:
         0, "Remind whoever is up, once, after this many quiet hours. 0 is never", least=0, most=720
     )
     turns: Turns = setting("single", "blocks lets neighbours on one side act in any order")
+    narrator: bool = setting(False, "Send recaps to the host's language model, to be retold")
     settings: tuple[SystemSettings, ...] = ()
     """The systems' own settings. A system with no entry uses its defaults."""
     chosen: bool = False

@@ -236,7 +236,9 @@ async def add(session: Session, request: Add) -> Reply:
     reply = answer(session, await session.record(scene), lines)
     if session.encounter.round and session.caller.tapped:
         reply.private.insert(0, gm_screen(session))
-    return with_new_gm(reply, session) if became_gm else reply
+    return (
+        with_new_gm(reply, session.caller.name, session.encounter.round > 0) if became_gm else reply
+    )
 
 
 async def join(session: Session, request: Join, from_form: bool = False) -> Reply | Later:

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from fullround.core.session import Session
 from fullround.presentation.controls import ChooseGame, Control
 from fullround.presentation.reply import Button, Card, Choice, Menu, Reply
 from fullround.presentation.systems import presenters
@@ -82,7 +81,7 @@ def game_menu(rules: Rules) -> Menu:
     return Menu("Choose the game…", ChooseGame(), tuple(games))
 
 
-def with_new_gm(reply: Reply, session: Session) -> Reply:
+def with_new_gm(reply: Reply, name: str, in_fight: bool) -> Reply:
     """The lobby names its GMs, so only a fight needs a message for that."""
-    news = Card(new_gm_line(session.caller.name), in_post=not session.encounter.round)
+    news = Card(new_gm_line(name), in_post=not in_fight)
     return replace(reply, public=[news, *reply.public])

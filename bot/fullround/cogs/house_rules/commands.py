@@ -97,7 +97,9 @@ async def _apply(session: Session, rules: Rules, settings: list[str], notes: lis
     if rescaled or rules.on("threshold") != old.rules.on("threshold"):
         notes += [conversion_line(changed(c.sheet, name=c.name), scene.book) for c in present]
     reply = answer(session, await session.record(scene), notes)
-    return with_new_gm(reply, session) if became_gm else reply
+    return (
+        with_new_gm(reply, session.caller.name, session.encounter.round > 0) if became_gm else reply
+    )
 
 
 async def set_rules(session: Session, request: _SetRules) -> Reply:
@@ -105,6 +107,8 @@ async def set_rules(session: Session, request: _SetRules) -> Reply:
     for_server = chosen.pop("server", False)
     if not (chosen or for_server):
         raise Refusal("Say which rule to change. /rules show lists them.", request.example)
+    if chosen.get("narrator") and not session.services.narrate:
+        raise NotAllowed("This bot has no narrator. Its host can add one by setting NARRATOR_URL.")
     settings = [f"{name} {setting(value)}" for name, value in chosen.items()]
     rules = session.encounter.rules
     if for_server or not chosen.keys().isdisjoint(_CHOOSING):

@@ -5,16 +5,19 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Any
 
 from fullround.cogs.stories import jobs
 from fullround.cogs.stories.jobs import Told
+from fullround.cogs.stories.narrator.retelling import UseBuiltIn, as_narrated, retold
 from fullround.cogs.stories.recovery import recovery_lines
-from fullround.core.request import Progress, Request, flag, number
+from fullround.core.buttons import entry_of_card
+from fullround.core.request import Press, Progress, Request, flag, number
 from fullround.core.session import Later, Session
 from fullround.core.workers import workers
-from fullround.presentation.reply import Card, Reply
+from fullround.presentation.reply import Card, Reply, Retelling
 from fullround.presentation.text import one_page
+from fullround.recap_records import Memory
 from fullround.storage.faults import Fault
 from fullround.storage.history import History, seconds_to_tell
 from fullround.storage.models import Entry
@@ -26,6 +29,7 @@ log = logging.getLogger(__name__)
 
 _UNTOLD = "⚠️ That is saved, but its story went wrong on my side. `/recap` tries again."
 _SECONDS_TO_DRAW = 1.0
+_FIGHTS_BACK = 5
 _NO_RECORD = "I no longer have the whole record of {}."
 
 
@@ -59,59 +63,84 @@ async def _recaps(session: Session, fight: int, first: int, last: int) -> list[T
     return await workers.run(job, seconds_to_tell(history.entries))
 
 
-async def _close_rounds(session: Session, entry: Entry, ended: list[int]) -> list[Told] | None:
-    """Tells them, and stores their recaps with the entry. None if that no longer counts."""
-    new = await _recaps(session, entry.fight, ended[0], ended[-1])
+async def _remembered(session: Session, fight: int) -> tuple[Memory, ...]:
+    """As that fight began. One whose story was never saved gives way to the one before it."""
+    async with session.services.database.reading(session.caller.place) as journal:
+        for earlier in range(fight - 1, 0, -1)[:_FIGHTS_BACK]:
+            ending = await journal.last_of(earlier)
+            if ending and ending.record.memories is not None:
+                return ending.record.memories
+    return ()
+
+
+async def _store(session: Session, entry: Entry, **fields: Any) -> bool:
+    """In the entry's record. False if the entry no longer counts."""
     # The command is saved. Recaps that are not are told again when they are needed.
     with suppress(Fault):
         async with session.services.database.writing(session.caller.place) as journal:
             # Read again, in case /undo or /forget has come meanwhile.
             saved = await journal.entry(entry.number)
             if not saved or saved.status != "live":
-                return None
-            recaps = tuple(told.recap for told in new if told.recap)
-            await journal.rewrite(changed(saved, record=changed(saved.record, recaps=recaps)))
-    return new
+                return False
+            await journal.rewrite(changed(saved, record=changed(saved.record, **fields)))
+    return True
+
+
+async def _remember(session: Session, ending: Entry) -> None:
+    history = await _history(session, ending.fight)
+    job = partial(jobs.memories, history, await _remembered(session, ending.fight))
+    await _store(session, ending, memories=await workers.run(job, seconds_to_tell(history.entries)))
 
 
 async def _chronicle(
     session: Session, fight: int, recovery: Sequence[str] | None = None
 ) -> Told | None:
-    history = await _history(session, fight)
-    job = partial(jobs.chronicle, history, _voice(session), session.audience, recovery)
+    history, memories = await _history(session, fight), await _remembered(session, fight)
+    job = partial(jobs.chronicle, history, _voice(session), session.audience, memories, recovery)
     return await workers.run(job, _SECONDS_TO_DRAW + seconds_to_tell(history.entries))
 
 
-async def _fight_story(session: Session, fight: int) -> list[Card]:
-    voice, recovery = session.encounter.rules.voice, recovery_lines(session.audience)
-    if voice != "off" and (told := await _chronicle(session, fight, recovery)):
-        return [told.card]
-    return [Card(one_page(recovery), "story")] if recovery else []
-
-
-async def _add_stories(session: Session, entry: Entry, reply: Reply) -> None:
-    events = entry.record.events
-    if (new := await _close_rounds(session, entry, _rounds_ended(entry))) is None:
+async def _add_stories(session: Session, entry: Entry, reply: Reply, narrate: bool) -> None:
+    encounter, ended = session.encounter, _rounds_ended(entry)
+    new = await _recaps(session, entry.fight, ended[0], ended[-1])
+    if not await _store(session, entry, recaps=tuple(told.recap for told in new if told.recap)):
         return
-    cards = [told.card for told in new if session.encounter.rules.voice != "off"]
-    if over := any(isinstance(event, FightEnded) for event in events):
-        cards += await _fight_story(session, entry.fight)
+    over = any(isinstance(event, FightEnded) for event in entry.record.events)
+    if over and entry.record.memories is None:
+        await _remember(session, entry)
+    recovery = recovery_lines(session.audience) if over and encounter.fight == entry.fight else []
+    if encounter.rules.voice == "off":
+        new = []
+    elif over and (story := await _chronicle(session, entry.fight, recovery)):
+        new, recovery = [*new, story], []
+    post, narrator = entry.record.feed.post, session.services.narrate
+    stories = [changed(told, card=replace(told.card, leads_to=post)) for told in new]
+    cards = [as_narrated(session, told, entry.number).card for told in stories]
+    cards += [Card(one_page(recovery), "story", leads_to=post)] if recovery else []
     at = len(reply.public) if over or entry.record.replays else 0
-    reply.public[at:at] = [replace(card, leads_to=entry.record.feed.post) for card in cards]
+    reply.public[at:at] = cards
+    if narrate and narrator and encounter.rules.narrator:
+        reply.retellings += [
+            Retelling(told.card, partial(retold, narrator, session, entry, told))
+            for told in stories
+            if not told.narration
+        ]
 
 
 def _rounds_ended(entry: Entry) -> list[int]:
     return [e.round for e in entry.record.events if isinstance(e, RoundEnded | FightEnded)]
 
 
-def with_recaps(session: Session, entries: Sequence[Entry], reply: Reply) -> Reply | Later:
+def with_recaps(
+    session: Session, entries: Sequence[Entry], reply: Reply, narrate: bool = True
+) -> Reply | Later:
     """Adds the rounds and any fight that these entries ended."""
     closing = [entry for entry in entries if _rounds_ended(entry)]
 
     async def after_the_commit(_: Progress) -> Reply:
         try:
             for entry in closing:
-                await _add_stories(session, entry, reply)
+                await _add_stories(session, entry, reply, narrate)
         except Exception:
             # The turn has passed, and a refusal would have the GM pass it again.
             log.exception("Telling a story failed in channel %s", session.caller.channel)
@@ -119,6 +148,17 @@ def with_recaps(session: Session, entries: Sequence[Entry], reply: Reply) -> Rep
         return reply
 
     return after_the_commit if closing else reply
+
+
+async def use_built_in(session: Session, control: UseBuiltIn, _: Press) -> Reply | Later:
+    session.require_gm("go back to the built-in telling")
+    entry = await entry_of_card(session, control.entry)
+    if entry.status != "live":
+        raise Refusal("That round no longer counts.")
+    await session.journal.rewrite(changed(entry, record=changed(entry.record, narrations=())))
+    await session.note()
+    session.stale_posts.add(entry.record.feed.post)
+    return with_recaps(session, [entry], Reply(), narrate=False)
 
 
 async def _last_finished(session: Session) -> int:
@@ -156,6 +196,7 @@ async def tell_recap(session: Session, request: TellRecap) -> Later:
                 raise NotAllowed(_NO_RECORD.format("any round"))
         else:
             told = await _round(session, request.round or await _last_finished(session))
+        told = as_narrated(session, told)
         return Reply([told.card], data=told.data())
 
     return tell

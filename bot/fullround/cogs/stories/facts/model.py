@@ -7,6 +7,7 @@ from dataclasses import field
 from functools import cached_property
 from typing import Literal
 
+from fullround.recap_records import MemoryKind
 from fullround_rules.model.state import ON_THEIR_FEET, Severity, State
 from fullround_rules.records import record
 
@@ -211,7 +212,7 @@ class Round:
 class CallBack:
     """Something from an earlier fight, which a plan tells once, before `who` first matters."""
 
-    kind: Literal["killed", "felled_by", "rescued_by", "scarred_by", "escaped"]
+    kind: MemoryKind
     who: Person
     other: Person
     """Whom they killed or escaped, or who felled, rescued or scarred them."""

@@ -19,6 +19,7 @@ from fullround.cogs.stories.wording.effects import and_then, blast, image, resul
 from fullround.cogs.stories.wording.grammar import capitalised, in_words, plural, times, title_case
 from fullround.cogs.stories.wording.mentions import Mentions
 from fullround.cogs.stories.wording.names import (
+    any_of_its_kind,
     common_noun,
     full_name,
     head_noun,
@@ -163,6 +164,7 @@ class Teller:
             "tale" * self.whole,
         )
         words = {"times": times(remark.count), "number": in_words(remark.count), "place": WORDS}
+        words["someone"] = any_of_its_kind(remark.whom[0]) if remark.whom else ""
         text = draft.phrase(remark.kind, variants, remark.who, remark.whom, words)
         kinds = {head_noun(who) or "" for who in remark.whom}
         if self.whole and remark.kind in ("meeting", "duel") and len(kinds) == 1:
