@@ -11,6 +11,11 @@ services:
       LOG_LEVEL: ${LOG_LEVEL:-INFO}
       SHARD_COUNT: ${SHARD_COUNT:-}
       SHARD_IDS: ${SHARD_IDS:-}
+      NARRATOR_URL: ${NARRATOR_URL:-}
+      NARRATOR_MODEL: ${NARRATOR_MODEL:-}
+      NARRATOR_KEY: ${NARRATOR_KEY:-}
+      NARRATOR_SECONDS: ${NARRATOR_SECONDS:-}
+      NARRATOR_DAILY_CALLS: ${NARRATOR_DAILY_CALLS:-}
     volumes:
       - backups:/data
     depends_on:

@@ -20,9 +20,13 @@ from tests.storage.formats.contents import contents, records_in, spelt_out
 from tests.support.game import Game
 
 
+async def repeat_the_draft(guild, instructions, facts):
+    return json.loads(facts)["draft"]
+
+
 async def play(database):
     for number, part in enumerate((shape.FOLDER / "fight.txt").read_text("utf-8").split("\n\n")):
-        game = Game(database, f"channel {number}")
+        game = Game(database, f"channel {number}", narrate=repeat_the_draft)
         with contextlib.chdir(shape.FOLDER):
             await game("\n".join(line for line in part.splitlines() if not line.startswith("#")))
     async with database.writing(game.player.place) as journal:
