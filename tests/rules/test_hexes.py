@@ -175,3 +175,15 @@ async def test_luck_holds_under_every_house_rule(plain, switches):
     await plain("/effect add target:Subject name:misfortune")
     said = await plain("/attack by:Subject target:Orc dice:19 2")
     assert "🎲 2 " in said.public
+
+
+async def test_a_hags_evil_eye_is_no_hex(plain):
+    await add(plain, "warrior 3", offence="Special Attacks evil eye")
+    await use(plain, "evil eye target:Ogre")
+    assert rounds(plain) == {}
+
+
+async def test_each_class_on_its_own_line_counts(plain):
+    await add(plain, "witch 5\nSorcerer 2\nArcane archer 4", "hexes (slumber)")
+    await use(plain, "slumber target:Ogre dice:2")
+    assert rounds(plain) == {"unconscious": 5}

@@ -25,7 +25,19 @@ _NOT_CLASSES = re.compile(r"\b(?:cr|xp|hd|mr|hp|ac|level|tier)$")
 def read_classes(text: str) -> tuple[ClassLevel, ...]:
     """The classes on the last line that has any, since a name may come before the class line."""
     lines = re.sub(r"/ *\n", "/", text[-600:].lower()).splitlines()
+    while (at := _continued(lines)) is not None:
+        lines[at - 1 : at + 1] = [f"{lines[at - 1].strip()}/{lines[at].strip()}"]
     return next(filter(None, map(_on_line, reversed(lines))), ())
+
+
+def _continued(lines: list[str]) -> int | None:
+    """A line that is only a class and its level, below one that ends in another."""
+    for at in range(1, len(lines)):
+        above = lines[at - 1].rstrip()
+        ends = any(each.end() == len(above) for each in _LISTED.finditer(above))
+        if ends and _LISTED.fullmatch(lines[at].strip()):
+            return at
+    return None
 
 
 def _on_line(line: str) -> tuple[ClassLevel, ...]:

@@ -91,8 +91,9 @@ def entry_on_sheet(
 ) -> Ability:
     """The special's entry, given the sheet's classes and its other specials."""
     entry = _entry(special, classes)
-    # A monster's own ability, with its own text, may only share its name with a class's.
-    is_a_namesake = _is_of_a_class(entry) and special.text and not level_for(entry, classes)
+    # A monster's own ability may only share its name with a class's: it has text, or is in no list.
+    is_its_own = special.text or (entry.origin.listed_in and special.section == "attack")
+    is_a_namesake = _is_of_a_class(entry) and is_its_own and not level_for(entry, classes)
     if is_a_namesake or _lacks_its_pool(entry, special, every):
         return UNLISTED
     if _is_of_a_class(entry) and not special.detail:
