@@ -181,6 +181,14 @@ def test_a_resistance_needs_no_keyword_in_a_list_of_qualities():
     assert resisted == {"cold": 10, "fire": 5}
 
 
+async def test_a_wounded_beast_is_reminded_of_its_rage_until_it_rages(plain):
+    text = "Rage (Ex) Once hurt it has +4 Str, +4 Con and -2 AC."
+    await add(plain, offence="Special Attacks rage", rest=f"SPECIAL ABILITIES\n{text}")
+    assert "rage waits" in (await plain(HIT_ON_IT)).public
+    await plain("/use by:Subject ability:rage")
+    assert "rage waits" not in (await plain(HIT_ON_IT)).public
+
+
 def test_stray_marks_lose_nothing():
     paragraph = "SPECIAL ABILITIES\nCircle against Evil (Su) It is always on."
     sheet = read(block(saves="; channel resistance +4", rest=f"Feats, Dodge\n{paragraph}")).sheet

@@ -43,7 +43,13 @@ def reminders(events: Sequence[ev.Event], encounter: Encounter) -> Iterator[Remi
             occasions.add("hurt turn")
         if "turn" in occasions and any(effect.id == "attached" for effect in combatant.effects):
             occasions.add("hold")
+        running = {effect.name for effect in combatant.effects}
         for ability in (*unplayed(combatant.sheet), *unplayed_effects(combatant.effects)):
+            # What a wound sets off, such as a beast's rage, has nothing to wait for once it runs.
+            if (ability.state, *ability.occasions) == ("waiting", "damaged") and (
+                ability.name in running
+            ):
+                continue
             met = occasions.intersection(ability.occasions)
             # The card of an ability's use says what it left, but not what its block lacks.
             is_lacking = ability.assumed or "charge" in met
