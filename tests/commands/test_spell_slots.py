@@ -69,3 +69,14 @@ async def test_gear_is_added_from_the_characters_form_and_drunk_by_taps(kyra):
     panel = await kyra.choose(panel, "Spell or ability", "potion of cure", user="ana")
     await kyra.tap(panel, "⚡ Kyra", "ana")
     assert (kyra["Kyra"].hp, uses_by_name(kyra["Kyra"])["acid"]) == (15, 1)
+
+
+async def test_a_druid_summons_by_taps_in_place_of_a_spell(plain):
+    await plain(JOIN.replace("cleric", "druid").replace("Cleric", "Druid"))
+    panel = await plain.press("powers", user="ana")
+    panel = await plain.choose(panel, "Spell or ability", "summon nature's ally ii", user="ana")
+    panel = await plain.choose(panel, "Which?", "Briar Hound", user="ana")
+    assert "in place of hold person" in panel.private
+    await plain.tap(panel, "Cast it", "ana")
+    assert plain["Briar Hound"].summoner == plain["Kyra"].id
+    assert uses_by_name(plain["Kyra"])["hold person"] == 0

@@ -58,6 +58,11 @@ async def test_a_casters_own_spell_needs_no_check(arena):
         ("bestow curse", "dispel magic", True),
         ("bestow curse", "greater dispel magic", False),
         ("bestow curse", "remove curse", False),
+        ("poison", "dispel magic", True),
+        ("poison", "neutralize poison", False),
+        ("poison", "remove disease", True),
+        ("contagion", "remove disease", False),
+        ("bestow curse", "break enchantment", False),
         ("blindness/deafness", "dispel magic", False),
         ("insanity", "break enchantment", True),
         ("feeblemind", "break enchantment", False),
@@ -86,3 +91,18 @@ async def test_a_buff_added_by_hand_has_the_least_caster_level(arena):
     said = await arena(cast("dispel magic", 6))
     assert effects(arena) == set()
     assert "taken as the least" in said.public
+
+
+@pytest.mark.parametrize(("die", "stays"), [(7, True), (8, False)])
+async def test_a_poison_is_neutralized_against_its_own_dc(arena, die, stays):
+    await arena(f"{cast('poison', 20)}\n{cast('neutralize poison', 7, f'dice:{die}')}")
+    assert bool(effects(arena)) == stays
+
+
+async def test_a_summoned_creature_is_sent_back(arena):
+    await arena("/cast by:Post spell:summon monster iii choice:Briar Hound caster_level:5")
+    await arena(cast("dispel magic", 5, "dice:10", "Briar Hound"))
+    assert arena["Briar Hound"].summoner
+    said = await arena(cast("dispel magic", 5, "dice:11", "Briar Hound"))
+    assert "Success" in said.public
+    assert "Nobody here" in (await arena.attempt("/damage target:Briar Hound amount:1")).private

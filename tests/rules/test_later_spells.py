@@ -29,6 +29,7 @@ async def arena(plain):
         ("spiritual ally", 7, 12, {}),
         ("spiritual ally", 18, 15, {}),
         ("fly", 5, 0, {"fly": 50}),
+        ("gaseous form", 5, 0, {"gaseous form": 100}),
         ("air walk", 7, 0, {"air walk": 700}),
         ("intensified shocking grasp", 8, 48, {}),
         ("intensified shocking grasp", 12, 60, {}),

@@ -27,7 +27,7 @@ _JSON_FIELDS = (
     *("fortitude", "reflex", "will", "cmb", "cmd", "grapple", "concentration"),
     *("resistances", "immunities", "vulnerabilities", "regeneration", "regeneration_stopped_by"),
     *("fast_healing", "feats", "routines", "alignment", "sr", "spells", "printed_with"),
-    *("situational", "senses", "worn", "buffs", "before_combat"),
+    *("situational", "senses", "worn", "buffs", "before_combat", "gear"),
 )
 
 
@@ -143,6 +143,7 @@ def _rows(sheet: Sheet) -> Iterator[tuple[str, str]]:
     )
     yield "Skills", _signed({skill.name: skill.bonus for skill in sheet.skills})
     yield "Spells", ", ".join(map(_spell, sheet.spells))
+    yield "Gear", ", ".join(f"{item.name} ({item.count})" for item in sheet.gear)
     yield "Specials", ", ".join(map(_special, sheet.specials))
     yield "Printed with", ", ".join(sheet.printed_with)
 

@@ -18,6 +18,7 @@ from fullround_rules.model.state import Combatant
 
 _AFTERMATH = ("prone", "dropped weapon", "burning", "banished")
 """What a spell can cause that is no magic itself."""
+_AFFLICTIONS = ("curse", "poison", "disease")
 _HIGHEST_REVERSED = 5
 
 
@@ -32,8 +33,8 @@ class _Casting(NamedTuple):
         return (least_levels(self.spell) or (0, 0))[0]
 
     @property
-    def is_curse(self) -> bool:
-        return any("curse" in (*e.ability.tags, *e.against) for e in self.effects)
+    def affliction(self) -> str | None:
+        return next(filter(None, map(_affliction, self.effects)), None)
 
     @property
     def is_boon(self) -> bool:
@@ -42,25 +43,32 @@ class _Casting(NamedTuple):
     def dc(self, step: Dispel) -> int:
         first = self.effects[0]
         own = first.failed.dc if first.failed else first.dc
-        return own if own and self.is_curse and step.curses else 11 + self.caster_level
+        return own if own and self.affliction in step.afflictions else 11 + self.caster_level
+
+
+def _affliction(effect: Effect) -> str | None:
+    if "curse" in effect.against:
+        return "curse"
+    return next((kind for kind in _AFFLICTIONS if kind in effect.ability.tags), None)
 
 
 def _spell_of(effect: Effect) -> str | None:
     """A buff that was added by hand is taken to come from the spell of its name."""
     if effect.id in _AFTERMATH or effect.ability.lasting.hidden:
         return None
-    if effect.spell or effect.id == "summoned" or "curse" in effect.ability.tags:
+    if effect.spell or effect.id == "summoned" or _affliction(effect):
         return effect.spell or effect.name
     spell = named("spell", (effect.id or effect.name).removesuffix(" (3.5)"))
     return spell.id if spell and is_helpful(effect) else None
 
 
 def _castings(use: Use, target: Combatant) -> Iterator[_Casting]:
-    found: dict[tuple[str, int | None, int | None], list[Effect]] = {}
+    found: dict[tuple[str, int | None, int | None, int | None], list[Effect]] = {}
     for effect in target.effects:
         if spell := _spell_of(effect):
-            found.setdefault((spell, effect.caster_level, effect.source), []).append(effect)
-    for (spell, level, _), effects in found.items():
+            dc = effect.dc if effect.course else None
+            found.setdefault((spell, effect.caster_level, effect.source, dc), []).append(effect)
+    for (spell, level, *_), effects in found.items():
         summoner = use.scene.combatants.get(target.summoner or 0)
         if summoner and effects[0].id == "summoned":
             level = level or number_of(summoner, "CL", use.scene.book.edition)
@@ -70,15 +78,15 @@ def _castings(use: Use, target: Combatant) -> Iterator[_Casting]:
 
 
 def _is_within_reach(step: Dispel, casting: _Casting) -> bool:
+    if casting.affliction in step.afflictions:
+        return True
     if step.only:
-        kinds = {*kinds_of_spell(casting.spell), *["curse"] * casting.is_curse}
+        kinds = {*kinds_of_spell(casting.spell) - set(_AFFLICTIONS), casting.affliction}
         # Stone to flesh reverses petrification, so its level is no bar.
         beyond = casting.spell in INSTANTANEOUS - {"flesh to stone"}
         is_low = not beyond or casting.level <= _HIGHEST_REVERSED
         return is_low and not kinds.isdisjoint(step.only) and not casting.is_boon
-    if casting.is_curse:
-        return step.curses
-    return casting.spell not in INSTANTANEOUS | UNDISPELLED
+    return not (casting.affliction or casting.spell in INSTANTANEOUS | UNDISPELLED)
 
 
 def _is_apart(casting: _Casting) -> bool:
@@ -124,14 +132,23 @@ def dispelled(use: Use, step: Dispel, target: Combatant) -> Iterator[tuple[Effec
             who, terms = scene.who(use.actor or 0), (Term("caster level", bonus),)
             # The DC gives away a caster level, so it is as secret as the target's numbers.
             source = Who.of(giver if giver and giver.foe and not giver.unseen else target)
-            cause = casting.spell if success or step.each else "its spells"
-            check = (who, "dispel check", die, terms, die + bonus, casting.dc(step), success)
+            what = casting.affliction or casting.spell
+            cause = what if success or step.each else "its spells"
+            check = (
+                who,
+                "caster level check" if step.only else "dispel check",
+                die,
+                terms,
+                die + bonus,
+                casting.dc(step),
+                success,
+            )
             scene.emit(Checked(*check, source=source, cause=cause))
         return success
 
     for casting in castings:
-        # A summoned creature's own spell and a curse are tried besides the rest.
-        extra = casting.is_curse or (
+        # A summoned creature's own spell and an affliction are tried besides the rest.
+        extra = bool(casting.affliction) or (
             casting.effects[0].id == "summoned" and use.values["count"] != 1
         )
         if ended >= most and not extra:
@@ -142,7 +159,7 @@ def dispelled(use: Use, step: Dispel, target: Combatant) -> Iterator[tuple[Effec
             ended += not extra
             yield casting.effects
     notes = ["a caster level that is not known, and is taken as the least"] * any(
-        each.is_assumed and not each.is_curse for each in tried
+        each.is_assumed and each.dc(step) == 11 + each.caster_level for each in tried
     )
     if any(not (e.spell or _spell_of(e)) and named("spell", e.id or "") for e in target.effects):
         notes.append("any harmful effect that was added by hand, if a spell gave it")

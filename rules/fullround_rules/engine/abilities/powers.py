@@ -183,7 +183,7 @@ def item_power(item: Item) -> Power:
     stem = item.name.partition(" (")[0]
     form, _, printed = stem.partition(" of ")
     if entry := named("item", stem):
-        power = Power(stem, "item", entry, bool(entry.on), text=entry.left * (not entry.on))
+        power = Power(stem, "item", entry, bool(entry.on))
     else:
         name, metamagic = spell_named(printed)
         known = least_levels(name)

@@ -250,8 +250,8 @@ class Dispel(Step):
     bonus: str = "{CL}"
     each: bool = False
     """Each spell has its own check, where otherwise one serves for every spell and target."""
-    curses: bool = False
-    """It also ends curses, against their own DCs."""
+    afflictions: tuple[str, ...] = ()
+    """Which of `curse`, `poison` and `disease` it also ends, against their own DCs."""
     only: tuple[str, ...] = ()
     """It ends only spells of these kinds, even instantaneous ones of 5th level or less."""
 

@@ -13,6 +13,7 @@ from fullround_rules.records import changed
 EXAMPLE = (
     "/gear add items:potions of cure light wounds (2), wand of magic missile (CL 3, 20 charges)"
 )
+_POISONS = ("oil of taggit",)
 _FULL_WAND = 50
 _MAX_TEXT = 8000
 _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
@@ -92,7 +93,7 @@ def _item(entry: str) -> Item | None:
     word, bare = leading[1] or "", bare[leading.end() :]
     count = int(word) if word.isdigit() else _NUMBERS.index(word) + 1 if word else None
     item: Item | None
-    if magic := _MAGIC.fullmatch(bare):
+    if (magic := _MAGIC.fullmatch(bare)) and bare not in _POISONS:
         item = _magic_item(magic[1], magic[2], details, " ".join(notes)[:60])
     else:
         bare = _CONTAINER.sub("", bare)
@@ -106,7 +107,7 @@ def _item(entry: str) -> Item | None:
 def _magic_item(form: str, spell: str, details: dict[str, int], note: str) -> Item:
     plus = re.search(r"\+([1-5])", f"{spell} {note}")
     name, metamagic = spell_named(re.sub(r" ?\+\d", "", spell))
-    name = core_name(f"{name} wounds") or name
+    name = next(filter(None, map(core_name, (name, f"{name} wounds", f"{name}s", name[:-1]))), name)
     level = details.get("level") or details.get("nth")
     if plus and plus[1] != "1" and name in _LEVEL_OF_A_PLUS:
         level = level or _LEVEL_OF_A_PLUS[name][int(plus[1]) - 2]
