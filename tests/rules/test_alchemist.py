@@ -60,7 +60,7 @@ async def test_a_single_throw_splashes_those_named_after_its_target(plain, dice,
         ("sonic", "concussive bomb", 4, [], ["deafened"]),
         ("force", "force bomb", 4, [], ["prone"]),
         ("explosive", "explosive bomb", 6, ["burning"], []),
-        ("tanglefoot", "tanglefoot bomb", 6, ["entangled"], []),
+        ("tanglefoot", "tanglefoot bomb", 6, [], ["entangled", "glued"]),
     ],
 )
 async def test_a_discovery(

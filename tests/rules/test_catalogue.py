@@ -66,14 +66,14 @@ VALUES = {
     **dict.fromkeys(("roll", "shots", "place", "harmed", "threatened", "total", "margin"), 4),
     **dict.fromkeys(("with_giver", "count", "armed", "lasts", "innate", "plus", "sneak_dice"), 1),
     **dict.fromkeys(("dice", "weapon_dice"), "2d6"),
-    **{"weapon": "club", "part": "arm", "user": "#1", "target": "#2"},
+    **{"weapon": "club", "part": "arm", "divine": "sacred", "user": "#1", "target": "#2"},
 }
 """The names that a formula can use, with a sample of each."""
 PRINTED = Special(
     "sample", dice="2d6", damage="2d6 fire", duration="4 rounds", dc=14, attacks="claw +4 (1d6)"
 )
 OF_A_SPECIAL = _values(PRINTED) | {"LEVEL": 4}
-OF_A_SHEET = dict.fromkeys(("HD", "LEVEL", *(score[:3].upper() for score in SCORES)), 4)
+OF_A_SHEET = dict.fromkeys(("HD", "LEVEL", "HEX", *(score[:3].upper() for score in SCORES)), 4)
 OF_A_SHEET |= {name: 4 for name in OF_A_CREATURE if name.endswith("_level")}
 """The names that a formula in `usual` can use."""
 

@@ -302,6 +302,11 @@ def _revealed(event: ev.Revealed, viewer: Viewer) -> str:
     return f"👁️ {name}: {what} revealed\n{vitals_phrase(event.who, event.vitals, viewer)}{ac}"
 
 
+def _spent(event: ev.Spent, viewer: Viewer) -> str:
+    left = f" · {event.left} left" * viewer.knows(event.who, "stats")
+    return f"⚡ {named(viewer, event.who)} spends {event.amount} {escape(event.pool)}{left}"
+
+
 def _regained(event: ev.Regained, viewer: Viewer) -> str:
     left = f" · {event.left} left" * viewer.knows(event.who, "stats")
     return f"🔄 {named(viewer, event.who)} regains 1 {escape(event.pool)}{left}"
@@ -345,6 +350,7 @@ LINES: dict[type[Event], Line] = {
     ev.LeftToTable: lambda e, _: f"✋ For the table, with {escape(e.name)}: {escape(e.what)}",
     ev.Offered: _offered,
     ev.Regained: _regained,
+    ev.Spent: _spent,
     ev.Narrated: _narrated,
     ev.EffectEnded: _effect_ended,
     ev.Edited: _edited,

@@ -296,6 +296,17 @@ class Regained(About):
 
 
 @record
+class Spent(About):
+    """Points that a step has taken from a pool, besides an ability's own cost."""
+
+    tag = "spent"
+
+    pool: str
+    amount: int
+    left: int
+
+
+@record
 class Checked(About):
     """A save, a combat maneuver, `concentration`, `stabilise` or `wake`."""
 

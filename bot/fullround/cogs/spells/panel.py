@@ -13,6 +13,7 @@ from fullround.presentation.reply import MAX_CHOICES, Button, Card, Choice, Menu
 from fullround.presentation.secrecy import STEPS, coarse
 from fullround.presentation.text import bold, escape, shortened
 from fullround_rules.engine.abilities.powers import Power, is_usable, powers_of, spell_power
+from fullround_rules.engine.casting.activation import is_free
 from fullround_rules.engine.casting.orders import is_harmless
 from fullround_rules.engine.casting.prepared import prepared_spells, slots_for, spontaneous_levels
 from fullround_rules.model.creatures.printed_abilities import KnownSpell
@@ -48,7 +49,8 @@ def usable_powers(user: Combatant) -> dict[str, Power]:
 def choice_of(power: Power, panel: Panel) -> str | None:
     choices = power.ability.choices
     picked = (c for c in choices if option_key(c) in panel.ticked)
-    return next(picked, power.usual_choice) or next(iter(choices), None)
+    first = None if "no default" in power.ability.tags else next(iter(choices), None)
+    return next(picked, power.usual_choice) or first
 
 
 def slots_offered(user: Combatant, power: Power) -> dict[str, KnownSpell]:
@@ -87,6 +89,9 @@ def power_card(
             given_up = tuple(Choice(slot_name(each), key, each == slot) for key, each in slots)
             menus.append(Menu("In place of…", panel.on("slot"), given_up[:MAX_CHOICES]))
         aiming, buttons = _aiming(session, panel, user, power)
+        # With no choice, a use can only end what is running.
+        waits = power.ability.choices and not (choice or is_free(user, power.ability))
+        aiming, buttons = ([], []) if waits else (aiming, buttons)
         menus += aiming
         verb = "casts" if power.kind == "spell" else "uses"
         footer = f"Choosing a target {verb} it." if aiming else ""

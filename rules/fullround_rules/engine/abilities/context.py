@@ -135,6 +135,8 @@ class Use:
         whose = (
             target if self.actor is None or name.startswith("target_") else self.scene[self.actor]
         )
+        if name == "divine":
+            return "profane" if whose.sheet.is_a("evil") else "sacred"
         if name == "plus":
             weapon = buffed_weapon(target, "manufactured", str(self.values.get("on_weapon", "")))
             return weapon.enhancement if weapon else 0

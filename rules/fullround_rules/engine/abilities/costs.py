@@ -4,7 +4,7 @@ from fullround_rules.engine.abilities.powers import Power, powers_of, special_po
 from fullround_rules.engine.scene import Scene
 from fullround_rules.errors import Refusal
 from fullround_rules.model.abilities.pools import is_called
-from fullround_rules.model.events import Regained, Who
+from fullround_rules.model.events import Regained, Spent, Who
 from fullround_rules.model.state import Combatant
 from fullround_rules.records import changed
 
@@ -69,8 +69,10 @@ def regain(scene: Scene, user_id: int, pool: str, required: bool) -> None:
         scene.emit(Regained(Who.of(user), pool, uses_left(user, power) or 0))
 
 
-def spend_from(scene: Scene, user_id: int, pool: str, amount: int) -> None:
+def spend_from(scene: Scene, user_id: int, pool: str, amount: int, ability: str) -> None:
     """A sheet that lacks the pool is not counted, as when it uses a feat that it does not list."""
     powers = special_powers(scene[user_id].sheet)
     if power := next((each for each in powers if is_called(each.name, pool)), None):
         pay(scene, user_id, changed(power, cost=power.cost * amount))
+        if pool != ability and (left := uses_left(scene[user_id], power)) is not None:
+            scene.emit(Spent(scene.who(user_id), pool, amount, left))

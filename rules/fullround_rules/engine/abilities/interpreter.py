@@ -227,7 +227,8 @@ def _play(use: Use, step: Step, subject: Combatant, target: Combatant) -> None:
         case Shrink():
             _shrink(use, int(use.text(step.shrink, target)))
         case Spend():
-            spend_from(scene, use.actor or 0, step.spend, int(use.text(str(step.amount), target)))
+            amount = int(use.text(str(step.amount), target))
+            spend_from(scene, use.actor or 0, step.spend, amount, use.name)
         case Regain():
             regain(scene, use.actor or 0, use.text(step.regain, target), step.required)
         case Kill():

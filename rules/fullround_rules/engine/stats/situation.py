@@ -13,6 +13,7 @@ from fullround_rules.model.abilities.specials import played_specials
 from fullround_rules.model.against import EFFECT_KINDS, MANEUVERS
 from fullround_rules.model.creatures import weapons
 from fullround_rules.model.creatures.attack import ALIGNMENTS, PHYSICAL, AttackProfile
+from fullround_rules.model.creatures.derived_totals import finesses
 from fullround_rules.model.creatures.sheet import Abilities, modifier
 from fullround_rules.model.modifier import SAVE_STATS, SCORES
 from fullround_rules.model.state import Combatant
@@ -238,6 +239,7 @@ _OF_THE_WEAPON: dict[str, Callable[[Situation, AttackProfile], bool]] = {
     "two-handed": lambda s, weapon: weapon.grip == "two-handed" and s.hand == "main",
     "mighty": is_mighty,
     "light weapon": lambda _, w: w.grip == "light" and not (w.natural or weapons.is_unarmed(w)),
+    "finessed": lambda s, weapon: finesses(s.me.sheet, weapon),
     "unarmed": lambda _, weapon: weapons.is_unarmed(weapon),
     "held": lambda _, weapon: weapons.is_held(weapon),
     "needs two hands": lambda _, weapon: weapons.hands_for(weapon) == 2,

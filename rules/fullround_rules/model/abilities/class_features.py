@@ -135,4 +135,18 @@ def with_bracket_read(special: Special, entry: Ability) -> Special:
 
 def level_for(entry: Ability, classes: tuple[ClassLevel, ...]) -> int:
     """The highest level in one of the entry's classes, or 0."""
-    return max((own.level for own in classes if own.name in entry.origin.classes), default=0)
+    levels = {own.name: own.level for own in classes}
+    # A Pathfinder chronicler performs as a bard two levels lower, on top of any levels of bard.
+    levels["bard"] = levels.get("bard", 0) + max(0, levels.get("pathfinder chronicler", 0) - 2)
+    return max((levels.get(name, 0) for name in entry.origin.classes), default=0)
+
+
+def hex_score(classes: tuple[ClassLevel, ...], features: frozenset[str]) -> str:
+    """A scarred witch doctor's is Constitution, except in the printing with fierce intelligence."""
+    is_scarred = any("scarred witch doctor" in own.archetype for own in classes)
+    if "constitution dependent" in features or (
+        is_scarred and "fierce intelligence" not in features
+    ):
+        return "CON"
+    levels = {own.name: own.level for own in classes}
+    return "WIS" if levels.get("shaman", 0) > levels.get("witch", 0) else "INT"

@@ -14,6 +14,7 @@ from fullround_rules.model.abilities.class_features import (
     class_features,
     entry_on_sheet,
     feature_names,
+    hex_score,
     level_for,
     with_bracket_read,
     with_own_choices,
@@ -174,6 +175,7 @@ def _played(
     features = feature_names(specials, classes)
     specials = tuple(map(with_points, specials + class_features(specials, classes)))
     numbers |= _NO_LEVELS | {_level_name(own.name): own.level for own in classes}
+    numbers["HEX"] = numbers[hex_score(classes, features)]
     played = []
     for printed in specials:
         entry = entry_on_sheet(printed, specials, classes, evil)

@@ -23,7 +23,7 @@ PLACED = (
     *(TechniqueUsed, TechniqueReadied, ev.Slain, ev.FightBegan, ev.RoundEnded, ev.FightEnded),
     # Bookkeeping, which no story tells.
     *(ev.TurnBegan, ev.Edited, ev.RolledInitiative, ev.Rested, ev.RulesChanged, ev.WoundClosed),
-    *(ev.Waived, ev.LeftToTable, ev.Offered, ev.Regained, TechniqueRecharged),
+    *(ev.Waived, ev.LeftToTable, ev.Offered, ev.Regained, ev.Spent, TechniqueRecharged),
 )
 """Every event must be here, so that a new one is not left out by oversight."""
 
