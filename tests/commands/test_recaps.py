@@ -217,3 +217,9 @@ async def test_a_turn_card_does_not_wait_behind_a_players_chronicle(game, monkey
         assert stories(await game(ROUND))
     go_on.set()
     await asked
+
+
+async def test_the_keepsake_counts_the_fallen_who_were_taken_off_the_board(plain):
+    await plain(SET_UP + "/encounter add name:Orc ac:9 hp:1 at:1\n/encounter start")
+    await plain("/attack target:Orc dice:15\n/encounter remove name:Orc")
+    assert "Vanquished: the orc." in stories(await plain("/encounter end"))[-1].files[0].alt

@@ -65,7 +65,7 @@ def _earned(fight: Fight, who: Person, won: list[Honour]) -> Iterator[Award]:
     if attacked > 1:
         yield Award("♜", "Bulwark", f"faced {in_words(attacked)} attacks")
     if blows := sum(outcome.result in ("hurt", "pressed") for outcome in on_foes):
-        yield Award("➹", "Relentless", f"drove at the foe {times(blows)}")
+        yield Award("➹", "Relentless" if blows > 1 else "Bold", f"drove at the foe {times(blows)}")
     if any(each.result == "aided" and each.target != who for each in done):
         yield Award("♥", "True friend", "lent the others strength")
     if on_foes and all(outcome.result in _HARMLESS for _, outcome in suffered):

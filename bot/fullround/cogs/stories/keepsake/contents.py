@@ -52,16 +52,19 @@ def keepsake_of(fight: Fight, title: str, voice: str) -> Keepsake:
         (who.name, changed(award, reason=unescaped(award.reason)))
         for who, award in awards(fight).items()
     ]
-    party = [each for each in fight.rounds[-1].side(False) if each.who.player]
-    dead = [escape(each.who.name) for each in party if each.health.state == "dead"]
-    down = [escape(p.who.name) for p in party if not p.health.up and p.health.state != "dead"]
+    # The fallen are often taken off the board before the fight is ended.
+    ends = {o.target: o.after for deed in fight.deeds for o in deed.outcomes}
+    ends |= {each.who: each.health for each in fight.rounds[-1].closing}
+    fallen = [who for who in fight.cast if who in ends and not ends[who].up]
+    dead = [escape(who.name) for who in fallen if who.player and ends[who].state == "dead"]
+    down = [escape(who.name) for who in fallen if who.player and ends[who].state != "dead"]
     lost = is_beaten(fight, False)
     verdict = "Defeat" if lost else "Victory" if is_beaten(fight, True) else "Undecided"
     rounds = fight.rounds[-1].number
     place = fight.rounds[0].words.get("scene")
     where = scene_words(place.text).get("place", "") if place else ""
     foes = _counted(side(fight, True), any_of_its_kind)
-    beaten = [p.who for p in fight.rounds[-1].side(True) if fight.is_beaten(p.who, fight.end)]
+    beaten = [who for who in fallen if who.foe]
 
     def named(who: Person) -> str:
         return any_of_its_kind(who) if fight.kin(who)[1:] else full_name(who)
