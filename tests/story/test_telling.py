@@ -145,7 +145,7 @@ def test_a_call_back_is_told_before_its_subject_acts():
     ("power", "descriptors", "result", "seen"),
     [
         ("smite evil", (), "none", "holy|heaven"),
-        ("acid bomb", ("acid",), "hurt", "flask"),
+        ("acid bomb", ("acid",), "hurt", "bomb"),
         ("greater dispel magic", (), "none", "magic around"),
         ("zorbo's surprise", ("cold",), "hurt", "frost"),
         ("zorbo's surprise", (), "afflicted", "baleful"),
@@ -161,3 +161,62 @@ def test_a_power_is_told_by_what_it_looks_like(power, descriptors, result, seen)
     text = draft.resolved(image(draft, deed, (caster,)))
     assert re.search(seen, text)
     assert power not in text
+
+
+def tellings(fight):
+    """Of the round just played, in both voices and in several wordings."""
+    fight.end_round()
+    facts = fight.facts
+    told = (recap(facts, v, n, StoryMemory()) for v in ("heroic", "grim") for n in range(12))
+    return [recap_text(each, facts.rounds[-1]) for each in told]
+
+
+def test_only_those_who_drew_blood_are_said_to():
+    fight = against("Wolf 1", "Wolf 2", "Wolf 3")
+    fight.attack("Wolf 1", "Brakka", "18 d6=3")
+    fight.attack("Wolf 2", "Pip", "2")
+    fight.attack("Wolf 3", "Pip", "2")
+    for text in tellings(fight):
+        assert re.fullmatch(r"[^.]+\. One of the(m| wolves) [^.]+ Brakka[^.]*\.", text)
+
+
+def test_a_death_is_the_doing_of_whoever_dealt_it_and_has_a_sentence_of_its_own():
+    fight = against("Ogre 1")
+    fight.add(sheet("Ogre 2", "club +9 (1d6+90)"), foe=True)
+    fight.attack("Ogre 1", "Pip", "2")
+    fight.attack("Ogre 2", "Pip", "18")
+    for text in tellings(fight):
+        assert re.search("dead|died|never to rise", text.split(". ")[-2])
+        assert not re.search(r"(?i)both|between them|(?<!of )the ogres", text)
+
+
+def test_a_blast_does_not_fell_those_whom_it_missed():
+    fight = against(*(f"Goblin {number}" for number in range(1, 6)), hp=1)
+    fight.end_round()
+    fight.damage("Ilse", ["Goblin 1", "Goblin 2", "Goblin 3"], "30 fire")
+    assert all("three" in text.lower() for text in tellings(fight))
+
+
+def test_whoever_stabilises_may_be_bleeding_still():
+    assert not re.search("bleed|blood|no further", repr(tables()["steadies"]))
+
+
+@pytest.mark.parametrize("dice", ["18", "20 18"])
+def test_a_scratch_is_told_as_one_even_from_a_critical_hit(dice):
+    fight = against("Ogre")
+    fight.add(sheet("Wren", "mace +9 (1d1)"))
+    fight.end_round()
+    fight.attack("Wren", "Ogre", dice)
+    assert all(re.search("grazed|clipped|glancing|barely", text) for text in tellings(fight))
+
+
+def test_two_deaths_are_not_told_in_the_same_words():
+    fight = against()
+    fight.add(sheet("Ogre", "club +9 (1d6+90)"), foe=True)
+    fight.end_round()
+    fight.attack("Ogre", "Pip", "18")
+    fight.attack("Ogre", "Brakka", "18")
+    for text in tellings(fight):
+        words = re.findall(r"\w+", text.lower())
+        runs = [tuple(words[at : at + 4]) for at in range(len(words))]
+        assert len(set(runs)) == len(runs), text

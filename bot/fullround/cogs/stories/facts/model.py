@@ -30,6 +30,8 @@ DISABLING = (
     *("frightened", "blinded", "confused", "nauseated", "charmed", "pinned", "helpless", "dazed"),
 )
 """The conditions that take someone out of the fight, worst first."""
+SLIGHT = 3
+"""The most damage that is only a scratch."""
 _NUMBERED = re.compile(r"(.*\D) #?\d+")
 
 
@@ -133,8 +135,14 @@ class Outcome:
         return self.before.state == "dying" and self.after.state in ("stable", "unconscious")
 
     @property
+    def slight(self) -> bool:
+        """So little damage that no great word fits, whatever the roll."""
+        return self.result == "hurt" and self.dealt <= SLIGHT and self.after.up
+
+    @property
     def heavy(self) -> bool:
-        return self.result == "hurt" and self.before.body - self.after.body >= 2
+        steps = self.before.body - self.after.body
+        return self.result == "hurt" and steps >= 2 and not self.slight
 
     @property
     def spent(self) -> bool:
@@ -163,6 +171,8 @@ class Deed:
     spell: bool = False
     descriptors: tuple[str, ...] = ()
     """The energy that it dealt, then the power's tags: `fire`, `fear`."""
+    shape: str = ""
+    """The creature that the actor turned into."""
     charged: bool = False
     fumble: str = ""
     said: str = ""

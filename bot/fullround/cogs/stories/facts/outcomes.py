@@ -46,10 +46,19 @@ _BLANK = Outcome(_NOBODY)
 def outcomes_in(events: Sequence[ev.Event]) -> dict[int, tuple[Who, Outcome]]:
     """By id. The caller fills in each target and its health."""
     found: dict[int, tuple[Who, Outcome]] = {}
-    for event in events:
-        for who, outcome in _outcomes_of(event):
-            found[who.id] = who, _merged(found.get(who.id, (who, _BLANK))[1], outcome)
+    parts = [part for event in events for part in _outcomes_of(event)]
+    for who, outcome in (*parts, *_of_dispelling(events)):
+        found[who.id] = who, _merged(found.get(who.id, (who, _BLANK))[1], outcome)
     return found
+
+
+def _of_dispelling(events: Sequence[ev.Event]) -> Iterator[tuple[Who, Outcome]]:
+    checks = [e.success for e in events if isinstance(e, ev.Checked) and e.kind == "dispel check"]
+    for event in events if checks else ():
+        if isinstance(event, ev.EffectEnded) and any(checks) and event.name != "paralysed":
+            yield event.who, _plain("afflicted", "dispelled")
+        elif isinstance(event, ev.Used) and not any(checks):
+            yield from ((target, _plain("resisted")) for target in event.targets)
 
 
 def _merged(first: Outcome, second: Outcome) -> Outcome:

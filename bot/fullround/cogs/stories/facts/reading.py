@@ -1,5 +1,6 @@
 """Recorded rounds, read into facts. Whatever is hidden stops here."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 from typing import TypeVar
@@ -119,8 +120,12 @@ class _Reader:
 
     def _deeds(self, command: Command) -> Iterator[Deed]:
         said, blow = self._note_words(command), killing_blow(command)
+        moves = list(self._comings_and_goings(command))
         for share in _by_attacker(command):
             deed, outcomes = self._action(share), self._outcomes(share)
+            if deed.kind == "power" and moves and moves[0].kind == "summon":
+                moves[0] = changed(moves[0], said=said)
+                continue
             if deed.kind in ("attack", "maneuver", "lost_spell"):
                 # What comes back on the actor is no part of their deed.
                 recoil = [o for o in outcomes if o.target == deed.actor]
@@ -141,7 +146,7 @@ class _Reader:
                 yield deed
             if recoil := [o for o in recoil if o.downed or o.result == "hurt"]:
                 yield changed(self._deed("mishap"), outcomes=tuple(recoil))
-        yield from self._comings_and_goings(command)
+        yield from moves
 
     def _note_words(self, command: Command) -> str:
         """Returns the key of the line that was spoken with the command."""
@@ -164,16 +169,21 @@ class _Reader:
         used = first if isinstance(first, ev.Used) else None
         for attack in (each for each in _all(command, ev.Attacked) if not each.spell):
             power = used.name if used and used.kind != "action" else ""
-            deed = self._deed("attack", attack.attacker, power)
-            for fumbled in _all(command, ev.Fumbled)[:1]:
-                results = (k for text, k in _FUMBLES.items() if text in fumbled.result.lower())
-                deed = changed(deed, fumble=next(results, "stumbled"))
-            return changed(deed, charged=any(each.startswith("charge") for each in attack.using))
+            # A power on the attack line, such as a bomb, is its own weapon.
+            if power and all(power.lower() in weapon.lower() for weapon in attack.weapons):
+                break
+            return changed(
+                self._deed("attack", attack.attacker, power),
+                spell=bool(used and used.kind == "spell"),
+                fumble=_fumble(command),
+                charged=any(each.startswith("charge") for each in attack.using),
+            )
         if used:
             checks = (c for c in _all(command, ev.Checked) if c.success is False)
             if any(check.kind in (ev.CONCENTRATION, ev.SPELL_FAILURE) for check in checks):
                 return self._deed("lost_spell", used.who)
-            return changed(self._deed("power", used.who, used.name), spell=used.kind == "spell")
+            deed = self._deed("power", used.who, used.name)
+            return changed(deed, spell=used.kind == "spell", shape=_shape(command))
         return self._other_action(command)
 
     def _other_action(self, command: Command) -> Deed:
@@ -247,8 +257,22 @@ class _Reader:
                 yield changed(deed, outcomes=tuple(Outcome(p, "none", h, h) for p, h in present))
 
 
+def _fumble(command: Command) -> str:
+    for fumbled in _all(command, ev.Fumbled):
+        results = (kind for text, kind in _FUMBLES.items() if text in fumbled.result.lower())
+        return next(results, "stumbled")
+    return "misfired" * any(e.cause == "misfire" for e in _all(command, ev.EffectBegan))
+
+
+def _shape(command: Command) -> str:
+    found = (re.search(r"shape.*?\((.+)\)", e.name) for e in _all(command, ev.EffectBegan))
+    return next((each[1] for each in found if each), "")
+
+
 def _descriptors(command: Command) -> tuple[str, ...]:
-    rolls = [roll for event in _all(command, ev.Damaged) for roll in event.harm.rolls]
+    harms = [blow.harm for event in _all(command, ev.Attacked) for blow in event.blows if blow.harm]
+    harms += [event.harm for event in _all(command, ev.Damaged)]
+    rolls = [roll for harm in harms for roll in harm.rolls]
     energies = [r.kind for r in sorted(rolls, key=lambda r: -r.rolled) if r.kind in _ENERGIES]
     tags = [tag for used in _all(command, ev.Used)[:1] if not used.who.unseen for tag in used.tags]
     return tuple(dict.fromkeys((*energies, *tags)))

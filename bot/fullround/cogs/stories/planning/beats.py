@@ -6,31 +6,35 @@ from fullround.cogs.stories.facts.model import UNSEEN, Deed, Fight, Outcome, Per
 from fullround.cogs.stories.planning.model import Beat, Link
 from fullround_rules.records import changed
 
-_MOST_LINKS = 3
+_MOST_LINKS = 2
 
 
 def beats_of(fight: Fight, told: Sequence[Deed], routine: Sequence[Deed]) -> list[Beat]:
     """In the order that they happened, except that a set-up waits for its payoff."""
     setups: dict[int, list[Deed]] = {deed.at: [] for deed in told}
-    skirmishes: dict[tuple[object, ...], list[Deed]] = {}
+    skirmishes: dict[tuple[object, ...], list[list[Deed]]] = {}
     for deed in routine:
         later = [each for each in told if each.at > deed.at]
         if payoff := _payoff(deed, later):
             setups[payoff.at].append(deed)
         elif deed.actor:
-            # Nothing is moved across a deed that is told, unless one crowd did both.
-            crowd = fight.in_crowd(deed.actor)
-            between = [each for each in later if not each.actor or not _akin(each, deed)]
-            alike = (deed.actor.kind,) if crowd else (deed.targets[0].kind, _tier(deed))
-            skirmishes.setdefault((len(between), deed.actor.foe, *alike), []).append(deed)
+            crowds = [who.kind for who in (deed.actor, *deed.targets) if fight.in_crowd(who)]
+            alike = crowds[:1] or (deed.targets[0].kind, _tier(deed))
+            runs = skirmishes.setdefault((deed.actor.foe, *alike), [])
+            between = (each for each in told if runs and runs[-1][0].at < each.at < deed.at)
+            if not runs or any(_bears_on(each, deed) for each in between):
+                runs.append([])
+            runs[-1].append(deed)
     beats = [Beat((deed,), tuple(setups[deed.at])) for deed in told]
-    beats += [Beat(tuple(deeds)) for deeds in skirmishes.values()]
+    beats += [Beat(tuple(deeds)) for runs in skirmishes.values() for deeds in runs]
     return sorted(beats, key=lambda beat: beat.deeds[0].at)
 
 
-def _akin(one: Deed, other: Deed) -> bool:
-    kinds = {deed.actor.kind for deed in (one, other) if deed.actor}
-    return len(kinds) == 1 and one.kind == "attack" and not any(o.downed for o in one.outcomes)
+def _bears_on(earlier: Deed, deed: Deed) -> bool:
+    """If so, the deed cannot be told before it."""
+    reached = (o.target for o in earlier.outcomes if earlier.kind != "attack" or o.downed)
+    shared = not {deed.actor, *deed.targets}.isdisjoint(reached)
+    return shared or earlier.actor == deed.actor or deed.actor in earlier.targets
 
 
 def _tier(deed: Deed) -> str:
@@ -84,7 +88,14 @@ def _links(fight: Fight, beat: Beat, previous: Deed | None) -> Iterator[tuple[Li
     weak = own and own.body <= 1 and not (fight.in_crowd(actor) or just_told)
     if weak and (outcome.fell or any(o.spent for o in since)):
         yield "desperate", None
-    if beat.setup or deed.outcomes[1:] or not (outcome.result == "hurt" or outcome.downed):
+    answers = previous and previous.actor == target and previous.targets == (actor,)
+    answers = answers and previous and previous.round == deed.round and not previous.futile
+    answers = answers and not (fight.in_crowd(actor) or fight.in_crowd(target))
+    if beat.setup or deed.outcomes[1:]:
+        return
+    if not (outcome.result == "hurt" or outcome.downed):
+        if answers:
+            yield "riposte", None
         return
     friend = avenged(fight, deed, outcome)
     if friend and (outcome.fell or (previous and previous.targets == (friend,))):
@@ -94,14 +105,19 @@ def _links(fight: Fight, beat: Beat, previous: Deed | None) -> Iterator[tuple[Li
     moved = held and any(d.actor == target for d in fight.deeds if held[-1][0].at < d.at < deed.at)
     if held and held[-1][1].conditions and held[-1][0].round >= deed.round - 1 and not moved:
         yield "helpless", None
-    if previous and previous.round == deed.round and previous.actor != actor:
-        if previous.targets == (target,) and previous.outcomes[0].broke_guard:
-            yield "opening", None
-        # In a duel every blow answers another, so only the first and the last are said to.
-        answers = previous.actor == target and previous.targets == (actor,) and not previous.futile
-        first = all(o.result != "hurt" for _, o in done if o.target == target)
-        if answers and (first or outcome.fell):
-            yield "riposte", None
+    lately = previous and previous.round == deed.round and previous.actor != actor
+    if previous and lately and previous.targets == (target,) and previous.outcomes[0].broke_guard:
+        yield "opening", None
+    if answers:
+        yield "riposte", None
+    if fight.kin(actor)[1:] or outcome.slight:
+        return
+    if just_told and any(o.result == "hurt" and not o.slight for o in since):
+        yield "stung", None
+    hits = {deed.round - d.round for d, o in done if o.target == target and o.result == "hurt"}
+    running = 1 in hits and (outcome.fell or 2 not in hits)
+    if running and not previous and deed.kind == "attack" and not fight.kin(target)[1:]:
+        yield "dogged", None
 
 
 def avenged(fight: Fight, deed: Deed, outcome: Outcome) -> Person | None:

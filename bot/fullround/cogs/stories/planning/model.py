@@ -6,20 +6,21 @@ from fullround.cogs.stories.facts.model import Deed, Person
 from fullround_rules.records import record
 
 Link = Literal[
-    "avenging", "risen", "desperate", "riposte", "opening", "helpless", "again", "reversal"
-]
+    "avenging", "risen", "desperate", "riposte", "opening", "helpless", "again", "reversal",
+    "stung", "dogged",
+]  # fmt: skip
 """How a deed follows from what went before."""
 RemarkKind = Literal[
     # Openings.
     "meeting", "duel", "ambush", "lull",
     # What earlier rounds did to lead here.
-    "had_rescued", "had_risen", "had_felled", "lay_dying", "grind", "guarded", "steadfast",
+    "had_rescued", "had_risen", "had_felled", "lay_dying", "grind", "guarded",
     # What earlier fights did.
     "killed", "felled_by", "rescued_by", "scarred_by", "escaped",
     # How things stand.
     "won", "won_in_sight", "unscathed", "wiped", "alone", "one_left", "one_left_unhurt",
     "many_left", "still_dying", "tottering", "unfinished", "mourned", "left_down", "owed",
-    "downfall", "untouched", "upper_hand", "scarred", "mopped_up", "worn", "ebbing",
+    "downfall", "untouched", "upper_hand", "scarred", "mopped_up", "worn", "farewell",
 ]  # fmt: skip
 Subject = Literal[
     # Of a round.

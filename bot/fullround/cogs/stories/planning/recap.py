@@ -70,7 +70,7 @@ def _pruned(beats: list[Beat]) -> list[Beat]:
 
     spare = sorted((beat for beat in beats if _weight(beat) < ESSENTIAL), key=claim, reverse=True)
     least = 5 if essential and len(beats) > 2 else 3 if len(beats) > 3 else 0
-    kept = [beat for beat in spare if claim(beat) >= least][: max(1, _MOST_BEATS - len(essential))]
+    kept = [beat for beat in spare if claim(beat) >= least][: max(0, _MOST_BEATS - len(essential))]
     return sorted([*essential, *kept], key=lambda beat: beat.deeds[0].at) or beats[:_MOST_BEATS]
 
 
@@ -96,8 +96,9 @@ def _backstory(fight: Fight, beat: Beat, outcome: Outcome | None) -> list[Remark
     if (saved := _rescues(fight, who, start)) and saved == _rescues(fight, who, at):
         count = len(saved) if len(set(saved)) == 1 else 1
         return [Remark("had_rescued", at, (who,), tuple(dict.fromkeys(saved)), count)]
-    if rises := sum(o.rose and o.result == "healed" for _, o in fight.done_to(who, at)):
-        return [Remark("had_risen", at, (who,), count=rises)]
+    rises = [d.at for d, o in fight.done_to(who, at) if o.rose and o.result == "healed"]
+    if rises and rises[-1] < start:
+        return [Remark("had_risen", at, (who,), count=len(rises))]
     return []
 
 
@@ -114,14 +115,12 @@ def _closing(fight: Fight) -> Iterator[Remark]:
             yield Remark("wiped", end, side(fight, False), foes)
     elif is_beaten(fight, True):
         routed = all(fight.is_beaten(who, end) for who in side(fight, True))
-        if True in fallen and side(fight, True)[1:] and routed and not dying:
+        if True in fallen and routed and not dying:
             yield victory(fight)
         elif dying:
             yield Remark("still_dying", end, dying)
     elif False in fallen and len(party) == 1 and foes:
         yield Remark("alone", end, party, foes)
-    elif dying and not forgotten:
-        yield Remark("ebbing", end, dying)
     elif True in fallen and False not in fallen and len(foes) == 1:
         last = next(d for d in reversed(this.deeds) if any(o.fell for o in d.outcomes))
         unhurt = all(o.result != "hurt" for _, o in fight.done_to(foes[0], end))
@@ -167,6 +166,7 @@ def _subjects(fight: Fight, deed: Deed, outcome: Outcome) -> Sequence[tuple[Subj
     outcomes = [each for done in this.deeds for each in done.outcomes]
     hurt = {each.target.foe for each in outcomes if each.result == "hurt"}
     casters = {each.actor.foe for each in this.deeds if each.spell and each.actor}
+    great = outcome.heavy or (outcome.critical and not outcome.slight)
     own = deed.actor and fight.health(deed.actor, deed.at)
     earlier = (each for done in fight.deeds if done.round < this.number for each in done.outcomes)
     return (
@@ -191,7 +191,7 @@ def _subjects(fight: Fight, deed: Deed, outcome: Outcome) -> Sequence[tuple[Subj
             "last_stand",
             own and own.body <= 1 and target.foe and deed.kind == "attack" and not deed.futile,
         ),
-        ("great_blow", deed.actor and (outcome.critical or outcome.heavy) and not deed.power),
+        ("great_blow", deed.actor and great and not deed.power),
         ("blast", deed.kind == "power" and deed.outcomes[1:] and outcome.result == "hurt"),
         ("breach", outcome.broke_guard),
         ("mending", outcome.result == "healed"),

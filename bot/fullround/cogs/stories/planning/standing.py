@@ -25,11 +25,13 @@ def victory(fight: Fight) -> Remark:
 
 
 def downfall(fight: Fight, beat: Beat) -> list[Remark]:
-    """A foe who is one of a kind is seen to fall, if a weapon did it."""
+    """A last look at a character who is killed, or at a foe who is one of a kind."""
     deed = beat.deed
-    fallen = (o for o in deed.outcomes if o.fell and o.target.foe and not o.nonlethal)
-    great = [o.target for o in fallen if not fight.kin(o.target)[1:] and deed.kind == "attack"]
-    return [Remark("downfall", deed.at, (who,)) for who in great[:1]]
+    fallen = [o for o in deed.outcomes if o.fell and not o.nonlethal]
+    if dead := [o.target for o in fallen if o.died and o.target.player]:
+        return [] if dead[1:] else [Remark("farewell", deed.at, (dead[0],))]
+    great = [o.target for o in fallen if o.target.foe and not fight.kin(o.target)[1:]]
+    return [Remark("downfall", deed.at, (who,)) for who in great[:1] if deed.kind == "attack"]
 
 
 def untended(fight: Fight, deed: Deed) -> list[Remark]:

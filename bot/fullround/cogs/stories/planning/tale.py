@@ -41,10 +41,10 @@ def plan_tale(fight: Fight, call_back: CallBack | None = None) -> Plan:
             items += [each for each in untended(fight, beat.deed) if each.kind not in remarked]
             remarked |= {each.kind for each in items if isinstance(each, Remark)}
             if beat.deeds == beats[-1].deeds and weight_of(beat.deed) >= _TURNING_POINT:
-                items += _unsung(fight, beats)
                 items += [changed(beat, climax=True), *downfall(fight, beat)]
             else:
                 items.append(beat)
+                items += [each for each in downfall(fight, beat) if each.kind not in remarked]
                 if "alone" not in remarked and (lone := _left_alone(fight, beat.deed)):
                     items += lone
                     remarked.add("alone")
@@ -114,8 +114,8 @@ def _with_reversal(beats: list[Beat]) -> list[Beat]:
     """The first character's fall, if until then the tale had been the party's."""
     for index, beat in enumerate(beats):
         if any(o.fell and o.target.player for o in beat.deed.outcomes):
-            before = [each.deed.actor for each in beats[:index]]
-            if before and all(who and not who.foe for who in before[-2:]) and not beat.setup:
+            before = [o for each in beats[:index][-2:] for o in each.deed.outcomes]
+            if before and all(outcome.target.foe for outcome in before) and not beat.setup:
                 beats[index] = changed(beat, link="reversal")
             break
     return beats
@@ -125,20 +125,6 @@ def _left_alone(fight: Fight, deed: Deed) -> list[Remark]:
     left = tuple(who for who in side(fight, False) if fight.is_up(who, deed.at + 1))
     lost = any(outcome.fell and outcome.target.player for outcome in deed.outcomes)
     return [Remark("alone", deed.at + 1, left)] if lost and len(left) == 1 else []
-
-
-def _unsung(fight: Fight, beats: Sequence[Beat]) -> list[Remark]:
-    """Characters who did their part towards a victory, and whom no beat has as a doer."""
-    sung = {deed.actor for beat in beats for deed in (*beat.setup, *beat.deeds)}
-    last = beats[-1].deed
-    if not is_beaten(fight, True):
-        return []
-    found = []
-    for who in side(fight, False):
-        telling = [o for _, o in fight.done_by(who, last.at) if o.result in ("hurt", "pressed")]
-        if who not in sung and fight.is_up(who, last.at) and len(telling) > 2:
-            found.append(who)
-    return [Remark("steadfast", last.at, tuple(found))] if found else []
 
 
 def _repeated_falls(fight: Fight) -> set[int]:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from fullround.cogs.stories.facts.model import FUTILE, UNSEEN, Deed, Outcome
 from fullround.cogs.stories.planning.weights import weight_of_outcome
 from fullround.cogs.stories.wording.draft import Draft, People
+from fullround.cogs.stories.wording.grammar import with_article
 from fullround.cogs.stories.wording.names import IT, pronouns_of, substance_of
 from fullround.cogs.stories.wording.phrasebook import tables
 from fullround.presentation.text import escape
@@ -33,12 +34,17 @@ def condition(draft: Draft, group: Sequence[Outcome]) -> str:
     return draft.phrase("condition", group[0].conditions[:1], t=targets)
 
 
+def sufferers(draft: Draft, targets: People) -> str:
+    """As a subject. Several are counted, since "the goblins fell" would be all of them."""
+    return draft.mark(targets, "name" if targets[1:] else "subject")
+
+
 def and_then(draft: Draft, text: str, targets: People, predicate: str, but: bool = False) -> str:
     """A clause about the targets: "…at Pip, who fell"."""
     if named := draft.ending_in_name(text, targets):
         things = [pronouns_of(who) for who in targets] == [IT]
         return f"{named}, {'which' if things else 'who'} {predicate}"
-    return f"{text}, {'but' if but else 'and'} {draft.mark(targets, 'subject')} {predicate}"
+    return f"{text}, {'but' if but else 'and'} {sufferers(draft, targets)} {predicate}"
 
 
 def _fate(outcome: Outcome) -> str:
@@ -61,7 +67,7 @@ def _fate(outcome: Outcome) -> str:
     if outcome.disabled or (outcome.conditions and outcome.result == "afflicted"):
         return "condition"
     if outcome.result == "hurt":
-        return "mauled" if outcome.heavy or outcome.spent else "suffers"
+        return "mauled" if outcome.heavy or (outcome.spent and not outcome.slight) else "suffers"
     if outcome.broke_guard:
         return "laid_open"
     return "none" if outcome.result in _SHOWN_BY_THE_IMAGE else outcome.result
@@ -72,10 +78,12 @@ def _predicate(draft: Draft, deed: Deed, group: Sequence[Outcome]) -> str:
     fate = _fate(outcome)
     if fate == "condition":
         return condition(draft, group)
+    lingering = deed.kind == "upkeep" and outcome.result == "hurt"
     variants = (
         deed.power.lower(),
-        *(f"{each} unaided" for each in deed.descriptors if deed.kind == "upkeep"),
+        *(f"{each} unaided" for each in deed.descriptors if lingering),
         outcome.result,
+        "slight" * outcome.slight,
         "again" * all(fell_before(draft, each) for each in group),
         "nonlethal" * (outcome.nonlethal and outcome.result == "hurt"),
         "unconscious" * (outcome.after.state in ("unconscious", "stable")),
@@ -109,7 +117,7 @@ def results(draft: Draft, deed: Deed) -> list[tuple[People, str, bool]]:
     ]
 
 
-def _known_as(name: str, table: str = "image") -> list[str]:
+def known_as(name: str, table: str = "image") -> list[str]:
     """`greater dispel magic` has the image of `dispel magic`, and `acid bomb` that of `bomb`."""
     name = name.lower()
     known = (key for key in tables()[table] if re.search(rf"\b{re.escape(key)}s?\b", name))
@@ -125,7 +133,9 @@ def blast(draft: Draft, deed: Deed, actors: People) -> str:
     fate, outcome = fates.pop(), deed.outcomes[0]
     if fate == "suffers" and all(each.saved for each in deed.outcomes):
         fate = "saved"
-    names = _known_as(deed.power, "missile") or ([] if _known_as(deed.power) else deed.descriptors)
+    elif fate == "suffers" and all(each.slight for each in deed.outcomes):
+        fate = "slight"
+    names = known_as(deed.power, "missile") or ([] if known_as(deed.power) else deed.descriptors)
     words = {"missile": draft.phrase("missile", names)}
     variants = (*(f"{fate} {each}" for each in deed.descriptors), fate)
     traits = ("nonlethal" * (outcome.nonlethal and outcome.result == "hurt"),)
@@ -151,12 +161,13 @@ def image(draft: Draft, deed: Deed, actors: People) -> str:
     words = {
         "power": deed.power and f"*{escape(deed.power)}*",
         "used": "cast" if deed.spell else "used",
+        "shape": deed.shape and with_article(escape(deed.shape.lower())),
         "energy": draft.phrase("energy", natures),
     }
     if actors == (UNSEEN,):
         return draft.phrase("nature", ("unseen",), actors, targets, prefer=_AIMED)
-    prefer = () if targets == actors else _AIMED
-    names = [] if "heal self" in did and "potion" not in deed.power else _known_as(deed.power)
+    prefer = ("shape}",) if targets == actors else _AIMED
+    names = [] if "heal self" in did and "potion" not in deed.power else known_as(deed.power)
     named = draft.phrase("image", names, actors, targets, words, prefer=prefer)
     variants = [*natures, *(f"{each} spell" for each in did if deed.spell), *did]
     variants += ["aimed"] * (bool(targets) and targets != actors)

@@ -1,7 +1,6 @@
 """What to call people at each point in a telling, given what the listener has just heard."""
 
 from collections import Counter
-from collections.abc import Sequence
 from typing import Literal
 
 from fullround.cogs.stories.facts.model import UNSEEN, Fight, Person
@@ -33,12 +32,15 @@ class Mentions:
         self.sentence = self.last_sentence = 0
         """Where those two begin in `heard`."""
         self.subject: tuple[Person, ...] = ()
+        self.before = self.subject
+        """The subject of the last sentence."""
         self.aliased: set[Person] = set()
         self.pronouns = Counter[Person]()
         """How many have stood in since each was last named."""
 
     def new_sentence(self) -> None:
         self.last_sentence, self.sentence = self.sentence, len(self.heard)
+        self.before = self.subject
 
     def new_paragraph(self) -> None:
         self.heard, self.subject, self.sentence, self.last_sentence = [], (), 0, 0
@@ -71,17 +73,16 @@ class Mentions:
         # An "it" or a "they" at a distance could be a weapon, a spell or a crowd.
         vague = words in (IT, THEY)
         if people not in here:
-            opens = case == "subject" and not here and people == self.subject
+            foremost = people == self.subject or (people == recent[-1] and not vague)
+            opens = case == "subject" and not here and foremost
             follows = case != "subject" and len(here) == 1
             later = recent[len(recent) - recent[::-1].index(people) : -1]
             follows = follows and not any(group[0].player for group in later)
             if vague and follows:
-                # The lone monster, straight after its name.
-                lone = [who for who in self.fight.cast if pronouns_of(who) == IT] == [*people]
-                follows = lone and recent[-2] == people and not self.pronouns[people[0]]
+                follows = people in (recent[-2], self.before) and not self.pronouns[people[0]]
             if self.pronouns[people[0]] > 1 or words == THEY or not (opens or follows):
                 return None
-        elif case == "subject" and vague and people != self.subject:
+        elif case == "subject" and vague and people not in (self.subject, here[-1] * (words == IT)):
             return None
         if words == THEY and not people[1:] and case != "possessive":
             return None
@@ -98,7 +99,8 @@ class Mentions:
             return self._among_kin(who, noun, case, at)
         count, others = self.named[who], [each for each in self.fight.cast if each != who]
         if not count:
-            if case == "count" and (kind := common_noun(who)) and not self.introduced:
+            new = not (self.introduced and self.fight.health(who, at))
+            if case == "count" and (kind := common_noun(who)) and new:
                 return with_article(kind)
             long = not head_noun(who) or len(full_name(who).split()) > 3
             if not (self.introduced and long):
@@ -127,8 +129,11 @@ class Mentions:
         alone = all(fight.is_beaten(each, when) for each in others for when in (at, fight.end))
         if case == "count":
             return f"one {noun}"
-        if self._kin_heard(who)[-1:] == [(who,)]:
-            lately = (who,) in self.heard[self.last_sentence :]
+        lately = (who,) in self.heard[self.last_sentence :]
+        if self._kin_heard(who)[-1:] == [(who,)] and (alone or lately or not kin[2:]):
+            if (alias := alias_of(who)) and lately and who not in self.aliased:
+                self.aliased.update(kin)
+                return alias
             return f"the {noun}" if alone or lately else f"the same {noun}"
         if not fight.is_up(who, at) and fight.health(who, at):
             state = "fallen " if fight.is_beaten(who, at) else "helpless " * (case != "subject")
@@ -136,30 +141,25 @@ class Mentions:
             return f"another {noun}" if further else with_article(state + noun)
         if alone:
             return f"the {'last' if kin[2:] else 'other' if heard else 'remaining'} {noun}"
-        if case != "possessive" and (victim := self._victim(who, at)):
-            if (victim,) in self.heard[self.sentence :]:
-                return f"the {noun} responsible"
-            dead = (health := fight.health(victim, at)) and health.state == "dead"
-            return f"{possessive(short_name(victim))} {'killer' if dead else 'attacker'}"
-        if len(kin) == 2:
-            return self._twin(who, others[0], noun, case, at)
-        return self._in_a_crowd(who, noun, case, heard)
+        return self._one_of_several(who, noun, case, heard)
 
-    def _in_a_crowd(self, who: Person, noun: str, case: Case, heard: Sequence[Person]) -> str:
-        """Only the first few are counted off, since a string of anothers is hard to follow."""
-        groups = self._kin_heard(who)
-        if groups and groups[-1][1:] and who in groups[-1] and case == "subject":
-            return f"one {noun}"
-        if heard and who not in heard and (heard[-1],) in self.heard[self.sentence :]:
-            return f"another {noun}" if case == "possessive" else "another"
-        if (
-            who not in heard
-            and len(set(heard)) in (1, 2)
-            and all(not each[1:] for each in groups[1:])
-        ):
-            return f"another {noun}" if len(set(heard)) == 1 else f"a third {noun}"
-        several = len(heard) % 2 and case != "possessive"
-        return f"one of the {plural(noun)}" if several else with_article(noun)
+    def _one_of_several(self, who: Person, noun: str, case: Case, heard: list[Person]) -> str:
+        """Only two are counted off, since a string of anothers is hard to follow."""
+        groups, recent = self._kin_heard(who), self.heard[self.last_sentence :]
+        twin, owns = not self.fight.in_crowd(who), case == "possessive"
+        # The noun can be left out while no other kind of foe has been spoken of since.
+        nearest = [group for group in recent if group[0].foe == who.foe][-1:]
+        bare = bool(groups) and nearest == groups[-1:] and not owns
+        if bare and groups[-1][1:] and sum(len(group) > 1 for group in recent) == 1:
+            return "one of them" if who in groups[-1] else "another"
+        if twin and heard and not groups[-1][1:]:
+            place = "other" if who not in heard else "first" if who == heard[0] else "second"
+            return f"the {place} {noun}"
+        if who not in heard and len(set(heard)) == 1 and not twin:
+            return "another" if bare else f"another {noun}"
+        if heard and len(heard) % 2 == 0 and not twin:
+            return with_article(noun)
+        return f"one {noun}" if owns else f"one of the {plural(noun)}"
 
     def _among_those_just_named(self, who: Person) -> str:
         """For what became of each of a spell's targets."""
@@ -170,28 +170,6 @@ class Mentions:
         if last and {who, *last} <= set(before) and len({each.kind for each in before}) == 1:
             return "the other" if len(before) == 2 else "one"
         return ""
-
-    def _twin(self, who: Person, twin: Person, noun: str, case: Case, at: int) -> str:
-        """Told apart by their hurts, or else as one and the other."""
-        own, theirs = (self.fight.health(each, at) for each in (who, twin))
-        heard = self._kin_heard(who)
-        known = self.introduced or (who,) in heard
-        if known and own and theirs and own.body < theirs.body == 4:
-            return f"the wounded {noun}"
-        if heard[-1:] == [(twin,)] and (who,) not in heard:
-            return f"the other {noun}"
-        if known and own and theirs and theirs.body < own.body == 4:
-            return f"the unhurt {noun}"
-        again = (who,) in heard and case != "possessive"
-        return f"one of the {plural(noun)}" if again else f"one {noun}"
-
-    def _victim(self, who: Person, at: int) -> Person | None:
-        """A character who lies where this one put them."""
-        for deed, outcome in reversed(list(self.fight.done_by(who, at))):
-            later = [o for d, o in self.fight.done_to(outcome.target, at) if d.at > deed.at]
-            if outcome.fell and outcome.target.player and not any(o.rose for o in later):
-                return outcome.target
-        return None
 
     def _several(self, people: tuple[Person, ...], case: Case, at: int) -> str:
         party = {who for who in self.fight.cast if not who.foe and self.fight.is_up(who, at)}
@@ -215,7 +193,7 @@ class Mentions:
         if case == "count":
             return f"{number} {nouns}"
         idle = sum(self.fight.is_up(who, at) for who in rest)
-        if case == "subject" and len(group) > max(2, idle):
+        if case == "subject" and len(group) > idle and kin[2:]:
             return f"the {nouns}"
         if set(group) & {who for each in heard for who in each} and not heard[-1][1:]:
             return f"{number} of the {nouns}" if idle else f"the {nouns}"
@@ -230,4 +208,4 @@ class Mentions:
             return f"{number} more"
         if heard and heard[-1] == self.heard[-1] and set(group) < set(heard[-1]):
             return f"{number} of them"
-        return f"{number} {nouns}"
+        return f"{number} {nouns}" if case == "name" else f"{number} of the {nouns}"

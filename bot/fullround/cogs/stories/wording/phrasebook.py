@@ -4,6 +4,7 @@ import random
 import re
 import tomllib
 import zlib
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache
 from importlib.resources import files
@@ -13,6 +14,8 @@ from fullround.cogs.stories.wording.lexicon import unsuited_to
 SLOT = re.compile(r"\{([\w.]+)\}")
 _CHOICE = re.compile(r"<([^<>]*)>")
 _REMEMBERED = 150
+_NOTICED = re.compile(r"\b(?!with|into|from|that|were|their)[a-z]{4,}")
+"""Words that a listener would notice twice."""
 
 
 @cache
@@ -34,11 +37,26 @@ def _checksum(phrase: str) -> int:
     return zlib.crc32(phrase.encode())
 
 
+def _wordings(phrase: str) -> list[str]:
+    if not (choice := _CHOICE.search(phrase)):
+        return [phrase]
+    before, after = phrase[: choice.start()], phrase[choice.end() :]
+    return [before + each + rest for each in choice[1].split("|") for rest in _wordings(after)]
+
+
+def _noticed(text: str) -> list[str]:
+    return _NOTICED.findall(SLOT.sub("", text))
+
+
 class Phrasebook:
-    """It prefers what the fight has not yet heard, and the same seed gives the same choices."""
+    """It prefers words that are new to this telling, and then phrases that are new to the fight.
+
+    The same seed gives the same choices.
+    """
 
     def __init__(self, voice: str, seed: str, used: Sequence[int] = ()) -> None:
         self.voice, self.random, self.used = voice, random.Random(seed), list(used)
+        self.heard = Counter[str]()
 
     @property
     def memory(self) -> tuple[int, ...]:
@@ -67,7 +85,7 @@ class Phrasebook:
                 (phrase, text)
                 for phrase in pool
                 if all(slot in slots for slot in SLOT.findall(phrase))
-                for text in [_CHOICE.sub(lambda m: self.random.choice(m[1].split("|")), phrase)]
+                for text in _wordings(phrase)
                 if absurd.isdisjoint(re.findall(r"[a-z]+", text.lower()))
             ]
             if fitting:
@@ -75,7 +93,10 @@ class Phrasebook:
                 last = {checksum: at for at, checksum in enumerate(self.used)}
                 for pattern in prefer:
                     fitting = [each for each in fitting if re.search(pattern, each[1])] or fitting
-                phrase, text = min(fitting, key=lambda each: last.get(_checksum(each[0]), -1))
+                echoes = [sum(self.heard[w] for w in _noticed(text)) for _, text in fitting]
+                fresh = (each for each, n in zip(fitting, echoes, strict=True) if n == min(echoes))
+                phrase, text = min(fresh, key=lambda each: last.get(_checksum(each[0]), -1))
                 self.used.append(_checksum(phrase))
+                self.heard.update(_noticed(text))
                 return text
         return ""

@@ -7,15 +7,15 @@ from fullround.cogs.stories.facts.model import Deed, Fight, Person
 from fullround.cogs.stories.planning.model import Beat, Paragraph, Plan, Remark
 from fullround.cogs.stories.planning.weights import weight_of
 from fullround.cogs.stories.wording.attacks import (
+    aftermath,
     attack,
-    conditions_left,
     leaving,
     skirmish,
     turned_about,
     weapon_words,
 )
 from fullround.cogs.stories.wording.draft import FULL_STOP, Draft, People
-from fullround.cogs.stories.wording.effects import and_then, blast, image, results
+from fullround.cogs.stories.wording.effects import and_then, blast, image, results, sufferers
 from fullround.cogs.stories.wording.grammar import capitalised, in_words, plural, times, title_case
 from fullround.cogs.stories.wording.mentions import Mentions
 from fullround.cogs.stories.wording.names import (
@@ -33,6 +33,7 @@ from fullround_rules.records import changed, record
 
 _IF_SPOKEN = re.compile("\x03(.*)\x03")
 """What joins a speaker to their deed, and goes if their line does."""
+_LAUNCHERS = {"arrow": "bow", "bolt": "crossbow", "bullet": "gun"}
 _SHORT = 10
 """The most words in a clause that can share its sentence."""
 
@@ -54,19 +55,27 @@ class _Clause:
 
 def _conjunction(first: Deed, second: Deed) -> str:
     """Empty for two deeds that have nothing to do with each other."""
-    if not (first.actor and second.actor) or any(
-        o.downed and o.target.player for o in first.outcomes
-    ):
+    if not (first.actor and second.actor) or any(o.downed for o in first.outcomes):
         return ""
-    if first.actor.foe == second.actor.foe:
-        return (
-            ", but"
-            if first.futile != second.futile and first.targets == second.targets
-            else ", and"
-        )
-    if first.actor not in second.targets:
+    if first.actor.foe != second.actor.foe or first.round != second.round:
         return ""
-    return ", and" if first.futile or second.futile else ", but"
+    contrast = first.futile != second.futile and first.targets == second.targets
+    return ", but" if contrast else ", and"
+
+
+def _held(fight: Fight, who: Person, at: int) -> str:
+    """The weapon of their last deed, if that left it in their hand."""
+    for deed, outcome in list(fight.done_by(who, at))[-1:]:
+        since = (o for d, o in fight.done_to(who, at) if d.at > deed.at)
+        lost = deed.fumble or any(not o.after.up or o.conditions for o in since)
+        weapon = outcome.weapon
+        if deed.kind == "attack" and not (lost or weapon.natural):
+            return (
+                _LAUNCHERS.get(weapon.noun, "")
+                if weapon.family in ("arrow", "shot")
+                else weapon.noun
+            )
+    return ""
 
 
 class Teller:
@@ -77,6 +86,7 @@ class Teller:
         self.draft = Draft(book, Mentions(fight, introduced))
         self.round = fight.rounds[0].number
         self.last_deed: Deed | None = None
+        self.scene_due = not introduced
         self.alike = 0
         """How many clauses running have begun with their actor."""
 
@@ -128,7 +138,15 @@ class Teller:
         if subject and subject == self.draft.split_subject(first.text)[0]:
             return f"{first.text}, then{predicate}"
         conjunction = _conjunction(first.beat.deed, second.beat.deed)
+        if conjunction == ", and" and self._at_once(first.beat.deed, second.beat.deed):
+            return f"while {first.text}, {second.text}"
         return conjunction and f"{first.text}{conjunction} {second.text}"
+
+    def _at_once(self, first: Deed, second: Deed) -> bool:
+        """Whether to tell the lesser deed as the background of the greater."""
+        aided = second.actor in first.targets and first.outcomes[0].result == "healed"
+        lesser = weight_of(first) <= weight_of(second) and not (aided or first.futile)
+        return lesser and self.draft.once("while")
 
     def _is_described(self, clause: _Clause) -> bool:
         deed = clause.beat and clause.beat.deed
@@ -141,7 +159,9 @@ class Teller:
             spoken = _IF_SPOKEN.sub(r"\1", text)
             yield Passage(f"{WORDS} said {spoken}", sentence.quotes, bare)
         elif WORDS in text:
-            yield Passage(WORDS, self._key("scene", self.fight.rounds[0].number))
+            if self.scene_due:
+                yield Passage(WORDS, self._key("scene", self.fight.rounds[0].number))
+            self.scene_due = False
             yield Passage(capitalised(text), sentence.quotes, bare)
         else:
             yield Passage(bare)
@@ -161,11 +181,19 @@ class Teller:
             *map(substance_of, first),
             *(head_noun(who) or "" for who in first),
             "one" * (len(remark.who) == 1),
+            "pair" * (len(remark.who) == 2 and self.whole),
+            "party" * (len(remark.who) > 2 and not self.whole),
             "tale" * self.whole,
         )
         words = {"times": times(remark.count), "number": in_words(remark.count), "place": WORDS}
         words["someone"] = any_of_its_kind(remark.whom[0]) if remark.whom else ""
-        text = draft.phrase(remark.kind, variants, remark.who, remark.whom, words)
+        if (
+            remark.kind in ("downfall", "farewell")
+            and self.last_deed
+            and not self.last_deed.outcomes[1:]
+        ):
+            words["held"] = _held(self.fight, first[0], remark.at)
+        text = draft.phrase(remark.kind, variants, remark.who, remark.whom, words, prefer=["held"])
         kinds = {head_noun(who) or "" for who in remark.whom}
         if self.whole and remark.kind in ("meeting", "duel") and len(kinds) == 1:
             look = draft.phrase("look", kinds)
@@ -180,12 +208,10 @@ class Teller:
             actors, predicate = skirmish(draft, beat.deeds)
             outcomes = [outcome for each in beat.deeds for outcome in each.outcomes]
             text = f"{draft.mark(actors, 'subject')} {predicate}"
-            return [_Clause(leaving(draft, text, outcomes), beat)]
+            return [_Clause(aftermath(draft, text, actors[0], outcomes), beat)]
         if not deed.actor:
             return [_Clause(self._unaided(deed), beat)]
         actors, then = (deed.actor,), (self._key(deed.described, deed.round),)
-        if gang := self._gang(beat):
-            return [_Clause(gang)]
         setup = self._setup(beat)
         draft.at = deed.at
         if setup and (finish := self._finish(beat)):
@@ -199,7 +225,11 @@ class Teller:
             and not re.search(r"[,;]", setup + main.text.partition(FULL_STOP)[0])
         ):
             missed = all(each.futile for each in beat.setup)
-            clauses[0] = _Clause(f"{setup}, {'but' if missed else 'and'} {main.text}")
+            held_off = all(each.outcomes[0].result == "pressed" for each in beat.setup)
+            if held_off and not self.whole and draft.once("while"):
+                clauses[0] = _Clause(f"while {setup}, {main.text}")
+            else:
+                clauses[0] = _Clause(f"{setup}, {'but' if missed else 'and'} {main.text}")
         elif setup and not self.whole:
             clauses.insert(0, _Clause(setup))
         return [*clauses[:-1], changed(clauses[-1], then=then)]
@@ -222,10 +252,8 @@ class Teller:
             text = draft.mark(actors, "name") + lead.replace("…", predicate)
         else:
             text = f"{lead} {draft.mark(actors, 'subject')} {predicate}"
-        if deed.kind == "attack" and not deed.fumble:
-            text = FULL_STOP.join(
-                (leaving(draft, text, deed.outcomes), *conditions_left(draft, deed))
-            )
+        if deed.kind == "attack":
+            text = aftermath(draft, text, actors[0], deed.outcomes)
         return _Clause(text.strip(), None if lead else beat, self._key(deed.said, deed.round))
 
     def _lead(self, beat: Beat, previous: _Clause | None, later: bool, compound: bool) -> str:
@@ -240,36 +268,30 @@ class Teller:
             lead = self.draft.phrase("link", variants, (deed.actor,), whom, prefer=prefer)
             return lead.replace(".", FULL_STOP)
         if not previous:
-            return self.draft.phrase("link", ("later",)) if later and not beat.setup else ""
+            moved_on = later and not beat.setup and self.draft.once("later")
+            return self.draft.phrase("link", ("later",)) if moved_on else ""
         if beat.setup or previous.quotes.endswith("place"):
             return ""
         last = self.last_deed
         if beat.climax and (self.whole or not all(map(self.fight.in_crowd, deed.targets))):
-            turn = last and last.actor in deed.targets and not last.futile
-            link = "end" if self.whole else "now" if not last else "turn" if turn else "climax"
+            link = "end" if self.whole else "now" if not last else "climax"
             return self.draft.phrase("link", (link,))
+        if later and last and self.draft.once("later"):
+            return self.draft.phrase("link", ("later",))
         if not (last and last.actor and deed.actor) or last.round != deed.round or deed.futile:
             return ""
         apart = {last.actor, *last.targets}.isdisjoint((deed.actor, *deed.targets))
         aside = apart and last.actor.foe != deed.actor.foe and self.draft.once("aside")
         return self.draft.phrase("link", ("aside",)) if aside else ""
 
-    def _gang(self, beat: Beat) -> str:
-        """A character pulled down by several of a crowd."""
-        deeds, outcome = (*beat.setup, beat.deed), beat.deed.outcomes[:1]
-        gang = tuple(dict.fromkeys(deed.actor for deed in deeds if deed.actor))
-        alike = gang[1:] and all(who.foe and who.kind == gang[0].kind for who in gang)
-        if not (alike and outcome[0].fell) or outcome[0].grave or beat.deed.said:
-            return ""
-        fate = ("dead",) * outcome[0].died
-        return self.draft.phrase("gang", fate, gang, beat.deed.targets)
-
     def _setup(self, beat: Beat) -> str:
-        if not beat.setup:
-            return ""
         draft = self.draft
         draft.at = beat.deed.at
-        telling = [deed for deed in beat.setup if deed.outcomes[0].result == "hurt"] or beat.setup
+        telling = [deed for deed in beat.setup if deed.outcomes[0].result == "hurt"]
+        # One more of a crowd, who only came close, is a name too many.
+        telling = telling or [d for d in beat.setup if d.actor and not self.fight.kin(d.actor)[1:]]
+        if not telling:
+            return ""
         if len({deed.actor for deed in telling}) == 1 and (actor := telling[-1].actor):
             best = max(telling, key=weight_of)
             return f"{draft.mark((actor,), 'subject')} {attack(draft, best, (actor,))}"
@@ -316,7 +338,9 @@ class Teller:
         for index, (targets, predicate, spared) in enumerate(fates):
             join = ", but " if spared and not was_spared else ", and "
             join = "" if not index else join if index == len(fates) - 1 else ", "
-            who = self.draft.mark(targets, "member" if fates[1:] else "subject")
+            who = (
+                self.draft.mark(targets, "member") if fates[1:] else sufferers(self.draft, targets)
+            )
             text += f"{join}{who} {predicate}"
             was_spared = spared
         return text
