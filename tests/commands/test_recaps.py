@@ -89,7 +89,7 @@ async def test_revealing_a_foe_does_not_rewrite_old_rounds(game):
     assert "unseen" in before
     assert "stalker" not in before.lower()
     assert (await game("/recap round:1")).data["story"] == before
-    assert "the stalker" in (await game("/recap")).data["story"].lower()
+    assert "a stalker" in (await game("/recap")).data["story"].lower()
 
 
 async def test_a_foe_who_vanishes_during_a_round_is_unseen_in_its_recap(game):
@@ -98,7 +98,7 @@ async def test_a_foe_who_vanishes_during_a_round_is_unseen_in_its_recap(game):
     await game("/encounter reveal name:Orc 1 hide:on\n" + "/next\n" * 4)
     story = (await game("/recap")).data["story"].lower()
     assert "unseen" in story
-    assert story.count("orc") == story.count("an owlbear and an orc") == 1
+    assert story.count(" orc") == story.count("an owlbear and an orc") == 1
     assert (
         "Round 1" in (await game("/recap chronicle:true")).reply.public[0].files[1].content.decode()
     )

@@ -32,7 +32,7 @@ class Mentions:
         self.sentence = self.last_sentence = 0
         """Where those two begin in `heard`."""
         self.subject: tuple[Person, ...] = ()
-        self.before = self.subject
+        self.before: tuple[Person, ...] = ()
         """The subject of the last sentence."""
         self.aliased: set[Person] = set()
         self.pronouns = Counter[Person]()
