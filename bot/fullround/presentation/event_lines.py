@@ -371,12 +371,13 @@ LINES: dict[type[Event], Line] = {
 
 
 def _spell_first(events: Sequence[Event]) -> list[Sequence[Event]]:
-    """A spell that took effect before the weapon was swung is told apart, as in spell combat."""
+    """A spell that took effect, or was lost, before the weapon was swung is told apart."""
     swings = (at for at, e in enumerate(events) if isinstance(e, Attacked) and not e.spell)
     before = events[: (at := next(swings, 0))]
     is_cast = any(isinstance(event, ev.Used) and event.kind == "spell" for event in before)
     results = Attacked, ev.Damaged, ev.Healed, ev.EffectBegan, ev.Immune, ev.LeftToTable
-    if not (is_cast and any(isinstance(event, results) for event in before)):
+    is_lost = any(isinstance(e, ev.Checked) and e.success is False for e in before)
+    if not (is_cast and (is_lost or any(isinstance(event, results) for event in before))):
         return [events]
     return [before, events[at:]]
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from fullround.cogs.attacks.weapons import chosen_routine, routine_name, routines_by_name
 from fullround.core.request import Request
 from fullround_rules.engine.attack.ability_weapons import ability_behind
+from fullround_rules.engine.attack.dropped_weapons import dropped_by
 from fullround_rules.engine.attack.options import OPTIONS, Option, is_traded, read_options
 from fullround_rules.engine.attack.orders import AttackOrder
 from fullround_rules.engine.attack.usable_weapons import usable
@@ -21,9 +22,14 @@ from fullround_rules.model.creatures.weapons import is_firearm
 from fullround_rules.model.state import Combatant, Declared, Encounter
 from fullround_rules.records import changed
 
-_CIRCUMSTANCES = read_options(
-    "flank, charge, into melee, flat-footed, fighting defensively, cover, concealment, "
-    "high ground, range 2, range 3, nonlethal, touch, coup de grace"
+# Read one by one, since a list of options keeps only the last size of each.
+_CIRCUMSTANCES = tuple(
+    read_options(text)[0]
+    for text in (
+        *("flank", "charge", "into melee", "flat-footed", "fighting defensively", "cover"),
+        *("concealment", "high ground", "range 2", "range 3", "nonlethal", "touch"),
+        "coup de grace",
+    )
 )
 _OF_THE_TARGET = (
     *("flank", "into melee", "against flat-footed", "cover", "concealment", "total concealment"),
@@ -68,7 +74,15 @@ def sheet_ways(sheet: Sheet) -> list[Way]:
     # A dagger that is also thrown goes by a second name.
     names += [way.weapon for way in full if len(way.routine) == 1]
     single = [Way(n, False, chosen_routine(sheet, n, False)) for n in dict.fromkeys(names)]
-    return full + single
+    return [way for way in full if not _is_one_throw(sheet, way.routine)] + single
+
+
+def _is_one_throw(sheet: Sheet, routine: Routine) -> bool:
+    """A bomb is a standard action, unless its line or the sheet's discoveries say otherwise."""
+    first = routine[0]
+    if len(routine) > 1 or len(first.bonuses) > 1 or not ability_behind(sheet, first):
+        return False
+    return "fast bombs" not in feature_names(sheet.specials, sheet.classes)
 
 
 def remember_attack(scene: Scene, order: AttackOrder, request: Request) -> None:
@@ -159,7 +173,12 @@ def switched(c: Combatant, way: Way, full: bool) -> Way:
 def within_limits(c: Combatant, way: Way, encounter: Encounter) -> Way:
     """A single attack, for someone who has no time for more or whose turn it is not."""
     limited = against_full_attack(c, encounter) or not encounter.is_up(c)
-    return switched(c, way, False) if limited else way
+    return switched(c, way, False) if limited or dropped_weapon(c, way) else way
+
+
+def dropped_weapon(c: Combatant, way: Way) -> str | None:
+    """One that this attack would have to pick up first."""
+    return next((attack.name for attack in way.routine if attack.name in dropped_by(c)), None)
 
 
 def _needs(option: Option) -> set[str]:

@@ -80,9 +80,10 @@ def attack_card(
     buttons = []
     if targets:
         several = way.full or panel.together or any("cleave" in o.name for o in options)
-        several = several or ability_behind(attacker.sheet, way.routine[0]) is not None
-        most = MAX_CHOICES if several else 1
-        menus.append(panels.target_menu(panel, "Attack whom?", targets, most))
+        splashes = not several and ability_behind(attacker.sheet, way.routine[0]) is not None
+        prompt = "Attack whom?" + " Splash whom?" * splashes
+        most = MAX_CHOICES if several or splashes else 1
+        menus.append(panels.target_menu(panel, prompt, targets, most))
         buttons += panels.more_targets(panel, targets)
     if len(group) > 1:
         label = "One at a time" if panel.together else f"All {len(group)} together"
@@ -97,8 +98,11 @@ def attack_card(
     who = bold(attacker.name) + f" and {len(group) - 1} more" * panel.together
     parts = [_with_uses(attacker, way), *([spell.name] if spell else []), *map(str, options)]
     what = shortened(", ".join(parts), 300)
+    warning = hindrance(attacker, session.encounter)
+    if not warning and (dropped := choices.dropped_weapon(attacker, way)):
+        warning = f"⚠️ **No full attack:** one attack picks up the {escape(dropped)}"
     return panels.panel_card(
-        [f"{who} · {escape(what)}", hindrance(attacker, session.encounter)],
+        [f"{who} · {escape(what)}", warning],
         "Choosing a target rolls the attack." if targets else "There is nobody left to attack.",
         menus,
         [*_target_buttons(panel, attacker, way, options, likely), *buttons],

@@ -37,7 +37,8 @@ def spells_for(user: Combatant, full: bool) -> dict[str, Power]:
         left = uses_left(user, power)
         suits = power.kind == "spell" if full else is_touch(power)
         if suits and (left != 0 or running_label(user, power.ability)):
-            found[power.name + f" ({left} left)" * (left is not None)] = power
+            notes = [f"{left} left"] * (left is not None) + ["announced"] * (not power.automated)
+            found[power.name + f" ({', '.join(notes)})" * bool(notes)] = power
     return found
 
 

@@ -27,7 +27,9 @@ def power_labels(combatant: Combatant, powers: list[Power]) -> dict[str, str]:
     uses, waits = uses_by_name(combatant), dict(combatant.recharging)
     labels = {}
     for power in sorted(powers, key=lambda p: (uses.get(p.name) == 0, not p.automated)):
-        notes = []
+        # A sole choice is what a player looks for, as inspire courage is a bard's performance.
+        choices = power.ability.choices
+        notes = list(choices) if len(choices) == 1 and power.ability.activation.toggles else []
         if power.pool in waits:
             notes.append(f"ready in {waits[power.pool]} rd")
         elif power.uses is not None:

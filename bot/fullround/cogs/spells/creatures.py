@@ -124,7 +124,7 @@ async def _offered(
     if not (isinstance(step, Summon) and spell in LISTS):
         shared += [name for name in levels if folded(name) in _UNLISTED]
     shared.sort(key=lambda name: -(levels[name] or 0))
-    own = sorted(saved, key=lambda name: not listed_level(spell, name))[:_MOST_READ]
+    own = sorted(saved, key=lambda name: -(listed_level(spell, name) or 0))[:_MOST_READ]
     starters = () if isinstance(step, Summon) and step.companion else reversed(STARTERS)
     names = one_spelling([*own, *shared[:_MOST_READ], *(sheet.name for sheet in starters)])
     sheets = {name: await _load(session, name, saved) for name in names}

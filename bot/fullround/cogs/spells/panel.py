@@ -1,6 +1,7 @@
 """The panel of spells, abilities and saved actions as it stands."""
 
 from dataclasses import replace
+from itertools import groupby
 
 from fullround.cogs.spells.cards import power_labels, uses_by_name
 from fullround.cogs.spells.lookup import slot_name
@@ -16,9 +17,14 @@ from fullround_rules.engine.abilities.powers import Power, is_usable, powers_of,
 from fullround_rules.engine.casting.activation import is_free
 from fullround_rules.engine.casting.orders import is_harmless
 from fullround_rules.engine.casting.prepared import prepared_spells, slots_for, spontaneous_levels
+from fullround_rules.engine.casting.targets import may_take_personal
+from fullround_rules.model.abilities.formulas import filled
 from fullround_rules.model.creatures.printed_abilities import KnownSpell
 from fullround_rules.model.events import Who
+from fullround_rules.model.spell_demands import PERSONAL
 from fullround_rules.model.state import Combatant
+
+_SECTIONS = ("abilities", "spells", "gear", "announced")
 
 
 class PowerPanel(Panel):
@@ -34,7 +40,7 @@ def command_of(power: Power) -> str:
 
 
 def usable_powers(user: Combatant) -> dict[str, Power]:
-    """Powers by key: alphabetical if they need pages, and otherwise the ready ones first."""
+    """Powers by key: the ready ones first, and alphabetical if they need pages."""
     powers = [power for power in powers_of(user.sheet) if is_usable(power)]
     names = {power.name for power in powers}
     spontaneous = (name for name in spontaneous_levels(user.sheet) if name not in names)
@@ -42,8 +48,13 @@ def usable_powers(user: Combatant) -> dict[str, Power]:
     found = {power_key(command_of(power), power.name): power for power in reversed(powers)}
     ready = list(power_labels(user, powers))
     if len(found) > MAX_CHOICES:
-        return dict(sorted(found.items(), key=lambda i: (i[1].kind == "spell", i[1].name)))
+        return dict(sorted(found.items(), key=lambda item: (_section(item[1]), item[1].name)))
     return dict(sorted(found.items(), key=lambda item: ready.index(item[1].name)))
+
+
+def _section(power: Power) -> int:
+    """Its place in `_SECTIONS`. What is only announced gives way to what is played."""
+    return {"spell": 1, "item": 2}.get(power.kind, 0) if power.automated else 3
 
 
 def choice_of(power: Power, panel: Panel) -> str | None:
@@ -79,7 +90,8 @@ def power_card(
     footer = "" if powers else "No spells or abilities on this sheet. /action save adds your own."
     if power:
         choice = choice_of(power, panel)
-        title += f" · {escape(', '.join(filter(None, (labels[power.name], choice))))}"
+        named = [labels[power.name], *([choice] if choice else [])]
+        title += f" · {escape(named[0] if f'({choice}' in named[0] else ', '.join(named))}"
         if len(power.ability.choices) > 1:
             keyed = (Choice(c, option_key(c), c == choice) for c in power.ability.choices)
             menus.append(Menu("Which?", panel.on("using"), tuple(keyed)[:MAX_CHOICES]))
@@ -120,7 +132,13 @@ def _power_menus(panel: Panel, powers: dict[str, Power], labels: dict[str, str])
     offered = tuple(Choice(labels[powers[key].name], key, key == panel.chosen) for key in shown)
 
     def span(among: list[str]) -> str:
-        return " to ".join(shortened(powers[key].name, 30) for key in (among[0], among[-1]))
+        parts = []
+        for section, run in groupby((powers[key] for key in among), _section):
+            names = [power.name for power in run]
+            is_whole = len(names) == sum(_section(each) == section for each in powers.values())
+            ends = " to ".join(dict.fromkeys(shortened(n, 16) for n in (names[0], names[-1])))
+            parts.append(_SECTIONS[section] + f" ({ends})" * (not is_whole))
+        return shortened(", ".join(parts), 100)
 
     prompt = "Spell or ability…" if len(pages) == 1 else f"Choose: {span(shown)}"
     menus = [Menu(prompt, panel.on("what"), offered)]
@@ -130,6 +148,14 @@ def _power_menus(panel: Panel, powers: dict[str, Power], labels: dict[str, str])
     return menus
 
 
+def _most_targets(power: Power) -> int:
+    """1 if the limit needs a number that the sheet does not give."""
+    try:
+        return int(filled(f"{{{power.ability.aim.targets}}}", power.ability.values.__getitem__))
+    except KeyError:
+        return 1
+
+
 def _aiming(
     session: Session, panel: Panel, user: Combatant, power: Power
 ) -> tuple[list[Menu], list[Button]]:
@@ -137,6 +163,9 @@ def _aiming(
 
     def button(label: str, value: str) -> Button:
         return Button(label, replace(panel, page=0).on("at", value), primary=True)
+
+    def side(member: Combatant) -> Button:
+        return button("All foes", "foes") if member.foe else button("The party", "party")
 
     steps = ability.on.get("use", ())
     alone = button("Cast it" if power.kind == "spell" else "Use it", "none")
@@ -160,6 +189,8 @@ def _aiming(
             c.id != user.id and c.id not in last,
         )
     )
+    if ability.id in PERSONAL and power.kind == "spell":
+        present = [c for c in present if c.foe == user.foe and may_take_personal(user, c)]
     if not present:
         return [], [alone]
     several = (
@@ -175,8 +206,12 @@ def _aiming(
     if not (power.automated and (steps or ability.activation.strikes)):
         buttons.append(alone)
     elif ability.aim.area and likely:
-        foes = likely[0].foe
-        buttons.append(button("All foes", "foes") if foes else button("The party", "party"))
+        # A prayer hinders the other side as it helps its caster's.
+        if ability.aim.foes_resist:
+            buttons.append(button("Both sides", "all"))
+        buttons.append(side(likely[0]))
     else:
+        if helps and several and 1 < len(likely) <= _most_targets(power):
+            buttons.append(side(user))
         buttons += panels.target_buttons(panel, "🪄" if power.kind == "spell" else "⚡", likely)
     return [menu], buttons

@@ -80,7 +80,9 @@ async def _use(session: Session, panel: Panel, user: Combatant, whom: str) -> Re
     if power is None:
         raise Refusal(f"{STALE} The sheet has changed, so tap Cast or use again.")
     target = None if whom == "none" else whom
-    if whom not in ("none", "party", "foes"):
+    if whom == "all":
+        target = ", ".join(c.name for c in session.visible if c.life != "dead")
+    elif whom not in ("none", "party", "foes"):
         target = ", ".join(c.name for c in chosen_targets(session, whom))
     elif target and not is_harmless(power.ability, user):
         side = session.combatants(target)

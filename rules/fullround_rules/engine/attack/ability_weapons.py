@@ -136,7 +136,9 @@ def follow_abilities(action: AttackAction, rolls: Sequence[AttackRoll]) -> None:
         for blow in (each for each in hits if scene[each.target].life != "dead"):
             rest = step.hit[isinstance(step.hit[0], DealDamage) :]
             run(replace(use, role=f"{blow.role} ", rolled={}), rest, blow.target)
-        if any(b.outcome in ("miss", "concealed") and not b.eroded for b in thrown):
+        missed = any(b.outcome in ("miss", "concealed") and not b.eroded for b in thrown)
+        # A throw that only wears a guard splashes nobody, which those who were named are told.
+        if missed or (thrown and action.bystanders and not hits):
             run(use, step.miss, action.order.attacker)
         others = [each for each in made.power.ability.steps if each is not step]
         use.facts |= {"first was hit"} if hits else set()

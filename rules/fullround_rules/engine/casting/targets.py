@@ -66,12 +66,16 @@ def chosen_targets(use: Use, order: CastOrder) -> tuple[int, ...]:
     return targets
 
 
+def may_take_personal(caster: Combatant, target: Combatant) -> bool:
+    return target.id == caster.id or target.sheet.creature_type in _SHARES_SPELLS
+
+
 def _check_aim(use: Use, power: Power, targets: Sequence[int]) -> None:
     """A targeted spell needs sight of its target. A willing one can be touched instead."""
     scene, ability, caster = use.scene, power.ability, use.scene[use.actor or 0]
     aimed = not (ability.aim.area or ability.attack or ability.id in PLACED)
     for target in (scene[each] for each in targets if each != caster.id):
-        if ability.id in PERSONAL and target.sheet.creature_type not in _SHARES_SPELLS:
+        if ability.id in PERSONAL and not may_take_personal(caster, target):
             scene.limit(f"{power.name.capitalize()} works only on its caster.")
         elif aimed and not helps(use, ability, target) and not can_see(caster, target):
             scene.limit(f"{caster.name} can't see {target.name}, to aim {power.name}.")

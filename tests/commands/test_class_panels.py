@@ -1,0 +1,125 @@
+"""What the panels offer to an alchemist, a gunslinger, a bard, a cleric and a magus."""
+
+import pytest
+
+from tests.support.combatants import effects
+from tests.support.game import PLAIN
+
+BLOCK = """Ada CR 8
+Human {level}
+N Medium humanoid (human)
+Init +2
+AC 15, touch 12, flat-footed 13
+hp 60 (9d8+18)
+Fort +6, Ref +6, Will +6
+{lines}
+Str 14, Dex 14, Con 14, Int 16, Wis 14, Cha 14
+Base Atk +6; CMB +8; CMD 20
+"""
+MAGUS = """Melee scimitar +9/+4 (1d6+2/18-20)
+Special Attacks spell combat, spellstrike
+Magus Spells Prepared (CL 9th; concentration +1)
+2nd—frigid touch
+1st—shield, floating disk"""
+
+
+@pytest.fixture
+def begin(game, tmp_path):
+    async def with_ada(level, lines):
+        file = tmp_path / "ada.txt"
+        file.write_text(BLOCK.format(level=level, lines=lines), encoding="utf-8")
+        await game(f"""
+            {PLAIN}
+            @ana /encounter join file:{file} at:20
+            @bo /encounter join name:Pip ac:15 hp:30 hd:3 at:10
+            /encounter add name:Ogre ac:12 hp:90 hd:4 saves:+1/+1/+1 at:5
+            /encounter add name:Orc ac:12 hp:90 hd:4 saves:+1/+1/+1 at:4
+            /encounter start
+        """)
+        game.die = lambda sides: min(sides, 10)
+
+    return with_ada
+
+
+async def chosen(game, name):
+    panel = await game.press("powers", user="ana")
+    return await game.choose(panel, "Spell or ability", name, user="ana")
+
+
+async def test_a_bomb_opens_as_one_throw_and_splashes_the_other_targets(game, begin):
+    await begin(
+        "alchemist 3", "Ranged bomb +6 (2d6+3 fire)\nSpecial Attacks bomb 6/day (2d6+3 fire)"
+    )
+    panel = await game.press("attack", user="ana")
+    assert list(panel.choices("Change the attack")[1]) == ["One attack: bomb (6 left)"]
+    await game.choose(panel, "Attack whom? Splash whom?", "Ogre", "Orc", user="ana")
+    assert (game["Ogre"].hp, game["Orc"].hp) == (90 - 15, 90 - 5)
+
+
+async def test_a_bomb_that_only_wears_a_guard_says_that_its_splash_is_unplayed(game, begin):
+    await begin("alchemist 3", "Ranged bomb +6 (2d6+3 fire)\nSpecial Attacks bomb 6/day")
+    await game("/rules set preset:balanced")
+    said = await game("@ana /attack target:Ogre, Orc dice:2")
+    assert "guard −8" in said.public
+    assert "where it lands, and its splash" in said.public
+
+
+async def test_fast_bombs_keep_their_full_attack(game, begin):
+    lines = "Ranged bomb +9 (5d6+3 fire)\nSpecial Attacks bomb 9/day\nSQ discoveries (fast bombs)"
+    await begin("alchemist 9", lines)
+    assert "Full attack: bomb" in (await game.press("attack", user="ana")).private
+
+
+async def test_both_range_increments_are_offered(game, begin):
+    await begin("gunslinger 3", "Ranged musket +8 (1d12/x4)")
+    panel = await game.press("attack", user="ana")
+    assert {"range 2", "range 3"} <= set(panel.choices("Options")[1])
+
+
+async def test_a_dropped_weapon_opens_as_the_one_attack_that_picks_it_up(game, begin):
+    await begin("magus 9", MAGUS)
+    await game("/check kind:disarm by:Ogre target:Ada mod:30 dice:20")
+    panel = await game.press("attack", user="ana")
+    assert "one attack picks up the scimitar" in panel.private
+    assert (await game.tap(panel, "⚔️ Ogre", "ana")).data["damage"] == 8
+
+
+async def test_a_bard_finds_inspire_courage_by_name(game, begin):
+    await begin("bard 9", "Special Attacks bardic performance 20 rounds/day (inspire courage +2)")
+    panel = await chosen(game, "bardic performance (inspire courage, 20 left)")
+    assert panel.private.count("inspire courage") == 1
+
+
+async def test_buffs_offer_those_whom_they_can_reach(game, begin):
+    await begin("cleric 9", "Spells Prepared (CL 9th)\n3rd—prayer, haste\n1st—divine favor")
+    assert list((await chosen(game, "divine favor")).choices("On whom")[1]) == ["Ada · unhurt"]
+    await game.tap(await chosen(game, "haste"), "The party", "ana")
+    await game.tap(await chosen(game, "prayer"), "Both sides", "ana")
+    assert effects(game["Pip"]) == ["haste", "prayer"]
+    assert [effect.id for effect in game["Orc"].effects] == ["hostile prayer"]
+
+
+async def test_a_long_list_has_what_is_only_announced_last(game, begin):
+    unknown = ", ".join(f"charm of {a}{b}" for a in "abcde" for b in "aeiou")
+    await begin("wizard 9", f"Spells Prepared (CL 9th)\n3rd—slow, haste\n1st—{unknown}")
+    panel = await game.press("powers", user="ana")
+    assert list(panel.choices("Choose: spells, announced")[1])[:2] == [
+        "haste (1 left)",
+        "slow (1 left)",
+    ]
+
+
+async def test_spell_combat_marks_an_unplayed_spell_and_tells_a_lost_one_first(game, begin):
+    await begin("magus 9", MAGUS)
+    panel = await game.press("attack", user="ana")
+    assert "floating disk (1 left, announced)" in panel.choices("Spell combat")[1]
+    said = await game("@ana /fullattack target:Ogre spell:shield using:casting defensively")
+    assert said.public.index("the spell is lost") < said.public.index("scimitar")
+
+
+@pytest.mark.parametrize(("die", "damage", "rounds"), [(10, 32, "1 round"), (20, 64, "10 rounds")])
+async def test_frigid_touch_staggers_for_longer_on_a_critical(game, begin, die, damage, rounds):
+    await begin("magus 9", MAGUS)
+    said = await game(f"@ana /attack target:Ogre spell:frigid touch dice:{die}")
+    assert said.data["damage"] == damage
+    assert f"**staggered** for {rounds}" in said.public
