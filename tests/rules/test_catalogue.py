@@ -64,7 +64,19 @@ VALUES = {
     **dict.fromkeys((*OF_A_CREATURE, *(f"target_{name}" for name in OF_A_CREATURE)), 4),
     **dict.fromkeys(("n", "DC", "has_DC", "dealt", "lethal", "hours", "ticks"), 4),
     **dict.fromkeys(("roll", "shots", "place", "harmed", "threatened", "total", "margin"), 4),
-    **dict.fromkeys(("with_giver", "count", "armed", "lasts", "innate", "plus", "sneak_dice"), 1),
+    **dict.fromkeys(
+        (
+            "with_giver",
+            "count",
+            "armed",
+            "lasts",
+            "innate",
+            "plus",
+            "throws_anything",
+            "sneak_dice",
+        ),
+        1,
+    ),
     **dict.fromkeys(("dice", "weapon_dice"), "2d6"),
     **{"weapon": "club", "part": "arm", "divine": "sacred", "user": "#1", "target": "#2"},
 }

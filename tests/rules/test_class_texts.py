@@ -4,7 +4,7 @@ import pytest
 
 from fullround_rules.engine.abilities.powers import special_powers
 from tests.rules.arena import set_fields
-from tests.rules.empowered import add, begin, club, left, measure, rounds, use
+from tests.rules.empowered import add, begin, club, left, measure, next_round, rounds, use
 
 RAGE = "rage (20 rounds/day), rage powers"
 SONG = "bardic performance 20 rounds/day"
@@ -19,6 +19,8 @@ def power(game, name):
 @pytest.mark.parametrize(
     ("classes", "printed", "name", "dc"),
     [
+        ("rogue 5/assassin 1", "", "death attack", 14),
+        ("rogue 5/assassin 10", "death attack", "death attack", 23),
         ("witch 2", "hexes (slumber)", "slumber", 14),
         ("witch (scarred witch doctor) 2", "hexes (slumber)", "slumber", 13),
         ("witch 12", "constitution dependent, hexes (agony)", "agony", 18),
@@ -205,3 +207,62 @@ async def test_the_hand_of_the_apprentice_replaces_a_rapiers_dexterity(plain):
 async def test_what_a_samurai_leaves_to_the_table(plain, ability, named):
     await add(plain, "samurai 14")
     assert named in (await use(plain, ability)).public
+
+
+async def test_a_suggestion_keeps_its_target_fascinated(plain):
+    await add(plain, "bard 6", f"{SONG} (fascinate, suggestion)")
+    await use(plain, "fascinate target:Ogre dice:2")
+    await use(plain, "suggestion target:Ogre dice:19")
+    assert list(rounds(plain)) == ["fascinated"]
+
+
+@pytest.mark.parametrize(("level", "lasts"), [(1, 4), (10, 13)])
+async def test_a_death_attack(plain, level, lasts):
+    await add(plain, f"rogue 5/assassin {level}")
+    await use(plain, "death attack target:Ogre choice:paralysis dice:d20=2 d6=3")
+    await use(plain, "death attack target:Orc dice:2")
+    assert (list(rounds(plain).values()), plain["Orc"].life) == ([lasts], "dead")
+
+
+@pytest.mark.parametrize(
+    ("level", "printed", "spell", "dice", "lost"),
+    [
+        (1, "", "fireball target:Ogre, Orc", "d20=2,2 d6=1,1,1,1,1,1,1", (8, 8)),
+        (12, "", "fireball target:Ogre, Orc", "d20=2,20 d6=1,1,1,1,1,1,1", (13, 6)),
+        (12, " (+4 damage)", "magic missile target:Ogre, Orc", "d4=1,1,1,1", (8, 4)),
+        (6, " +3", "scorching ray target:Ogre", "d20=15,15 d6=1,1,1,1,1,1,1,1", (11, 0)),
+        (6, "", "acid splash target:Ogre", "d20=15 d3=1", (1, 0)),
+    ],
+)
+async def test_intense_spells_adds_once(plain, level, printed, spell, dice, lost):
+    spells = "3rd—fireball (DC 16)\n2nd—scorching ray\n1st—magic missile\n0—acid splash"
+    lines = f"Special Attacks intense spells{printed}\nWizard Spells Prepared (CL 7th)\n{spells}"
+    await add(plain, f"evoker {level}", offence=lines)
+    await plain(f"/cast by:Subject spell:{spell} dice:{dice}")
+    assert (200 - plain["Ogre"].hp, 200 - plain["Orc"].hp) == lost
+
+
+@pytest.mark.parametrize(
+    ("feat", "saves", "waits", "sleeps"),
+    [
+        ("Accursed Hex", 1, 1, True),
+        ("Accursed Hex", 1, 2, False),
+        ("Accursed Hex", 2, 0, False),
+        ("Dodge", 1, 1, False),
+    ],
+)
+async def test_accursed_hex_gives_one_more_try(plain, feat, saves, waits, sleeps):
+    await add(plain, "witch 3", f"hexes (slumber)\nFeats {feat}")
+    await begin(plain)
+    for _ in range(saves):
+        await use(plain, "slumber target:Ogre dice:20")
+    for _ in range(waits):
+        await next_round(plain)
+    said = await use(plain, "slumber target:Ogre" + " dice:2" * sleeps)
+    assert (plain["Ogre"].helpless, "immune" in said.public) == (sleeps, not sleeps)
+
+
+@pytest.mark.parametrize(("feat", "bonus"), [("Dodge", 3), ("Throw Anything", 4)])
+async def test_throw_anything_helps_a_flask(plain, feat, bonus):
+    await add(plain, "fighter 3", f"darkvision\nFeats {feat}\nCombat Gear acid")
+    assert f"🎲 15 + {bonus} " in (await use(plain, "acid target:Ogre dice:15")).public

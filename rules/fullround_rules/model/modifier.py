@@ -55,6 +55,7 @@ Amount = Literal[
     "ability checks",
     "caster level",
     "concentration",
+    "evocation damage",
     "spell failure",
     "spoken spell failure",
     "spell miss chance",

@@ -27,6 +27,21 @@ class Erosion:
 
 
 @dataclass(slots=True)
+class Boost:
+    """Damage that a spell adds to only one of its rolls, which all in an area may share."""
+
+    amount: int = 0
+    rolled: dict[Any, Any] | None = None
+    key: object = None
+
+    def on_roll(self, rolled: dict[Any, Any], key: object) -> int:
+        """The first roll that asks keeps it. `rolled` is the cache that holds that roll."""
+        if self.rolled is None:
+            self.rolled, self.key = rolled, key
+        return self.amount if self.rolled is rolled and self.key == key else 0
+
+
+@dataclass(slots=True)
 class Use:
     scene: Scene
     actor: int | None
@@ -50,6 +65,7 @@ class Use:
     """What this hit's attack roll, and each later one of its volley, wore from the guard."""
     rolled: dict[Any, Any] = field(default_factory=dict)
     """A cache of the dice that are rolled once for all targets."""
+    boost: Boost = field(default_factory=Boost)
     negated: list[str] = field(default_factory=list)
     """The names of the abilities that negated the blow."""
     saved: list[int] = field(default_factory=list)
@@ -137,6 +153,10 @@ class Use:
         )
         if name == "divine":
             return "profane" if whose.sheet.is_a("evil") else "sacred"
+        if name == "throws_anything":
+            return int(
+                whose.sheet.has_feat("throw anything") or whose.sheet.level_in("alchemist") > 0
+            )
         if name == "plus":
             weapon = buffed_weapon(target, "manufactured", str(self.values.get("on_weapon", "")))
             return weapon.enhancement if weapon else 0

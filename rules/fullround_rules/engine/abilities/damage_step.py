@@ -100,6 +100,11 @@ class RolledDamage:
 
     def roll(self) -> list[tuple[int, tuple[int, ...]]]:
         use = self._use
+        if use.boost.amount and self._packets:
+            # One target may take half of a shared roll, so only its dice identify it.
+            named = re.findall(r"[0-9]+d[0-9]+", self._text)
+            more = use.boost.on_roll(use.rolled, (named, use.role))
+            self._packets[0] = self._packets[0]._replace(flat=more)
         packets, text = self._packets + self._scores, self._text
         factor = _FACTOR.fullmatch(text) if packets and len(packets[0].dice) == 1 else None
         if factor:

@@ -34,7 +34,7 @@ from fullround_rules.engine.casting.orders import CastOrder, helps, is_attack
 from fullround_rules.engine.casting.targets import chosen_targets, within_hit_dice
 from fullround_rules.engine.casting.touch_attacks import touch
 from fullround_rules.engine.casting.values import use_for, with_variant
-from fullround_rules.engine.casting.wards import can_reach, is_warded, protection
+from fullround_rules.engine.casting.wards import can_reach, is_warded, note_second_try, protection
 from fullround_rules.engine.effects import add_effect, end_on
 from fullround_rules.engine.encounter.summoning import bring
 from fullround_rules.engine.maneuvers.special_attacks import special_maneuver
@@ -210,6 +210,7 @@ def _affect(use: Use, order: CastOrder, target_id: int) -> None:
     if (after == "use" and reached) or (after == "save" and target_id in use.saved):
         protected = changed(condition("saved against"), choice=protection(use), source=order.user)
         add_effect(scene, target_id, protected, DAY * ROUNDS_A_MINUTE, incidental=True)
+        note_second_try(use, ability, target_id)
 
 
 def _run_steps(use: Use, order: CastOrder, target_id: int) -> None:

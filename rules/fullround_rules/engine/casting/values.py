@@ -60,6 +60,8 @@ def use_for(scene: Scene, order: CastOrder) -> Use:
     tags |= kinds_of_spell(ability.id) if power.is_spell else {power.kind}
     facts = frozenset([f"choosing {values['choice']}", *["again"] * (label is not None)])
     use = Use(scene, user.id, power.name, frozenset(tags), values, facts=facts)
+    if power.kind == "spell" and "evocation" in tags and not (label or values["innate"]):
+        use.boost.amount = total(situation_of(user, scene.book.edition), "evocation damage")
     use.spell = ability.id if power.is_spell else None
     use.delivered, use.multiplier = bool(order.delivered), order.delivered or 1
     use.facts |= {"critical"} if order.delivered > 1 else set()

@@ -1,16 +1,17 @@
 """What stops a spell before its target's save, other than spell resistance."""
 
 from fullround_rules.engine.abilities.context import Use
+from fullround_rules.engine.abilities.interpreter import finish_effects
 from fullround_rules.engine.casting.hindrances import (
     spell_demands,
     spoils,
 )
 from fullround_rules.engine.casting.orders import CastOrder, helps
-from fullround_rules.engine.effects import same_effect
+from fullround_rules.engine.effects import add_effect, same_effect
 from fullround_rules.engine.stats.situation import Situation, situation_of
 from fullround_rules.engine.stats.stacking import greatest
 from fullround_rules.model.abilities.ability import Ability
-from fullround_rules.model.abilities.effect import condition
+from fullround_rules.model.abilities.effect import Effect, condition
 from fullround_rules.model.abilities.steps import all_steps
 from fullround_rules.model.against import SCHOOLS
 from fullround_rules.model.events import Immune, LeftToTable, Who
@@ -46,9 +47,27 @@ def protection(use: Use) -> str:
     return f"{use.name} of {use.actor}"
 
 
+def _second_try(use: Use) -> Effect:
+    return changed(condition("accursed hex"), choice=protection(use), source=use.actor)
+
+
+def note_second_try(use: Use, ability: Ability, target_id: int) -> None:
+    """After a save against a hex, Accursed Hex allows one more try, until the next turn ends."""
+    scene = use.scene
+    if used := same_effect(scene[target_id], _second_try(use)):
+        finish_effects(scene, target_id, lambda effect: effect == used)
+    elif (
+        target_id in use.saved
+        and "hexes" in ability.origin.listed_in
+        and scene[use.actor or 0].sheet.has_feat("accursed hex")
+    ):
+        add_effect(scene, target_id, _second_try(use), 1, incidental=True, through_turn=True)
+
+
 def can_reach(use: Use, ability: Ability, target: Combatant) -> bool:
     theirs = situation_of(target, use.scene.book.edition)
-    if same_effect(target, changed(condition("saved against"), choice=protection(use))):
+    saved = same_effect(target, changed(condition("saved against"), choice=protection(use)))
+    if saved and not same_effect(target, _second_try(use)):
         use.scene.emit(Immune(Who.of(target), use.name))
         return False
     if helps(use, ability, target):
