@@ -123,3 +123,13 @@ async def test_frigid_touch_staggers_for_longer_on_a_critical(game, begin, die, 
     said = await game(f"@ana /attack target:Ogre spell:frigid touch dice:{die}")
     assert said.data["damage"] == damage
     assert f"**staggered** for {rounds}" in said.public
+
+
+async def test_a_cackle_leaves_out_the_dead(game, begin):
+    await begin("witch 3", "Special Attacks hexes (cackle, evil eye)")
+    for foe in ("Ogre", "Orc"):
+        await game(f"@ana /use ability:evil eye target:{foe}")
+    await game("/damage target:Ogre amount:200")
+    said = await game.tap(await chosen(game, "cackle"), "Use it", "ana")
+    assert "Orc" in said.public
+    assert "Ogre" not in said.public

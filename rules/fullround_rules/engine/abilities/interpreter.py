@@ -292,7 +292,7 @@ def _end(use: Use, step: End, subject: Combatant) -> None:
 
 
 def _prolong(use: Use, step: Prolong) -> None:
-    for bearer in list(use.scene.combatants.values()):
+    for bearer in [c for c in use.scene.combatants.values() if c.life != "dead"]:
         for effect in bearer.effects:
             if effect.source == use.actor and effect.is_among(step.prolong):
                 prolong(use.scene, bearer.id, effect, step.by)
