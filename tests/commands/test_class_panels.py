@@ -133,3 +133,12 @@ async def test_a_cackle_leaves_out_the_dead(game, begin):
     said = await game.tap(await chosen(game, "cackle"), "Use it", "ana")
     assert "Orc" in said.public
     assert "Ogre" not in said.public
+
+
+async def test_a_prayer_is_not_told_as_a_blessing_on_the_foes(game, begin):
+    await begin("cleric 9", "Spells Prepared (CL 9th)\n3rd—prayer")
+    await game.tap(await chosen(game, "prayer"), "Both sides", "ana")
+    await game("/next\n" * 4)
+    story = (await game("/recap")).data["story"]
+    assert "called down a blessing" in story
+    assert "blessing on" not in story
