@@ -45,7 +45,8 @@ def weapon_of(chief: Blow, hits: Sequence[Blow]) -> Weapon:
     weapon, nouns = _weapon(chief), {_weapon(blow).noun for blow in hits}
     if {"jaws", "claws"} <= nouns:
         return Weapon("claw", "teeth and claws", True)
-    return weapon if len(nouns) < 2 else Weapon(weapon.family, "", weapon.natural)
+    family = weapon.family if len({_weapon(blow).family for blow in hits}) < 2 else "any"
+    return weapon if len(nouns) < 2 else Weapon(family, "", weapon.natural)
 
 
 def _weapon(blow: Blow) -> Weapon:

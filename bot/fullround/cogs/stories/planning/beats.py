@@ -112,7 +112,8 @@ def _links(fight: Fight, beat: Beat, previous: Deed | None) -> Iterator[tuple[Li
         yield "riposte", None
     if fight.kin(actor)[1:] or outcome.slight:
         return
-    if just_told and any(o.result == "hurt" and not o.slight for o in since):
+    suffering = [o for o in previous.outcomes if o.target == actor] if previous else []
+    if any(o.result == "hurt" and not o.slight for o in suffering):
         yield "stung", None
     hits = {deed.round - d.round for d, o in done if o.target == target and o.result == "hurt"}
     running = 1 in hits and (outcome.fell or 2 not in hits)

@@ -69,7 +69,7 @@ def _pruned(beats: list[Beat]) -> list[Beat]:
         return 2 * _weight(beat) + 3 * bool(actor and actor.player) - 3 * afterthought
 
     spare = sorted((beat for beat in beats if _weight(beat) < ESSENTIAL), key=claim, reverse=True)
-    least = 5 if essential and len(beats) > 2 else 3 if len(beats) > 3 else 0
+    least = 5 if essential and beats[3:] else 3 if beats[2 if essential else 3 :] else 0
     kept = [beat for beat in spare if claim(beat) >= least][: max(0, _MOST_BEATS - len(essential))]
     return sorted([*essential, *kept], key=lambda beat: beat.deeds[0].at) or beats[:_MOST_BEATS]
 
@@ -111,7 +111,7 @@ def _closing(fight: Fight) -> Iterator[Remark]:
     dying = tuple(p.who for p in this.side(False) if p.health.state == "dying" and p.who.player)
     forgotten = tuple(who for who in dying if not any(o.fell and o.target == who for o in outcomes))
     if is_beaten(fight, False):
-        if False in fallen and side(fight, False)[1:]:
+        if False in fallen:
             yield Remark("wiped", end, side(fight, False), foes)
     elif is_beaten(fight, True):
         routed = all(fight.is_beaten(who, end) for who in side(fight, True))

@@ -63,7 +63,7 @@ def _fate(outcome: Outcome) -> str:
     if outcome.stabilised:
         return "steadies"
     if not outcome.before.up:
-        return {"healed": "lies_on", "hurt": "suffers"}.get(outcome.result, "none")
+        return {"healed": "lies_on", "hurt": "lies_hurt"}.get(outcome.result, "none")
     if outcome.disabled or (outcome.conditions and outcome.result == "afflicted"):
         return "condition"
     if outcome.result == "hurt":

@@ -173,7 +173,7 @@ class Mentions:
 
     def _several(self, people: tuple[Person, ...], case: Case, at: int) -> str:
         party = {who for who in self.fight.cast if not who.foe and self.fight.is_up(who, at)}
-        if set(people) == party and len(party) > (2 if case in ("object", "possessive") else 5):
+        if set(people) == party and len(party) > {"name": 5, "count": 5, "subject": 3}.get(case, 2):
             return "the whole party" if case == "subject" else "the party"
         if set(people) < party and len(people) > 2 and case == "object":
             return f"{in_words(len(people))} of the party"
@@ -206,6 +206,7 @@ class Mentions:
         here = self.heard[self.sentence :]
         if case == "name" and heard and set(heard[-1]).isdisjoint(group) and heard[-1] in here:
             return f"{number} more"
-        if heard and heard[-1] == self.heard[-1] and set(group) < set(heard[-1]):
+        sole = case == "name" or sum(len(each) > 1 for each in self.heard[self.last_sentence :]) < 2
+        if heard and heard[-1] == self.heard[-1] and set(group) < set(heard[-1]) and sole:
             return f"{number} of them"
         return f"{number} {nouns}" if case == "name" else f"{number} of the {nouns}"

@@ -95,6 +95,8 @@ def alias_of(who: Person) -> str | None:
         return escape("the " * bare + given)
     if title := _title_and_name(who)[0]:
         return f"the {escape(title)}"
+    if substance_of(who) in ("rot", "ooze", "ghost", "shell") and head_noun(who):
+        return "the thing"
     kinds = (kind for kind in ("beast", "brute") if head_noun(who) in lexicon(f"{kind}s"))
     return next((f"the {kind}" for kind in kinds), None)
 
