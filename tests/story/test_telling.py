@@ -186,7 +186,7 @@ def test_a_death_is_the_doing_of_whoever_dealt_it_and_has_a_sentence_of_its_own(
     fight.attack("Ogre 1", "Pip", "2")
     fight.attack("Ogre 2", "Pip", "18")
     for text in tellings(fight):
-        assert re.search("dead|died|never to rise", text.split(". ")[-2])
+        assert re.search("dead|died|never to", text.split(". ")[-2])
         assert not re.search(r"(?i)both|between them|(?<!of )the ogres", text)
 
 

@@ -47,7 +47,9 @@ def attack(draft: Draft, deed: Deed, actors: People) -> str:
     text = ", but ".join(predicates) if deed.futile else joined(predicates)
     if discharged:
         words = weapon_words(actors, telling[0][0])
-        text += f", and {draft.phrase('spellstrike', deed.descriptors, words=words)}"
+        text += (
+            f", and {draft.phrase('spellstrike', deed.descriptors, words=words, prefer=['noun'])}"
+        )
     if deed.fumble:
         natural = any(outcome.weapon.natural for outcome in deed.outcomes)
         variants = (f"{deed.fumble} natural" * natural, deed.fumble)

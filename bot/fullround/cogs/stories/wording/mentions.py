@@ -150,9 +150,11 @@ class Mentions:
         # The noun can be left out while no other kind of foe has been spoken of since.
         nearest = [group for group in recent if group[0].foe == who.foe][-1:]
         bare = bool(groups) and nearest == groups[-1:] and not owns
-        if bare and groups[-1][1:] and sum(len(group) > 1 for group in recent) == 1:
-            return "one of them" if who in groups[-1] else "another"
-        if twin and heard and not groups[-1][1:]:
+        if groups and groups[-1][1:]:
+            if bare and who in groups[-1] and sum(len(group) > 1 for group in recent) == 1:
+                return "one of them"
+            heard = []
+        if twin and heard:
             place = "other" if who not in heard else "first" if who == heard[0] else "second"
             return f"the {place} {noun}"
         if who not in heard and len(set(heard)) == 1 and not twin:
