@@ -37,6 +37,7 @@ _NO_EFFECT = {
     "hit dice": "too many Hit Dice",
     "hit points": "hit points outside its limit",
     "nothing to change": "nothing there that it can change",
+    "has more": "it keeps the larger grant of temporary HP from that source",
 }
 _WAITS = {
     "delayed": "⏸️ {name} delays",

@@ -8,6 +8,7 @@ from fullround_rules.dice.rolling import total
 from fullround_rules.engine.scene import Scene
 from fullround_rules.engine.stats.situation import situation_of
 from fullround_rules.engine.stats.vitals import interrupted, put_changed
+from fullround_rules.engine.temporary_hp import timers, with_temporary_hp, without_shares_of
 from fullround_rules.errors import Refusal
 from fullround_rules.model.abilities.ability_parts import Ending
 from fullround_rules.model.abilities.catalogue import effect_id_in
@@ -19,7 +20,6 @@ from fullround_rules.model.timing import Position, TurnTime
 from fullround_rules.records import changed
 
 _JUST_AFTER = 1e-9
-_TEMPORARY_HP_SOURCE = "temporary hp source"
 
 
 def is_immune_to(target: Combatant, effect: Effect, edition: str) -> bool:
@@ -139,7 +139,8 @@ def same_effect(target: Combatant, effect: Effect) -> Effect | None:
 def _is_alike(effect: Effect, old: Effect) -> bool:
     """Whether the two differ only in how long they last and how they came."""
     came = changed(effect, failed=old.failed, caster_level=old.caster_level, dealt=old.dealt)
-    return _as_long_as(changed(came, against=old.against, spell=old.spell), old) == old
+    came = changed(came, against=old.against, spell=old.spell, metamagic=old.metamagic)
+    return _as_long_as(came, old) == old
 
 
 def _ends_apart(effect: Effect, old: Effect) -> bool:
@@ -225,9 +226,7 @@ def end_effects(scene: Scene, target_id: int, over: Callable[[Effect], bool]) ->
     if ended:
         kept = tuple(effect for effect in target.effects if effect not in ended)
         after, names = changed(target, effects=kept), {effect.name for effect in ended}
-        if any(e.id == _TEMPORARY_HP_SOURCE and e.choice in names for e in kept):
-            after = with_temporary_hp(after, 0)
-        put_changed(scene, after)
+        put_changed(scene, without_shares_of(after, names))
     for effect in ended:
         if not effect.ability.lasting.hidden and effect not in scene[target_id].effects:
             scene.emit(EffectEnded(Who.of(target), effect.name))
@@ -292,12 +291,15 @@ def prolong(scene: Scene, bearer_id: int, effect: Effect, rounds: int) -> None:
     scene.emit(EffectBegan(scene.who(bearer_id), effect.name, left, size=effect.detail))
 
 
-def with_temporary_hp(c: Combatant, amount: int, ends_with: str | None = None) -> Combatant:
-    """Replace the temporary hit points. They are lost when the effect `ends_with` ends."""
-    effects = tuple(effect for effect in c.effects if effect.id != _TEMPORARY_HP_SOURCE)
-    if ends_with:
-        effects += (changed(condition(_TEMPORARY_HP_SOURCE), choice=ends_with),)
-    return changed(c, temporary_hp=amount, effects=effects)
+def set_temporary_hp(scene: Scene, bearer_id: int, amount: int) -> None:
+    """Set the total, and end the effects that only timed the points that are now gone."""
+    before = scene[bearer_id]
+    spent = timers(before) - timers(scene.put(with_temporary_hp(before, amount)))
+    end_effects(
+        scene,
+        bearer_id,
+        lambda e: e.name in spent and not (e.printed or e.ability.modifiers or e.ability.on),
+    )
 
 
 def rounds_left(effect: Effect, round_now: int, now: Position | None) -> int | None:

@@ -451,7 +451,7 @@ class Immune(About):
 
     name: str
     """The effect, maneuver or ability that did nothing."""
-    why: Literal["immune", "hit dice", "hit points", "nothing to change"] = "immune"
+    why: Literal["immune", "hit dice", "hit points", "nothing to change", "has more"] = "immune"
 
 
 @record

@@ -24,11 +24,11 @@ from fullround.presentation.board import status_line
 from fullround.presentation.reply import Reply
 from fullround.presentation.secrecy import SECRETS
 from fullround.presentation.text import escape
-from fullround_rules.engine.effects import with_temporary_hp
 from fullround_rules.engine.encounter.roster import with_sheet
 from fullround_rules.engine.encounter.turns import reposition
 from fullround_rules.engine.scene import Scene
 from fullround_rules.engine.stats.vitals import dies_at, settled
+from fullround_rules.engine.temporary_hp import with_temporary_hp
 from fullround_rules.errors import NotAllowed, Refusal
 from fullround_rules.model.creatures.sheet import MAX_HP
 from fullround_rules.model.events import Edited, Revealed, Vitals, Who

@@ -20,6 +20,8 @@ from fullround_rules.model.state import Combatant
 from fullround_rules.model.syntax.modifiers import read_modifiers
 from fullround_rules.records import changed
 
+_CHANGES_DICE = frozenset(("empowered", "intensified", "maximized"))
+
 
 def effect_for(use: Use, step: Apply, target: Combatant) -> Effect:
     effect = effect_of(EFFECTS[step.effect]) if step.effect in EFFECTS else Effect("")
@@ -31,6 +33,7 @@ def effect_for(use: Use, step: Apply, target: Combatant) -> Effect:
         aimed_at=target.id if follows else None,
         caster_level=level if isinstance(level, int) else None,
         spell=use.spell,
+        metamagic=tuple(sorted(use.tags & _CHANGES_DICE)),
         failed=use.failed,
         source=None if step.quiet or (effect.is_hold and use.actor == target.id) else use.actor,
         dc=dc if isinstance(dc, int) else None,

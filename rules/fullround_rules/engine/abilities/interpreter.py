@@ -130,7 +130,7 @@ def use_of(use: Use, held: Held) -> Use:
     return replace(
         use,
         name=effect.name,
-        tags=use.tags.union(held.ability.tags, effect.against),
+        tags=use.tags.union(held.ability.tags, effect.against, effect.metamagic),
         values=values,
         effect=effect,
         spell=effect.spell,
@@ -197,6 +197,7 @@ def _play(use: Use, step: Step, subject: Combatant, target: Combatant) -> None:
                 rolled,
                 temporary=step.temporary,
                 ends_with=step.ends_with,
+                giver=use.spell or use.name,
             )
         case End():
             _end(use, step, subject)

@@ -54,7 +54,10 @@ def roll_save(use: Use, step: SavingThrow, target: Combatant) -> Checked | None:
             damage.deal()
             return None
     if _is_immune(use, step, saver):
-        scene.emit(Immune(Who.of(target), use.name))
+        # One whom the ability has just harmed is immune only to the rest of it.
+        rest = (effect_for(use, s, target).name for s in step.failure if isinstance(s, Apply))
+        name = next(rest, f"the rest of {use.name}") if "harmed" in use.values else use.name
+        scene.emit(Immune(Who.of(target), name))
         return None
     if damage:
         damage.roll()

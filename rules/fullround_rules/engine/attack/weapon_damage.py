@@ -105,7 +105,8 @@ def hit_damage(own: Situation, target: Situation, typed: tuple[Damage, ...]) -> 
     wielded = attack.deals in ("", "nonlethal")
     if own.features.sources:
         stats: list[Stat] = ["ranged damage" if attack.ranged else "melee damage"]
-        stats += ["damage"] if wielded else []
+        # A ray or a flask is a weapon, whatever it deals.
+        stats += ["damage"] if wielded or (attack.ranged and attack.deals != "ability") else []
         terms = gather(own, *stats, already={"enhancement": attack.enhancement})
         extras += tuple(_dice_of(own, "extra damage", extras))
     if wielded and (has_changes(own) or "strength damage" in own.features.sources):

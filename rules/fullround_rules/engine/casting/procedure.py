@@ -13,6 +13,7 @@ from fullround_rules.engine.attack.on_hit import was_attacked
 from fullround_rules.engine.attack.procedure import exert, is_strained
 from fullround_rules.engine.casting.activation import check_requirements, is_free, is_toggled_off
 from fullround_rules.engine.casting.assumptions import name_assumptions
+from fullround_rules.engine.casting.brackets import as_bracketed, left_of_bracket
 from fullround_rules.engine.casting.extracts import is_extract
 from fullround_rules.engine.casting.hindrances import (
     check_can_attack,
@@ -67,6 +68,7 @@ Delivery = Callable[[Use, CastOrder, Sequence[int], bool], None]
 
 def cast(scene: Scene, order: CastOrder, deliver: Delivery | None = None) -> None:
     order = with_variant(scene, order)
+    order = changed(order, power=as_bracketed(order.power))
     user, power, ability = scene[order.user], order.power, order.power.ability
     ended = [effect for effect in user.effects if is_toggled_off(user, order, effect)]
     if ended and not order.creature:
@@ -150,6 +152,8 @@ def take_effect(use: Use, order: CastOrder, targets: Sequence[int], running: boo
     if power.is_spell:
         is_drunk = power.kind == "item" and not power.needs_a_caster
         name_assumptions(use, ability, targets, running or is_drunk)
+    if bracket := left_of_bracket(power, str(use.values["choice"])):
+        scene.emit(LeftToTable(Who.of(user), power.name, f"its printed “{bracket}”"))
     if ability.left:
         scene.emit(LeftToTable(Who.of(user), power.name, ability.left))
 
@@ -167,7 +171,9 @@ def announce(scene: Scene, order: CastOrder, targets: Sequence[int]) -> None:
     steps = power.ability.on.get("attack", ()) if power.ability.activation.strikes else ()
     spends_itself = any(isinstance(step, Spend) for step in steps)
     recharge = None if spends_itself else pay(scene, user.id, power)
-    using = (*filter(None, [order.choice]), *(m for m in order.metamagic if m not in power.name))
+    is_new = power.is_spell and running_label(user, power.ability) is None
+    choice = order.choice or (power.usual_choice if is_new else None)
+    using = (*filter(None, [choice]), *(m for m in order.metamagic if m not in power.name))
     using += (f"in place of {order.in_place_of}",) if order.in_place_of else ()
     left = (
         None

@@ -1,6 +1,5 @@
 """Whom a spell or ability can be aimed at, and how many."""
 
-import re
 from collections.abc import Sequence
 
 from fullround_rules.engine.abilities.context import Use
@@ -8,6 +7,7 @@ from fullround_rules.engine.abilities.interpreter import admits
 from fullround_rules.engine.abilities.powers import Power
 from fullround_rules.engine.attack.options import AttackOptions
 from fullround_rules.engine.attack.validation import unwarded
+from fullround_rules.engine.casting.brackets import SELF_ONLY
 from fullround_rules.engine.casting.extracts import check_drinker, is_extract
 from fullround_rules.engine.casting.orders import CastOrder, helps, is_attack, is_harmless
 from fullround_rules.engine.stats.situation import Situation, can_see
@@ -18,7 +18,6 @@ from fullround_rules.model.events import Immune, Who
 from fullround_rules.model.spell_demands import PERSONAL, PLACED
 from fullround_rules.model.state import Combatant
 
-_SELF_ONLY = re.compile(r"\bself (?:only|plus [\d, ]+ (?:lbs|pounds))")
 _SETTLED = ("target has ", "choosing ", "not target named ")
 """The conditions on a step that can be judged before the spell is cast."""
 _SHARES_SPELLS = ("animal", "magical beast")
@@ -38,7 +37,7 @@ def chosen_targets(use: Use, order: CastOrder) -> tuple[int, ...]:
             f"{power.name.capitalize()} needs a target.", f"{order.example} target:{someone}"
         )
     most = int(use.text(f"{{{ability.aim.shots or ability.aim.targets}}}", user))
-    if power.is_spell and _SELF_ONLY.search(power.text) and set(targets) - {user.id}:
+    if power.is_spell and SELF_ONLY.search(power.text) and set(targets) - {user.id}:
         scene.limit(f"{user.name}'s {power.name} works only on itself.")
     if is_harmless(ability, user) and is_extract(user, power):
         check_drinker(scene, user, power.name, targets)

@@ -12,13 +12,14 @@ from fullround_rules.engine.attack.planning import CORE_ITERATIVES, attacks_by_b
 from fullround_rules.engine.attack.procedure import attack
 from fullround_rules.engine.casting.lasting_spells import running_label
 from fullround_rules.engine.stats.scores import number_of
+from fullround_rules.engine.stats.stacking import gather
 from fullround_rules.model.abilities.ability import Ability
 from fullround_rules.model.abilities.special_strikes import printed_bonus
-from fullround_rules.model.abilities.steps import Attack
+from fullround_rules.model.abilities.steps import Attack, DealDamage, SavingThrow, all_steps
 from fullround_rules.model.creatures.attack import AttackProfile
 from fullround_rules.model.creatures.sheet import SIZE_MODIFIERS, Sheet, modifier
 from fullround_rules.model.creatures.weapons import weapon_named
-from fullround_rules.model.events import Attacked
+from fullround_rules.model.events import Attacked, LeftToTable, Who
 from fullround_rules.records import changed
 
 
@@ -49,6 +50,11 @@ def _spiritual(use: Use, ability: Ability, target: int) -> list[AttackProfile]:
     return [changed(blow, bonuses=(bonus - 5 * step,)) for step in range(blows)]
 
 
+def _deals_damage(step: Attack) -> bool:
+    steps = all_steps(step.hit)
+    return any(isinstance(each, DealDamage | SavingThrow) and each.damage for each in steps)
+
+
 def touch(
     use: Use, ability: Ability, step: Attack, target: int, using: tuple[Option, ...], mod: int
 ) -> tuple[list[Use], bool]:
@@ -59,6 +65,7 @@ def touch(
     scene, caster = use.scene, use.scene[use.actor or 0]
     hits: list[Use] = []
     shots_that_hit: list[int] = []
+    undecided: set[str] = set()
 
     def land(shot: int, resolution: RollResolution, blow: PendingBlow) -> None:
         if reaches(resolution.action, blow):
@@ -68,10 +75,12 @@ def touch(
                 hits or blow.negated_by or use.values["place"] or detached
             )
             precision = tuple(e.dice for e in extras if e.kind == "precision" and sneaks)
-            if step.weapon:
-                # A bomb is a weapon, so Point-Blank Shot adds to it.
-                terms = resolution.action.damage(blow.planned, target).terms
-                precision += tuple(str(term.amount * blow.multiplier) for term in terms)
+            damage = resolution.action.damage(blow.planned, target)
+            if step.weapon or step.attack == "ranged":
+                # Bombs, flasks and rays are weapons, so a smite or Point-Blank Shot adds to them.
+                precision += tuple(str(term.amount * blow.multiplier) for term in damage.terms)
+            elif _deals_damage(step) and not detached:
+                undecided.update(term.label for term in gather(damage.own, "damage"))
             facts = use.facts | {"critical"} if blow.multiplier > 1 else use.facts
             shots_that_hit.append(shot)
             hits.append(
@@ -100,6 +109,9 @@ def touch(
     first, *others = (event for event in scene.events[at:] if isinstance(event, Attacked))
     whole = changed(first, rolls=tuple(roll for each in (first, *others) for roll in each.rolls))
     scene.events[at:] = [whole, *(e for e in scene.events[at:] if not isinstance(e, Attacked))]
+    if undecided:
+        what = f"any change to a touch's damage from {', '.join(sorted(undecided))}"
+        scene.emit(LeftToTable(Who.of(caster), use.name, what))
     worn = [Erosion(blow.eroded) for blow in whole.blows]
     landed = [replace(hit, worn=worn[n:]) for n, hit in zip(shots_that_hit, hits, strict=True)]
     return landed, not (hits or any(blow.negated_by for blow in whole.blows))

@@ -58,6 +58,7 @@ def use_for(scene: Scene, order: CastOrder) -> Use:
     values["has_DC"] = int("DC" in values)
     tags = {*ability.tags, *power.metamagic, *order.metamagic, *["area"] * ability.aim.area}
     tags |= kinds_of_spell(ability.id) if power.is_spell else {power.kind}
+    tags |= set(label.metamagic if label else ())
     facts = frozenset([f"choosing {values['choice']}", *["again"] * (label is not None)])
     use = Use(scene, user.id, power.name, frozenset(tags), values, facts=facts)
     if power.kind == "spell" and "evocation" in tags and not (label or values["innate"]):

@@ -5,7 +5,7 @@ from typing import Literal
 
 from fullround_rules.dice.notation import parse
 from fullround_rules.engine.checks.skills import skill_check
-from fullround_rules.engine.effects import end_on, with_temporary_hp
+from fullround_rules.engine.effects import end_on
 from fullround_rules.engine.health.hit_points import restore
 from fullround_rules.engine.health.score_damage import change_score
 from fullround_rules.engine.health.wounds import SEVERITIES, mend, pay_wound, wound_on
@@ -13,10 +13,11 @@ from fullround_rules.engine.scene import Scene
 from fullround_rules.engine.stats.situation import situation_of
 from fullround_rules.engine.stats.stacking import greatest
 from fullround_rules.engine.stats.vitals import regenerating
+from fullround_rules.engine.temporary_hp import granted
 from fullround_rules.errors import Refusal
 from fullround_rules.model.abilities.printed_buffs import printed_temporary_hp
 from fullround_rules.model.abilities.steps import Restore
-from fullround_rules.model.events import Healed, Who
+from fullround_rules.model.events import Healed, Immune, Who
 from fullround_rules.model.state import Combatant, Life
 from fullround_rules.records import changed
 
@@ -46,6 +47,7 @@ def heal(
     wound: str | None = None,
     temporary: bool = False,
     ends_with: str | None = None,
+    giver: str = "",
     regenerate: bool = False,
 ) -> None:
     if temporary and wound:
@@ -56,12 +58,13 @@ def heal(
         if target.life == "dead":
             scene.limit(f"{target.name} is dead: only the GM can bring back the dead.")
         if temporary:
-            # Temporary hit points do not add up: the larger grant stays.
             printed = printed_temporary_hp(target.sheet, target.effects).get(ends_with or "", 0)
             gained = amount - max(0, printed - (target.max_hp - target.hp))
-            if gained >= target.temporary_hp:
-                scene.put(with_temporary_hp(target, gained, ends_with))
             scene.emit(Healed(source, who, amount, 0, "temporary", None, formula, dice))
+            if after := granted(target, gained, giver, ends_with):
+                scene.put(after)
+            else:
+                scene.emit(Immune(who, giver or "the new grant", "has more"))
             continue
         at, aimed = len(scene.events), wound_on(target, wound) if wound else None
         if aimed:

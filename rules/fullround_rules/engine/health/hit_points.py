@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from fullround_rules.engine.effects import end_effects, end_on, replace_effect
+from fullround_rules.engine.effects import end_effects, end_on, replace_effect, set_temporary_hp
 from fullround_rules.engine.health.damage import SHARED
 from fullround_rules.engine.rulebook import Cause
 from fullround_rules.engine.scene import Scene
@@ -55,10 +55,13 @@ def inflict(
         lethal = min(lethal, target.temporary_hp + max(0, target.hp - 1))
     buffered = min(target.temporary_hp, lethal)
     lost = lethal - buffered
+    if buffered:
+        scene.put(target)
+        set_temporary_hp(scene, target_id, target.temporary_hp - buffered)
+        target = scene[target_id]
     target = changed(
         target,
         hp=target.hp - lost,
-        temporary_hp=target.temporary_hp - buffered,
         nonlethal=target.nonlethal + nonlethal,
         life="alive" if lost and target.life != "dead" else target.life,
         tended=target.tended and not lost,

@@ -81,6 +81,10 @@ class Effect:
     """For a spell that is used each round, its last target. For a challenge, whom it is against."""
     spell: str | None = None
     """The id of the spell that gave the effect, which dispelling ends."""
+    metamagic: tuple[str, ...] = ()
+    """What its spell was cast with that changes the dice of later rounds."""
+    granted_by: str | None = None
+    """For a share of temporary hit points, the spell or ability that gave it."""
 
     @property
     def ability(self) -> Ability:

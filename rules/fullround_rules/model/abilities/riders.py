@@ -11,6 +11,7 @@ from fullround_rules.model.abilities.step_syntax import (
     read_score_damage,
 )
 from fullround_rules.model.abilities.steps import (
+    Kill,
     SavingThrow,
     Step,
 )
@@ -19,17 +20,23 @@ from fullround_rules.model.creatures.printed_abilities import SAVES, Save
 from fullround_rules.model.creatures.sheet import Sheet
 from fullround_rules.model.creatures.weapons import MISFIRE_RIDER
 from fullround_rules.model.syntax.damage import read_damage
+from fullround_rules.records import changed
 
 _NEEDS_MORE_THAN_A_HIT = re.compile(r"[^.]*\b(twice|two|both|critical|helpless|grappl)")
 _SAVE = r"(fort|ref|will)[a-z]*\.?(?: save)?"
 _HALVING = re.compile(rf"(?:{_SAVE} dc (\d\d?)|dc (\d\d?) {_SAVE}) (?:for )?hal(?:f|ves)")
+_BARE_DC = re.compile(r"(?i)dc \d\d?")
+_DIES_AT_ZERO = re.compile(
+    r"(?:dies if this|reduced to) (strength|dexterity|intelligence|wisdom|charisma) "
+    r"(?:damage equals or exceeds|0 by [a-z ]+ dies)"
+)
 SNEAK_ATTACK_RIDER = re.compile(r"(?i)sneak(?: attack)?:? \(?\+?([1-9][0-9]?d[1-9][0-9]?)\)?")
 
 
 def rider_ability(sheet: Sheet, rider: str) -> Ability | None:
     """The ability for a rider such as `plus poison` or `plus 1d4 Con drain`, if it is automated."""
     if ability := _spelt_out(rider):
-        return _with_its_save(sheet, rider) or ability
+        return _with_its_save(sheet, rider) or _with_its_death(sheet, rider, ability)
     name = rider.lower()
     for played in played_specials(sheet):
         special, ability = played.special, played.ability
@@ -61,6 +68,28 @@ def _with_its_save(sheet: Sheet, rider: str) -> Ability | None:
     return None
 
 
+def _with_its_death(sheet: Sheet, rider: str, ability: Ability) -> Ability:
+    """A shadow's paragraph kills the victim who has no Strength left."""
+    for special in sheet.specials if read_score_damage(rider) else ():
+        found = _DIES_AT_ZERO.search(special.text.lower())
+        if found and found[1][:3] in rider.lower():
+            # A score that was never given leaves no one helpless, and so kills no one.
+            dies = Kill(True, when=(f"{{target_{found[1].upper()} <= 0}}", "target has helpless"))
+            return changed(ability, on={"use": (*ability.on["use"], dies)})
+    return ability
+
+
+def _with_their_dcs(riders: tuple[str, ...]) -> tuple[str, ...]:
+    """In `curse of lycanthropy; DC 15`, the DC is the curse's."""
+    joined: list[str] = []
+    for rider in riders:
+        if joined and _BARE_DC.fullmatch(rider) and joined[-1] not in ("grab", "trip"):
+            joined[-1] += f" ({rider})"
+        else:
+            joined.append(rider)
+    return tuple(joined)
+
+
 def riders_left(sheet: Sheet, attack: AttackProfile, riders: tuple[str, ...]) -> tuple[str, ...]:
     """A hit's optional or unautomated riders, plus a grab or trip that 3.5 lists as a special."""
     left = tuple(
@@ -73,6 +102,7 @@ def riders_left(sheet: Sheet, attack: AttackProfile, riders: tuple[str, ...]) ->
             or halving_save(rider)
         )
     )
+    left = _with_their_dcs(left)
     if not (sheet.specials and attack.natural) or attack.ranged or attack.name == "rake":
         return left
     printed = {rider for routine in sheet.routines for a in routine for rider in a.riders}

@@ -101,8 +101,10 @@ class Played(NamedTuple):
             passive and passive.modifiers and not special.dice
         ) or ability.naming.use_as == "internal":
             return True
+        # A condition is not imposed when the kind of its save is not printed.
+        imposed = special.condition and (special.save or special.dc is None)
         return not is_a_weakness(special) and bool(
-            special.damage or special.condition or (special.affliction and special.affliction.first)
+            special.damage or imposed or (special.affliction and special.affliction.first)
         )
 
 

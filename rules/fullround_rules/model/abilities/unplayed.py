@@ -25,6 +25,7 @@ from fullround_rules.model.creatures.attack import ENERGIES, PHYSICAL, AttackPro
 from fullround_rules.model.creatures.printed_abilities import Section, Special
 from fullround_rules.model.creatures.sheet import Sheet
 from fullround_rules.model.syntax.modifiers import immunity_name
+from fullround_rules.records import changed
 
 LISTED: dict[str, list[str]] = tomllib.loads(
     (files("fullround_rules.data") / "occasions.toml").read_text("utf-8")
@@ -45,6 +46,11 @@ _NAMED_AS_AN_ACTION = re.compile(r"^(?:summon|dominate|animate) |\b(?:rays?|song
 _A_WEAKNESS = re.compile(r"susceptib|vulnerab|sunlight|aversion|immun")
 _IN_THE_TOTALS = re.compile(r"(?:included|reflected|calculated|factored) in")
 _WITH_ITS_WEAPON = {"attack": "attacks with", "hit": "hits with", "critical": "criticals with"}
+_ENERGY_WORDS = {
+    "fire": ("fiery", "fire", "flaming", "burning"),
+    "cold": ("cold", "icy", "freezing", "frost"),
+    "electricity": ("electric", "shocking"),
+}
 _GUESSES = ("condition", "the line")
 _GUESSES_IN_35 = (*_GUESSES, "DC", "duration")
 """3.5 has no universal rules to give these, and a block's own paragraph is often left behind."""
@@ -122,6 +128,11 @@ def _of_special(played: Played, sheet: Sheet) -> Iterator[Unplayed]:
         yield Unplayed("what its “see text” stands for", _listed(name))
     elif played.automated and ability.id:
         yield from _of_catalogued(played, sheet, follows_hits)
+    elif weapons := _rolled_with(special, sheet):
+        # With at most a sentence beside its dice, the special says what the line does.
+        if rules_in(special.text) > 2:
+            hits = tuple(f"hits with {each}" for each in weapons)
+            yield Unplayed(f"{name}, beyond the dice rolled,", hits)
     elif "use" in ability.on or not played.automated:
         occasions = _occasions(played)
         if follows_hits or _is_in_totals(special, sheet):
@@ -136,6 +147,25 @@ def _of_special(played: Played, sheet: Sheet) -> Iterator[Unplayed]:
             occasions = tuple(each for each in occasions if each not in ("hit", *rest))
             yield Unplayed(name, rest, "partly")
         yield Unplayed(name, occasions, "waiting" if played.automated else "unplayed")
+
+
+def _rolled_with(special: Special, sheet: Sheet) -> list[str]:
+    """The weapons whose line holds the special's energy, as `plus 4d6 acid` does an acidic bite."""
+    if special.dc or special.condition or special.uses or _follows_hits(special, sheet):
+        return []
+    return [
+        attack.name
+        for routine in sheet.routines
+        for attack in routine
+        for extra in attack.extras
+        if extra.kind in ENERGIES
+        and describes(changed(special, name=special.name.split()[-1]), attack.name)
+        and (
+            re.search(rf"{re.escape(extra.dice)} (?:points of )?{extra.kind}", special.text)
+            if special.text
+            else special.name.startswith(_ENERGY_WORDS.get(extra.kind, extra.kind))
+        )
+    ]
 
 
 def _beyond_the_line(played: Played, sheet: Sheet) -> tuple[str, ...]:
