@@ -206,7 +206,7 @@ async def test_temporary_hit_points_end_in_a_fight_and_can_leave_someone_unconsc
     ("then", "left"),
     [
         ("/damage target:Post amount:3", 0),
-        ("/heal target:Post amount:5 temporary:on", 0),
+        ("/heal target:Post amount:5 temporary:on", 5),
         ("/heal target:Post amount:30 temporary:on", 30),
         (edit("temporary_hp", 4), 4),
         (cast("false life", 12), 20),

@@ -8,7 +8,7 @@ from fullround_rules.dice.rolling import total
 from fullround_rules.engine.scene import Scene
 from fullround_rules.engine.stats.situation import situation_of
 from fullround_rules.engine.stats.vitals import interrupted, put_changed
-from fullround_rules.engine.temporary_hp import timers, with_temporary_hp, without_shares_of
+from fullround_rules.engine.temporary_hp import after_losing, timers, without_shares_of
 from fullround_rules.errors import Refusal
 from fullround_rules.model.abilities.ability_parts import Ending
 from fullround_rules.model.abilities.catalogue import effect_id_in
@@ -291,10 +291,10 @@ def prolong(scene: Scene, bearer_id: int, effect: Effect, rounds: int) -> None:
     scene.emit(EffectBegan(scene.who(bearer_id), effect.name, left, size=effect.detail))
 
 
-def set_temporary_hp(scene: Scene, bearer_id: int, amount: int) -> None:
-    """Set the total, and end the effects that only timed the points that are now gone."""
+def lose_temporary_hp(scene: Scene, bearer_id: int, amount: int) -> None:
+    """Also ends the effects that only timed the points that are now gone."""
     before = scene[bearer_id]
-    spent = timers(before) - timers(scene.put(with_temporary_hp(before, amount)))
+    spent = timers(before) - timers(scene.put(after_losing(before, amount)))
     end_effects(
         scene,
         bearer_id,

@@ -46,8 +46,13 @@ def granted(c: Combatant, amount: int, giver: str, ends_with: str | None) -> Com
 
 
 def with_temporary_hp(c: Combatant, amount: int) -> Combatant:
-    """Set the total. A loss comes from the oldest share first."""
-    lost, kept = max(0, c.temporary_hp - amount), []
+    """Set the total by hand, so that no effect's end takes any of it."""
+    return _with_shares(c, [], amount)
+
+
+def after_losing(c: Combatant, lost: int) -> Combatant:
+    """A loss comes from the oldest share first."""
+    amount, kept = c.temporary_hp - lost, []
     for share in _shares(c):
         size = share.size or 0
         if size > lost:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from fullround_rules.engine.effects import end_effects, end_on, replace_effect, set_temporary_hp
+from fullround_rules.engine.effects import end_effects, end_on, lose_temporary_hp, replace_effect
 from fullround_rules.engine.health.damage import SHARED
 from fullround_rules.engine.rulebook import Cause
 from fullround_rules.engine.scene import Scene
@@ -57,7 +57,7 @@ def inflict(
     lost = lethal - buffered
     if buffered:
         scene.put(target)
-        set_temporary_hp(scene, target_id, target.temporary_hp - buffered)
+        lose_temporary_hp(scene, target_id, buffered)
         target = scene[target_id]
     target = changed(
         target,
