@@ -178,3 +178,17 @@ async def test_a_glancing_bomb_deals_half_of_its_least(plain):
     await plain("/rules set single_roll:on")
     await add(plain, "alchemist 8", offence="Ranged bomb +6/+1 (4d6+3 fire)")
     assert await plain.damage("@bo /fullattack weapon:bomb target:Ogre dice:2") == 3
+
+
+@pytest.mark.parametrize(
+    ("then", "more"), [("", 1), ("/effect remove target:Ogre name:bomb acid", 0)]
+)
+async def test_an_acid_bomb_burns_a_round_after_the_throw(plain, then, more):
+    await add(plain, "alchemist 1", rest="SQ discovery (acid bomb)")
+    plain.die = lambda sides: 1
+    await plain("/encounter start dice:10 5 20")
+    first = await plain.damage("@bo /use ability:bomb choice:acid target:Ogre dice:15")
+    await plain(f"/next\n/next\n{then}")
+    assert lost(plain) == first
+    await plain("/next")
+    assert (lost(plain), effects_on(plain, "Ogre")) == (first + more, [])

@@ -423,3 +423,8 @@ async def test_surprise_attack_lasts_for_the_surprise_round(plain):
     assert await club(plain, options="dice:15 d6=1,1") == 6
     await next_round(plain)
     assert await club(plain, options="dice:15 d6=1,1") == 4
+
+
+async def test_a_suggestion_says_that_it_needs_the_fascinated(plain):
+    await add(plain, "bard 6", f"{SONG} (fascinate, suggestion)")
+    assert "only on the fascinated" in (await use(plain, "suggestion target:Orc")).text

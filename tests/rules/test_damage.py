@@ -258,3 +258,10 @@ async def test_a_sap_is_nonlethal(arena):
 async def test_only_improved_evasion_halves_a_failed_save(arena, feat, die, taken):
     await arena(edit("feats", feat))
     assert await arena.damage(f"/damage target:Post amount:20 fire save:ref 15 dice:{die}") == taken
+
+
+async def test_a_roll_to_stabilise_shows_its_die(plain):
+    await plain("/encounter add name:Ogre ac:10 hp:30 hd:4 at:20")
+    await plain("@ana /encounter join name:Hero ac:10 hp:10 hd:1\n/encounter start dice:1")
+    await plain("/damage target:Hero amount:15")
+    assert "🎲 3 − 5 = **−2**" in (await plain("/next dice:3")).text

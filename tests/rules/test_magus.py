@@ -198,3 +198,14 @@ async def test_spell_recall_costs_by_the_spells_level(plain, level, points):
     assert "has not spent" in await plain.refused(recall)
     await plain(f"@bo /cast spell:scorching ray target:Ogre\n{recall}")
     assert (left(plain, "scorching ray"), left(plain, "arcane pool")) == (1, points)
+
+
+async def test_a_dear_arcanum_tells_the_points_left(plain):
+    await magus(plain, 10, arcana="accurate strike")
+    text = (await plain("@bo /use ability:accurate strike")).text
+    assert any("arcane pool" in line and "6 left" in line for line in text.splitlines())
+
+
+async def test_spell_recall_needs_prepared_spells(plain):
+    await add(plain, "magus 4", rest="SQ arcane pool (5 points), spell recall")
+    assert "no prepared spells" in await plain.refused("@bo /use ability:spell recall")

@@ -285,3 +285,16 @@ def test_a_second_save_in_the_paragraph_does_not_halve_a_breath():
 def test_a_second_damage_in_a_bracket_is_named():
     text = block(offence="Special Attacks constrict (tail 1d6+5 or claws 1d8+9)")
     assert "claws 1d8+9" in played(text).ability.left
+
+
+@pytest.mark.parametrize("ward", ["", ", death ward"])
+async def test_a_dispel_ends_a_constant_sense_and_names_a_constant_ward(game, ward):
+    spells = f"Spell-Like Abilities (CL 16th)\nConstant-true seeing, unholy aura (DC 25){ward}"
+    await meet(game, block(offence=spells))
+    assert game["Gulper"].has("true sight")
+    await game("/encounter add name:Mage ac:10 hp:50 hd:15")
+    said = await game(
+        "/cast by:Mage spell:greater dispel magic target:Gulper caster_level:15 dice:18"
+    )
+    assert (effects(game["Gulper"]), game["Gulper"].has("true sight")) == ([], False)
+    assert ("any constant spell" in said.text) == bool(ward)

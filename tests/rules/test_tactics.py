@@ -166,3 +166,12 @@ async def test_a_punishing_kick_knocks_down(plain):
     await foe(plain)
     await plain("/use by:Subject ability:punishing kick target:Orc dice:10 11")
     assert (effects(plain["Orc"]), numbers(plain)["uses"]["punishing kick"]) == (["prone"], 1)
+
+
+async def test_furious_focus_stays_on_a_single_rolls_first_blow(plain):
+    await plain("/rules set single_roll:on")
+    await add(plain, melee="greatclub +10/+5 (1d1+3)", rest="Feats Power Attack, Furious Focus")
+    await foe(plain, ac="10")
+    swing = "/fullattack by:Subject target:Orc using:power attack"
+    assert "25 · hit" in (await plain(f"{swing} dice:15")).text
+    assert await plain.damage(f"{swing} dice:5") == await plain.damage(f"{swing} dice:3")

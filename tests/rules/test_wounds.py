@@ -192,3 +192,20 @@ async def test_a_fumble_that_disables_costs_nothing_more(arena):
 async def test_focus_in_a_sword_is_not_focus_in_a_longsword(arena):
     await arena("/encounter edit target:Hero field:feats value:weapon focus (sword)")
     assert "Concentration" in (await arena("@ana /calledshot target:Ogre part:left arm")).public
+
+
+@pytest.mark.parametrize(
+    ("spell", "dice", "count"),
+    [
+        ("scorching ray", "20 15", 1),
+        ("shocking grasp", "20 15", 1),
+        ("scorching ray", "19", 0),
+        ("ray of exhaustion", "20 15", 0),
+    ],
+)
+async def test_a_spells_critical_wounds_if_it_deals_damage(arena, spell, dice, count):
+    await arena("/encounter add name:Post ac:5 hp:500 hd:4")
+    said = await arena(f"@ana /cast spell:{spell} target:Post caster_level:3 dc:15 dice:{dice}")
+    held = [(wound.severity, wound.damage) for wound in arena["Post"].wounds]
+    assert held == [("serious", 500 - arena["Post"].hp)] * count
+    assert said.text.count("Serious") == count

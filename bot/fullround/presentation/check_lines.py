@@ -30,7 +30,8 @@ def check_line(check: ev.Checked, viewer: Viewer) -> str:
             "stabilise": ("loses 1 HP, still dying", "stabilises"),
             "wake": ("loses 1 HP", "wakes"),
         }
-        roll = f" (🎲 {check.total} on d{check.sides})" if knows_roll(check, viewer) else ""
+        shown = sum_of(check.die, check.total) if check.terms else f"🎲 {check.die} on d100"
+        roll = f" ({shown})" if knows_roll(check, viewer) else ""
         return f"{name} {fates[check.kind][bool(check.success)]}{roll}"
     if check.kind == ev.SPELL_FAILURE:
         fate = "The spell gets through" if check.success else "🚫 **The spell fails**"

@@ -37,6 +37,8 @@ _NO_EFFECT = {
     "hit dice": "too many Hit Dice",
     "hit points": "hit points outside its limit",
     "nothing to change": "nothing there that it can change",
+    "not fascinated": "it works only on the fascinated",
+    "condition": "a present condition rules it out",
     "has more": "it keeps the larger grant of temporary HP from that source",
 }
 _WAITS = {

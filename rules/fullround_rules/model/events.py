@@ -451,7 +451,15 @@ class Immune(About):
 
     name: str
     """The effect, maneuver or ability that did nothing."""
-    why: Literal["immune", "hit dice", "hit points", "nothing to change", "has more"] = "immune"
+    why: Literal[
+        "immune",
+        "hit dice",
+        "hit points",
+        "nothing to change",
+        "has more",
+        "not fascinated",
+        "condition",
+    ] = "immune"
 
 
 @record

@@ -88,9 +88,11 @@ class SingleRoll(System):
         return (Term(f"moving {order.move} ft", -penalty),)
 
     def begin(self, resolution: RollResolution) -> None:
-        """Give first-attack bonuses, such as true strike's, to the first slot that would miss."""
+        """Move true strike to the first slot that would miss. Furious Focus stays on the first."""
         roll = resolution.roll
         if roll.favoured is None or not resolution.action.order.full:
+            return
+        if "first attack is sure" not in resolution.action.situation.features.flags:
             return
         if any(resolution.scene[target].guarded for target in resolution.targets):
             return

@@ -15,7 +15,7 @@ from fullround_rules.engine.stats.stacking import greatest
 from fullround_rules.model.abilities.effect import Effect, FailedSave
 from fullround_rules.model.abilities.formulas import evaluate, filled
 from fullround_rules.model.abilities.steps import Step
-from fullround_rules.model.events import Who
+from fullround_rules.model.events import Harm, Who
 from fullround_rules.model.state import Combatant
 
 
@@ -63,6 +63,8 @@ class Use:
     """Sneak attack's dice, on a spell that hit."""
     worn: list[Erosion] = field(default_factory=list)
     """What this hit's attack roll, and each later one of its volley, wore from the guard."""
+    on_harm: list[Callable[[Harm], None]] = field(default_factory=list)
+    """What this hit's attack roll left waiting for its damage, as a critical's wound does."""
     rolled: dict[Any, Any] = field(default_factory=dict)
     """A cache of the dice that are rolled once for all targets."""
     boost: Boost = field(default_factory=Boost)

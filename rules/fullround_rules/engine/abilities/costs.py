@@ -61,6 +61,8 @@ def regain(scene: Scene, user_id: int, pool: str, required: bool) -> None:
     user = scene[user_id]
     spent = dict(user.spent)
     power = next((p for p in powers_of(user.sheet) if p.name == pool and spent.get(p.pool)), None)
+    if required and not pool:
+        raise Refusal(f"{user.name} has no prepared spells to recall.")
     if required and not power:
         raise Refusal(f"{user.name} has not spent {pool} today.")
     if power:

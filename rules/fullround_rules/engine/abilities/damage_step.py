@@ -189,6 +189,8 @@ class RolledDamage:
         name = str(use.values["weapon"]) if cause == "fumble" else use.name or None
         broke = scene.guard_broke(target)
         scene.emit(Damaged(source, Who.of(target), harm, cause, save, broke, name))
+        while harm.dealt and use.on_harm and target.id != use.actor:
+            use.on_harm.pop()(harm)
         self._note_continuous(harm.dealt)
         if not self._direct:
             risk_massive_damage(scene, target.id, harm)

@@ -163,5 +163,9 @@ def dispelled(use: Use, step: Dispel, target: Combatant) -> Iterator[tuple[Effec
     )
     if any(not (e.spell or _spell_of(e)) and named("spell", e.id or "") for e in target.effects):
         notes.append("any harmful effect that was added by hand, if a spell gave it")
+    sheet = target.sheet
+    fixed = [s.name for s in sheet.spells if s.constant and s.name not in sheet.printed_with]
+    if fixed and not step.only and ended < most:
+        notes.append("any constant spell that is not among its effects")
     if notes:
         scene.emit(LeftToTable(Who.of(target), use.name, "; ".join(notes)))

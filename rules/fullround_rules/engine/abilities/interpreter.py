@@ -108,6 +108,10 @@ def admits(use: Use, ability: Ability, target: Combatant) -> bool:
     event = Immune(Who.of(target), use.name)
     if not immune and all(each.startswith(("{target_HD", "{target_HP")) for each in unmet):
         event = changed(event, why="hit dice" if "target_HD" in unmet[0] else "hit points")
+    elif not immune and unmet == ["target has fascinated"]:
+        event = changed(event, why="not fascinated")
+    elif not immune and all(each.startswith("not target has") for each in unmet):
+        event = changed(event, why="condition")
     use.scene.emit(event)
     return False
 
@@ -140,15 +144,21 @@ def use_of(use: Use, held: Held) -> Use:
     )
 
 
-def finish_effects(scene: Scene, target_id: int, over: Callable[[Effect], bool]) -> None:
-    """End the effects that match `over`, and run their `end` steps."""
+def finish_effects(
+    scene: Scene, target_id: int, over: Callable[[Effect], bool], expired: bool = False
+) -> None:
+    """End the effects that match `over`, and run their `end` steps.
+
+    `expired` tells the steps that the time ran out on a living bearer.
+    """
     if not scene[target_id].effects:
         return
     for effect in end_effects(scene, target_id, over):
         # A printed buff that ends before a fight was never begun, so nothing follows from it.
         begun = not effect.printed or scene.round or effect.ticks
         if begun and (steps := effect.ability.on.get("end")):
-            run(use_of(Use(scene, target_id), Held(effect.ability, effect)), steps, target_id)
+            use = Use(scene, target_id, facts=frozenset(["expired"] * expired))
+            run(use_of(use, Held(effect.ability, effect)), steps, target_id)
 
 
 def _play(use: Use, step: Step, subject: Combatant, target: Combatant) -> None:

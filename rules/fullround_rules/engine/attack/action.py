@@ -163,6 +163,8 @@ class PendingBlow:
     miss_chance: int = 0
     miss_die: int | None = None
     harm: Harm | None = None
+    on_harm: list[Callable[[Harm], None]] = field(default_factory=list)
+    """What waits for a spell's damage, which its steps deal after the roll."""
     riders: tuple[str, ...] = ()
     dropped: bool = False
     second_arrow: bool = False

@@ -31,6 +31,7 @@ from fullround_rules.engine.casting.lasting_spells import (
     running_label,
     stop_other_spells,
 )
+from fullround_rules.engine.casting.magic_devices import name_device_check
 from fullround_rules.engine.casting.orders import CastOrder, helps, is_attack
 from fullround_rules.engine.casting.targets import chosen_targets, within_hit_dice
 from fullround_rules.engine.casting.touch_attacks import touch
@@ -55,7 +56,7 @@ from fullround_rules.model.abilities.steps import (
     TakeShape,
 )
 from fullround_rules.model.creatures.printed_abilities import KnownSpell
-from fullround_rules.model.events import LeftToTable, Used, Who
+from fullround_rules.model.events import LeftToTable, Spent, Used, Who
 from fullround_rules.model.spell_demands import Demands
 from fullround_rules.model.spell_durations import APART
 from fullround_rules.model.state import Combatant
@@ -100,6 +101,8 @@ def cast(scene: Scene, order: CastOrder, deliver: Delivery | None = None) -> Non
         # Effects that end on attacking end last, so that a ray still benefits from invisibility.
         if attacks:
             end_on(scene, user.id, "attack", stances=False, rolled=False)
+    if power.needs_a_caster and power.is_spell and not running:
+        name_device_check(use, power)
     if strained and scene[user.id].hp <= 0:
         exert(scene, user.id)
     scene.settle()
@@ -193,6 +196,10 @@ def announce(scene: Scene, order: CastOrder, targets: Sequence[int]) -> None:
             recharge=recharge,
         )
     )
+    if left is not None and power.cost > 1:
+        # `left` counts uses, and the pool's other abilities count its points.
+        points = uses_left(scene[user.id], changed(power, cost=1)) or 0
+        scene.emit(Spent(Who.of(user), power.pool, power.cost, points))
 
 
 def _affect(use: Use, order: CastOrder, target_id: int) -> None:

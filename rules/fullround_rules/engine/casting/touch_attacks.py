@@ -89,6 +89,7 @@ def touch(
                     multiplier=blow.multiplier,
                     precision=precision,
                     facts=facts,
+                    on_harm=blow.on_harm,
                     rolled={},
                     delivered=True,
                 )

@@ -213,6 +213,7 @@ def _end_expired(scene: Scene, position: Position) -> None:
             scene,
             combatant.id,
             lambda e: bool(e.ends and (e.ends.order <= now or e.ends in shared)),
+            expired=combatant.life != "dead",
         )
 
 

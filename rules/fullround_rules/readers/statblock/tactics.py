@@ -8,6 +8,7 @@ from fullround_rules.model.abilities.catalogue import named
 from fullround_rules.model.abilities.specials import INVISIBILITIES
 from fullround_rules.model.abilities.steps import Apply
 from fullround_rules.model.creatures.printed_abilities import Special
+from fullround_rules.model.creatures.senses import played_as
 from fullround_rules.model.creatures.sheet import Sheet
 from fullround_rules.readers.statblock.gear import ARMOUR, gear_text
 from fullround_rules.readers.statblock.layout.blocks import Block
@@ -73,9 +74,10 @@ def _is_buff(name: str) -> bool:
 
 
 def _is_an_effect(name: str) -> bool:
-    """Whether a constant spell arrives as an effect. A constant sense or ward is a feat instead."""
+    """Whether a constant spell arrives as an effect. A constant ward is a feat instead."""
     spell = named("spell", name)
-    if spell is None or not spell.helpful or named("feat", name) or name in _NEED_AN_ENERGY:
+    is_ward = named("feat", name) and not played_as(name)
+    if spell is None or not spell.helpful or is_ward or name in _NEED_AN_ENERGY:
         return False
     return any(isinstance(step, Apply) for step in spell.on.get("use", ()))
 

@@ -1,5 +1,6 @@
 """The wounds system: fumbles, growing criticals, and the wounds that criticals leave."""
 
+from collections.abc import Callable
 from functools import partial
 
 from fullround_rules.engine.attack.action import AttackAction, PendingBlow, RollResolution, Threat
@@ -7,7 +8,7 @@ from fullround_rules.engine.attack.system_stages import System
 from fullround_rules.engine.encounter.rest import periods
 from fullround_rules.engine.health.wounds import mend
 from fullround_rules.engine.scene import Scene
-from fullround_rules.model.events import Wounded
+from fullround_rules.model.events import Harm, Wounded
 from fullround_rules.model.state import Combatant, Severity
 from fullround_rules.model.timing import NIGHT
 from fullround_rules.records import changed
@@ -74,8 +75,21 @@ class Wounds(System):
     def aftermath(self, resolution: RollResolution) -> None:
         """One critical effect a roll, from its first critical."""
         blow = next((blow for blow in resolution.blows if blow.outcome == "critical"), None)
-        if resolution.maimed or not (blow and blow.harm and blow.harm.dealt):
+        if resolution.maimed or not blow:
             return
+        if not blow.harm:
+            blow.on_harm.append(partial(self._wound_now, resolution, blow))
+        elif blow.harm.dealt and (wound := self._wound(resolution, blow, blow.harm)):
+            resolution.action.afterwards.append(wound)
+
+    def _wound_now(self, resolution: RollResolution, blow: PendingBlow, harm: Harm) -> None:
+        if wound := self._wound(resolution, blow, harm):
+            wound()
+
+    def _wound(
+        self, resolution: RollResolution, blow: PendingBlow, harm: Harm
+    ) -> Callable[[], None] | None:
+        """What inflicts the critical's wound, if its margin earns one."""
         part, margin = resolution.action.order.called, None
         dice: list[int] = []
         severity: Severity | None = "moderate"
@@ -83,7 +97,7 @@ class Wounds(System):
             margin = resolution.total - blow.defence
             severity = next((name for least, name in _MARGINS if margin >= least), None)
         if severity is None:
-            return
+            return None
         part = part or self._locate(resolution, blow, dice)
         scene = resolution.scene
         event = Wounded(
@@ -96,8 +110,7 @@ class Wounds(System):
             margin,
             tuple(dice),
         )
-        damage = max(1, blow.harm.to_hp + blow.harm.nonlethal)
-        resolution.action.afterwards.append(partial(results.wound, scene, event, damage))
+        return partial(results.wound, scene, event, max(1, harm.to_hp + harm.nonlethal))
 
     def _locate(self, resolution: RollResolution, blow: PendingBlow, dice: list[int]) -> str:
         target, attacker = resolution.scene[blow.target], resolution.action.attacker

@@ -1,0 +1,32 @@
+"""Whether a wand or a scroll may need Use Magic Device, which the table rolls."""
+
+from fullround_rules.engine.abilities.context import Use
+from fullround_rules.engine.abilities.powers import Power
+from fullround_rules.model.creatures.sheet import Sheet
+from fullround_rules.model.events import LeftToTable, Who
+from fullround_rules.model.spell_lists import level_for
+
+_SHARES_LIST = {
+    "arcanist": "wizard",
+    "hunter": "druid",
+    "oracle": "cleric",
+    "skald": "bard",
+    "sorcerer": "wizard",
+    "warpriest": "cleric",
+}
+_DC = 20
+
+
+def _is_on_list(sheet: Sheet, spell: str) -> bool:
+    classes = [each.name for each in sheet.classes] or [sheet.character_class or ""]
+    listed = any(level_for(_SHARES_LIST.get(name, name), spell) is not None for name in classes)
+    return listed or any(each.name == spell and not each.spell_like for each in sheet.spells)
+
+
+def name_device_check(use: Use, power: Power) -> None:
+    """The bot holds only the Core lists, so the card leaves room for any other."""
+    user = use.scene[use.actor or 0]
+    if not _is_on_list(user.sheet, power.ability.id):
+        dc = _DC + int(use.values["CL"]) * power.name.startswith("scroll")
+        what = f"Use Magic Device (DC {dc}), unless the spell is on its user's class list"
+        use.scene.emit(LeftToTable(Who.of(user), power.name, what))
