@@ -386,3 +386,15 @@ async def test_a_delayed_poison_runs_its_course_in_a_rest(arena):
     await arena(f'/encounter add statblock:"{block}"\n{cast("delay poison", 1)}')
     await arena("/attack by:Asp target:Post\n/rest hours:2")
     assert [(loss.score, loss.damage) for loss in arena["Post"].score_losses] == [("strength", 4)]
+
+
+@pytest.mark.parametrize(("ally", "rolls"), [(True, "🎲 19, 19, 19, 19"), (False, "✅")])
+async def test_the_saves_made_against_an_aura_share_a_line(arena, ally, rolls):
+    await arena(
+        f"/encounter add name:Fiend ally:{ally} ac:10 hp:90 hd:9 saves:+9/+9/+9 "
+        "attacks:4 claws +20 (1d1)"
+    )
+    await arena(f"{edit('alignment', 'CE').replace('Post', 'Fiend')}\n{cast('holy aura')}")
+    text = (await arena("/fullattack by:Fiend target:Post")).text
+    assert text.count("against holy aura") == 1
+    assert f"4 Fortitude saves against holy aura · {rolls}" in text

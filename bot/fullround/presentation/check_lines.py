@@ -5,6 +5,8 @@ from fullround.presentation.secrecy import Viewer
 from fullround.presentation.text import escape
 from fullround_rules.model import events as ev
 
+_SAVES = ("fortitude", "reflex", "will")
+
 
 def knows_roll(check: ev.Checked, viewer: Viewer) -> bool:
     """A check to stabilise is made against the creature's own hit points."""
@@ -21,6 +23,23 @@ def knows_dc(check: ev.Checked, viewer: Viewer) -> bool:
     if check.kind == "spell resistance" and check.against:
         return viewer.knows(check.against, "stats")
     return check.dc is not None and (not check.against or viewer.knows(check.against, "ac"))
+
+
+def made_save(check: ev.Checked) -> bool:
+    return bool(check.success and check.cause) and check.kind in _SAVES
+
+
+def made_saves_line(checks: list[ev.Checked], viewer: Viewer) -> str:
+    """One line for the saves that one creature made against one thing, blow after blow."""
+    first = checks[0]
+    if len(checks) == 1:
+        return check_line(first, viewer)
+    cause = f" against {escape(first.cause)}" * (not first.source or viewer.sees(first.source))
+    parts = [f"{viewer.name(first.who)}: {len(checks)} {first.kind.capitalize()} saves{cause}"]
+    if knows_roll(first, viewer):
+        totals = ", ".join(str(check.total) for check in checks)
+        parts.append(f"🎲 {totals}" + f" vs {first.dc}" * knows_dc(first, viewer))
+    return " · ".join([*parts, "✅ Success"])
 
 
 def check_line(check: ev.Checked, viewer: Viewer) -> str:
@@ -54,11 +73,7 @@ def check_line(check: ev.Checked, viewer: Viewer) -> str:
         return line + ("" if check.success else ": the spell is lost")
     if check.kind == "concentration":
         return " · ".join(["Concentration", *parts]) + ("" if check.success else ": no attack")
-    kind = (
-        f"{check.kind.capitalize()} save"
-        if check.kind in ("fortitude", "reflex", "will")
-        else escape(check.kind)
-    )
+    kind = f"{check.kind.capitalize()} save" if check.kind in _SAVES else escape(check.kind)
     against = f" against {named(viewer, check.against)}" if check.against else ""
     if check.cause and (not check.source or viewer.sees(check.source)):
         # One line, since a single attack can call for several.

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from fullround.presentation.attack_lines import attack_lines, named
 from fullround.presentation.caveat_lines import caveat_lines
-from fullround.presentation.check_lines import check_line
+from fullround.presentation.check_lines import check_line, made_save, made_saves_line
 from fullround.presentation.damage_phrases import damage_phrase
 from fullround.presentation.secrecy import Viewer, bar, guard_word, health_word
 from fullround.presentation.systems import presenters
@@ -87,6 +87,11 @@ def tell(events: Sequence[Event], viewer: Viewer) -> list[str]:
             lines += filter(
                 None, [LINES[type(event)](changed(event, source=None) if own else event, viewer)]
             )
+        elif first and isinstance(event, ev.Checked) and made_save(event):
+            if alike := untold.pop(_news(event), None):
+                lines.append(
+                    made_saves_line([e for e in alike if isinstance(e, ev.Checked)], viewer)
+                )
         elif isinstance(event, _SHARING):
             if alike := untold.pop(_news(event), None):
                 lines += _together(alike, shown, viewer)
@@ -164,6 +169,9 @@ def vitals_phrase(who: Who, vitals: Vitals, viewer: Viewer) -> str:
 
 def _news(event: Event) -> tuple[type, str]:
     """Events with the same news can share a line."""
+    if isinstance(event, ev.Checked) and made_save(event):
+        source = event.source and event.source.id
+        return type(event), f"{event.who.id} {event.kind} {event.cause} {event.dc} {source}"
     if isinstance(event, ev.EffectBegan):
         return type(event), f"{event.name} {event.size} {event.rounds} {event.incidental}"
     return type(event), f"{event.name} {event.why}" if isinstance(event, ev.Immune) else ""

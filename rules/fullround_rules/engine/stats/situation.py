@@ -32,6 +32,7 @@ _GIVEN = (
         "spell resistance",
         "resting",
         "again",
+        "expired",
         "two weapons",
         "dropped them",
         "at their mercy",
