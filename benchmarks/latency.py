@@ -3,7 +3,8 @@
     python -m benchmarks.latency [--database URL]
 
 Both bots are real processes on a loopback Discord, and they are asked in turn. The time is from
-the gateway's event to the arrival of the answer, so it includes the commit.
+the gateway's event to the arrival of the answer, so it includes the commit. Each attack is
+followed by an untimed /next, since a turn's message is drawn afresh from all that the turn holds.
 
 It fails if the default database takes over 10 times as long at either pace.
 """
@@ -41,6 +42,8 @@ async def main(url: str, folder: str) -> list[float]:
                 attack = await ours.slash("fullattack", **fight.attack(), **fight.where)
                 await asyncio.sleep(pause)
                 nothing = await floor.slash("nothing")
+                await asyncio.sleep(pause)
+                await ours.slash("next", **fight.where)
                 await asyncio.sleep(pause)
                 # A hero who has fumbled may be warned in private, but must not be refused.
                 assert "🎲" in attack.text or "Allowed" in attack.text, attack.text

@@ -156,3 +156,9 @@ async def test_a_character_who_joined_by_mistake_leaves_by_a_tap(game):
     sheet = await game.tap(await game.press("setup:join", user="ana"), "Edit Pip", "ana")
     await game.tap(sheet, "Leave the table", "ana")
     assert not game.encounter.combatants
+
+
+async def test_a_victory_warns_of_a_foe_that_regenerates(fight):
+    await fight("/encounter edit target:Orc field:regeneration value:5")
+    said = await fight("/damage target:Orc, Wolf amount:99")
+    assert "But **Orc** may get up again." in said.post.text

@@ -43,7 +43,10 @@ def verdict(encounter: Encounter) -> str | None:
     if party and foes and all(c.down for c in party):
         return "💀 **Defeat.** The whole party is down."
     if party and foes and all(c.down for c in foes):
-        return "🏆 **Victory!** Every foe is down."
+        # Regeneration is no secret, since it is told at each of the creature's turns.
+        rising = [bold(c.name) for c in foes if c.sheet.regeneration and c.life != "dead"]
+        warning = f" But {listed(rising, 3)} may get up again." * bool(rising)
+        return f"🏆 **Victory!** Every foe is down.{warning}"
     return None
 
 
@@ -73,7 +76,8 @@ async def turn_prompt(session: Session) -> Prompt:
     if encounter.also and not is_the_gms_turn(encounter):
         lines = [_heading(up, encounter), *_who_is_done(encounter), *_members(waiting, viewer)]
     elif lead in waiting and lead:
-        missed = await events_since_last_turn(session, lead, feed.turn)
+        # Once anyone has acted in this turn, older news is not worth its room or its reading.
+        missed = [] if feed.acted else await events_since_last_turn(session, lead, feed.turn)
         others = _members([c for c in waiting if c is not lead], viewer)
         lines = [_heading(waiting, encounter), *_alone(lead, viewer, missed), *others]
     elif waiting or not up:
