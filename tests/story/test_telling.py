@@ -207,7 +207,7 @@ def test_a_scratch_is_told_as_one_even_from_a_critical_hit(dice):
     fight.add(sheet("Wren", "mace +9 (1d1)"))
     fight.end_round()
     fight.attack("Wren", "Ogre", dice)
-    assert all(re.search("grazed|clipped|glancing|barely", text) for text in tellings(fight))
+    assert all(re.search("grazed|clipped|slight|barely", text) for text in tellings(fight))
 
 
 def test_two_deaths_are_not_told_in_the_same_words():

@@ -18,12 +18,16 @@ DeedKind = Literal[
 """`upkeep` happens between turns, and a `mishap` is harm or help that is nobody's doing."""
 Result = Literal[
     "hurt", "bled", "strained", "pressed", "healed", "regrew", "afflicted", "aided", "freed",
-    "shrugged", "immune", "resisted", "dodged", "concealed", "missed", "none",
+    "shrugged", "immune", "resisted", "dodged", "decoyed", "foiled", "concealed", "missed", "none",
 ]  # fmt: skip
-"""From most to least telling. `pressed` reached only the guard, and DR stopped `shrugged`."""
+"""From most to least telling. `pressed` reached only the guard, and `shrugged` landed harmlessly.
+`dodged` is a Reflex save. A mirror image took `decoyed`, and another ability stopped `foiled`."""
 Family = Literal["blade", "axe", "point", "club", "fist", "arrow", "shot", "jaws", "claw", "any"]
 
-FUTILE: tuple[Result, ...] = ("shrugged", "immune", "resisted", "dodged", "concealed", "missed")
+FUTILE: tuple[Result, ...] = (
+    *("shrugged", "immune", "resisted", "dodged"),
+    *("decoyed", "foiled", "concealed", "missed"),
+)
 DISABLING = (
     *("petrified", "swallowed", "asleep", "senseless", "paralysed", "stunned", "dominated"),
     *("banished", "baleful polymorph", "feeblemind", "hideous laughter", "panicked", "cowering"),
@@ -100,6 +104,8 @@ class Outcome:
     """By the heaviest blow, as its card shows."""
     critical: int = 0
     """The multiplier of the best critical hit."""
+    glanced: bool = False
+    """Every blow that told was a glancing blow, as its card shows."""
     broke_guard: bool = False
     sneak: bool = False
     nonlethal: bool = False
@@ -142,7 +148,7 @@ class Outcome:
     @property
     def heavy(self) -> bool:
         steps = self.before.body - self.after.body
-        return self.result == "hurt" and steps >= 2 and not self.slight
+        return self.result == "hurt" and steps >= 2 and not (self.slight or self.glanced)
 
     @property
     def spent(self) -> bool:

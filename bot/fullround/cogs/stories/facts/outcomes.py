@@ -39,6 +39,7 @@ _HINDRANCES = (
     *("bleed", "fascinated", "fatigued", "deafened", "dazzled", "diseased"),
 )
 _LOSSES: dict[str, Result] = {"bleed": "bled", "dying": "bled", "exertion": "strained"}
+_DOUBLES = ("mirror image", "copycat")
 _NOBODY = Person(0, "")
 _BLANK = Outcome(_NOBODY)
 
@@ -72,6 +73,7 @@ def _merged(first: Outcome, second: Outcome) -> Outcome:
         hits=first.hits + second.hits,
         dealt=max(first.dealt, second.dealt),
         critical=max(first.critical, second.critical),
+        glanced=all(o.glanced for o in harms) if harms else first.glanced or second.glanced,
         broke_guard=first.broke_guard or second.broke_guard,
         sneak=first.sneak or second.sneak,
         nonlethal=bool(harms) and all(outcome.nonlethal for outcome in harms),
@@ -122,7 +124,7 @@ def _hurts(harm: Harm | None) -> bool:
 
 def _of_blows(blows: Sequence[Blow], spell: bool) -> Outcome:
     hurting = [(blow, blow.harm) for blow in blows if blow.harm and _hurts(blow.harm)]
-    landed = any(blow.outcome in DAMAGING for blow in blows)
+    landed = [blow for blow in blows if blow.outcome in DAMAGING]
     result: Result = "missed"
     if hurting:
         result = "hurt"
@@ -132,6 +134,10 @@ def _of_blows(blows: Sequence[Blow], spell: bool) -> Outcome:
         result = "pressed"
     elif landed:
         result = "shrugged" if any(blow.harm and blow.harm.rolls for blow in blows) else "none"
+    elif any(blow.negated_by.lower().startswith(_DOUBLES) for blow in blows):
+        result = "decoyed"
+    elif any(blow.outcome == "negated" for blow in blows):
+        result = "foiled"
     elif any(blow.outcome == "concealed" for blow in blows):
         result = "concealed"
     chief = max(blows, key=lambda b: (b.dropped, b.harm.dealt if b.harm else 0, b.broke_guard))
@@ -142,6 +148,7 @@ def _of_blows(blows: Sequence[Blow], spell: bool) -> Outcome:
         hits=len(hurting),
         dealt=max((harm.dealt for _, harm in hurting), default=0),
         critical=max((b.multiplier for b, _ in hurting if b.outcome == "critical"), default=0),
+        glanced={b.outcome for b in [blow for blow, _ in hurting] or landed} == {"glance"},
         broke_guard=any(blow.broke_guard for blow in blows),
         sneak=any(blow.precision for blow, _ in hurting),
         nonlethal=not any(harm.to_hp for _, harm in hurting),
@@ -150,7 +157,8 @@ def _of_blows(blows: Sequence[Blow], spell: bool) -> Outcome:
 
 def _of_damage(event: ev.Damaged) -> Outcome:
     harm, saved = event.harm, bool(event.save and event.save.success)
-    result: Result = "pressed" if harm.to_threshold else "dodged" if saved else "immune"
+    spared = _escape(event.save) if event.save and saved else "immune"
+    result: Result = "pressed" if harm.to_threshold else spared
     if _hurts(harm):
         result = _LOSSES.get(event.cause, "hurt")
     dealt = harm.dealt if result == "hurt" else 0
@@ -158,10 +166,14 @@ def _of_damage(event: ev.Damaged) -> Outcome:
     return changed(outcome, nonlethal=not harm.to_hp)
 
 
+def _escape(save: ev.Checked) -> Result:
+    return "dodged" if save.kind == "reflex" else "resisted"
+
+
 def _of_check(check: ev.Checked) -> Iterator[tuple[Who, Outcome]]:
     if check.kind in SAVES:
         if check.success:
-            yield check.who, _plain("dodged" if check.kind == "reflex" else "resisted")
+            yield check.who, _plain(_escape(check))
     elif check.against and check.kind == "spell resistance":
         if not check.success:
             yield check.against, _plain("immune")

@@ -21,6 +21,8 @@ Markdown."""
 _RESULTS = {
     "pressed": "guard worn down, but not hit",
     "shrugged": "hit, but not hurt",
+    "decoyed": "hit only a mirror image",
+    "foiled": "stopped by an ability of the target's",
     "concealed": "missed",
     "none": "",
 }

@@ -74,7 +74,7 @@ def turned_about(draft: Draft, deed: Deed, actors: People) -> str:
     plain = not ((outcome.nonlethal and outcome.result == "hurt") or substance_of(outcome.target))
     if not plain or fell_before(draft, outcome) or (outcome.critical and outcome.downed):
         return ""
-    if outcome.downed and outcome.dealt <= SLIGHT:
+    if outcome.glanced or (outcome.downed and outcome.dealt <= SLIGHT):
         return ""
     kind, family = " ".join(_kinds(draft, outcome)), outcome.weapon.family
     variants, words = (f"{kind} {family}", kind), weapon_words(actors, outcome)
@@ -156,14 +156,17 @@ def _kinds(draft: Draft, outcome: Outcome) -> list[str]:
     if wound != "mild":
         return [*(kinds or ["true_blow"] * (outcome.critical > 0 and not outcome.slight)), wound]
     if outcome.slight:
-        return [*kinds, "hit" if outcome.spent or outcome.hits > 2 else "graze"]
+        scratch = "slight_critical" if outcome.critical else "graze"
+        return [*kinds, "hit" if outcome.spent or outcome.hits > 1 else scratch]
     if outcome.result == "hurt":
+        if outcome.glanced:
+            return [*kinds, "hit"]
         if outcome.critical:
             return [*kinds, "critical"]
         return [*kinds, "flurry" if outcome.hits > 1 else "heavy" if outcome.heavy else "hit"]
     if outcome.broke_guard:
         return ["break"]
-    named = {"pressed": "press", "shrugged": "shrugged", "concealed": "concealed"}
+    named = {"pressed": "press", "shrugged": "harmless"}
     return [named.get(outcome.result, "miss" if outcome.result in FUTILE else "touch")]
 
 
@@ -175,6 +178,8 @@ def _predicates(draft: Draft, group: Sequence[Outcome], actors: People, alone: b
     alike = pronouns_of(outcome.target) == pronouns_of(actors[0])
     critical = "critical" * (outcome.critical > 0 and len(kinds) == 1)
     variants = (
+        outcome.result,
+        "glanced" * outcome.glanced,
         "slight" * (outcome.downed and outcome.dealt <= SLIGHT),
         "nonlethal" * (outcome.nonlethal and outcome.result == "hurt"),
         "failing" * (outcome.after.guard == 1 and outcome.before.guard != 1),

@@ -131,9 +131,9 @@ def blast(draft: Draft, deed: Deed, actors: People) -> str:
     if len(fates) != 1 or not hostile or actors == (UNSEEN,):
         return ""
     fate, outcome = fates.pop(), deed.outcomes[0]
-    if fate == "suffers" and all(each.saved for each in deed.outcomes):
+    if fate in ("suffers", "mauled") and all(each.saved for each in deed.outcomes):
         fate = "saved"
-    elif fate == "suffers" and all(each.slight for each in deed.outcomes):
+    elif fate == "suffers" and all(each.slight and not each.critical for each in deed.outcomes):
         fate = "slight"
     names = known_as(deed.power, "missile") or ([] if known_as(deed.power) else deed.descriptors)
     words = {"missile": draft.phrase("missile", names)}
@@ -151,7 +151,7 @@ def image(draft: Draft, deed: Deed, actors: People) -> str:
     targets = tuple(outcome.target for outcome in hostile or outcomes)
     found = {outcome.result for outcome in outcomes}
     if hostile:
-        did = ["harm"] * bool(found & {"hurt", "pressed", "dodged", "missed"})
+        did = ["harm"] * bool(found & {"hurt", "pressed", "dodged", "decoyed", "foiled", "missed"})
         did += ["hinder"] * bool(found - {"none"})
     else:
         did = ["heal" if "healed" in found else "aid" if "aided" in found else ""]

@@ -14,6 +14,8 @@ from fullround.cogs.stories.wording.lexicon import unsuited_to
 SLOT = re.compile(r"\{([\w.]+)\}")
 _CHOICE = re.compile(r"<([^<>]*)>")
 _REMEMBERED = 150
+_ORNAMENTS = ("turned", "finish", "link", "downfall", "farewell")
+"""Kinds of phrase that a telling goes without, sooner than repeat one."""
 _NOTICED = re.compile(r"\b(?!with|into|from|that|were|their)[a-z]{4,}")
 """Words that a listener would notice twice."""
 
@@ -57,6 +59,7 @@ class Phrasebook:
     def __init__(self, voice: str, seed: str, used: Sequence[int] = ()) -> None:
         self.voice, self.random, self.used = voice, random.Random(seed), list(used)
         self.heard = Counter[str]()
+        self.said: set[str] = set()
 
     @property
     def memory(self) -> tuple[int, ...]:
@@ -89,6 +92,8 @@ class Phrasebook:
                 if absurd.isdisjoint(re.findall(r"[a-z]+", text.lower()))
             ]
             if fitting:
+                if kind in _ORNAMENTS:
+                    fitting = [each for each in fitting if each[0] not in self.said] or [("", "")]
                 self.random.shuffle(fitting)
                 last = {checksum: at for at, checksum in enumerate(self.used)}
                 for pattern in prefer:
@@ -97,6 +102,7 @@ class Phrasebook:
                 fresh = (each for each, n in zip(fitting, echoes, strict=True) if n == min(echoes))
                 phrase, text = min(fresh, key=lambda each: last.get(_checksum(each[0]), -1))
                 self.used.append(_checksum(phrase))
+                self.said.add(phrase)
                 self.heard.update(_noticed(text))
                 return text
         return ""

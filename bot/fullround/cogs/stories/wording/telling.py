@@ -86,6 +86,9 @@ class Teller:
         self.draft = Draft(book, Mentions(fight, introduced))
         self.round = fight.rounds[0].number
         self.last_deed: Deed | None = None
+        self.last_predicate = ""
+        self.weapon_shown = False
+        """Whether a fallen fighter's weapon has been dwelt on, which is moving only once."""
         self.scene_due = not introduced
         self.alike = 0
         """How many clauses running have begun with their actor."""
@@ -190,10 +193,11 @@ class Teller:
         if (
             remark.kind in ("downfall", "farewell")
             and self.last_deed
-            and not self.last_deed.outcomes[1:]
+            and not (self.last_deed.outcomes[1:] or self.weapon_shown)
         ):
             words["held"] = _held(self.fight, first[0], remark.at)
         text = draft.phrase(remark.kind, variants, remark.who, remark.whom, words, prefer=["held"])
+        self.weapon_shown |= bool(words.get("held")) and words["held"] in text
         kinds = {head_noun(who) or "" for who in remark.whom}
         if self.whole and remark.kind in ("meeting", "duel") and len(kinds) == 1:
             look = draft.phrase("look", kinds)
@@ -204,6 +208,8 @@ class Teller:
         draft, deed = self.draft, beat.deed
         later, self.round = self.whole and beat.deeds[0].round > self.round, deed.round
         draft.at = beat.deeds[0].at
+        if beat.deeds[1:] or not deed.actor or beat.setup:
+            self.last_predicate = ""
         if len(beat.deeds) > 1:
             actors, predicate = skirmish(draft, beat.deeds)
             outcomes = [outcome for each in beat.deeds for outcome in each.outcomes]
@@ -242,6 +248,10 @@ class Teller:
         may_turn = may_turn and not (deed.said or beat.link or just_told)
         turned = turned_about(draft, deed, actors) if may_turn else ""
         predicate = "" if turned else self._predicate(deed, actors)
+        echo = previous and self.last_deed and predicate == self.last_predicate
+        self.last_predicate = predicate
+        if predicate and echo:
+            predicate = draft.phrase("likewise")
         lead = "" if deed.said else self._lead(beat, previous, later, " and " in predicate)
         if turned:
             text, self.alike = f"{lead} {turned}", 0
