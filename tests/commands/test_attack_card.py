@@ -67,7 +67,7 @@ async def test_a_second_full_attack_in_a_turn_is_marked(fight):
 async def test_a_flank_is_offered_again_only_against_its_own_target(fight):
     await fight("@ana /fullattack target:Orc using:flank, power attack 1\n" + "/next\n" * 4)
     panel = await fight.press("attack", user="ana")
-    assert panel.buttons == ["⚔️ Orc, flank", "⚔️ Orc", "⚔️ Wolf"][: len(panel.buttons)]
+    assert panel.buttons[:3] == ["⚔️ Orc, flank", "⚔️ Orc", "⚔️ Wolf"]
     wolf = (await fight.choose(panel, "Attack whom?", "Wolf", user="ana")).public
     assert ("flank" in wolf, "power attack" in wolf) == (False, True)
     await fight("/undo")

@@ -17,6 +17,7 @@ from fullround.cogs.registry import CONTROLS
 from fullround.cogs.sheets.character_choice import PickCharacter
 from fullround.cogs.sheets.paste_form import Paste
 from fullround.cogs.spells.panel import PowerPanel
+from fullround.cogs.stories.narrator.retelling import UseBuiltIn
 from fullround.presentation import controls as c
 from fullround.presentation.controls import decode, encode
 
@@ -53,6 +54,7 @@ RELEASED = {
     "fixing:12.grant.abc": Fix(12, "grant", "abc"),
     "write:2.5.7": c.Write(2, 5, 7),
     "step:2.5.7": c.StepIn(2, 5, 7),
+    "builtin:12": UseBuiltIn(12),
     "end:2": c.EndFight(2),
     "rest:10.0": c.TakeRest(10, 0),
     "lobby": c.OpenLobby(),

@@ -31,7 +31,7 @@ async def test_a_whole_evening_by_taps_is_quiet(server):
 
     async def watch(name, user, _):
         live = [label for m in server.channel.history(viewer=user) for label in buttons(m)]
-        assert len(live) <= 20, live
+        assert len(live) <= 20, ", ".join(live)
         encounter = await server.encounter()
         if name == "turn" and encounter.round not in rounds:
             order = "".join("f" if c.foe else "p" for c in encounter.combatants)

@@ -235,7 +235,7 @@ def test_a_list_knows_a_creature_however_its_name_is_printed(name, level):
     assert listed_level("summon monster", name) == level
 
 
-@pytest.mark.parametrize("switches", product(("on", "off"), repeat=4), ids="-".join)
+@pytest.mark.parametrize("switches", list(product(("on", "off"), repeat=4)), ids="-".join)
 async def test_shapes_summons_and_tactics_under_any_house_rules(plain, switches):
     await plain("/rules set single_roll:{} wounds:{} threshold:{} a20:{}".format(*switches))
     await add(plain, "druid 8", rest="Feats Natural Spell, Augment Summoning")

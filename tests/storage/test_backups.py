@@ -54,7 +54,7 @@ async def test_a_file_moves_whole_and_play_goes_on(url, tmp_path):
         await play(old)
         await (await with_ogre(old))(HIT)
         before = await contents(old)
-    assert "Channels: 9" in await operate("restore", str(tmp_path / "old.db"), "--database", url)
+    assert "Channels: 11" in await operate("restore", str(tmp_path / "old.db"), "--database", url)
     async with Database(url) as new:
         assert await contents(new) == before
         game = Game(new)

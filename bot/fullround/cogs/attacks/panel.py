@@ -133,7 +133,7 @@ def _target_buttons(
     if buttons and last and theirs and untouched and last.targets == (likely[0].id,):
         again = with_attack(panel, way, [*options, *theirs]).on("at", str(likely[0].id))
         label = ", ".join([buttons[0].label, *map(str, theirs)])
-        return [Button(label, again, primary=True), *buttons[: max(1, len(buttons) - 1)]]
+        return [Button(label, again, primary=True), *buttons[:2]]
     return buttons
 
 

@@ -72,8 +72,6 @@ def character_card(c: Combatant, lines: list[str]) -> Card:
     gaps = [f"📝 **Still to give:** {listed(missing)}. You can play without."] if missing else []
     buttons = tuple(Button(label, Details(c.id, part)) for part, label in _PARTS.items())
     buttons += (Button("Gear", Details(c.id, "gear")),)
-    if prepared_spells(c.sheet):
-        buttons += (Button("Prepare spells", Preparing(c.id)),)
     pronouns = tuple(Choice(each, each, each == c.sheet.pronouns) for each in _PRONOUNS)
     menu = Menu("Pronouns, for the story…", Details(c.id, "pronouns"), pronouns)
     return Card(one_page([*lines, *gaps]), "gm", buttons=buttons, menus=(menu,))
@@ -233,7 +231,9 @@ async def on_details(session: Session, control: Details, press: Press) -> Reply 
     c, part = own(session, control.combatant), control.part
     if part == "show":
         card, leave = _whole_sheet(session, c), Button("Leave the table", Details(c.id, "leave"))
-        return Reply(private=[replace(card, buttons=(*card.buttons, leave))], replaces=True)
+        prepare = [Button("Prepare spells", Preparing(c.id))] * bool(prepared_spells(c.sheet))
+        buttons = (*card.buttons, *prepare, leave)
+        return Reply(private=[replace(card, buttons=buttons)], replaces=True)
     if part == "leave":
         return closing(await run_command(session, "encounter remove", name=c.name))
     if part == "save":

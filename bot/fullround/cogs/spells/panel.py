@@ -8,7 +8,7 @@ from fullround.cogs.spells.lookup import slot_name
 from fullround.core.panels import actors
 from fullround.core.session import Session
 from fullround.presentation import panels
-from fullround.presentation.controls import Preparing, Write, key_of
+from fullround.presentation.controls import Preparing, key_of
 from fullround.presentation.panels import Panel, hindrance, option_key
 from fullround.presentation.reply import MAX_CHOICES, Button, Card, Choice, Menu
 from fullround.presentation.secrecy import STEPS, coarse
@@ -112,8 +112,6 @@ def power_card(
     menus += panels.actor_menus(panel, [c for c in actors(session) if c.id != user.id])
     basics = panels.freeing_buttons(panel, user, session.encounter)
     basics += panels.waiting_buttons(panel, user, session.encounter)
-    if session.encounter.round and user.owner is not None and len(menus) < 4:
-        basics.append(Button("Write prose", Write.of(session.encounter)))
     if not session.encounter.round and prepared_spells(user.sheet):
         basics.append(Button("Prepare spells", Preparing(user.id)))
     # With four menus one row is left. A target on a button is also in a menu, so it gives way.
