@@ -28,6 +28,13 @@ async def entry_of_card(session: Session, number: int) -> Entry:
     return entry
 
 
+async def live_entry_of_card(session: Session, number: int) -> Entry:
+    entry = await entry_of_card(session, number)
+    if entry.status != "live":
+        raise Refusal(f"That has already been {entry.status}.")
+    return entry
+
+
 def present(session: Session, combatant_id: int) -> Combatant:
     found = next((c for c in session.visible if c.id == combatant_id), None)
     if found is None:

@@ -6,8 +6,6 @@ FOOTER = 1_024
 """Discord allows 2,048, but only 6,000 for the whole embed."""
 ALT_TEXT = 1_024
 FILES = 10
-PINGS = 50
-"""As many mentions as always fit in a message's 2,000 characters, with room to spare."""
 
 BUTTON_LABEL = 80
 MENU_PROMPT = 150

@@ -7,7 +7,7 @@ import discord
 
 from fullround.discord_ui import limits
 from fullround.discord_ui.components import view_of
-from fullround.presentation.reply import Card, File, Tone
+from fullround.presentation.reply import MAX_PINGS, Card, File, Tone
 from fullround.presentation.text import escape, shortened
 
 COLOURS: dict[Tone, int] = {
@@ -31,7 +31,7 @@ def plain_text(card: Card) -> str | None:
 
 def new_message(card: Card) -> dict[str, Any]:
     """Build one for each attempt, since sending uses up the files."""
-    pings = card.pings[: limits.PINGS]
+    pings = card.pings[:MAX_PINGS]
     message: dict[str, Any] = {
         "allowed_mentions": discord.AllowedMentions(
             everyone=False, roles=False, replied_user=False, users=[*map(discord.Object, pings)]

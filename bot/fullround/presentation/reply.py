@@ -11,6 +11,8 @@ Tone = Literal["plain", "hit", "critical", "miss", "heal", "turn", "story", "gm"
 MAX_CARD = 3_800
 """Characters of text in one card, leaving room in an embed for striking it out."""
 MAX_CHOICES = 25
+MAX_PINGS = 50
+"""As many mentions as always fit in a message's 2,000 characters, with room to spare."""
 MAX_ANSWER = 4_000
 """Characters in one field of a form."""
 IN_A_ROW = 5

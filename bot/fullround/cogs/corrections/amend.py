@@ -19,8 +19,8 @@ from fullround.cogs.attacks.planned import PlannedAttack, roll_together
 from fullround.cogs.corrections.fixable import Fixable, fixable
 from fullround.cogs.corrections.passed_turns import play_again
 from fullround.cogs.corrections.undo import set_statuses
-from fullround.cogs.dice.check import Check, roll_check
-from fullround.cogs.effects.damage_and_healing import Damage, deal
+from fullround.cogs.dice.check import Check, check_data, roll_check
+from fullround.cogs.effects.damage_and_healing import Damage, damage_data, deal
 from fullround.cogs.spells import commands as spells
 from fullround.cogs.stories.commands import with_recaps
 from fullround.core.feed import with_result
@@ -32,7 +32,7 @@ from fullround.storage.models import Entry, Redo
 from fullround_rules.dice.source import RolledDie
 from fullround_rules.engine.scene import Scene
 from fullround_rules.errors import NotAllowed, Refusal
-from fullround_rules.model.events import Checked, Damaged, Event, Narrated
+from fullround_rules.model.events import Event, Narrated
 from fullround_rules.records import changed
 
 Changes = Mapping[str, str | int | bool]
@@ -175,9 +175,9 @@ async def _perform(then: Session, scene: Scene, redo: Redo) -> None:
 
 def _data(command: str, events: tuple[Event, ...]) -> dict[str, object]:
     if command == Check.command:
-        return {"totals": [event.total for event in events if isinstance(event, Checked)]}
+        return check_data(events)
     if command == Damage.command:
-        return {"damage": sum(e.harm.to_hp for e in events if isinstance(e, Damaged))}
+        return damage_data(events)
     if command in (spells.Cast.command, spells.UseAbility.command):
         return spells.data_of(events)
     return {"damage": hp_dealt(events)}

@@ -5,7 +5,7 @@ from typing import Literal
 from fullround.cogs.attacks import choices
 from fullround.cogs.corrections.amend import Changes, make_again, with_changes
 from fullround.cogs.corrections.fixable import Fixable, fixable
-from fullround.core.buttons import closing, entry_of_card
+from fullround.core.buttons import closing, entry_of_card, live_entry_of_card
 from fullround.core.panels import chosen_targets
 from fullround.core.request import Press
 from fullround.core.session import Later, Session
@@ -34,9 +34,7 @@ class Fix(Control):
 
 
 async def _fixable(session: Session, number: int) -> Fixable:
-    entry = await entry_of_card(session, number)
-    if entry.status != "live":
-        raise Refusal(f"That has already been {entry.status}.")
+    await live_entry_of_card(session, number)
     return await fixable(session, number)
 
 

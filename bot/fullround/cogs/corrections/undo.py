@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from fullround.cogs.stories.commands import with_recaps
-from fullround.core.buttons import closing, entry_of_card
+from fullround.core.buttons import closing, live_entry_of_card
 from fullround.core.dispatch import run_command
 from fullround.core.request import Press, Request
 from fullround.core.session import Later, Session
@@ -114,9 +114,7 @@ async def set_statuses(session: Session, entries: Iterable[Entry], status: Entry
 
 
 async def undo_from_card(session: Session, button: controls.Undo, _: Press) -> Reply | Later:
-    entry = await entry_of_card(session, button.entry)
-    if entry.status != "live":
-        raise Refusal(f"That has already been {entry.status}.")
+    entry = await live_entry_of_card(session, button.entry)
     if entry.number != (await _last_change(session))[0].number:
         raise Refusal("Other things have happened since. Undo takes them back in order.", "/undo")
     return closing(await run_command(session, "undo"))

@@ -1,5 +1,6 @@
 """/check, and the button that rolls for an attack's rider."""
 
+from collections.abc import Iterable
 from typing import Annotated
 
 from fullround.cogs.dice.roll import Secret, in_secret
@@ -29,7 +30,7 @@ from fullround_rules.errors import Refusal
 from fullround_rules.model.abilities.catalogue import named
 from fullround_rules.model.against import EFFECT_KINDS, MANEUVERS, kinds_of_spell
 from fullround_rules.model.creatures.printed_abilities import SAVES
-from fullround_rules.model.events import Checked
+from fullround_rules.model.events import Checked, Event
 from fullround_rules.model.modifier import SCORES
 from fullround_rules.model.state import Combatant
 from fullround_rules.model.syntax.against import read_kinds
@@ -171,10 +172,14 @@ def roll_check(session: Session, scene: Scene, request: Check) -> None:
         )
 
 
+def check_data(events: Iterable[Event]) -> dict[str, object]:
+    return {"totals": [event.total for event in events if isinstance(event, Checked)]}
+
+
 async def check(session: Session, request: Check) -> Reply:
     scene = session.scene(request.dice)
     roll_check(session, scene, request)
-    totals = [event.total for event in scene.events if isinstance(event, Checked)]
+    data = check_data(scene.events)
     if request.secret:
         reply = await in_secret(
             session, request.secret, one_page(tell(scene.events, session.viewer))
@@ -182,7 +187,7 @@ async def check(session: Session, request: Check) -> Reply:
     else:
         roller = None if request.by else session.actor(None).id
         reply = answer(session, await session.record_for_amending(scene, request, roller))
-    reply.data = {"totals": totals}
+    reply.data = data
     return reply
 
 

@@ -1,6 +1,7 @@
 """/damage and /heal."""
 
 import re
+from collections.abc import Iterable
 from typing import Annotated
 
 from fullround.core.buttons import entry_of_card, once, present
@@ -21,7 +22,7 @@ from fullround_rules.engine.scene import Scene
 from fullround_rules.errors import Refusal
 from fullround_rules.model.abilities.step_syntax import read_score_damage
 from fullround_rules.model.creatures.printed_abilities import SAVES, Save
-from fullround_rules.model.events import Damaged, Offered
+from fullround_rules.model.events import Damaged, Event, Offered
 from fullround_rules.model.syntax.damage import read_damage
 
 
@@ -81,14 +82,16 @@ def deal(session: Session, scene: Scene, request: Damage) -> None:
     deal_damage(scene, source, struck, request.amount, save, negates, tags)
 
 
+def damage_data(events: Iterable[Event]) -> dict[str, object]:
+    return {"damage": sum(e.harm.to_hp for e in events if isinstance(e, Damaged))}
+
+
 async def damage(session: Session, request: Damage) -> Reply:
     scene = session.scene(request.dice)
     deal(session, scene, request)
     entry = await session.record_for_amending(scene, request, None)
     reply = answer(session, entry)
-    reply.data = {
-        "damage": sum(e.harm.to_hp for e in entry.record.events if isinstance(e, Damaged))
-    }
+    reply.data = damage_data(entry.record.events)
     return reply
 
 

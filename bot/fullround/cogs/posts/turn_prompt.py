@@ -12,7 +12,7 @@ from fullround.presentation.board import afflictions_of, bars
 from fullround.presentation.buttons import ATTACK, GM_VIEW, POWERS
 from fullround.presentation.event_lines import TURN_MARK
 from fullround.presentation.panels import hindrance
-from fullround.presentation.reply import Button
+from fullround.presentation.reply import MAX_PINGS, Button
 from fullround.presentation.secrecy import Viewer, health_word
 from fullround.presentation.text import bold, escape, listed, mention, pages, shortened
 from fullround_rules.engine.stats.action_limits import against_acting
@@ -20,8 +20,6 @@ from fullround_rules.model.events import Event, Vitals, Who
 from fullround_rules.model.state import Combatant, Encounter
 
 _MEMBERS = 6
-_MOST_MENTIONS = 50
-"""As many as always fit in a message's 2,000 characters."""
 _DETAILS = 1_200
 
 
@@ -161,7 +159,7 @@ def _health(c: Combatant, viewer: Viewer) -> str:
 
 
 def mentioning(users: Iterable[int], news: str) -> str:
-    return " ".join([*map(mention, sorted(users)[:_MOST_MENTIONS]), news])
+    return " ".join([*map(mention, sorted(users)[:MAX_PINGS]), news])
 
 
 def _whose_turn(up: Sequence[Combatant], viewer: Viewer) -> str:
