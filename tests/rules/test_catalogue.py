@@ -27,7 +27,7 @@ from fullround_rules.model.abilities.catalogue import (
 )
 from fullround_rules.model.abilities.formulas import evaluate, filled
 from fullround_rules.model.abilities.pools import is_a_pool
-from fullround_rules.model.abilities.specials import _values
+from fullround_rules.model.abilities.specials.played import _values
 from fullround_rules.model.abilities.steps import (
     Apply,
     Attack,

@@ -4,7 +4,7 @@ import pytest
 
 from fullround_rules.analysis.odds import exact_odds
 from fullround_rules.engine.attack.orders import AttackOrder
-from fullround_rules.model.abilities.specials import played_specials
+from fullround_rules.model.abilities.specials.played import played_specials
 from fullround_rules.model.creatures.printed_abilities import Special
 from fullround_rules.model.creatures.sheet import Abilities, Sheet
 from tests.rules.printed import add

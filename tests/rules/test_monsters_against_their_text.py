@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from fullround_rules.model.abilities.specials import played_specials
+from fullround_rules.model.abilities.specials.played import played_specials
 from fullround_rules.readers.attack_line import write_attacks
 from fullround_rules.readers.statblock import read_statblocks
 from tests.support.game import PLAIN

@@ -2,8 +2,8 @@
 
 import pytest
 
-from fullround_rules.model.abilities import special_entries
 from fullround_rules.model.abilities.catalogue import CATALOGUE, named, read_file
+from fullround_rules.model.abilities.specials import entries as special_entries
 from tests.rules.test_class_features import add, lost, uses
 
 ENTRIES = """

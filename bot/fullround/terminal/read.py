@@ -14,7 +14,7 @@ from rich.text import Text
 from fullround.cogs.sheets.importing.any_file import read_file
 from fullround.core.text_files import MAX_ATTACHMENT_BYTES
 from fullround_rules.errors import Refusal
-from fullround_rules.model.abilities.specials import played_specials
+from fullround_rules.model.abilities.specials.played import played_specials
 from fullround_rules.model.creatures.printed_abilities import KnownSpell, Special
 from fullround_rules.model.creatures.sheet import Sheet
 from fullround_rules.readers.attack_line import write_attacks

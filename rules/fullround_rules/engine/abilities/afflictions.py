@@ -8,7 +8,7 @@ from fullround_rules.engine.effects import add_effect, end_effects, replace_effe
 from fullround_rules.engine.scene import Scene
 from fullround_rules.engine.stats.situation import situation_of
 from fullround_rules.model.abilities.effect import Course, Effect, condition
-from fullround_rules.model.abilities.specials import imposing, rounds_in
+from fullround_rules.model.abilities.specials.played import imposing, rounds_in
 from fullround_rules.model.abilities.step_syntax import literal
 from fullround_rules.model.abilities.steps import Afflict, DealDamage
 from fullround_rules.model.creatures.printed_abilities import Harm, Save

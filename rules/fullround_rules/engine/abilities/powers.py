@@ -7,7 +7,7 @@ from fullround_rules.model.abilities.ability import Ability, amended
 from fullround_rules.model.abilities.catalogue import as_in_35, named
 from fullround_rules.model.abilities.formulas import filled
 from fullround_rules.model.abilities.pools import is_called, without_cost
-from fullround_rules.model.abilities.specials import Played, played_specials
+from fullround_rules.model.abilities.specials.played import Played, played_specials
 from fullround_rules.model.abilities.steps import Apply, CastSpell, Roll, SavingThrow, Say, Step
 from fullround_rules.model.creatures.printed_abilities import Action, Item, KnownSpell
 from fullround_rules.model.creatures.sheet import Sheet

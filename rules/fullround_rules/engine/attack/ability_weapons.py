@@ -16,7 +16,7 @@ from fullround_rules.engine.attack.action import AbilityWeapon, AttackAction
 from fullround_rules.engine.attack.orders import AttackOrder
 from fullround_rules.engine.scene import Scene
 from fullround_rules.model.abilities.catalogue import CATALOGUE, as_chosen
-from fullround_rules.model.abilities.specials import dice_parts
+from fullround_rules.model.abilities.specials.played import dice_parts
 from fullround_rules.model.abilities.steps import Attack, DealDamage
 from fullround_rules.model.creatures.attack import AttackProfile, Damage
 from fullround_rules.model.creatures.sheet import Sheet

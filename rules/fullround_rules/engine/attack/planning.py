@@ -9,10 +9,10 @@ from fullround_rules.engine.stats.scores import has_changes, live_score, live_si
 from fullround_rules.engine.stats.situation import Hand, Situation
 from fullround_rules.engine.stats.stacking import flagged, gather, total
 from fullround_rules.model.abilities.innate import held_as_firearm, held_riders, weapon_qualities
-from fullround_rules.model.abilities.special_strikes import charged
-from fullround_rules.model.abilities.specials import (
+from fullround_rules.model.abilities.specials.played import (
     played_specials,
 )
+from fullround_rules.model.abilities.specials.strikes import charged
 from fullround_rules.model.creatures.attack import AttackProfile, Routine
 from fullround_rules.model.creatures.derived_totals import finesses
 from fullround_rules.model.creatures.sheet import Sheet

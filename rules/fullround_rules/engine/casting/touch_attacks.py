@@ -14,7 +14,7 @@ from fullround_rules.engine.casting.lasting_spells import running_label
 from fullround_rules.engine.stats.scores import number_of
 from fullround_rules.engine.stats.stacking import gather
 from fullround_rules.model.abilities.ability import Ability
-from fullround_rules.model.abilities.special_strikes import printed_bonus
+from fullround_rules.model.abilities.specials.strikes import printed_bonus
 from fullround_rules.model.abilities.steps import Attack, DealDamage, SavingThrow, all_steps
 from fullround_rules.model.creatures.attack import AttackProfile
 from fullround_rules.model.creatures.sheet import SIZE_MODIFIERS, Sheet, modifier

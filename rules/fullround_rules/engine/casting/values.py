@@ -18,7 +18,7 @@ from fullround_rules.model.abilities.class_features import level_for
 from fullround_rules.model.abilities.class_lists import with_numbers
 from fullround_rules.model.abilities.effect import Effect
 from fullround_rules.model.abilities.formulas import filled
-from fullround_rules.model.abilities.specials import rounds_in
+from fullround_rules.model.abilities.specials.played import rounds_in
 from fullround_rules.model.abilities.steps import Apply, all_steps
 from fullround_rules.model.against import kinds_of_spell
 from fullround_rules.records import changed

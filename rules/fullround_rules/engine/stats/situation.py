@@ -9,7 +9,7 @@ from fullround_rules.dice.notation import parse
 from fullround_rules.dice.rolling import lowest, weapon_dice
 from fullround_rules.model.abilities.class_features import feature_names
 from fullround_rules.model.abilities.features import Features, Source
-from fullround_rules.model.abilities.specials import played_specials
+from fullround_rules.model.abilities.specials.played import played_specials
 from fullround_rules.model.against import EFFECT_KINDS, MANEUVERS
 from fullround_rules.model.creatures import weapons
 from fullround_rules.model.creatures.attack import ALIGNMENTS, PHYSICAL, AttackProfile

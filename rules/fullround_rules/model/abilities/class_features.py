@@ -6,8 +6,8 @@ from functools import lru_cache
 from fullround_rules.model.abilities.ability import Ability, amended
 from fullround_rules.model.abilities.catalogue import CATALOGUE, named
 from fullround_rules.model.abilities.class_lists import list_items, with_numbers
-from fullround_rules.model.abilities.special_entries import UNLISTED, entry_for
-from fullround_rules.model.abilities.special_prose import counted_as
+from fullround_rules.model.abilities.specials.entries import UNLISTED, entry_for
+from fullround_rules.model.abilities.specials.prose import counted_as
 from fullround_rules.model.creatures.classes import ClassLevel
 from fullround_rules.model.creatures.printed_abilities import Special
 from fullround_rules.records import changed

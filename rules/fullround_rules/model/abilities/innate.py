@@ -15,7 +15,7 @@ from fullround_rules.model.abilities.printed_buffs import (
 )
 from fullround_rules.model.abilities.rage_powers import with_rage_powers
 from fullround_rules.model.abilities.riders import SNEAK_ATTACK_RIDER
-from fullround_rules.model.abilities.specials import (
+from fullround_rules.model.abilities.specials.played import (
     held_specials,
     played_specials,
 )

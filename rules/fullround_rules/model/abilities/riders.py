@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from fullround_rules.model.abilities.ability import Ability
-from fullround_rules.model.abilities.specials import played_specials
+from fullround_rules.model.abilities.specials.played import played_specials
 from fullround_rules.model.abilities.step_syntax import (
     literal,
     read_rider,

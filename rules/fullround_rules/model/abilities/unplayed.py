@@ -18,8 +18,8 @@ from fullround_rules.model.abilities.occasions import (
     said,
 )
 from fullround_rules.model.abilities.riders import rider_ability
-from fullround_rules.model.abilities.special_prose import rules_in
-from fullround_rules.model.abilities.specials import Played, played_specials
+from fullround_rules.model.abilities.specials.played import Played, played_specials
+from fullround_rules.model.abilities.specials.prose import rules_in
 from fullround_rules.model.against import MANEUVERS
 from fullround_rules.model.creatures.attack import ENERGIES, PHYSICAL, AttackProfile
 from fullround_rules.model.creatures.printed_abilities import Section, Special

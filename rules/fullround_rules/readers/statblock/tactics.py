@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from fullround_rules.data.core_spells import CORE_SPELLS
 from fullround_rules.model.abilities.catalogue import named
-from fullround_rules.model.abilities.specials import INVISIBILITIES
+from fullround_rules.model.abilities.specials.played import INVISIBILITIES
 from fullround_rules.model.abilities.steps import Apply
 from fullround_rules.model.creatures.printed_abilities import Special
 from fullround_rules.model.creatures.senses import played_as

@@ -6,7 +6,7 @@ from typing import Any
 from fullround_rules.model.abilities.ability import Ability
 from fullround_rules.model.abilities.catalogue import CATALOGUE, named
 from fullround_rules.model.abilities.formulas import filled
-from fullround_rules.model.abilities.special_prose import (
+from fullround_rules.model.abilities.specials.prose import (
     LASTS_UNTIL_UNDONE,
     counted_as,
     is_a_beasts_rage,

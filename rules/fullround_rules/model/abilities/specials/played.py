@@ -22,8 +22,8 @@ from fullround_rules.model.abilities.class_features import (
 from fullround_rules.model.abilities.effect import Effect, effect_named
 from fullround_rules.model.abilities.features import Held
 from fullround_rules.model.abilities.pools import with_one_cost, with_points
-from fullround_rules.model.abilities.special_entries import UNLISTED, completed
-from fullround_rules.model.abilities.special_prose import (
+from fullround_rules.model.abilities.specials.entries import UNLISTED, completed
+from fullround_rules.model.abilities.specials.prose import (
     LASTS_UNTIL_UNDONE,
     counted_as,
     immune_kinds,
@@ -34,7 +34,7 @@ from fullround_rules.model.abilities.special_prose import (
     tags_in,
     touch_attack,
 )
-from fullround_rules.model.abilities.special_strikes import guesses_its_rake, with_strikes
+from fullround_rules.model.abilities.specials.strikes import guesses_its_rake, with_strikes
 from fullround_rules.model.abilities.step_syntax import (
     applying_step,
     literal,
