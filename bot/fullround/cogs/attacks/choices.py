@@ -15,7 +15,7 @@ from fullround_rules.engine.scene import Scene
 from fullround_rules.engine.stats.action_limits import against_full_attack
 from fullround_rules.errors import Refusal
 from fullround_rules.model.abilities.catalogue import with_included
-from fullround_rules.model.abilities.class_features import feature_names
+from fullround_rules.model.abilities.specials.class_features import feature_names
 from fullround_rules.model.creatures.attack import Routine
 from fullround_rules.model.creatures.sheet import Sheet
 from fullround_rules.model.creatures.weapons import is_firearm

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from fullround_rules.engine.abilities.powers import Power, spell_powers
 from fullround_rules.engine.scene import Scene
-from fullround_rules.model.abilities.class_features import feature_names
+from fullround_rules.model.abilities.specials.class_features import feature_names
 from fullround_rules.model.state import Combatant
 
 _BREWERS = ("alchemist", "investigator")

@@ -14,7 +14,7 @@ from fullround_rules.engine.casting.procedure import cast, take_effect
 from fullround_rules.engine.casting.values import use_for
 from fullround_rules.engine.scene import Scene
 from fullround_rules.errors import Refusal
-from fullround_rules.model.abilities.class_features import feature_names
+from fullround_rules.model.abilities.specials.class_features import feature_names
 from fullround_rules.model.creatures.attack import AttackProfile
 from fullround_rules.model.events import Attacked
 from fullround_rules.model.state import Combatant

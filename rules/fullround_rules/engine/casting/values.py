@@ -14,10 +14,10 @@ from fullround_rules.engine.stats.situation import situation_of
 from fullround_rules.engine.stats.stacking import total
 from fullround_rules.errors import Refusal
 from fullround_rules.model.abilities.catalogue import EFFECTS, as_chosen
-from fullround_rules.model.abilities.class_features import level_for
 from fullround_rules.model.abilities.class_lists import with_numbers
 from fullround_rules.model.abilities.effect import Effect
 from fullround_rules.model.abilities.formulas import filled
+from fullround_rules.model.abilities.specials.class_features import level_for
 from fullround_rules.model.abilities.specials.played import rounds_in
 from fullround_rules.model.abilities.steps import Apply, all_steps
 from fullround_rules.model.against import kinds_of_spell

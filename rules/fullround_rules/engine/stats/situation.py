@@ -7,8 +7,8 @@ from typing import Literal
 
 from fullround_rules.dice.notation import parse
 from fullround_rules.dice.rolling import lowest, weapon_dice
-from fullround_rules.model.abilities.class_features import feature_names
 from fullround_rules.model.abilities.features import Features, Source
+from fullround_rules.model.abilities.specials.class_features import feature_names
 from fullround_rules.model.abilities.specials.played import played_specials
 from fullround_rules.model.against import EFFECT_KINDS, MANEUVERS
 from fullround_rules.model.creatures import weapons

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from fullround_rules.model.abilities.class_features import feature_names
+from fullround_rules.model.abilities.specials.class_features import feature_names
 from fullround_rules.model.creatures.sheet import Buff, Sheet
 from fullround_rules.readers.statblock.tactics import Tactics
 

@@ -10,7 +10,10 @@ from fullround_rules.dice.rolling import lowest
 from fullround_rules.errors import Refusal
 from fullround_rules.model.abilities.ability import Ability, amended
 from fullround_rules.model.abilities.catalogue import CATALOGUE, named
-from fullround_rules.model.abilities.class_features import (
+from fullround_rules.model.abilities.effect import Effect, effect_named
+from fullround_rules.model.abilities.features import Held
+from fullround_rules.model.abilities.pools import with_one_cost, with_points
+from fullround_rules.model.abilities.specials.class_features import (
     class_features,
     entry_on_sheet,
     feature_names,
@@ -19,9 +22,6 @@ from fullround_rules.model.abilities.class_features import (
     with_bracket_read,
     with_own_choices,
 )
-from fullround_rules.model.abilities.effect import Effect, effect_named
-from fullround_rules.model.abilities.features import Held
-from fullround_rules.model.abilities.pools import with_one_cost, with_points
 from fullround_rules.model.abilities.specials.entries import UNLISTED, completed
 from fullround_rules.model.abilities.specials.prose import (
     LASTS_UNTIL_UNDONE,
