@@ -12,8 +12,9 @@ from fullround.cogs.log.why_card import explain
 from fullround.cogs.stories.chronicle import Chronicle
 from fullround.cogs.stories.facts.outcomes import PLACED
 from fullround.cogs.stories.facts.rounds import RecordedRound
+from fullround.presentation.card_layout import headline
 from fullround.presentation.cards import event_card
-from fullround.presentation.event_lines import LINES, headline
+from fullround.presentation.event_lines import LINES
 from fullround.presentation.secrecy import Viewer
 from fullround.storage.models import CommandRecord, Entry
 from fullround.storage.stored_names import event_types

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from fullround.presentation.event_lines import tell
+from fullround.presentation.card_layout import tell
 from fullround.presentation.reply import MAX_CARD
 from fullround.presentation.results import actors_in, hints_in, is_result, killing_blow
 from fullround.presentation.secrecy import Viewer

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from fullround.core.session import Session
+from fullround.presentation.card_layout import involves_unseen, tell
 from fullround.presentation.cards import event_card
 from fullround.presentation.controls import Why
-from fullround.presentation.event_lines import involves_unseen, tell
 from fullround.presentation.reply import Button, Card, Reply
 from fullround.presentation.results import hints_in, is_result
 from fullround.presentation.text import escape, one_page

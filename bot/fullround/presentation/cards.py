@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from fullround.presentation.event_lines import tell
+from fullround.presentation.card_layout import tell
 from fullround.presentation.reply import Card, Tone
 from fullround.presentation.secrecy import Viewer
 from fullround.presentation.text import code, escape, one_page, shortened

@@ -1,24 +1,18 @@
 """Each event as a line or two, for one viewer."""
 
-from collections.abc import Sequence
-from itertools import pairwise
-
-from fullround.presentation.attack_lines import attack_lines, named
-from fullround.presentation.caveat_lines import caveat_lines
-from fullround.presentation.check_lines import check_line, made_save, made_saves_line
+from fullround.presentation.attack_lines import named
+from fullround.presentation.check_lines import check_line
 from fullround.presentation.damage_phrases import damage_phrase
 from fullround.presentation.secrecy import Viewer, bar, guard_word, health_word
 from fullround.presentation.systems import presenters
 from fullround.presentation.systems.presenter import Line
-from fullround.presentation.systems.wounds import wound_line
-from fullround.presentation.text import counted, escape, length_of, listed, shortened
+from fullround.presentation.text import counted, escape, listed, shortened
 from fullround_rules.model import events as ev
-from fullround_rules.model.events import Attacked, Event, Status, Vitals, Who
+from fullround_rules.model.events import Event, Vitals, Who
 from fullround_rules.model.state import ON_THEIR_FEET
-from fullround_rules.records import changed
 
 TURN_MARK = "▶️"
-_STATE_MARKS = {
+STATE_MARKS = {
     "dead": "☠️ ",
     "dying": "🩸 ",
     "unconscious": "💤 ",
@@ -31,122 +25,14 @@ _DAMAGE_CAUSES = {
     "fumble": "{name} takes {damage}",
     "ongoing": "{name} takes {damage} ({what})",
 }
-_SHARING = (ev.Joined, ev.Left, ev.RolledInitiative, ev.EffectBegan, ev.Immune)
-_TURN_ORDER = (ev.FightBegan, ev.TurnBegan, ev.RoundEnded, ev.FightEnded)
-_NO_EFFECT = {
-    "hit dice": "too many Hit Dice",
-    "hit points": "hit points outside its limit",
-    "nothing to change": "nothing there that it can change",
-    "not fascinated": "it works only on the fascinated",
-    "condition": "a present condition rules it out",
-    "has more": "it keeps the larger grant of temporary HP from that source",
-}
+SHARING = (ev.Joined, ev.Left, ev.RolledInitiative, ev.EffectBegan, ev.Immune)
+"""Events that share one line with others like them."""
 _WAITS = {
     "delayed": "⏸️ {name} delays",
     "stepped in": "{name} steps back in",
     "readied": "⏳ {name} readies an action",
     "triggered": "⚡ {name} takes the readied action",
 }
-
-
-def involves_unseen(events: Sequence[Event], audience: Viewer) -> bool:
-    """Merely being in the turn order does not involve anyone."""
-    acts = (event for event in events if not isinstance(event, _TURN_ORDER))
-    whos = (who for event in acts for who in (event.subject, *event.others))
-    return any(who and not audience.sees(who) for who in whos)
-
-
-def tell(events: Sequence[Event], viewer: Viewer) -> list[str]:
-    if len(attacks := _by_attacker(events)) > 1 or len(attacks := _spell_first(events)) > 1:
-        told = filter(None, (tell(attack, viewer) for attack in attacks))
-        return [line for lines in told for line in ("", *lines)][1:]
-    shown = [event for event in events if (who := event.subject) is None or viewer.sees(who)]
-    # An attack's title comes first, even when Concentration was rolled before it.
-    first = next((event for event in shown if isinstance(event, ev.Attacked)), None)
-    if first and not any(map(viewer.sees, (first.attacker, *first.targets))):
-        return []
-    used = next((event for event in events if isinstance(event, ev.Used)), None)
-    lines = attack_lines(first, viewer) if first and not first.spell else []
-    fallen, shown = _fallen(_without_hidden_edits(shown, viewer), viewer)
-    untold: dict[tuple[type, str], list[Event]] = {}
-    for event in shown:
-        untold.setdefault(_news(event), []).append(event)
-    for event in shown:
-        if isinstance(event, ev.Checked) and event.kind == "concentration":
-            lines.insert(1, check_line(event, viewer))
-        elif isinstance(event, ev.Attacked) and event.spell:
-            if all(map(viewer.sees, event.targets)):
-                several = used is not None and len(used.targets) > 1
-                whose = f"{viewer.name(event.targets[0])}: " * several
-                lines += [whose + line for line in attack_lines(event, viewer)[1:]]
-        elif isinstance(event, ev.Used) and first and not first.spell:
-            lines.insert(0, _used(event, viewer, name_targets=False))
-        elif isinstance(event, ev.Damaged | ev.Healed) and used and viewer.sees(used.who):
-            # The title has named who did it, and with what.
-            own = event.source is not None and event.source.id == used.who.id
-            lines += filter(
-                None, [LINES[type(event)](changed(event, source=None) if own else event, viewer)]
-            )
-        elif first and isinstance(event, ev.Checked) and made_save(event):
-            if alike := untold.pop(_news(event), None):
-                lines.append(
-                    made_saves_line([e for e in alike if isinstance(e, ev.Checked)], viewer)
-                )
-        elif isinstance(event, _SHARING):
-            if alike := untold.pop(_news(event), None):
-                lines += _together(alike, shown, viewer)
-        elif isinstance(event, ev.Wounded):
-            lines.append(wound_line(event, viewer, not first or len(first.targets) > 1))
-        elif line := LINES[type(event)](event, viewer):
-            lines.append(line)
-    return lines + caveat_lines(shown, viewer) + fallen
-
-
-def _without_hidden_edits(events: list[Event], viewer: Viewer) -> list[Event]:
-    """A status line that reads as it did before would tell players only that the GM was busy."""
-    edited = {event.who.id for event in events if isinstance(event, ev.Edited) and event.who.foe}
-    return [
-        e
-        for e in events
-        if not (isinstance(e, ev.Status) and e.who.id in edited)
-        or vitals_phrase(e.who, e.before, viewer) != vitals_phrase(e.who, e.after, viewer)
-    ]
-
-
-def _is_of_dying(event: Event) -> bool:
-    return isinstance(event, ev.Status) or (
-        isinstance(event, ev.Checked) and event.kind == "stabilise"
-    )
-
-
-def _fallen(events: list[Event], viewer: Viewer) -> tuple[list[str], list[Event]]:
-    """One line for all of the GM's creatures that lay dying as turns passed, and the rest."""
-    if not any(isinstance(event, ev.TurnBegan) for event in events):
-        return [], events
-    checks = [e for e in events if isinstance(e, ev.Checked) and _is_of_dying(e)]
-    ids = {check.who.id for check in checks if not check.who.player}
-    last = {e.who.id: e for e in events if isinstance(e, ev.Status) and e.who.id in ids}
-    names: dict[str, list[str]] = {}
-    for status in last.values():
-        names.setdefault(status.after.state, []).append(viewer.name(status.who))
-    told = (
-        f"{_STATE_MARKS.get(state, '')}{listed(each, 6)} {'are' if each[1:] else 'is'} **{state}**"
-        for state, each in names.items()
-    )
-    rest = [
-        event
-        for event in events
-        if not (_is_of_dying(event) and event.subject and event.subject.id in last)
-    ]
-    return [" · ".join(told)] if names else [], rest
-
-
-def headline(events: Sequence[Event], viewer: Viewer) -> str:
-    """The one line that names a change."""
-    turn = [event for event in events if isinstance(event, ev.TurnBegan)]
-    if turn and not any(isinstance(e, ev.FightBegan | ev.Left | ev.Waited) for e in events):
-        events = turn[-1:]
-    return shortened(next(iter(tell(events, viewer)), "").partition("\n")[0], 400)
 
 
 def vitals_phrase(who: Who, vitals: Vitals, viewer: Viewer) -> str:
@@ -164,53 +50,10 @@ def vitals_phrase(who: Who, vitals: Vitals, viewer: Viewer) -> str:
         if vitals.threshold and not exact:
             # The words alone do not say which of them is nearer to breaking.
             phrase += f" {bar(vitals.threshold, vitals.max_threshold or 0)}"
-    return _STATE_MARKS.get(vitals.state, "") + phrase
+    return STATE_MARKS.get(vitals.state, "") + phrase
 
 
-def _news(event: Event) -> tuple[type, str]:
-    """Events with the same news can share a line."""
-    if isinstance(event, ev.Checked) and made_save(event):
-        source = event.source and event.source.id
-        return type(event), f"{event.who.id} {event.kind} {event.cause} {event.dc} {source}"
-    if isinstance(event, ev.EffectBegan):
-        return type(event), f"{event.name} {event.size} {event.rounds} {event.incidental}"
-    return type(event), f"{event.name} {event.why}" if isinstance(event, ev.Immune) else ""
-
-
-def _together(alike: list[Event], shown: list[Event], viewer: Viewer) -> list[str]:
-    event = alike[0]
-    whos = list({who.id: who for each in alike if (who := each.subject)}.values())
-    names, one = listed([named(viewer, who) for who in whos]), len(whos) == 1
-    if isinstance(event, ev.Joined):
-        if event.who.foe:
-            return [f"👹 {names} {'appears' if one else 'appear'}"]
-        return [f"🧭 {names} {'joins' if one else 'join'} the party"]
-    if isinstance(event, ev.Left):
-        over = any(isinstance(other, ev.FightEnded) for other in shown)
-        return [] if over else [f"🚪 {names} {'leaves' if one else 'leave'} the encounter"]
-    if isinstance(event, ev.Immune) and event.why != "immune":
-        return [f"🚫 **{escape(event.name)}** has no effect on {names}: {_NO_EFFECT[event.why]}"]
-    if isinstance(event, ev.Immune):
-        return [f"🚫 {names} {'is' if one else 'are'} immune to **{escape(event.name)}**"]
-    if isinstance(event, ev.EffectBegan):
-        known = all(viewer.knows_length(who, event.source) for who in whos)
-        length = f" for {length_of(event.rounds)}" if event.rounds and known else ""
-        return (
-            []
-            if event.incidental
-            else [f"✨ {names}: **{escape(f'{event.name} {event.size}')}**{length}"]
-        )
-    rolled = [other for other in alike if isinstance(other, ev.RolledInitiative)]
-    order = {c.id: place for place, c in enumerate(viewer.encounter.combatants)}
-    rolled.sort(key=lambda other: (-other.count, order.get(other.who.id, 0)))
-    groups = {
-        c.id: f"{escape(c.known_group)} group" for c in viewer.encounter.combatants if c.known_group
-    }
-    counts = [f"{groups.get(e.who.id) or viewer.name(e.who)} **{e.count}**" for e in rolled]
-    return [f"Initiative: {listed(counts, 20)}"]
-
-
-def _used(event: ev.Used, viewer: Viewer, name_targets: bool = True) -> str:
+def used_line(event: ev.Used, viewer: Viewer, name_targets: bool = True) -> str:
     mark, verb = ("🪄", "casts") if event.kind == "spell" else ("⚡", "uses")
     line = f"{mark} {named(viewer, event.who)} {verb} **{escape(event.name)}**"
     line += f" ({escape(', '.join(event.using))})" if event.using else ""
@@ -352,7 +195,7 @@ def _no_line(event: Event, viewer: Viewer) -> None:
 
 LINES: dict[type[Event], Line] = {
     ev.Status: lambda e, viewer: vitals_phrase(e.who, e.after, viewer),
-    ev.Used: _used,
+    ev.Used: used_line,
     ev.Damaged: _damaged,
     ev.Healed: _healed,
     ev.Checked: check_line,
@@ -375,36 +218,7 @@ LINES: dict[type[Event], Line] = {
     ev.Rested: _rested,
     ev.RulesChanged: lambda e, _: f"📜 Rules changed: {escape(', '.join(e.settings))}",
     # `tell` lays these out itself, a round ends in its recap, and a waiver is for the GM alone.
-    **dict.fromkeys((ev.Attacked, *_SHARING, ev.RoundEnded, ev.Waived), _no_line),
+    **dict.fromkeys((ev.Attacked, *SHARING, ev.RoundEnded, ev.Waived), _no_line),
     **{kind: line for presenter in presenters() for kind, line in presenter.lines.items()},
 }
 """Every event must be here."""
-
-
-def _spell_first(events: Sequence[Event]) -> list[Sequence[Event]]:
-    """A spell that took effect, or was lost, before the weapon was swung is told apart."""
-    swings = (at for at, e in enumerate(events) if isinstance(e, Attacked) and not e.spell)
-    before = events[: (at := next(swings, 0))]
-    is_cast = any(isinstance(event, ev.Used) and event.kind == "spell" for event in before)
-    results = Attacked, ev.Damaged, ev.Healed, ev.EffectBegan, ev.Immune, ev.LeftToTable
-    is_lost = any(isinstance(e, ev.Checked) and e.success is False for e in before)
-    if not (is_cast and (is_lost or any(isinstance(event, results) for event in before))):
-        return [events]
-    return [before, events[at:]]
-
-
-def _by_attacker(events: Sequence[Event]) -> list[Sequence[Event]]:
-    """Each attack with what followed from it. Only the last status of each target is kept."""
-    starts: dict[int, int] = {}
-    for at, event in enumerate(events):
-        if isinstance(event, Attacked):
-            starts.setdefault(event.attacker.id, at)
-    if len(starts) < 2:
-        return [events]
-    cuts = [0, *list(starts.values())[1:], len(events)]
-    parts = [
-        [event for event in events[start:end] if not isinstance(event, Status)]
-        for start, end in pairwise(cuts)
-    ]
-    statuses = {event.who.id: event for event in events if isinstance(event, Status)}
-    return [*parts, list(statuses.values())]

@@ -10,9 +10,9 @@ from fullround.core.panels import chosen_targets
 from fullround.core.request import Press
 from fullround.core.session import Later, Session
 from fullround.presentation import controls
+from fullround.presentation.card_layout import headline
 from fullround.presentation.caveat_lines import open_bonuses
 from fullround.presentation.controls import STALE, Control, key_of
-from fullround.presentation.event_lines import headline
 from fullround.presentation.panels import option_key, panel_card
 from fullround.presentation.reply import MAX_CHOICES, Button, Card, Choice, Menu, Reply
 from fullround.presentation.text import signed

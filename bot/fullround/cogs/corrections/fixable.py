@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fullround.cogs.corrections.undo import entry_at
 from fullround.cogs.turns.prose import PROSE_COMMAND
 from fullround.core.session import Session
-from fullround.presentation.event_lines import headline, involves_unseen
+from fullround.presentation.card_layout import headline, involves_unseen
 from fullround.presentation.results import actors_in
 from fullround.storage.models import Entry, Redo
 from fullround_rules.errors import NotAllowed

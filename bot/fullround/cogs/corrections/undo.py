@@ -9,7 +9,7 @@ from fullround.core.request import Press, Request
 from fullround.core.session import Later, Session
 from fullround.presentation import controls
 from fullround.presentation.board import board_card
-from fullround.presentation.event_lines import headline
+from fullround.presentation.card_layout import headline
 from fullround.presentation.reply import Card, Reply
 from fullround.presentation.text import bold
 from fullround.storage.codec import Damaged

@@ -11,8 +11,8 @@ from fullround.core.names import find_name, matching, near
 from fullround.core.replies import answer
 from fullround.core.request import EnteredDice, Mod, Press, Request, Suggest, number, text
 from fullround.core.session import Later, Session
+from fullround.presentation.card_layout import tell
 from fullround.presentation.controls import STALE, Rider
-from fullround.presentation.event_lines import tell
 from fullround.presentation.reply import Reply
 from fullround.presentation.results import rider_checks
 from fullround.presentation.text import one_page

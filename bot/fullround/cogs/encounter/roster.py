@@ -30,7 +30,7 @@ from fullround.core.replies import answer
 from fullround.core.request import Request, Suggest, flag, number, text
 from fullround.core.saved_gear import with_gear_as_saved
 from fullround.core.session import Later, Session, then
-from fullround.presentation.event_lines import tell
+from fullround.presentation.card_layout import tell
 from fullround.presentation.reply import Reply
 from fullround.presentation.text import escape, listed
 from fullround.storage.models import SheetCollection

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from fullround.presentation.event_lines import tell
+from fullround.presentation.card_layout import tell
 from fullround.presentation.reply import MAX_CARD, Card, File
 from fullround.presentation.secrecy import Viewer
 from fullround.presentation.text import escape, pages

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from fullround.presentation.attack_lines import attack_title
+from fullround.presentation.card_layout import tell
 from fullround.presentation.caveat_lines import caveat_lines
 from fullround.presentation.check_lines import knows_dc, knows_roll
-from fullround.presentation.event_lines import tell
 from fullround.presentation.secrecy import Viewer
 from fullround.presentation.text import escape, signed
 from fullround_rules.model import events as ev

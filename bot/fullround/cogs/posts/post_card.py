@@ -9,9 +9,10 @@ from fullround.core.replies import entry_notes
 from fullround.core.session import Session
 from fullround.presentation import controls
 from fullround.presentation.buttons import LOBBY
+from fullround.presentation.card_layout import tell
 from fullround.presentation.cards import tone_of, with_portrait
 from fullround.presentation.caveat_lines import CAVEAT_MARK
-from fullround.presentation.event_lines import TURN_MARK, tell
+from fullround.presentation.event_lines import TURN_MARK
 from fullround.presentation.reply import MAX_CARD, Button, Card
 from fullround.presentation.results import actors_in, follow_up_buttons, is_result, killing_blow
 from fullround.presentation.secrecy import Viewer
