@@ -36,6 +36,7 @@ class Scene:
         self.also = encounter.also
         self.surprise = encounter.surprise
         self.next_id = encounter.next_id
+        self.cleared_away = encounter.cleared_away
         self.events: list[Event] = []
         self.departed: list[Combatant] = []
         """Those who have left since the scene was last settled."""
@@ -130,6 +131,7 @@ class Scene:
             surprise=self.surprise,
             next_id=self.next_id,
             also=self.also,
+            cleared_away=self.cleared_away if self.round else (),
         )
         return encounter, tuple(self.events)
 

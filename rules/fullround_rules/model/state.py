@@ -133,6 +133,8 @@ class Combatant:
     """As `spent`, for the uses that no rest restores."""
     own_body: OwnBody | None = None
     """While `sheet` has another creature's shape, what that replaced."""
+    prepared_in: str | None = None
+    """A key for the prepared encounter that brought it, whose scene the fight takes."""
 
     def state_of(self, kind: type[S]) -> S:
         found = self.systems.get(kind.system)
@@ -266,6 +268,8 @@ class Encounter:
     next_id: int = 1
     also: tuple[Position, ...] = ()
     """Under `turns:blocks`, the places after `now` that share its turn."""
+    cleared_away: tuple[str | None, ...] = ()
+    """The CRs of fallen foes who were removed during this fight, and still give their XP."""
 
     def is_up(self, combatant: Combatant) -> bool:
         return self.now is not None and combatant.position in (self.now, *self.also)

@@ -10,6 +10,7 @@ from fullround.core.panels import actors
 from fullround.core.session import Session
 from fullround.presentation import panels
 from fullround.presentation.controls import OpenManeuvers, key_of
+from fullround.presentation.foe_notes import panel_advice
 from fullround.presentation.panels import MAX_OPTIONS, Panel, hindrance, option_key
 from fullround.presentation.reply import MAX_CHOICES, Button, Card, Choice, Menu
 from fullround.presentation.text import bold, escape, shortened
@@ -102,7 +103,7 @@ def attack_card(
     if not warning and (dropped := choices.dropped_weapon(attacker, way)):
         warning = f"⚠️ **No full attack:** one attack picks up the {escape(dropped)}"
     return panels.panel_card(
-        [f"{who} · {escape(what)}", warning],
+        [f"{who} · {escape(what)}", warning, *panel_advice(attacker)],
         "Choosing a target rolls the attack." if targets else "There is nobody left to attack.",
         menus,
         [*_target_buttons(panel, attacker, way, options, likely), *buttons],

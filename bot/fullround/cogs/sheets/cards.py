@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 from fullround.cogs.spells.cards import played_and_announced
 from fullround.presentation.caveat_lines import NUMBER_NAMES
+from fullround.presentation.foe_notes import advice_lines, made_by
 from fullround.presentation.systems import presenters
 from fullround.presentation.text import bold, escape, shortened, signed
 from fullround_rules.engine.attack.planning import hands, iteratives
 from fullround_rules.engine.rulebook import Rulebook
 from fullround_rules.model.abilities.innate import left_to_the_table
 from fullround_rules.model.creatures.attack import Routine
-from fullround_rules.model.creatures.sheet import Sheet
+from fullround_rules.model.creatures.sheet import MAX_ADVICE, Sheet
 from fullround_rules.model.modifier import Modifier
 from fullround_rules.readers.attack_line import write_attacks
 from fullround_rules.readers.statblock import ParsedSheet
@@ -43,6 +44,8 @@ def sheet_lines(sheet: Sheet, book: Rulebook) -> Iterator[str]:
     aligned = f"{sheet.alignment} " if sheet.alignment else ""
     body = f", {sheet.body} body" * (book.rules.on("wounds") or book.rules.on("a20"))
     yield escape(f"{aligned}{sheet.size} {sheet.creature_type}{kind}{levels}{body}{pronouns}")
+    if sheet.cr or sheet.templates:
+        yield " · ".join([*[f"**CR** {sheet.cr}"] * bool(sheet.cr), *made_by(sheet)])
     if sheet.classes:
         yield f"**Classes** {shortened(escape('/'.join(map(str, sheet.classes))), 200)}"
     if sheet.epithet:
@@ -89,6 +92,7 @@ def sheet_lines(sheet: Sheet, book: Rulebook) -> Iterator[str]:
     for routine in sheet.routines:
         yield _routine_line(sheet, routine, book)
     yield from played_and_announced(sheet)
+    yield from advice_lines(sheet, MAX_ADVICE)
     if left := left_to_the_table(sheet):
         told = "; ".join(f"{name} ({what})" for name, what in left.items())
         yield f"✋ **Left to the table** {shortened(escape(told), 600)}"

@@ -12,6 +12,7 @@ from fullround.cogs.sheets.list_edits import edited
 from fullround.core.names import find_name, usable_name
 from fullround.core.request import MAX_NUMBER
 from fullround_rules.errors import Refusal
+from fullround_rules.model.creatures.challenge import rating_named
 from fullround_rules.model.creatures.derived_totals import rebuilt
 from fullround_rules.model.creatures.printed_abilities import SAVES, KnownSpell
 from fullround_rules.model.creatures.sheet import (
@@ -261,6 +262,20 @@ def _portrait(typed: str) -> str | None:
     return address
 
 
+def read_cr(typed: str) -> str:
+    if not (cr := rating_named(typed.lower().removeprefix("cr"))):
+        raise Refusal(f"“{typed}” is not a CR, such as 1/3, 1/2 or 5.", "cr:5")
+    return cr
+
+
+def _cr(typed: str) -> str | None:
+    return None if typed.lower() in _NOTHING else read_cr(typed)
+
+
+def _advice(typed: str) -> str:
+    return "" if typed.lower() in _NOTHING else " ".join(typed.split())
+
+
 def _epithet(typed: str) -> str | None:
     if len(typed) > MAX_EPITHET:
         raise Refusal(f"An epithet has at most {MAX_EPITHET} characters.", "value:the old soldier")
@@ -310,6 +325,8 @@ SHEET_FIELDS: dict[str, Setter] = {
     "specials": _editable("specials", parse_specials),
     "epithet": _plain("epithet", _epithet),
     "classes": _classes,
+    "cr": _plain("cr", _cr),
+    **{name: _plain(name, _advice) for name in ("tactics", "morale")},
 }
 
 

@@ -10,6 +10,7 @@ from fullround_rules.dice.notation import parse
 from fullround_rules.errors import Refusal
 from fullround_rules.model.abilities.catalogue import EFFECTS
 from fullround_rules.model.creatures.attack import AttackProfile
+from fullround_rules.model.creatures.challenge import MAX_CR, RATINGS
 from fullround_rules.model.creatures.printed_abilities import (
     MAX_ACTIONS,
     MAX_SPECIAL_TEXT,
@@ -17,7 +18,7 @@ from fullround_rules.model.creatures.printed_abilities import (
     MAX_SPELLS,
     SAVES,
 )
-from fullround_rules.model.creatures.sheet import MAX_NAME, Sheet
+from fullround_rules.model.creatures.sheet import MAX_ADVICE, MAX_NAME, Sheet
 from fullround_rules.model.syntax.damage import read_damage
 from fullround_rules.readers.saved_action import read_action
 from fullround_rules.records import changed
@@ -33,6 +34,8 @@ _MOST = {
     "specials": MAX_SPECIALS,
     "text": MAX_SPECIAL_TEXT,
     "actions": MAX_ACTIONS,
+    "tactics": MAX_ADVICE,
+    "morale": MAX_ADVICE,
 }
 
 
@@ -79,6 +82,8 @@ def _faults(sheet: Sheet) -> Iterator[str]:
             yield f"{name} must be at least 1"
     if (sheet.pool or 0) < 0 or sheet.regeneration < 0 or sheet.fast_healing < 0:
         yield "its threshold, regeneration and fast healing can't be negative"
+    if sheet.cr not in (None, *RATINGS):
+        yield f"its CR must be a fraction such as 1/2, or from 1 to {MAX_CR}"
     if any(not 1 <= each.level <= 99 for each in sheet.classes):
         yield "a class's level must be from 1 to 99"
     if len(sheet.routines) > MAX_ROUTINES:

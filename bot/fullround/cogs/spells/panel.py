@@ -9,6 +9,7 @@ from fullround.core.panels import actors
 from fullround.core.session import Session
 from fullround.presentation import panels
 from fullround.presentation.controls import Preparing, key_of
+from fullround.presentation.foe_notes import panel_advice
 from fullround.presentation.panels import Panel, hindrance, option_key
 from fullround.presentation.reply import MAX_CHOICES, Button, Card, Choice, Menu
 from fullround.presentation.secrecy import STEPS, coarse
@@ -116,7 +117,7 @@ def power_card(
         basics.append(Button("Prepare spells", Preparing(user.id)))
     # With four menus one row is left. A target on a button is also in a menu, so it gives way.
     room = (5 if len(menus) >= 4 else 10) - len(basics)
-    lines = [title, hindrance(user, session.encounter)]
+    lines = [title, hindrance(user, session.encounter), *panel_advice(user)]
     return panels.panel_card(lines, footer, menus, [*buttons[: max(1, room)], *basics])
 
 

@@ -34,6 +34,7 @@ Tier = Literal["least", "lesser", "greater"]
 
 MAX_NAME = 60
 MAX_HP = 99_999
+MAX_ADVICE = 1_000
 CREATURE_TYPES = (
     *("aberration", "animal", "construct", "dragon", "elemental", "fey", "giant", "humanoid"),
     *("magical beast", "monstrous humanoid", "ooze", "outsider", "plant", "undead", "vermin"),
@@ -235,6 +236,15 @@ class Sheet:
     """Which of `touch`, `flat_footed` and the three saves were never given."""
     classes: tuple[ClassLevel, ...] = ()
     gear: tuple[Item, ...] = ()
+
+    cr: str | None = None
+    tactics: str = ""
+    """The block's During Combat paragraph."""
+    morale: str = ""
+    templates: tuple[str, ...] = ()
+    """The simple templates that the bot has applied to these numbers."""
+    improvised: bool = False
+    """The numbers are the usual ones for its CR, and no book's."""
 
     def level_in(self, *names: str) -> int:
         """The highest level in any of these classes, or 0."""

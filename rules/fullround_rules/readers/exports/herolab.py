@@ -132,6 +132,7 @@ def _fields(character: Element) -> dict[str, str]:
     parts = {part: armour(attribute) for part, attribute in _ARMOUR_PARTS.items()}
     hp, dice = (_value(character, "health", each) for each in ("hitpoints", "hitdice"))
     return {
+        "cr": _value(character, "challengerating", "text"),
         "init": _value(character, "initiative", "total"),
         "ac": labelled.armour_line(armour("ac"), armour("touch"), armour("flatfooted"), parts),
         "hp": f"{hp} ({dice}); {', '.join(special_names(character, 'health'))}",

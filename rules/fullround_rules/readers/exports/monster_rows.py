@@ -23,7 +23,8 @@ spellresistance, weaknesses weakness, vulnerability vulnerabilities, speed, mele
 attacks, fullattack, specialattacks, spelllikeabilities, spellsknown, spellsprepared, abilityscores
 abilitiyscores abilities, str strength, dex dexterity, con constitution, int intelligence, wis
 wisdom, cha charisma, bab baseatk baseattack baseattackbonus, grapple, cmb, cmd, feats, skills, sq
-specialqualities, gear, othergear, specialabilities, basestatistics
+specialqualities, gear, othergear, specialabilities, basestatistics, cr challengerating,
+duringcombat tactics, morale
 """
 _MEANINGS = {name: names.split()[0] for names in _COLUMNS.split(",") for name in names.split()}
 NO_COLUMN = "The table has no column for "
@@ -59,6 +60,7 @@ _AS_THEY_ARE = {
     "feats": "feats",
     "skills": "skills",
     "qualities": "sq",
+    "cr": "cr",
 }
 
 
@@ -147,7 +149,12 @@ def _text(row: Row) -> str:
         for column, label in _SPELL_LISTS.items()
         if column in row
     ]
-    rest = {"Base Statistics": "basestatistics", "Special Abilities": "specialabilities"}
+    rest = {
+        "During Combat": "duringcombat",
+        "Morale": "morale",
+        "Base Statistics": "basestatistics",
+        "Special Abilities": "specialabilities",
+    }
     sections = [f"{label}\n{row[column]}" for label, column in rest.items() if column in row]
     return "\nStatistics\n".join(["", *lists, *sections])
 

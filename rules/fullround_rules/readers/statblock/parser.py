@@ -23,6 +23,7 @@ from fullround_rules.readers.statblock.cleanup.pcgen import from_pcgen
 from fullround_rules.readers.statblock.conditional import with_conditions
 from fullround_rules.readers.statblock.defences import read_qualities, read_sr
 from fullround_rules.readers.statblock.feats import read_feats, read_versus
+from fullround_rules.readers.statblock.for_the_gm import with_advice
 from fullround_rules.readers.statblock.gear import read_worn
 from fullround_rules.readers.statblock.items import items_in
 from fullround_rules.readers.statblock.layout.blocks import Block, find_blocks
@@ -177,7 +178,7 @@ def read_block(block: Block) -> ParsedSheet:
         **defence._asdict(),
         **read_qualities(block)._asdict(),
     )
-    sheet = with_classes(sheet, read_classes(block.heading))
+    sheet = with_advice(with_classes(sheet, read_classes(block.heading)), block)
     before = len(block.unread)
     sheet = changed(sheet, routines=read_routines(block, sheet))
     unread_attacks = block.unread[before:]

@@ -21,7 +21,7 @@ _BEFORE_AC = ("init", "hit dice", "hp", "speed", "senses", "aura", "defences")
 _OPENERS = ("init", "hit dice", "hp")
 _ANYWHERE_ON_A_SHEET = ("init", "hp", "hit dice", "speed", "abilities", "saves", "bab")
 # Other fields are mentioned in prose too often to be trusted there.
-_BELIEVED_AFTER_PROSE = ("abilities", "bab", "cmb", "cmd", "alignment")
+_BELIEVED_AFTER_PROSE = ("abilities", "bab", "cmb", "cmd", "alignment", "cr")
 # The words before `Spells Prepared` belong to that label.
 _CASTER = re.compile(r"(?:(?:\s+|(?<=\)))[A-Z][A-Za-z'-]+){1,3}\s*$")
 _TOUCH = re.compile(r"(?i)touch\W{0,4}\d|\d touch|flat\W{0,2}footed\W{0,4}\d")
