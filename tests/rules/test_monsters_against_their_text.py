@@ -160,7 +160,7 @@ async def test_a_condition_with_no_duration_says_so(game):
     [
         (
             "Will DC 15 negates. This is a sonic, mind-affecting charm effect.",
-            ("mind-affecting", "charm"),
+            ("mind-affecting", "charm", "sonic"),
         ),
         ("Prey under a fear effect saves at -2. This is a death effect.", ("death",)),
     ],

@@ -26,8 +26,8 @@ def test_every_listed_occasion_exists():
     assert set(LISTED) <= {
         *Occasion.__args__,
         *(f"takes {kind}" for kind in ENERGIES),
-        *("shot", "never", "charge", "casts summon", "casts cure", "uses trample"),
-        *("suffers trip", "suffers bull rush", "suffers rock"),
+        *("never", "casts summon", "casts cure", "uses trample"),
+        *("suffers trip", "suffers bull rush", "suffers sunder", "suffers rock"),
     }
 
 

@@ -68,7 +68,7 @@ def power_notes(power: Power) -> list[str]:
     listed = plays and (power.ability.id or power.kind == "action")
     if listed or not power.text:
         return []
-    what = "Only its save, damage and condition were played" if plays else "Yours to play"
+    what = "Only what the card shows was played" if plays else "Yours to play"
     return [f"✋ {bold(power.name)} · {what}", escape(power.text)]
 
 

@@ -10,6 +10,7 @@ from fullround_rules.engine.stats.caveats import (
     open_senses,
 )
 from fullround_rules.model.creatures.attack import Routine
+from fullround_rules.model.creatures.weapons import is_secondary_kind
 from fullround_rules.model.events import DAMAGING, Caveat
 
 
@@ -52,7 +53,7 @@ def _lost_precision(action: AttackAction, blow: PendingBlow) -> tuple[Caveat, ..
 def _kept_penalty(action: AttackAction, planned: PlannedAttack) -> tuple[Caveat, ...]:
     """A single attack uses a bonus that was printed for a full attack."""
     attack, attacker = planned.attack, action.attacker
-    if action.order.full or attack.origin != "printed" or attack.natural:
+    if action.order.full or attack.origin != "printed":
         return ()
     if attacker.sheet.has_feat("rapid shot") and planned.situation.holds("printed rapid shot"):
         return (Caveat(attacker.id, "penalty", "Rapid Shot"),)
@@ -62,9 +63,17 @@ def _kept_penalty(action: AttackAction, planned: PlannedAttack) -> tuple[Caveat,
         each.name.startswith(("superior two-weapon", "superior multiweapon", "multiweapon mastery"))
         for each in attacker.sheet.specials
     )
-    paired = lines and all(map(_has_two_weapons, lines)) and not is_spared
-    return (Caveat(attacker.id, "penalty", "two-weapon"),) if paired else ()
+    if is_spared or not lines:
+        return ()
+    if not attack.natural:
+        paired = all(_weapons_in(line) > 1 for line in lines)
+        return (Caveat(attacker.id, "penalty", "two-weapon"),) if paired else ()
+    # A bite is secondary only beside a weapon.
+    lowered = not is_secondary_kind(attack.name) and all(
+        _weapons_in(line) and attack.bonuses[:1] < line[0].bonuses[:1] for line in lines
+    )
+    return (Caveat(attacker.id, "penalty", "secondary-attack"),) if lowered else ()
 
 
-def _has_two_weapons(routine: Routine) -> bool:
-    return sum(a.count for a in routine if a.bonuses and not (a.natural or a.ranged)) > 1
+def _weapons_in(routine: Routine) -> int:
+    return sum(a.count for a in routine if a.bonuses and not (a.natural or a.ranged))

@@ -10,13 +10,22 @@ from fullround_rules.model.creatures.printed_abilities import Special
 from fullround_rules.model.creatures.sheet import Sheet
 
 _IF = r"\b(?:when|whenever|if|each time|any time|once|upon)\b[^.,]{0,50}"
+_ITS_OWN_HARM = r"(?:this\b|the [a-z ]{1,25}'s)"
+"""`Constructs are immune to this effect` is about its victims, and is no defence."""
 _SAID: dict[Occasion, str] = {
     "struck": r"\b(?:creature|anyone|weapon|opponent|foe|those)s? (?:that |who )?(?:\w+ly )?"
     r"(?:strik|hit(?!s? by)|attack(?!ed)|touch(?!ed)|damag(?!ed)|contact)\w* (?:an?|the|it)\b"
-    rf"|{_IF}is (?:struck|hit) (?:by|with) an? (?:\w+ )?(?:weapon|melee|attack)",
+    r"|\bstriking it\b|\bany strike on\b|\bwho deals damage to\b"
+    rf"|(?:{_IF}is|every time[^.,]{{0,30}}is|when) (?:struck|hit|damaged) (?:by|with) "
+    r"an? (?:\w+ ){0,3}(?:weapon|melee|attack)",
+    "shot": r"\branged (?:attacks|weapons)[^.]{0,40}penalty",
+    "charge": rf"{_IF}(?<!has )\bcharges\b",
+    "cast": r"\b(?:save dc of|caster level checks to penetrate|touch spell|abilities and spells)",
+    "first turn": r"\bsurprise round",
+    "hurt turn": r"\b(?:gains|has|having) fast healing",
     "damaged": rf"{_IF}(?:(?:takes|suffers|is dealt) [^.]{{0,30}}damage|is damaged)"
     r"|takes? (?:no|half|only half|double|minimum) damage from",
-    "falls": rf"{_IF}(?:is (?:slain|killed|destroyed)(?! by)|dies|reduced to 0)"
+    "falls": rf"{_IF}(?:is (?:slain|killed|destroyed)(?! by)|dies|reduced (?:to|below) 0)"
     r"|when (?:slain|killed|destroyed)",
     "hit": r"\b(?:(?:hits|strikes) (?:a|an|the|with|in)"
     r"|(?:struck|hit|damaged|wounded|injured) by|bitten"
@@ -30,10 +39,13 @@ _SAID: dict[Occasion, str] = {
     "attacked": r"miss chance|concealment|(?:bonus|penalty) (?:on|to) (?:its )?(?:ac|armor class)\b"
     r"|\battacks? (?:made )?against (?:it|him|her|them)\b|immune to [^.]{0,40}(?:weapon|attack)",
     "spell": r"spells? (?:cast (?:at|on|against)|that targets?|targeting)|targeted by|\breflect"
-    r"|spell resistance|(?:immune|vulnerable) to [^.]{0,40}(?:spell|effect)",
-    "failed save": r"bonus (?:on|to) [^.]{0,40}\bsav(?:es|ing)|\breroll[^.]{0,40}\bsav|immune to",
+    r"|spell resistance|attempts to cast"
+    rf"|(?:immune|vulnerable) to (?!{_ITS_OWN_HARM})[^.]{{0,40}}(?:spell|effect)",
+    "failed save": r"bonus (?:on|to) [^.]{0,40}\bsav(?:es|ing)|\breroll[^.]{0,40}\bsav"
+    rf"|immune to (?!{_ITS_OWN_HARM}|further|the (?:same|petri)|that )",
     "turn": r"(?:creature|anyone|those|foe|enem)[^.]{0,60}(?:within \d+ f|adjacent|its turn)"
-    r"[^.]{0,80}(?:must|takes?|becomes?)\b",
+    r"[^.]{0,80}(?:must|takes?|becomes?)\b"
+    r"|\bat the start [^.]{0,30}turn, all creatures|\btargets must [^.]{0,40}save each round",
 }
 _MANEUVERS = {
     "grapple": r"grappl\w*",
@@ -52,7 +64,7 @@ _RESISTS = re.compile(
     r"\bcmd\b|maneuver defense|(?:cannot|can't|never) be|\b(?:resist|avoid|immun|escap)"
     r"|\b(?:attempts?|tries|trying) to|\b(?:that|who) (?:\w+ )?grappl|\b(?:is|be|being) grappled"
 )
-_ATTEMPTS = re.compile(r"bonus|penalty|\bcmb\b|successful|succeeds|in addition|as if|size")
+_ATTEMPTS = re.compile(r"bonus|penalty|\bcmb\b|successful|succeeds|wins|in addition|as if|size")
 _MEETS_ENERGY = re.compile(
     r"(?:attack|effect|spell|weapon)s? (?:that|which) (?:deal|inflict|cause)|expos|subject"
     r"|\b(?:heal|slow|haste|stagger|vulnerab|susceptib|absorb|split)"
@@ -64,6 +76,11 @@ _ADDS_TO_A_HIT = re.compile(r"\b(?:damage|sav(?:e|es|ing)|must|becomes?|struck|h
 def said(special: Special) -> tuple[Occasion, ...]:
     text = special.text.lower()
     return tuple(key for key, pattern in _SAID.items() if text and re.search(pattern, text))
+
+
+def hinders_attackers(special: Special) -> bool:
+    """Whether an aura changes the attack rolls of those who stand in it."""
+    return bool(re.search(r"penalty on (?:all )?attack|two d20s", special.text.lower()))
 
 
 def particulars(special: Special, sheet: Sheet) -> Iterator[str]:

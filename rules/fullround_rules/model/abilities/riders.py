@@ -22,7 +22,7 @@ from fullround_rules.model.creatures.weapons import MISFIRE_RIDER
 from fullround_rules.model.syntax.damage import read_damage
 from fullround_rules.records import changed
 
-_NEEDS_MORE_THAN_A_HIT = re.compile(r"[^.]*\b(twice|two|both|critical|helpless|grappl)")
+_NEEDS_MORE_THAN_A_HIT = re.compile(r"[^.]*\b(twice|two|both|critical|helpless|grappl|moved by)")
 _SAVE = r"(fort|ref|will)[a-z]*\.?(?: save)?"
 _HALVING = re.compile(rf"(?:{_SAVE} dc (\d\d?)|dc (\d\d?) {_SAVE}) (?:for )?hal(?:f|ves)")
 _BARE_DC = re.compile(r"(?i)dc \d\d?")

@@ -12,6 +12,7 @@ from fullround_rules.model.abilities.effect import Effect
 from fullround_rules.model.abilities.innate import weapon_qualities
 from fullround_rules.model.abilities.occasions import (
     describes,
+    hinders_attackers,
     named_weapons,
     own_weapons,
     particulars,
@@ -44,7 +45,7 @@ _TAKES_AN_ACTION = re.compile(
 )
 _NAMED_AS_AN_ACTION = re.compile(r"^(?:summon|dominate|animate) |\b(?:rays?|song|bolt|at will)$")
 _A_WEAKNESS = re.compile(r"susceptib|vulnerab|sunlight|aversion|immun")
-_IN_THE_TOTALS = re.compile(r"(?:included|reflected|calculated|factored) in")
+_IN_THE_TOTALS = re.compile(r"(?<!not )\b(?:included|reflected|(?:pre)?calculated|factored) in")
 _WITH_ITS_WEAPON = {"attack": "attacks with", "hit": "hits with", "critical": "criticals with"}
 _ENERGY_WORDS = {
     "fire": ("fiery", "fire", "flaming", "burning"),
@@ -52,8 +53,9 @@ _ENERGY_WORDS = {
     "electricity": ("electric", "shocking"),
 }
 _GUESSES = ("condition", "the line")
-_GUESSES_IN_35 = (*_GUESSES, "DC", "duration")
+_GUESSES_IN_35 = (*_GUESSES, "DC", "duration", "damage", "dice")
 """3.5 has no universal rules to give these, and a block's own paragraph is often left behind."""
+_SUFFERED = ("attacked", "struck", "shot", "damaged", "spell", "failed save", "falls")
 _BY_SECTION: dict[Section, tuple[Occasion, ...]] = {
     "attack": ("hit",),
     "aura": ("turn",),
@@ -128,11 +130,15 @@ def _of_special(played: Played, sheet: Sheet) -> Iterator[Unplayed]:
         yield Unplayed("what its “see text” stands for", _listed(name))
     elif played.automated and ability.id:
         yield from _of_catalogued(played, sheet, follows_hits)
+    elif not follows_hits and (weapons := _delivered_by(played, sheet)):
+        if rules_in(special.text) > 1:
+            yield Unplayed(name, tuple(f"hits with {each}" for each in weapons), "partly")
     elif weapons := _rolled_with(special, sheet):
         # With at most a sentence beside its dice, the special says what the line does.
         if rules_in(special.text) > 2:
             hits = tuple(f"hits with {each}" for each in weapons)
-            yield Unplayed(f"{name}, beyond the dice rolled,", hits)
+            suffered = tuple(each for each in said(special) if each in ("struck", "hold"))
+            yield Unplayed(f"{name}, beyond the dice rolled,", hits + suffered)
     elif "use" in ability.on or not played.automated:
         occasions = _occasions(played)
         if follows_hits or _is_in_totals(special, sheet):
@@ -147,6 +153,16 @@ def _of_special(played: Played, sheet: Sheet) -> Iterator[Unplayed]:
             occasions = tuple(each for each in occasions if each not in ("hit", *rest))
             yield Unplayed(name, rest, "partly")
         yield Unplayed(name, occasions, "waiting" if played.automated else "unplayed")
+
+
+def _delivered_by(played: Played, sheet: Sheet) -> list[str]:
+    """The weapons whose hits play the special, though their line only spells out its damage."""
+    return [
+        attack.name
+        for routine in sheet.routines
+        for attack in routine
+        if any(rider_ability(sheet, rider) == played.ability for rider in attack.riders)
+    ]
 
 
 def _rolled_with(special: Special, sheet: Sheet) -> list[str]:
@@ -176,7 +192,8 @@ def _beyond_the_line(played: Played, sheet: Sheet) -> tuple[str, ...]:
         own = [each for each in attacks if describes(special, each.name)]
         if own and (not special.text or any(own_weapons(special, sheet))):
             return tuple(f"hits with {each.name}" for each in own)
-    if rules_in(special.text) < 2:
+    is_bare = special.section == "attack" and not (special.text or special.detail)
+    if rules_in(special.text) < 2 and not (is_bare or "are immune" in special.text):
         return ()
     spelt = (
         attack
@@ -194,7 +211,9 @@ def _beyond_the_line(played: Played, sheet: Sheet) -> tuple[str, ...]:
 
 def _guessed(played: Played, sheet: Sheet) -> Iterator[Unplayed]:
     special, ability = played.special, played.ability
-    if not (played.automated or "use" in ability.on) or ability.origin.classes:
+    # A class's level gives its numbers, but a 3.5 monster only borrows the feature's name.
+    has_class = ability.origin.classes and (sheet.grapple is None or sheet.classes)
+    if not (played.automated or "use" in ability.on) or has_class:
         return
     is_35 = sheet.cmb is None and not special.text
     if any(each.startswith(_GUESSES_IN_35 if is_35 else _GUESSES) for each in played.assumed):
@@ -220,7 +239,7 @@ def _of_catalogued(played: Played, sheet: Sheet, follows_hits: bool) -> Iterator
         waits = said(special) or ("hit",)
     elif ability.reminder:
         waits = (ability.reminder,)
-    elif special.section == "aura" and not ability.helpful:
+    elif _is_an_aura(special) and not ability.helpful:
         waits = ("turn",)
     yield Unplayed(special.name, waits, "waiting")
     rest = tuple(each for each in _listed(special.name) if each not in waits)
@@ -228,6 +247,8 @@ def _of_catalogued(played: Played, sheet: Sheet, follows_hits: bool) -> Iterator
         rest += ("hold",)
     elif ability.left and not ("use" in ability.on or ability.activation.strikes):
         rest += (*said(special), *particulars(special, sheet))
+    elif "struck" in said(special):
+        rest += ("struck",)
     if ability.left and ability.id == "attach":
         rest += ("hold",)
     yield Unplayed(special.name, rest, "partly")
@@ -242,19 +263,26 @@ def _occasions(played: Played) -> tuple[str, ...]:
     if ability.reminder:
         is_another = ability.reminder == "hold" and special.text and "hold" not in said(special)
         return (ability.reminder, "hit") if is_another else (ability.reminder,)
-    if special.section == "aura" or (
-        "aura" in special.name.split() and (special.text or special.dc)
-    ):
-        return (*(listed or ["turn"]), *(each for each in said(special) if each == "struck"))
-    if ability.id and not listed and ability.naming.use_as != "internal":
+    if _is_an_aura(special) and (special.section == "aura" or special.text or special.dc):
+        met = (each for each in said(special) if each in ("struck", "shot", "hurt turn"))
+        return (*(listed or ["turn"]), *met, *["attacked"] * hinders_attackers(special))
+    if ability.id and ability.naming.use_as != "internal":
         # The block does not give the numbers that its entry needs.
         entry = CATALOGUE["special"][ability.id]
         if "grapple" in entry.on:
-            return ("hold",)
-        return ("hit",) if "rider" in entry.tags or "attack" in entry.on or entry.modifiers else ()
+            return (*listed, "hold")
+        follows = "rider" in entry.tags or "attack" in entry.on or entry.modifiers
+        return (*listed, "hit") if follows else listed
     if special.section != "defence" and _is_an_action(special):
-        return listed
-    if found := tuple(dict.fromkeys(listed + said(special))):
+        # What needs a hold or a charge is easily forgotten when that comes.
+        return (*listed, *(each for each in said(special) if each in ("hold", "charge")))
+    found = tuple(dict.fromkeys(listed + said(special)))
+    if special.section == "defence":
+        # The hits that a defence speaks of are those that it suffers.
+        found = tuple(each for each in found if each != "hit")
+        is_placed = listed or not {*found}.isdisjoint(_SUFFERED) or _A_WEAKNESS.search(special.name)
+        found += () if is_placed else _BY_SECTION["defence"]
+    if found:
         return found
     if _A_WEAKNESS.search(special.name):
         is_magical = re.search(r"spell|magic|effect|light", special.text.lower() or "spell")
@@ -263,12 +291,16 @@ def _occasions(played: Played) -> tuple[str, ...]:
     return () if is_chosen and special.section == "attack" else _BY_SECTION[special.section]
 
 
+def _is_an_aura(special: Special) -> bool:
+    return special.section == "aura" or "aura" in special.name.split()
+
+
 def _is_an_action(special: Special) -> bool:
     limited = special.uses or special.recharge or re.search(r"/ ?day|at will", special.detail)
     return bool(
         limited
         or _NAMED_AS_AN_ACTION.search(special.name)
-        or (named("spell", special.name) and "hit" not in said(special))
+        or (named("spell", special.name) and {"hit", "turn"}.isdisjoint(said(special)))
         or _TAKES_AN_ACTION.search(special.text.lower().partition(". ")[0])
     )
 

@@ -29,6 +29,7 @@ NOT_FOES = re.compile(r"trap|attack|ray|spell|ranged|melee|critical|charg|trip|t
 def read_feats(block: Block) -> tuple[str, ...]:
     lines = (_listed(block, name) for name in ("feats", "epic feats"))
     line = _SUPERSCRIPT.sub("", ", ".join(filter(None, lines)))
+    line = re.sub(r"\bImp\. ", "Improved ", line)
     line = line[: len(re.split(r"\.(?: |$)| CR ?\d", without_brackets(line))[0])]
     if re.match(r"(?i)\(?same as\b", line):
         block.unread.append(f"Feats: {line}")
@@ -96,6 +97,9 @@ def read_versus(block: Block) -> tuple[Modifier, ...]:
         for foe, amount in re.findall(r"([a-z][a-z ]*) \+(\d\d?)", enemies[1]):
             found.append(Modifier("attack", int(amount), vs=_singular(foe)))
             found.append(Modifier("damage", int(amount), vs=_singular(foe)))
+    # 3.5's, which gives nothing on attack rolls.
+    for foe, amount in re.findall(r"favou?red enemy ([a-z][a-z ]{1,30}?) \(?\+(\d\d?)", text):
+        found.append(Modifier("damage", int(amount), vs=_singular(foe)))
     return tuple(dict.fromkeys(found))
 
 

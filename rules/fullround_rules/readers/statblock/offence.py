@@ -3,10 +3,17 @@
 import re
 
 from fullround_rules.model.abilities.occasions import describes
-from fullround_rules.model.creatures.attack import ALIGNMENTS, AttackProfile, Routine
+from fullround_rules.model.creatures.attack import (
+    ALIGNMENTS,
+    ENERGIES,
+    PHYSICAL,
+    AttackProfile,
+    Routine,
+)
 from fullround_rules.model.creatures.sheet import MAX_NAME, Sheet
 from fullround_rules.model.creatures.weapons import (
     is_known,
+    is_unarmed,
     lacks_damage,
     weapon_named,
     with_property,
@@ -14,6 +21,7 @@ from fullround_rules.model.creatures.weapons import (
 from fullround_rules.readers.attack_line import read_printed
 from fullround_rules.readers.attack_line.limits import MAX_ROUTINES, too_many_attacks
 from fullround_rules.readers.statblock.damage_row import with_damage_row
+from fullround_rules.readers.statblock.gear import gear_text
 from fullround_rules.readers.statblock.layout.blocks import Block
 from fullround_rules.readers.statblock.layout.fields import without_brackets
 from fullround_rules.records import changed
@@ -68,7 +76,37 @@ def read_routines(block: Block, sheet: Sheet) -> tuple[Routine, ...]:
     return tuple(tuple(_wielded(a, sheet) for a in routine) for routine in found)
 
 
-def with_touch_attacks(sheet: Sheet) -> tuple[Routine, ...]:
+def with_implied(sheet: Sheet, block: Block) -> Sheet:
+    """The sheet, with what its specials, its gear and the rules add to its attack lines."""
+    sheet = _with_magic_claws(changed(sheet, routines=_with_touch_attacks(sheet)))
+    has_amulet = "amulet of mighty fists +" in gear_text(block)
+    # 3.5's distraction comes on its victim's turn, and not with the damage.
+    distracts = sheet.grapple is None and any(
+        each.name == "distraction" and each.dc for each in sheet.specials
+    )
+
+    def completed(attack: AttackProfile) -> AttackProfile:
+        if has_amulet and (attack.natural or is_unarmed(attack)):
+            attack = with_property(attack, "magic")
+        if distracts and attack.name == "swarm" and "distraction" not in attack.riders:
+            attack = changed(attack, riders=(*attack.riders, "distraction"))
+        return _past_dr(attack)
+
+    return changed(sheet, routines=tuple(tuple(map(completed, each)) for each in sheet.routines))
+
+
+def _past_dr(attack: AttackProfile) -> AttackProfile:
+    """A touch or a ray that names no kind of damage is still no weapon's blow."""
+    if attack.deals or not (attack.touch and attack.damage):
+        return attack
+    if (first := attack.name.partition(" ")[0]) in ENERGIES:
+        return changed(attack, deals=first)
+    is_bodiless = re.search(r"\b(?:touch(?:es)?|rays?)$", attack.name)
+    is_a_blow = not set(PHYSICAL).isdisjoint(attack.traits)
+    return changed(attack, deals="untyped") if is_bodiless and not is_a_blow else attack
+
+
+def _with_touch_attacks(sheet: Sheet) -> tuple[Routine, ...]:
     """The routines, with the attacks that only a paragraph or the rules call touch attacks."""
     touches = [each for each in sheet.specials if "touch attack" in each.text.lower()]
 
@@ -79,7 +117,7 @@ def with_touch_attacks(sheet: Sheet) -> tuple[Routine, ...]:
     return tuple(tuple(map(marked, routine)) for routine in sheet.routines)
 
 
-def with_magic_claws(sheet: Sheet) -> Sheet:
+def _with_magic_claws(sheet: Sheet) -> Sheet:
     """A bracket such as `claws (2, 1d6+1, magic)` says what the attack of that name counts as."""
 
     def marked(attack: AttackProfile) -> AttackProfile:

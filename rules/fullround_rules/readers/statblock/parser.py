@@ -31,8 +31,7 @@ from fullround_rules.readers.statblock.layout.columns import split_columns
 from fullround_rules.readers.statblock.layout.heading import read_heading
 from fullround_rules.readers.statblock.offence import (
     read_routines,
-    with_magic_claws,
-    with_touch_attacks,
+    with_implied,
 )
 from fullround_rules.readers.statblock.other_games import other_game
 from fullround_rules.readers.statblock.situational import with_situational
@@ -183,7 +182,7 @@ def read_block(block: Block) -> ParsedSheet:
     sheet = changed(sheet, routines=read_routines(block, sheet))
     unread_attacks = block.unread[before:]
     sheet = changed(sheet, specials=read_specials(block, sheet.routines))
-    sheet = with_magic_claws(changed(sheet, routines=with_touch_attacks(sheet)))
+    sheet = with_implied(sheet, block)
     sheet = changed(sheet, body=infer_body(block, sheet))
     sheet = with_conditions(
         with_buffs(with_situational(sheet, block), block), block, unread_attacks

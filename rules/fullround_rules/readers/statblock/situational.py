@@ -16,6 +16,7 @@ from fullround_rules.records import changed
 _MOST = 30
 _MAX_LINE = 600
 _FEATS_GIVE = 4
+_GREATEST_BONUS = 12
 _WORDS = r"([a-z][a-z ,/'-]{1,150})"
 _VS = r"(?:vs\.?|versus|against)"
 _BONUS = re.compile(rf"(?<![\w+-])([+-]?\d\d?) ((?:[a-z]+ ){{0,6}}?){_VS} {_WORDS}")
@@ -111,8 +112,9 @@ def _maneuvers(stat: Stat, line: str, usual: int | None) -> Iterator[Modifier]:
     if usual is None:
         return
     for number, words in _MANEUVER_TOTAL.findall(_CANNOT.sub("", bracket)):
-        # A CMD is never signed, so a sign marks a bonus. So is a small CMB below the usual one.
-        signed = number[0] in "+-"
+        # A CMD is never signed, so a sign marks a bonus, unless it is too great to be one.
+        # So is a small CMB below the usual one.
+        signed = number[0] in "+-" and int(number) <= max(usual, _GREATEST_BONUS)
         is_bonus = signed if stat == "cmd" else 0 < int(number) < min(usual, _FEATS_GIVE + 1)
         amount = int(number) - (0 if is_bonus else usual)
         if words.endswith("attached"):

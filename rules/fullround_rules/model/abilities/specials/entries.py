@@ -47,6 +47,8 @@ def entry_for(special: Special) -> Ability:
         found = CATALOGUE["special"][next(others, found.id)]
     if found and found.id == "rage" and is_a_beasts_rage(special.text):
         found = CATALOGUE["special"]["rage of a beast"]
+    if found and found.id == "fear aura" and special.weapon and special.text:
+        return UNLISTED
     if found and found.id == "ki strike" and not counted_as(special):
         return UNLISTED
     is_passive = found and (

@@ -27,11 +27,12 @@ from fullround_rules.model.abilities.specials.prose import (
     LASTS_UNTIL_UNDONE,
     counted_as,
     immune_kinds,
+    immunity_after,
     in_halves,
     is_a_weakness,
     left_of,
     states_damage,
-    tags_in,
+    tags_of,
     touch_attack,
 )
 from fullround_rules.model.abilities.specials.strikes import guesses_its_rake, with_strikes
@@ -94,18 +95,23 @@ class Played(NamedTuple):
             ability.modifiers or ability.activation.strikes or CATALOGUE["special"][ability.id].on
         ):
             return bool(ability.modifiers or ability.activation.strikes or ability.on)
-        passive = named("feat", special.name) or named(
-            "trait", special.name.removesuffix(" traits")
-        )
-        if (
-            passive and passive.modifiers and not special.dice
-        ) or ability.naming.use_as == "internal":
+        if _is_a_feat_or_trait(special) or ability.naming.use_as == "internal":
             return True
         # A condition is not imposed when the kind of its save is not printed.
         imposed = special.condition and (special.save or special.dc is None)
         return not is_a_weakness(special) and bool(
             special.damage or imposed or (special.affliction and special.affliction.first)
         )
+
+
+def _is_a_feat_or_trait(special: Special) -> bool:
+    """An aura of `fire` is not the subtype, nor is a special attack the feat of the same name."""
+    trait = named("trait", special.name.removesuffix(" traits"))
+    if special.section == "aura" or (trait and (special.text or special.section == "attack")):
+        return False
+    passive = named("feat", special.name) or trait
+    is_its_own = special.dice or (special.section == "attack" and special.text)
+    return bool(passive and passive.modifiers and not is_its_own)
 
 
 def rounds_in(duration: str | None) -> str | None:
@@ -142,6 +148,8 @@ def played_specials(sheet: Sheet) -> tuple[Played, ...]:
     undead = sheet.creature_type == "undead"
     if evil := undead or "E" in (sheet.alignment or ""):
         specials = tuple(map(_channelling_negative, specials))
+    if sheet.creature_type == "animal":
+        specials = tuple(map(_raging_as_a_beast, specials))
     return _played(
         specials,
         sheet.hit_dice or 1,
@@ -158,6 +166,11 @@ def _channelling_negative(special: Special) -> Special:
     """A bare `channel energy` is negative for the evil and the undead."""
     is_bare = special.name == "channel energy" and "positive" not in special.detail + special.text
     return changed(special, name="channel negative energy") if is_bare else special
+
+
+def _raging_as_a_beast(special: Special) -> Special:
+    is_bare = special.name == "rage" and not (special.detail or special.text)
+    return changed(special, name="rage of a beast") if is_bare else special
 
 
 @lru_cache(maxsize=2048)
@@ -215,7 +228,8 @@ def _play(printed: Special, entry: Ability, numbers: dict[str, int], focus: int)
         on=on,
         left=left_of(printed, entry, special.condition),
         values=values,
-        tags=(*entry.tags, *tags_in(special.text)),
+        tags=(*entry.tags, *tags_of(special)),
+        immune_after=entry.aim.immune_after or immunity_after(special),
         # Dice that are only offered need no target.
         helpful=entry.helpful or (not entry.id and [type(step) for step in steps] == [Offer]),
         # An aura takes no action.

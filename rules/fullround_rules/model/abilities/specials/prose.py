@@ -15,15 +15,23 @@ _HARMS_SOMEONE = re.compile(
 )
 _TAGS = (
     *("mind-affecting", "charm", "compulsion", "fear"),
-    *("poison", "disease", "death", "sleep", "paralysis"),
+    *("poison", "disease", "death", "sleep", "paralysis", "sonic", "curse"),
 )
 _IS_AN_EFFECT = re.compile(
     r"\b(?:(?:is|as)(?: also)? an?|are|this|dc against the) "
-    r"((?:[a-z-]+,? ){1,5}?)effect"
+    r"((?:[a-z-]+,? ){1,5}?)(?:[ae]ffect\b|effects|ability)"
+)
+_FEARS = ("shaken", "frightened", "panicked", "cowering")
+_SPARED_FOR_A_DAY = re.compile(
+    r"(?=.*\b(?:sav|resist|whether))"
+    r".*(?:cannot be affected|\bimmun|not subject|unaffected).*for (?:the next )?(?:24 hours|1 day)"
 )
 LASTS_UNTIL_UNDONE = (None, "petrified", "pinned", "prone")
 _SENTENCE_END = re.compile(r"(?<!\bft)(?<!\bvs)\.(?: |$)")
-_NO_RULE = re.compile(r"(?:the|this) (?:save )?(?:dcs? |save )?(?:is|are) .*(?:based|effect)")
+_NO_RULE = re.compile(
+    r"(?:the |this |these )?(?:save |poison )?(?:dcs? |save )?"
+    r"(?:(?:is|are) .*(?:based|effect)|includes an? \+\d+ racial)"
+)
 _HALVES = re.compile(
     r"\bhalf (?:of (?:this|the|which) (?:damage )?is )?([a-z]+)(?: damage)?,? (?:and )?"
     r"half (?:is )?([a-z]+)"
@@ -92,7 +100,18 @@ def left_of(special: Special, entry: Ability, played_condition: str | None) -> s
         extra = "its kind of energy, and any resistance to it"
     elif special.damage and not entry.id and re.match(r"\+\d+ \(", special.detail):
         extra = "its attack roll, which is taken to have hit"
-    return ", and ".join(filter(None, (entry.left, extra, more)))
+    return ", and ".join(filter(None, (entry.left, extra or _left_of_affliction(special), more)))
+
+
+def _left_of_affliction(special: Special) -> str:
+    harm = special.affliction.first if special.affliction else None
+    if harm and harm.condition not in LASTS_UNTIL_UNDONE and not harm.duration:
+        return f"how long its victim stays {harm.condition}"
+    return (
+        "the bracket in its effect"
+        if harm and re.search(r"; effect [^;.]*\(", special.text)
+        else ""
+    )
 
 
 def states_damage(special: Special) -> bool:
@@ -114,6 +133,23 @@ def tags_in(text: str) -> list[str]:
     """The kinds of effect that an ability is said to be, and not those that it only mentions."""
     words = re.findall(r"[a-z-]+", " ".join(_IS_AN_EFFECT.findall(text.lower())))
     return [tag for tag in _TAGS if tag in words]
+
+
+def tags_of(special: Special) -> list[str]:
+    """Its stated kinds, and those of the condition that is all it does."""
+    condition = None if special.damage else special.condition
+    implied = (
+        ["fear", "mind-affecting"] if condition in _FEARS else ["sleep"] * (condition == "asleep")
+    )
+    return list(dict.fromkeys(tags_in(special.text) + implied))
+
+
+def immunity_after(special: Special) -> Literal["save", "use"] | None:
+    """What leaves a target immune for a day, if the paragraph says so."""
+    for sentence in _SENTENCE_END.split(special.text.lower()) if special.save else ():
+        if _SPARED_FOR_A_DAY.match(sentence):
+            return "use" if re.search("whether or not|are affected by", sentence) else "save"
+    return None
 
 
 def immune_kinds(special: Special) -> list[str]:

@@ -28,6 +28,7 @@ _DAMAGE = re.compile(
 )
 _LEVELS = re.compile(rf"({AMOUNT}|one|two) (?:negative )?levels?")
 _CONDITIONS = {
+    "asleep": "",
     "blinded": "blind|blindness",
     "confused": "confusion",
     "cowering": "cower|cowers",
@@ -49,7 +50,7 @@ _CONDITIONS = {
     "slow": "slowed",
     "staggered": "",
     "stunned": "stun",
-    "unconscious": "unconsciousness|sleep|asleep",
+    "unconscious": "unconsciousness|sleep",
 }
 _CONDITION_WORDS = {
     word: name for name, words in _CONDITIONS.items() for word in (name, *words.split("|")) if word

@@ -42,7 +42,7 @@ _READ_ELSEWHERE = re.compile(
 )
 _MORE_IMMUNITIES = re.compile(
     rf"(?i)and |(?:{'|'.join(ENERGY_WORDS)}|poison|disease|sleep|paralysis|petrification|polymorph"
-    r"|charm|fear|stunning|critical hits)(?:$| and | effects)"
+    r"|charm|fear|stunning|critical hits|energy drain|ability (?:damage|drain))(?:$| and | effects)"
 )
 _LIST_END = re.compile(r"(?<=[a-z)]{3})\. (?=[A-Z])|\bSpell-Li|; (?:AL|SV|SQ|CR) ")
 _ENTRY = re.compile(r"([^\d(\[]*?[a-z'.])(?::? ?(?=[(\[])|:? (?=[+-]?\d|DC ?\d)|\.?$)(.*)", re.I)
