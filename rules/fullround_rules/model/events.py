@@ -5,7 +5,7 @@ from typing import ClassVar, Literal
 
 from fullround_rules.model.modifier import Score
 from fullround_rules.model.state import Combatant, Severity, State
-from fullround_rules.records import record
+from fullround_rules.records import kept_on, record
 
 Outcome = Literal[
     "miss", "absorbed", "concealed", "negated", "glance", "hit", "off target", "critical"
@@ -34,6 +34,7 @@ class Who:
     pronouns: str | None = None
 
     @staticmethod
+    @kept_on(Combatant, "id", "name", "foe", "owner", "unseen", "sheet")
     def of(c: Combatant) -> "Who":
         return Who(c.id, c.name, c.foe, c.owner is not None, c.unseen, c.sheet.pronouns)
 
@@ -62,6 +63,7 @@ class Look:
     summoned: bool = False
 
     @staticmethod
+    @kept_on(Combatant, "sheet", "summoner")
     def of(c: Combatant) -> "Look":
         sheet, summoned = c.sheet, c.summoner is not None
         return Look(

@@ -12,7 +12,7 @@ from fullround_rules.model.creatures.sheet import Sheet
 from fullround_rules.model.modifier import Flag, Score
 from fullround_rules.model.settings import Rules
 from fullround_rules.model.timing import Position
-from fullround_rules.records import changed, record
+from fullround_rules.records import changed, derived, record
 
 State = Literal["standing", "disabled", "unconscious", "dying", "stable", "dead"]
 ON_THEIR_FEET: tuple[State, ...] = ("standing", "disabled")
@@ -148,25 +148,17 @@ class Combatant:
         """The sheet without any shape, which is the one to save or copy."""
         return restored(self.sheet, self.own_body) if self.own_body else self.sheet
 
-    @property
+    @derived("sheet", "effects", "wounds")
     def features(self) -> Features:
-        """Cached, since nearly every rule reads it. Copies keep it until its inputs change."""
-        kept = self.__dict__.get("_features")
-        if not (
-            kept and kept[0] is self.sheet and kept[1] is self.effects and kept[2] is self.wounds
-        ):
-            held = tuple(
-                Held(effect.ability, effect)
-                for effect in self.active_effects
-                if effect.ability.naming.use_as != "stance" or effect.modifiers
-                if not is_printed(effect.ability, self.sheet)
-            )
-            kept = self.sheet, self.effects, self.wounds, innate_features(self.sheet).plus(held)
-            self.__dict__["_features"] = kept
-        features: Features = kept[3]
-        return features
+        held = tuple(
+            Held(effect.ability, effect)
+            for effect in self.active_effects
+            if effect.ability.naming.use_as != "stance" or effect.modifiers
+            if not is_printed(effect.ability, self.sheet)
+        )
+        return innate_features(self.sheet).plus(held)
 
-    @property
+    @derived("systems")
     def guard(self) -> tuple[int, int] | None:
         for state in self.systems.values():
             if guard := state.guard:
@@ -192,7 +184,7 @@ class Combatant:
             return self.effects
         return self.effects + tuple(effect for wound in self.wounds for effect in wound.effects)
 
-    @property
+    @derived("effects", "wounds")
     def active_effects(self) -> tuple[Effect, ...]:
         """The effects that no other suppresses."""
         effects = self.all_effects
@@ -205,7 +197,7 @@ class Combatant:
         ]
         return tuple(effect for effect in effects if effect not in off) if off else effects
 
-    @property
+    @derived("id", "effects", "held_by")
     def holders(self) -> tuple[int, ...]:
         """Who holds the combatant. With no record, it is whoever gave it the condition."""
         if self.held_by:
@@ -216,13 +208,10 @@ class Combatant:
     def has(self, flag: Flag) -> bool:
         return flag in self.features.flags
 
-    @property
+    @derived()
     def state(self) -> State:
         if self.life == "dead":
             return "dead"
-        if self.hp > 0 and not (self.nonlethal or self.effects or self.wounds):
-            # The usual case, and the commonest question in a simulation.
-            return "standing"
         flags = self.features.flags
         if self.hp < 0 and self.life != "awake" and "fights on" not in flags:
             return "stable" if self.life == "stable" else "dying"
@@ -236,7 +225,7 @@ class Combatant:
         """Below 0 HP and not stable, even if still fighting through ferocity or Diehard."""
         return self.hp < 0 and self.life == "alive" and not self.has("stabilises")
 
-    @property
+    @derived()
     def down(self) -> bool:
         return self.state not in ON_THEIR_FEET
 

@@ -1,6 +1,6 @@
 """Places in the initiative order, and times in a fight."""
 
-from fullround_rules.records import record
+from fullround_rules.records import derived, record
 
 ROUNDS_IN = {"round": 1, "minute": 10, "hour": 600, "day": 14_400, "week": 100_800}
 ROUNDS_A_MINUTE = ROUNDS_IN["minute"]
@@ -18,7 +18,7 @@ class Position:
     rank: float
     """Breaks ties: the initiative modifier, plus the roll-off as a fraction."""
 
-    @property
+    @derived()
     def order(self) -> tuple[int, float]:
         return -self.count, -self.rank
 

@@ -15,7 +15,7 @@ from fullround_rules.model.spell_durations import ANNOUNCED_ROUNDS, APART
 from fullround_rules.model.spell_lists import least_levels
 from fullround_rules.readers.saved_action import read_action
 from fullround_rules.readers.statblock.spells.names import spell_named
-from fullround_rules.records import changed, record
+from fullround_rules.records import changed, kept_on, record
 
 METAMAGIC = {
     **dict.fromkeys(("empower", "empowered"), "empowered"),
@@ -109,11 +109,13 @@ def lasting_label(ability: Ability) -> tuple[Step, ...]:
     return (Apply("", ability.id, rounds=rounds),) if rounds else ()
 
 
-def spell_powers(sheet: Sheet) -> list[Power]:
-    return list(map(spell_power, sheet.spells))
+@kept_on(Sheet, "spells")
+def spell_powers(sheet: Sheet) -> tuple[Power, ...]:
+    return tuple(map(spell_power, sheet.spells))
 
 
-def special_powers(sheet: Sheet) -> list[Power]:
+@kept_on(Sheet)
+def special_powers(sheet: Sheet) -> tuple[Power, ...]:
     powers = [
         Power(
             name=played.special.name,
@@ -129,7 +131,7 @@ def special_powers(sheet: Sheet) -> list[Power]:
         for played in played_specials(sheet)
     ]
     powers = [_choosing_a_spell(power, sheet) for power in powers]
-    return [_as_its_spell(_paid_from_pool(power, powers)) for power in powers]
+    return tuple(_as_its_spell(_paid_from_pool(power, powers)) for power in powers)
 
 
 def _choosing_a_spell(power: Power, sheet: Sheet) -> Power:

@@ -1,13 +1,22 @@
 """What ends, or is dropped, because of the state that a combatant is now in."""
 
+from operator import is_
+
 from fullround_rules.engine.abilities.interpreter import finish_effects
 from fullround_rules.engine.attack.dropped_weapons import disarm, in_hand
-from fullround_rules.engine.maneuvers.holds import let_go_of, release_broken_holds
+from fullround_rules.engine.maneuvers.holds import (
+    is_part_of_a_hold,
+    let_go_of,
+    release_broken_holds,
+)
 from fullround_rules.engine.scene import Scene
 from fullround_rules.engine.shapes import leave_ended_shapes
 from fullround_rules.engine.stats.situation import situation_of
 from fullround_rules.model.abilities.effect import Effect
 from fullround_rules.model.state import Combatant
+from fullround_rules.records import kept_on
+
+_FATES = frozenset(("source gone", "source falls", "target gone", "target falls"))
 
 
 def settle(scene: Scene) -> None:
@@ -15,12 +24,23 @@ def settle(scene: Scene) -> None:
     while scene.departed:
         let_go_of(scene, scene.departed.pop())
     while True:
-        before = [c for c in scene.combatants.values() if c.effects or c.held_by]
-        for combatant in before:
+        before = list(scene.combatants.values())
+        for combatant in filter(_may_change, before):
             _settle_one(scene, combatant.id)
         leave_ended_shapes(scene)
-        if all(scene[c.id] is c for c in before):
+        if all(map(is_, before, scene.combatants.values())):
             return
+
+
+@kept_on(Combatant, "sheet", "effects", "wounds", "held_by")
+def _may_change(c: Combatant) -> bool:
+    """Whether the combatant has anything that a change of state can end."""
+    return bool(c.held_by or (c.effects and c.has("drops weapons"))) or any(
+        is_part_of_a_hold(effect)
+        or effect.ability.lasting.ends_when
+        or not _FATES.isdisjoint(effect.ability.lasting.ends_on)
+        for effect in c.effects
+    )
 
 
 def _settle_one(scene: Scene, combatant_id: int) -> None:

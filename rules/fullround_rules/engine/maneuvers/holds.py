@@ -118,6 +118,11 @@ def _has_condition(c: Combatant) -> bool:
     return any(effect.is_hold for effect in c.effects)
 
 
+def is_part_of_a_hold(effect: Effect) -> bool:
+    """Whether `release_broken_holds` could end the effect."""
+    return effect.is_hold or effect.id in ("pinning", "attached", LATCHED)
+
+
 def release_broken_holds(scene: Scene, combatant_id: int) -> None:
     """End the combatant's grapple if either side has fallen, left or lost the condition."""
     for holder_id in scene[combatant_id].holders:

@@ -7,7 +7,6 @@ from fullround_rules.engine.stats.situation import situation_of
 from fullround_rules.engine.stats.stacking import total
 from fullround_rules.model.abilities.effect import condition
 from fullround_rules.model.abilities.printed_buffs import ended_temporary_hp
-from fullround_rules.model.modifier import SCORES
 from fullround_rules.model.state import Combatant
 from fullround_rules.records import changed
 
@@ -37,7 +36,7 @@ def _dead_of_other_causes(combatant: Combatant, book: Rulebook) -> bool:
         return False
     levels = combatant.sheet.hit_dice
     drained = levels is not None and levels + total(situation, "levels") <= 0
-    return drained or live_score(situation, "constitution").lost
+    return drained or (bool(combatant.score_losses) and live_score(situation, "constitution").lost)
 
 
 def settled(combatant: Combatant, book: Rulebook) -> Combatant:
@@ -87,7 +86,8 @@ def put_changed(scene: Scene, after: Combatant) -> None:
 
 def with_scores_at_zero(combatant: Combatant, book: Rulebook) -> Combatant:
     situation = situation_of(combatant, book.edition)
-    lost = {name for name in SCORES if live_score(situation, name).lost} - {"constitution"}
+    harmed = {loss.score for loss in combatant.score_losses} - {"constitution"}
+    lost = {name for name in harmed if live_score(situation, name).lost}
     kept = tuple(effect for effect in combatant.effects if effect.id not in _AT_ZERO)
     if lost:
         awake = book.edition == "3.5" and lost <= {"strength", "dexterity"}

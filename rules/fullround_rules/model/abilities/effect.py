@@ -9,7 +9,7 @@ from fullround_rules.model.abilities.catalogue import EFFECTS, named
 from fullround_rules.model.creatures.printed_abilities import Affliction, Save
 from fullround_rules.model.modifier import Modifier
 from fullround_rules.model.timing import TurnTime
-from fullround_rules.records import record
+from fullround_rules.records import derived, record
 
 _LABEL = Ability("")
 
@@ -86,7 +86,7 @@ class Effect:
     granted_by: str | None = None
     """For a share of temporary hit points, the spell or ability that gave it."""
 
-    @property
+    @derived("id")
     def ability(self) -> Ability:
         return EFFECTS[self.id] if self.id else _LABEL
 

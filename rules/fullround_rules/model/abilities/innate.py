@@ -30,7 +30,7 @@ from fullround_rules.model.creatures.weapons import (
 )
 from fullround_rules.model.modifier import SAVE_STATS, Modifier
 from fullround_rules.model.syntax.modifiers import immunity_name
-from fullround_rules.records import changed
+from fullround_rules.records import changed, kept_on
 
 _PRINTED = Ability("")
 _WARDS = ("freedom of movement", "death ward", "mind blank")
@@ -53,6 +53,7 @@ _BANE = re.compile(
 )
 
 
+@kept_on(Sheet)
 def innate_features(sheet: Sheet) -> Features:
     traits, given = (sheet.creature_type, *sheet.subtypes), given_by_buffs(sheet)
     defences = tuple(each for each in printed_defences(sheet) if each not in given)

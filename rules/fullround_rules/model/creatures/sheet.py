@@ -12,7 +12,7 @@ from fullround_rules.model.creatures.printed_abilities import (
     Special,
 )
 from fullround_rules.model.modifier import Modifier, Score
-from fullround_rules.records import record
+from fullround_rules.records import derived, record
 
 Size = Literal[
     "Fine", "Diminutive", "Tiny", "Small", "Medium", "Large", "Huge", "Gargantuan", "Colossal"
@@ -264,7 +264,7 @@ class Sheet:
             for chosen in known[len(opening) :].split(",")
         )
 
-    @property
+    @derived()
     def kinds(self) -> str:
         """Type, subtypes, alignment and size, as words with a space on each side."""
         aligned = (_ALIGNMENT_WORDS.get(letter, "") for letter in self.alignment or "")

@@ -56,7 +56,7 @@ from fullround_rules.model.creatures.classes import CLASS_NAMES, ClassLevel
 from fullround_rules.model.creatures.printed_abilities import Special
 from fullround_rules.model.creatures.sheet import Abilities, Sheet, modifier
 from fullround_rules.model.modifier import SCORES
-from fullround_rules.records import changed
+from fullround_rules.records import changed, kept_on
 
 _PRINTED_VALUE = re.compile(r"\{(dice|damage|attacks)\}")
 _PLAIN_DICE = re.compile(r"(\d+)d(\d+)([+-]\d+)?")
@@ -127,6 +127,7 @@ def imposing(condition: str, duration: str | None) -> Apply:
     return changed(step, rounds=rounds_in(duration))
 
 
+@kept_on(Sheet)
 def played_specials(sheet: Sheet) -> tuple[Played, ...]:
     specials = sheet.specials
     for feat, name in _FROM_FEATS.items() if sheet.feats else ():
