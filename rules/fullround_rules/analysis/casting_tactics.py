@@ -10,6 +10,7 @@ from fullround_rules.engine.abilities.context import Use
 from fullround_rules.engine.abilities.costs import uses_left
 from fullround_rules.engine.abilities.powers import Power, in_edition, powers_of
 from fullround_rules.engine.casting.orders import CastOrder, is_harmless
+from fullround_rules.engine.casting.values import use_for
 from fullround_rules.engine.scene import Scene
 from fullround_rules.engine.stats.situation import healed_by
 from fullround_rules.model.abilities.steps import DealDamage, Heal, SavingThrow, if_it_hits
@@ -46,7 +47,7 @@ def _rate(scene: Scene, actor: Combatant, power: Power) -> Rated | None:
         return None
     if power.kind == "special" and not ability.id:
         return None
-    use = Use(scene, actor.id, values={"CL": actor.sheet.hit_dice or 1, **ability.values})
+    use = use_for(scene, CastOrder(actor.id, power))
     shots = int(use.text(f"{{{ability.aim.shots or 1}}}", actor))
     use.values = {**use.values, "shots": shots, "place": 0}
     for step in if_it_hits(ability.steps):
