@@ -142,3 +142,67 @@ async def test_a_prayer_is_not_told_as_a_blessing_on_the_foes(game, begin):
     story = (await game("/recap")).data["story"]
     assert "called down a blessing" in story
     assert "blessing on" not in story
+
+
+BOMBS = "Ranged bomb +6 (2d6+3 fire)\nSpecial Attacks bomb 6/day (2d6+3 fire)"
+
+
+@pytest.mark.parametrize("throw", ["/attack weapon:bomb", "/use ability:bomb"])
+async def test_fix_moves_a_bomb_and_keeps_its_splash(game, begin, throw):
+    await begin("alchemist 3", BOMBS)
+    fix = await game.tap(await game(f"@ana {throw} target:Ogre, Orc, Pip"), "Fix", "ana")
+    said = await game.choose(fix, "Another target", "Orc", user="ana")
+    assert [game[name].hp for name in ("Orc", "Ogre", "Pip")] == [75, 85, 25]
+    fix = await game.tap(said, "Fix", "ana")
+    await game.choose(fix, "Others that it catches", "Ogre", user="ana")
+    assert [game[name].hp for name in ("Orc", "Ogre", "Pip")] == [75, 85, 30]
+
+
+async def test_fix_changes_a_hexs_choice(game, begin):
+    await begin("witch 3", "Special Attacks hexes (evil eye)")
+    said = await game("@ana /use ability:evil eye target:Ogre choice:ac")
+    await game.choose(await game.tap(said, "Fix", "ana"), "Another choice", "attack", user="ana")
+    assert [effect.choice for effect in game["Ogre"].effects] == ["attack rolls"]
+
+
+@pytest.mark.parametrize("use", ["/use ability:wild shape", "/cast spell:summon nature's ally v"])
+async def test_fix_changes_a_shape_or_a_summoned_creature(game, begin, use):
+    await begin("druid 9", "Special Attacks wild shape 3/day")
+    first, second, *_ = await game.suggest("choice", user="ana", ability="wild shape")
+    await game(f"@ana {use} choice:{second}")
+    meant = [(c.name, c.sheet) for c in game.encounter.combatants]
+    await game("/undo")
+    fix = await game.tap(await game(f"@ana {use} choice:{first}"), "Fix", "ana")
+    await game.choose(fix, "Another choice", second, user="ana")
+    assert [(c.name, c.sheet) for c in game.encounter.combatants] == meant
+
+
+async def test_the_gm_can_leave_a_maguss_full_panel_for_someone_else(game, begin):
+    await begin("magus 9", MAGUS)
+    panel = await game.press("attack")
+    assert {"⚔️ Ogre", "Maneuver…"} <= set(panel.buttons)
+    panel = await game.choose(await game.tap(panel, "Act as"), "Act as", "Orc")
+    assert panel.private.startswith("**Orc**")
+
+
+async def test_an_area_shows_its_dice_once_and_each_target_once(game, begin):
+    await begin("wizard 3", "")
+    await game("/rules set hide_numbers:off")
+    said = await game("@ana /cast spell:fireball target:Ogre, Orc dc:15 caster_level:3")
+    assert "🎲 3d6 fire (6, 6, 6) = **18**" in said.public
+    assert (said.public.count("Ogre"), said.public.count("↳ 72/90 HP")) == (1, 2)
+
+
+async def test_an_areas_dice_keep_a_resistance_and_a_foes_level_hidden(game, begin):
+    await begin("wizard 3", "")
+    await game("/effect add target:Ogre name:ward modifiers:resist fire 5")
+    said = await game("@ana /cast spell:fireball target:Ogre dc:15 caster_level:3")
+    assert "🎲 3d6 fire\n" in said.public
+    said = await game("/cast spell:fireball target:Ada, Pip dc:15 by:Orc")
+    assert "d6" not in said.public
+
+
+async def test_a_defence_names_the_part_of_a_blow_that_it_met(game, begin):
+    await begin("fighter 3", "Melee sword +9 (1d8 plus 1d6 fire and 1d6 cold)")
+    await game("/effect add target:Ogre name:ward modifiers:immune fire, resist cold 5")
+    assert "(immune to fire, cold resisted)" in (await game("@ana /attack target:Ogre")).public

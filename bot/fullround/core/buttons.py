@@ -29,7 +29,10 @@ async def entry_of_card(session: Session, number: int) -> Entry:
 
 
 async def live_entry_of_card(session: Session, number: int) -> Entry:
-    entry = await entry_of_card(session, number)
+    return still_live(await entry_of_card(session, number))
+
+
+def still_live(entry: Entry) -> Entry:
     if entry.status != "live":
         raise Refusal(f"That has already been {entry.status}.")
     return entry

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from fullround.presentation.area_lines import AreaLines
 from fullround.presentation.attack_lines import attack_lines, named
 from fullround.presentation.caveat_lines import caveat_lines
 from fullround.presentation.check_lines import check_line, made_save, made_saves_line
@@ -47,7 +48,10 @@ def tell(events: Sequence[Event], viewer: Viewer) -> list[str]:
     untold: dict[tuple[type, str], list[Event]] = {}
     for event in shown:
         untold.setdefault(_news(event), []).append(event)
+    area = AreaLines(used, shown, viewer)
     for event in shown:
+        if area.has_told(event):
+            continue
         if isinstance(event, ev.Checked) and event.kind == "concentration":
             lines.insert(1, check_line(event, viewer))
         elif isinstance(event, ev.Attacked) and event.spell:
@@ -60,9 +64,10 @@ def tell(events: Sequence[Event], viewer: Viewer) -> list[str]:
         elif isinstance(event, ev.Damaged | ev.Healed) and used and viewer.sees(used.who):
             # The title has named who did it, and with what.
             own = event.source is not None and event.source.id == used.who.id
-            lines += filter(
-                None, [LINES[type(event)](changed(event, source=None) if own else event, viewer)]
-            )
+            if line := LINES[type(event)](changed(event, source=None) if own else event, viewer):
+                lines += area.around(event, line)
+        elif event is used and area.names_every_target:
+            lines.append(used_line(used, viewer, name_targets=False))
         elif first and isinstance(event, ev.Checked) and made_save(event):
             if alike := untold.pop(_news(event), None):
                 lines.append(

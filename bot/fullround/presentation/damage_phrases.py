@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator, Sequence
 
 from fullround.presentation.secrecy import Viewer
 from fullround.presentation.text import escape, shortened
-from fullround_rules.model.events import DamageRoll, Harm, Who
+from fullround_rules.model.events import Damaged, DamageRoll, Harm, Who
 
 _MOST_FACES = 12
 _REASONS = {
@@ -16,6 +17,12 @@ _REASONS = {
     "vulnerability": "vulnerable",
     "incorporeal": "incorporeal",
     "half": "halved",
+}
+_OF_A_PART = {
+    "resistance": "{} resisted",
+    "immunity": "immune to {}",
+    "vulnerability": "vulnerable to {}",
+    "half": "{} halved",
 }
 _PLAIN_TERM = re.compile(r"([+-]?)([0-9]*)(?:d([0-9]+))?")
 
@@ -36,6 +43,19 @@ def dice_phrase(harm: Harm, target: Who, viewer: Viewer) -> str:
     parts = [part for roll in harm.rolls for part in _parts(roll, known or not roll.changed_by)]
     sign = "→" if reduced else "="
     return f"{' + '.join(parts)} {sign} **{harm.dealt}**{_notes(harm, target, viewer)}"
+
+
+def shared_dice_line(damaged: Sequence[Damaged], viewer: Viewer) -> str:
+    """`🎲 3d6 fire (2, 5, 6) = **13**`: the one roll that these targets share, before any save."""
+    known = all(
+        viewer.knows(each.target, "stats") or term.label == "save"
+        for each in damaged
+        for roll in each.harm.rolls
+        for term in roll.changed_by
+    )
+    rolls = damaged[0].harm.rolls
+    parts = " + ".join(part for roll in rolls for part in _parts(roll, known))
+    return f"🎲 {parts}" + f" = **{sum(roll.rolled for roll in rolls)}**" * known
 
 
 def _parts(roll: DamageRoll, with_faces: bool) -> list[str]:
@@ -81,6 +101,13 @@ def _notes(harm: Harm, target: Who, viewer: Viewer) -> str:
         notes.append(f"{harm.to_threshold if known else 'part'} {where}")
     if nonlethal := sum(roll.dealt for roll in harm.rolls if roll.nonlethal):
         notes.append("nonlethal" if nonlethal == harm.dealt else f"{nonlethal} nonlethal")
-    labels = (term.label for roll in harm.rolls for term in roll.changed_by)
-    notes += dict.fromkeys(_REASONS[label] for label in labels if label in _REASONS)
+    notes += dict.fromkeys(reason for roll in harm.rolls for reason in _reasons(roll, harm))
     return f" ({', '.join(notes)})" if notes else ""
+
+
+def _reasons(roll: DamageRoll, harm: Harm) -> Iterator[str]:
+    """Of several kinds of damage, a defence names the one that it met."""
+    is_a_part = any(other.kind != roll.kind for other in harm.rolls)
+    for label in (term.label for term in roll.changed_by if term.label in _REASONS):
+        named = is_a_part and label in _OF_A_PART
+        yield _OF_A_PART[label].format(escape(roll.kind)) if named else _REASONS[label]

@@ -35,14 +35,16 @@ _WAITS = {
 }
 
 
-def vitals_phrase(who: Who, vitals: Vitals, viewer: Viewer) -> str:
+def vitals_phrase(who: Who, vitals: Vitals, viewer: Viewer, with_name: bool = True) -> str:
     """Numbers for those who may know them, and words for the rest."""
     if viewer.knows(who, "hp"):
         state = "" if vitals.state == "standing" else f"**{vitals.state}**, "
-        phrase = f"{viewer.name(who)}: {state}{vitals.hp}/{vitals.max_hp} HP".replace(" -", " −")
+        phrase = f"{state}{vitals.hp}/{vitals.max_hp} HP".replace("-", "−")
+        phrase = f"{viewer.name(who)}: " * with_name + phrase
     else:
         word = health_word(vitals)
-        phrase = f"{viewer.name(who)} is {word if vitals.state == 'standing' else f'**{word}**'}"
+        phrase = word if vitals.state == "standing" else f"**{word}**"
+        phrase = f"{viewer.name(who)} is " * with_name + phrase
     if vitals.threshold is not None and vitals.state in ON_THEIR_FEET:
         exact = viewer.knows(who, "threshold") and vitals.threshold
         guard = f"{vitals.threshold}/{vitals.max_threshold}" if exact else guard_word(vitals)

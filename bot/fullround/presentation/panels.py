@@ -24,7 +24,7 @@ OPTION_KEY = 4
 MAX_OPTIONS = 10
 """As many keys as fit in a panel's id."""
 
-PanelPart = Literal["what", "using", "slot", "by", "at", "page", "list", "all", "do"]
+PanelPart = Literal["what", "using", "slot", "by", "at", "page", "list", "all", "do", "who"]
 
 
 @record
@@ -109,6 +109,22 @@ def _short_name(name: str) -> str:
 def actor_menus(panel: Panel, actors: Sequence[Combatant]) -> list[Menu]:
     choices = tuple(Choice(c.name, str(c.id)) for c in actors[:MAX_CHOICES])
     return [Menu("Act as someone else…", panel.on("by"), choices)] if choices else []
+
+
+def with_actors(
+    panel: Panel, actors: Sequence[Combatant], menus: Sequence[Menu], buttons: Sequence[Button]
+) -> tuple[list[Menu], list[Button]]:
+    """With no row left for the menu of actors, a button opens it, in a quick target's place."""
+    if len(menus) < MAX_ROWS - 1 or not actors:
+        return [*menus, *actor_menus(panel, actors)], list(buttons)
+    spare = [each for each in buttons if each.primary][1:]
+    dropped = spare[::-1][: max(0, len(buttons) + 1 - IN_A_ROW)]
+    kept = [each for each in buttons if each not in dropped][: IN_A_ROW - 1]
+    return list(menus), [*kept, Button("Act as…", panel.on("who"))]
+
+
+def actors_card(panel: Panel, actors: Sequence[Combatant]) -> Card:
+    return panel_card(["Who acts?"], "", actor_menus(panel, actors), [])
 
 
 def _do(panel: Panel, label: str, action: str) -> Button:

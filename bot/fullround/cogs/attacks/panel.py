@@ -91,11 +91,12 @@ def attack_card(
         buttons.append(Button(label, panel.on("all", "no" if panel.together else "yes")))
     buttons += panels.grappling_buttons(panel, attacker, session.encounter)
     buttons += panels.freeing_buttons(panel, attacker, session.encounter)
-    menus += panels.actor_menus(panel, others)
     likely = [c for c in targets if c.foe != attacker.foe and not c.down][
         : max(0, 5 - len(buttons))
     ]
     buttons.append(Button("Maneuver…", OpenManeuvers(attacker.id)))
+    quick = _target_buttons(panel, attacker, way, options, likely)
+    menus, buttons = panels.with_actors(panel, others, menus, [*quick, *buttons])
     who = bold(attacker.name) + f" and {len(group) - 1} more" * panel.together
     parts = [_with_uses(attacker, way), *([spell.name] if spell else []), *map(str, options)]
     what = shortened(", ".join(parts), 300)
@@ -106,7 +107,7 @@ def attack_card(
         [f"{who} · {escape(what)}", warning, *panel_advice(attacker)],
         "Choosing a target rolls the attack." if targets else "There is nobody left to attack.",
         menus,
-        [*_target_buttons(panel, attacker, way, options, likely), *buttons],
+        buttons,
     )
 
 

@@ -15,11 +15,19 @@ from fullround.cogs.attacks.panel import (
 )
 from fullround.cogs.attacks.planned import PlannedAttack, attack_alone, attack_together
 from fullround.core.buttons import closing
-from fullround.core.panels import basic_action, chosen_targets, first_actor, new_card, own, use_up
+from fullround.core.panels import (
+    actors,
+    basic_action,
+    chosen_targets,
+    first_actor,
+    new_card,
+    own,
+    use_up,
+)
 from fullround.core.request import Press
 from fullround.core.session import Later, Session
 from fullround.presentation.controls import STALE, OpenAttacks, key_of, number_in
-from fullround.presentation.panels import Panel, option_key, option_keys
+from fullround.presentation.panels import Panel, actors_card, option_key, option_keys
 from fullround.presentation.reply import Card, Reply
 from fullround_rules.engine.attack.options import Option
 from fullround_rules.errors import Refusal
@@ -65,6 +73,8 @@ def _options(session: Session, attacker: Combatant, keys: Sequence[str]) -> list
 
 async def on_panel(session: Session, panel: Panel, press: Press) -> Reply | Later:
     part, value = panel.part, panel.value or press.value
+    if part == "who":
+        return Reply(private=[actors_card(panel, actors(session))], replaces=True)
     if part == "by":
         return Reply(private=[_fresh_card(session, own(session, number_in(value)))], replaces=True)
     if part == "do":

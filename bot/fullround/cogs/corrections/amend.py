@@ -53,6 +53,7 @@ class Amend(Request):
     using: Using = None
     extra: Extra = None
     spell: Spell = None
+    choice: Annotated[str | None, text("The energy, condition or creature meant", 60)] = None
     hits: Annotated[
         str | None,
         text("Where each hit goes: Orc crit, Chief, Chief tail slap"),
@@ -76,7 +77,8 @@ async def amend(session: Session, request: Amend) -> Reply | Later:
     changes = request.model_dump(exclude_none=True, exclude={"dice"})
     if not changes:
         raise Refusal(
-            "Say what to change: mod, target, weapon, using, extra or hits.", request.example
+            "Say what to change: mod, target, weapon, using, extra, choice or hits.",
+            request.example,
         )
     return await make_again(session, last, with_changes(last, changes), request.dice)
 

@@ -5,10 +5,13 @@ from typing import Literal
 from fullround.cogs.attacks import choices
 from fullround.cogs.corrections.amend import Changes, make_again, with_changes
 from fullround.cogs.corrections.fixable import Fixable, fixable
-from fullround.core.buttons import closing, entry_of_card, live_entry_of_card
+from fullround.cogs.spells.creatures import with_creatures
+from fullround.cogs.spells.lookup import power_named
+from fullround.core.buttons import closing, entry_of_card, live_entry_of_card, still_live
 from fullround.core.panels import chosen_targets
 from fullround.core.request import Press
 from fullround.core.session import Later, Session
+from fullround.core.spell_names import spell_named
 from fullround.presentation import controls
 from fullround.presentation.card_layout import headline
 from fullround.presentation.caveat_lines import open_bonuses
@@ -16,9 +19,12 @@ from fullround.presentation.controls import STALE, Control, key_of
 from fullround.presentation.panels import option_key, panel_card
 from fullround.presentation.reply import MAX_CHOICES, Button, Card, Choice, Menu, Reply
 from fullround.presentation.text import signed
+from fullround_rules.engine.abilities.powers import Power
+from fullround_rules.engine.attack.ability_weapons import ability_behind
 from fullround_rules.engine.attack.options import Option, read_options
 from fullround_rules.errors import NotAllowed, Refusal
 from fullround_rules.model import events as ev
+from fullround_rules.model.state import Combatant
 from fullround_rules.records import changed, record
 
 _ATTACKS = ("fullattack", "attack", "calledshot")
@@ -29,13 +35,8 @@ _BONUSES = (1, 2, 3, 4, 5, 6, 8, 10, 0, -1, -2, -3, -4, -5, -6, -8, -10)
 class Fix(Control):
     tag = "fixing"
     entry: int
-    part: Literal["target", "using", "weapon", "mod", "grant"]
+    part: Literal["target", "using", "weapon", "mod", "grant", "choice", "splash"]
     value: str = ""
-
-
-async def _fixable(session: Session, number: int) -> Fixable:
-    await live_entry_of_card(session, number)
-    return await fixable(session, number)
 
 
 async def open_fix(session: Session, button: controls.OpenFix, _: Press) -> Reply:
@@ -46,8 +47,8 @@ async def open_fix(session: Session, button: controls.OpenFix, _: Press) -> Repl
     if undo and not entry.record.redo:
         text = "That has no roll to change, but it can be taken back."
         return Reply(private=[Card(text, buttons=tuple(undo), plain=True)])
-    last = await _fixable(session, button.entry)
-    menus = _menus(session, last) if last.is_callers(session) else []
+    last = await fixable(session, still_live(entry))
+    menus = await _menus(session, last) if last.is_callers(session) else []
     grants = [
         Button(label, Fix(entry.number, "grant", key), primary=True)
         for key, (label, _) in _grants(session, last).items()
@@ -92,13 +93,50 @@ def _weapons(last: Fixable) -> dict[str, str]:
     return {key_of(way.weapon): way.weapon for way in ways}
 
 
-def _menus(session: Session, last: Fixable) -> list[Menu]:
+def _power(last: Fixable) -> Power | None:
+    """The spell or ability that was used, or that the weapon is, as a bomb."""
+    actor, command, options = last.actor, last.redo.command, last.redo.options
+    if actor and command == "cast":
+        return spell_named(actor, str(options["spell"]))
+    if actor and command == "use":
+        return power_named(actor, str(options["ability"]))
+    if actor and command == "attack" and not last.redo.fellows:
+        way = choices.way_named(actor, command, options.get("weapon"))
+        return ability_behind(actor.sheet, way.routine[0]) if way else None
+    return None
+
+
+async def _choices(session: Session, last: Fixable) -> dict[str, str]:
+    """By key: a hex's or a spell's variants, or the creatures of a shape or a summoning."""
+    if last.redo.command in _ATTACKS or not (last.actor and (power := _power(last))):
+        return {}
+    offered = (await with_creatures(session, last.actor, power)).ability.choices
+    return {key_of(choice): choice for choice in offered[:MAX_CHOICES]}
+
+
+def _thrown_at(last: Fixable) -> list[Combatant]:
+    """The first target and then the rest, if the ability treats them apart. Otherwise nobody."""
+    if not ((power := _power(last)) and any(step.to == "rest" for step in power.ability.steps)):
+        return []
+    used = (event for event in last.entry.record.events if isinstance(event, ev.Used))
+    whos = next((event.targets for event in used if event.targets), ())
+    return [found for who in whos if (found := last.base.find(who.id))]
+
+
+async def _menus(session: Session, last: Fixable) -> list[Menu]:
     number, command, events = last.entry.number, last.redo.command, last.entry.record.events
     menus = []
     if "target" in last.redo.options and (targets := _targets(session, last)):
         several = command not in ("attack", "calledshot", "check") or last.redo.fellows
-        most = len(targets) if several else 1
+        thrown_at = [str(c.id) for c in _thrown_at(last)]
+        most = len(targets) if several and not thrown_at else 1
         menus.append(Menu("Another target…", Fix(number, "target"), targets, most=most))
+        near = (each for each in targets if thrown_at and each.value != thrown_at[0])
+        if rest := tuple(Choice(c.label, c.value, c.value in thrown_at) for c in near):
+            menus.append(Menu("Others that it catches…", Fix(number, "splash"), rest, 0, len(rest)))
+    if len(variants := await _choices(session, last)) > 1:
+        named = tuple(Choice(choice, key) for key, choice in variants.items())
+        menus.append(Menu("Another choice…", Fix(number, "choice"), named))
     if options := _options(last):
         ticked = _in_use(last)
         offered = tuple(Choice(str(o), key, o in ticked) for key, o in options.items())[
@@ -129,22 +167,37 @@ def _targets(session: Session, last: Fixable) -> tuple[Choice, ...]:
 
 
 async def apply_fix(session: Session, fix: Fix, press: Press) -> Reply | Later:
-    last, value = await _fixable(session, fix.entry), fix.value or press.value
+    last = await fixable(session, await live_entry_of_card(session, fix.entry))
+    value = fix.value or press.value
     if fix.part == "grant":
         if value not in (grants := _grants(session, last)):
             raise Refusal(STALE)
         caveat = grants[value][1]
         redo = changed(last.redo, granted=(*last.redo.granted, (caveat.whose, caveat.what)))
     elif last.is_callers(session):
-        redo = with_changes(last, _changes(session, last, fix, value))
+        redo = with_changes(last, await _changes(session, last, fix, value))
     else:
         raise NotAllowed("That roll was not yours, so only the GM can fix it.")
     return closing(await make_again(session, last, redo))
 
 
-def _changes(session: Session, last: Fixable, fix: Fix, value: str) -> Changes:
-    if fix.part == "target":
-        return {"target": ", ".join(c.name for c in chosen_targets(session, value))}
+def _aimed_anew(session: Session, last: Fixable, fix: Fix, value: str) -> list[Combatant]:
+    """A new target keeps the splash. If it was in the splash, the old target takes its place."""
+    before = _thrown_at(last)
+    if fix.part == "splash":
+        if not before:
+            raise Refusal(STALE)
+        return [before[0], *(chosen_targets(session, value) if value else ())]
+    chosen = list(chosen_targets(session, value))
+    return chosen + [before[0] if c.id == chosen[0].id else c for c in before[1:]]
+
+
+async def _changes(session: Session, last: Fixable, fix: Fix, value: str) -> Changes:
+    if fix.part in ("target", "splash"):
+        names = dict.fromkeys(c.name for c in _aimed_anew(session, last, fix, value))
+        return {"target": ", ".join(names)}
+    if fix.part == "choice" and value in (variants := await _choices(session, last)):
+        return {"choice": variants[value]}
     if fix.part == "mod" and value in map(str, _BONUSES):
         return {"mod": int(value)}
     if fix.part == "weapon" and value in (weapons := _weapons(last)):

@@ -46,10 +46,10 @@ class Fixable:
         return session.is_gm or self.redo.author == session.caller.user
 
 
-async def fixable(session: Session, wanted: int | None = None) -> Fixable:
+async def fixable(session: Session, wanted: Entry | None = None) -> Fixable:
     """The last roll, if only turns have passed since. `wanted` is the entry that it must be."""
     depth, after, passed = session.channel.depth, session.encounter, list[Passed]()
-    while (entry := await entry_at(session, depth)) and entry.record.command in _PASSING:
+    while (entry := await entry_at(session, depth, wanted)) and entry.record.command in _PASSING:
         before = await session.journal.state(depth - 1)
         if before is None or len(passed) == _MOST_PASSED:
             raise NotAllowed("That is too far back to fix.")
@@ -59,7 +59,7 @@ async def fixable(session: Session, wanted: int | None = None) -> Fixable:
         raise NotAllowed("There is nothing to amend in this channel.")
     redo, events = entry.record.redo, entry.record.events
     undoing = "You can /undo it." if session.is_gm else "The GM can undo it."
-    if wanted not in (None, entry.number):
+    if wanted and wanted.number != entry.number:
         what = headline(events, session.viewer).replace("**", "") or "a change by the GM"
         raise NotAllowed(f"It is too late to fix that, since this came after it: {what}. {undoing}")
     if redo is None:

@@ -28,12 +28,15 @@ class Undo(Request):
     example = "/undo"
 
 
-async def entry_at(session: Session, depth: int) -> Entry | None:
-    """The change that made the state at that depth."""
+async def entry_at(session: Session, depth: int, loaded: Entry | None = None) -> Entry | None:
+    """The change that made the state at that depth. It is not read again if it is `loaded`."""
     if depth == session.channel.depth:
-        return await session.journal.entry(session.channel.top_entry)
-    state = await _state(session, depth)
-    return await session.journal.entry(state[1]) if state else None
+        number = session.channel.top_entry
+    elif state := await _state(session, depth):
+        number = state[1]
+    else:
+        return None
+    return loaded if loaded and loaded.number == number else await session.journal.entry(number)
 
 
 async def _state(session: Session, depth: int) -> tuple[Encounter, int] | None:

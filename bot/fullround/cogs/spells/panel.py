@@ -110,15 +110,16 @@ def power_card(
         footer = f"Choosing a target {verb} it." if aiming else ""
     if len(menus) < 4:
         menus[1:1] = listing[1:]
-    menus += panels.actor_menus(panel, [c for c in actors(session) if c.id != user.id])
+    others = [c for c in actors(session) if c.id != user.id]
     basics = panels.freeing_buttons(panel, user, session.encounter)
     basics += panels.waiting_buttons(panel, user, session.encounter)
     if not session.encounter.round and prepared_spells(user.sheet):
         basics.append(Button("Prepare spells", Preparing(user.id)))
     # With four menus one row is left. A target on a button is also in a menu, so it gives way.
-    room = (5 if len(menus) >= 4 else 10) - len(basics)
+    room = (5 if len(menus) + bool(others) >= 4 else 10) - len(basics)
     lines = [title, hindrance(user, session.encounter), *panel_advice(user)]
-    return panels.panel_card(lines, footer, menus, [*buttons[: max(1, room)], *basics])
+    menus, buttons = panels.with_actors(panel, others, menus, [*buttons[: max(1, room)], *basics])
+    return panels.panel_card(lines, footer, menus, buttons)
 
 
 def _power_menus(panel: Panel, powers: dict[str, Power], labels: dict[str, str]) -> list[Menu]:

@@ -16,11 +16,19 @@ from fullround.cogs.spells.panel import (
 )
 from fullround.core.buttons import closing
 from fullround.core.dispatch import run_command
-from fullround.core.panels import basic_action, chosen_targets, first_actor, new_card, own, use_up
+from fullround.core.panels import (
+    actors,
+    basic_action,
+    chosen_targets,
+    first_actor,
+    new_card,
+    own,
+    use_up,
+)
 from fullround.core.request import Press
 from fullround.core.session import Later, Session
 from fullround.presentation.controls import STALE, OpenPowers, number_in
-from fullround.presentation.panels import OPTION_KEY, Panel, option_key
+from fullround.presentation.panels import OPTION_KEY, Panel, actors_card, option_key
 from fullround.presentation.reply import Card, Reply
 from fullround_rules.engine.casting.orders import is_harmless
 from fullround_rules.errors import Refusal
@@ -51,6 +59,8 @@ async def open_panel(session: Session, control: OpenPowers, _: Press) -> Reply:
 
 async def on_panel(session: Session, panel: Panel, press: Press) -> Reply | Later:
     part, value = panel.part, panel.value or press.value
+    if part == "who":
+        return Reply(private=[actors_card(panel, actors(session))], replaces=True)
     if part == "by":
         return Reply(private=[_fresh_card(session, own(session, number_in(value)))], replaces=True)
     if part == "do":
