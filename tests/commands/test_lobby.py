@@ -42,7 +42,7 @@ async def test_the_lobby_names_no_unseen_foe(game):
 async def test_a_refused_form_opens_again_as_it_was_typed(game):
     answers = {"name": "trol", "count": "2", "how": "ally"}
     refusal = await game.press(AddFoes(), answers=answers)
-    form = (await game.tap(refusal, "Correct it")).reply.form
+    form = (await game.tap(refusal, "Paste or correct it")).reply.form
     name, count, *_, how = form.questions
     assert (name.answer, count.answer) == ("trol", "2")
     assert [choice.value for choice in how.choices if choice.chosen] == ["ally"]

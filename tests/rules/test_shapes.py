@@ -200,7 +200,7 @@ async def test_a_lower_list_brings_more(plain, tier, dice, feats, number):
 async def test_a_summoning_says_what_it_cannot_judge(plain):
     await add(plain, "wizard 3")
     said = await plain("/cast by:Subject spell:summon monster ii choice:Briar Hound")
-    assert "template's smite" in said.text
+    assert plain["Briar Hound"].sheet.sr == 6
     assert "whether it can bring Briar Hound" in said.text
     await plain(creature("Dire Wolf", "Large animal"))
     said = await plain("/cast by:Subject spell:summon monster ii choice:dire wolf")

@@ -13,7 +13,7 @@ from fullround.presentation.reply import MAX_CHOICES, Choice
 from fullround_rules.errors import Refusal
 
 _MAX_LENGTH = 100
-_LISTS: tuple[Source, ...] = ("targets", "using")
+_LISTS: tuple[Source, ...] = ("targets", "using", "template")
 
 
 @dataclass(frozen=True)

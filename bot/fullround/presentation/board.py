@@ -1,5 +1,7 @@
 """The state of the fight as players see it, a line for each combatant."""
 
+from collections.abc import Sequence
+
 from fullround.presentation import controls
 from fullround.presentation.buttons import GM_VIEW, JOIN, LOBBY, next_button
 from fullround.presentation.event_lines import TURN_MARK, vitals_phrase
@@ -9,7 +11,7 @@ from fullround.presentation.reply import (
 )
 from fullround.presentation.secrecy import Viewer, bar, guard_word, health_word
 from fullround.presentation.systems import presenters
-from fullround.presentation.text import escape, length_of, listed, pages, shortened
+from fullround.presentation.text import bold, escape, length_of, listed, pages, shortened
 from fullround_rules.engine.effects import rounds_left
 from fullround_rules.engine.stats.defence import current_ac
 from fullround_rules.model.events import Vitals, Who
@@ -154,3 +156,15 @@ def defence_lines(c: Combatant, viewer: Viewer) -> list[str]:
     """What the house rules make of its AC."""
     book = rulebook(viewer.encounter.rules)
     return [line for each in presenters(book.rules) for line in each.defence_lines(c, viewer, book)]
+
+
+def counted_names(side: Sequence[Combatant]) -> str:
+    """Numbered copies are counted."""
+    alike: dict[str, list[str]] = {}
+    for c in side:
+        stem, _, number = c.name.rpartition(" ")
+        alike.setdefault(stem if stem and number.isdigit() else c.name, []).append(c.name)
+    names = [
+        f"{bold(stem)} ×{len(each)}" if each[1:] else bold(each[0]) for stem, each in alike.items()
+    ]
+    return listed(names, 20)

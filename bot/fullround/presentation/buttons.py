@@ -8,11 +8,8 @@ JOIN = Button("Join", controls.SetUp("join"))
 LOBBY = Button("Set up a fight", controls.OpenLobby(), primary=True)
 GM_VIEW = Button("GM view", controls.GmView())
 ADD_FOES = Button("Add foes", controls.SetUp("foe"))
-
-
+PREPARED = Button("Save or load", controls.PreparedTap("open"))
 ATTACK = Button("Attack", controls.OpenAttacks())
-
-
 POWERS = Button("Cast or use", controls.OpenPowers())
 
 

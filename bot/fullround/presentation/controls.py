@@ -14,6 +14,7 @@ from fullround_rules.errors import Refusal
 from fullround_rules.model.state import Encounter
 from fullround_rules.records import record
 
+MAX_ID = 100
 STALE = "That card is out of date."
 
 
@@ -211,3 +212,11 @@ class Preparing(Control):
     """The key of the spell to give up, once it is chosen."""
     page: int = 0
     """Tells apart the menus of one long list."""
+
+
+@record
+class PreparedTap(Control):
+    tag = "prepared"
+    step: Literal["open", "load", "save"]
+    menu: int = 0
+    """Each menu of a card needs an id of its own."""

@@ -13,7 +13,7 @@ from pydantic import AliasGenerator, ConfigDict, TypeAdapter, ValidationError, w
 from pydantic_core import from_json, to_json
 
 from fullround.storage import format_1
-from fullround.storage.models import CommandRecord
+from fullround.storage.models import CommandRecord, Prepared
 from fullround.storage.stored_names import KEYS, event_types
 from fullround_rules.errors import NotAllowed, Refusal
 from fullround_rules.model.creatures.sheet import Sheet
@@ -117,6 +117,10 @@ def sheet_size(sheet: Sheet) -> int:
 
 
 def encode_encounter(encounter: Encounter) -> bytes:
+    return packed(_encounter_document(encounter))
+
+
+def _encounter_document(encounter: Encounter) -> Document:
     """A sheet is written once, however many combatants share it."""
     sheets: dict[Sheet, int] = {}
     combatants = [
@@ -130,12 +134,15 @@ def encode_encounter(encounter: Encounter) -> bytes:
     rest = _dump(encounter, {"combatants": True, "rules": {"settings"}})
     rest["rules"]["settings"] = {each.system: _dump(each) for each in encounter.rules.settings}
     parts = {"encounter": rest, "combatants": combatants, "sheets": sheets_document(sheets)}
-    return packed({"format": FORMATS["state"], **parts})
+    return {"format": FORMATS["state"], **parts}
 
 
 @_checked
 def decode_encounter(body: bytes) -> Encounter:
-    document = unpacked("state", body)
+    return _encounter_in(unpacked("state", body))
+
+
+def _encounter_in(document: Document) -> Encounter:
     sheets, rest = sheets_in(document["sheets"]), document["encounter"]
     states = {key: s.state_type for key, s in SYSTEMS.items() if s.state_type}
     settings = {key: s.settings_type for key, s in SYSTEMS.items() if s.settings_type}
@@ -149,6 +156,24 @@ def decode_encounter(body: bytes) -> Encounter:
         _known(SYSTEMS, key)
     rules["settings"] = [_load(_known(settings, key), s) for key, s in rules["settings"].items()]
     return _load(Encounter, rest | {"combatants": combatants})
+
+
+# Prepared encounters, which are states with a name, and so are upgraded as states are
+
+
+def prepared_document(prepared: Prepared) -> Document:
+    state = _encounter_document(Encounter(combatants=prepared.foes))
+    return {"name": prepared.name, "scene": prepared.scene, **state}
+
+
+def prepared_in(document: Document) -> Prepared:
+    foes = _encounter_in(upgraded("state", document)).combatants
+    return _load(Prepared, {"name": document["name"], "scene": document["scene"], "foes": foes})
+
+
+@_checked
+def decode_prepared(body: bytes) -> Prepared:
+    return prepared_in(from_json(zlib.decompress(body)))
 
 
 # Entries

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 from fullround.recap_records import Memory, Narration, Recap
 from fullround_rules.dice.source import RolledDie
 from fullround_rules.model.events import Event
-from fullround_rules.model.state import Encounter
+from fullround_rules.model.state import Combatant, Encounter
 from fullround_rules.records import record
 
 NOBODY, NO_NAME = 0, "Someone"
@@ -16,6 +16,7 @@ EntryStatus = Literal["live", "undone", "amended", "note"]
 PostKind = Literal["lobby", "turn", "ending", "single"]
 """A `single` is one change outside a fight."""
 SheetCollection = Literal["character", "bestiary"]
+Shelf = Literal[SheetCollection, "encounter"]
 
 
 class Place(NamedTuple):
@@ -40,6 +41,15 @@ class Channel:
     """The change that made this encounter, which undo would take back."""
     board: int | None = None
     stored: bool = False
+
+
+@record
+class Prepared:
+    """An encounter that a GM has saved."""
+
+    name: str
+    foes: tuple[Combatant, ...]
+    scene: str | None = None
 
 
 @record

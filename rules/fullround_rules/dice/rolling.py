@@ -39,6 +39,10 @@ def lowest(expression: Expression) -> int:
     return _evaluate(expression.root, _unrepeated_total, lambda _: 1)
 
 
+def flat_part(expression: Expression) -> int:
+    return lowest(expression) - lowest(weapon_dice(expression))
+
+
 def weapon_dice(expression: Expression) -> Expression:
     """The expression without its flat terms: `1d8+4` gives `1d8`. A constant stays itself."""
     return expression_of(_without_flat_terms(expression.root), expression.work)

@@ -9,13 +9,16 @@ from fullround.cogs.encounter import (
     gm_seat,
     join_buttons,
     roster,
+    save_and_load,
     show,
     suggestions,
     summons,
+    unknown_foe,
 )
 from fullround.core.autocomplete import always
 from fullround.core.cog import Cog
 from fullround.presentation import controls
+from fullround_rules.engine.foes.templates import TEMPLATES
 
 COG = Cog(
     "Encounter",
@@ -23,6 +26,8 @@ COG = Cog(
         roster.Add: roster.add,
         roster.Join: roster.join,
         roster.Remove: roster.remove,
+        save_and_load.Save: save_and_load.save,
+        save_and_load.Load: save_and_load.load,
         summons.Summon: summons.summon,
         edits.Edit: edits.edit,
         edits.Reveal: edits.reveal,
@@ -32,6 +37,8 @@ COG = Cog(
     buttons={
         controls.OpenLobby: join_buttons.open_lobby,
         foes_form.AddFoes: foes_form.open_foes_form,
+        unknown_foe.Improvise: unknown_foe.on_improvise,
+        controls.PreparedTap: save_and_load.on_tap,
         character_forms.Details: character_forms.on_details,
         gm_screen.ScreenTap: gm_screen.on_screen,
         controls.SetUp: join_buttons.set_up,
@@ -45,6 +52,7 @@ COG = Cog(
         "combatant": suggestions.combatants,
         "actor": suggestions.actors,
         "targets": suggestions.targets,
+        "template": always(TEMPLATES),
         "field": always(edits.FIELDS),
         "value": edits.suggest_values,
     },

@@ -50,8 +50,9 @@ class AddFoes(CommandForm):
 def foes_form(control: AddFoes) -> Form:
     options = {"group": "True"} | carried_options(control.options)
     how = tuple(Choice(label, flag, options.get(flag) == "True") for flag, label in _FLAGS.items())
+    name = str(options.get("name", ""))
     questions = (
-        Question("name", "Name", "A saved foe, or paste below", longest=MAX_NAME),
+        Question("name", "Name", "A saved foe, or paste below", longest=MAX_NAME, answer=name),
         Question("count", "How many", "1", longest=3, answer=str(options.get("count", ""))),
         *PASTE_QUESTIONS,
         Question("how", "How they come", choices=how),

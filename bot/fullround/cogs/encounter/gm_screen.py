@@ -12,6 +12,7 @@ from fullround.presentation import controls
 from fullround.presentation.board import afflictions_of, armour_classes, board_title, page_buttons
 from fullround.presentation.buttons import ADD_FOES
 from fullround.presentation.controls import Control
+from fullround.presentation.foe_notes import challenge_line, made_by
 from fullround.presentation.reply import MAX_CHOICES, Button, Card, Choice, Menu, Reply
 from fullround.presentation.text import bold, code_block, escape, pages, shortened
 from fullround_rules.model.state import Combatant
@@ -41,11 +42,13 @@ def gm_screen(session: Session, page: int = 0, note: str = "") -> Card:
     notes = [
         f"{bold(c.name)}: {shortened(escape(', '.join(found)), 300)}"
         for c in shown
-        if c.life != "dead" and (found := ["unseen"] * c.unseen + afflictions_of(c, viewer))
+        if c.life != "dead"
+        and (found := [*["unseen"] * c.unseen, *made_by(c.sheet), *afflictions_of(c, viewer)])
     ]
     kept, *cut = pages(notes, _MOST_NOTES)
     table = _table(session, shown) if shown else "Nobody is here yet."
     lines = [note, board_title(viewer), table, kept, "…and more." * bool(cut)]
+    lines.append(challenge_line(encounter) * (not encounter.round))
 
     def tap(label: str, action: Literal["refresh", "next", "undo", "start", "end"]) -> Button:
         return Button(label, ScreenTap(action, session.channel.top_entry))

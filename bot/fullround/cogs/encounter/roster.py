@@ -1,17 +1,20 @@
 """Adding foes, joining with a character, and leaving."""
 
+import re
+from collections import Counter
+from collections.abc import Iterator
 from typing import Annotated
 
 from pydantic import BeforeValidator
 
+from fullround.cogs.encounter.arrivals import announce
 from fullround.cogs.encounter.character_forms import character_card, saving, with_card
 from fullround.cogs.encounter.foes_form import AddFoes, foes_form
-from fullround.cogs.encounter.gm_screen import gm_screen
-from fullround.cogs.house_rules.cards import game_line, with_new_gm
+from fullround.cogs.encounter.unknown_foe import offers
 from fullround.cogs.sheets.cards import conversion_line, reading_lines
 from fullround.cogs.sheets.character_choice import ask_which
-from fullround.cogs.sheets.fields import hit_dice, read_threshold, with_field, with_max_hp
-from fullround.cogs.sheets.lookup import known_sheet
+from fullround.cogs.sheets.fields import hit_dice, read_cr, read_threshold, with_field, with_max_hp
+from fullround.cogs.sheets.lookup import known_sheet, ready_made_foe
 from fullround.cogs.sheets.paste_form import ask_for_paste, asking, carrying
 from fullround.cogs.sheets.saving import updated
 from fullround.cogs.sheets.sheet_request import (
@@ -24,19 +27,19 @@ from fullround.cogs.sheets.sheet_request import (
     require_name,
 )
 from fullround.cogs.turns.commands import answer_with_turn
-from fullround.core.names import near, usable_name
+from fullround.core.names import find_name, near, usable_name
 from fullround.core.numbering import free_name, numbered
-from fullround.core.replies import answer
 from fullround.core.request import Request, Suggest, flag, number, text
 from fullround.core.saved_gear import with_gear_as_saved
 from fullround.core.session import Later, Session, then
-from fullround.presentation.card_layout import tell
 from fullround.presentation.reply import Reply
 from fullround.presentation.text import escape, listed
 from fullround.storage.models import SheetCollection
 from fullround_rules.engine.encounter import roster
 from fullround_rules.engine.encounter.gear import as_saved
 from fullround_rules.engine.encounter.turns import reposition
+from fullround_rules.engine.foes.improvised import improvised
+from fullround_rules.engine.foes.templates import TEMPLATES, left_as_printed, with_templates
 from fullround_rules.engine.scene import Scene
 from fullround_rules.engine.shapes import leave_shape
 from fullround_rules.errors import Refusal
@@ -45,6 +48,7 @@ from fullround_rules.model.creatures.sheet import MAX_HP, MAX_NAME, Sheet
 from fullround_rules.model.events import Edited, Who
 from fullround_rules.model.settings import Rules
 from fullround_rules.model.state import MAX_COMBATANTS
+from fullround_rules.readers.attack_line import write_attacks
 from fullround_rules.readers.statblock import ParsedSheet
 from fullround_rules.records import changed
 
@@ -61,6 +65,8 @@ _NUMBERS = (
     "dr",
     "threshold",
 )
+
+_NAMELESS = "Creature"
 
 Ac = Annotated[int | None, number("Armour class", -99, 999)]
 Touch = Annotated[int | None, number("Touch AC. Default: its AC", -99, 999)]
@@ -130,6 +136,12 @@ class Add(SheetRequest):
     ally: Annotated[bool, flag("On the party's side")] = False
     unseen: Annotated[bool, flag("Hidden from players until you reveal it")] = False
     group: Annotated[bool, flag("They share one initiative and one turn")] = False
+    template: Annotated[
+        str | None, text("Simple templates, with commas: advanced, giant", 32), Suggest("template")
+    ] = None
+    cr: Annotated[
+        str | None, text("Its CR. A foe with no other numbers is improvised from it", 10)
+    ] = None
 
 
 class Remove(Request):
@@ -141,6 +153,10 @@ class Remove(Request):
     name: Annotated[str, text("One name, or several with commas", 2_000), Suggest("targets")]
 
 
+class NotOnFile(Refusal):
+    """No sheet has the name."""
+
+
 async def saved_sheet(
     session: Session, collection: SheetCollection, name: str, exactly: bool
 ) -> ParsedSheet | None:
@@ -148,12 +164,13 @@ async def saved_sheet(
     known, names = await known_sheet(session, collection, name, exactly)
     if known or exactly:
         return known
-    if session.caller.tapped:
-        raise Refusal(f"Nothing saved is called “{name}”.{near(name, names)} Paste its stat block.")
+    reason = f"Nothing saved is called “{name}”.{near(name, names)}"
+    if collection == "bestiary":
+        raise NotOnFile(reason)
     raise Refusal(
-        f"Nothing saved is called “{name}”.{near(name, names)} For someone new, give "
+        f"{reason} For someone new, give "
         f"ac, hp{' and hd' if session.encounter.rules.on('threshold') else ''}, or a stat block.",
-        (Add if collection == "bestiary" else Join).example,
+        Join.example,
     )
 
 
@@ -168,7 +185,11 @@ async def _readings(
     elif not readings:
         assert request.name
         complete = request.hp is not None and (request.ac is not None or bool(request.threshold))
-        known = await saved_sheet(session, collection, request.name, exactly=complete)
+        cr = request.cr if isinstance(request, Add) and not complete else None
+        known = await saved_sheet(session, collection, request.name, exactly=complete or bool(cr))
+        if cr and not known:
+            book = await ready_made_foe(session, request.name, exactly=True)
+            known = ParsedSheet(book or improvised(usable_name(request.name), read_cr(cr)))
         readings = [known or ParsedSheet(_by_hand(session, request, request.name))]
     rules = session.encounter.rules
     return [changed(each, sheet=_with_numbers(each.sheet, request, rules)) for each in readings]
@@ -207,12 +228,39 @@ def _carried(request: Add | Join) -> dict[str, object]:
     return request.model_dump(exclude_defaults=True)
 
 
+def _as_asked(sheet: Sheet, request: Add, edition: str) -> Sheet:
+    """A copy of a foe that is here already has its templates, and does not gain them twice."""
+    sheet = changed(sheet, cr=read_cr(request.cr)) if request.cr else sheet
+    words = re.findall(r"[^\W\d]+", request.template or "")
+    asked = Counter(find_name(word, TEMPLATES, "There is no template called") for word in words)
+    return with_templates(sheet, list((asked - Counter(sheet.templates)).elements()), edition)
+
+
+def _how_made(sheet: Sheet, request: Add) -> Iterator[str]:
+    if sheet.improvised:
+        attacks = escape(write_attacks(sheet.routines))
+        yield f"🎭 Improvised from the usual numbers for its CR: {attacks}"
+    elif request.cr and not (request.hp or request.has_files_to_read):
+        yield "It has numbers of its own on file, so `cr` only sets its challenge and XP."
+    if sheet.templates:
+        left = listed([escape(each) for each in left_as_printed(sheet)], 6)
+        yield f"Rebuilt as {listed(sheet.templates)}." + f" ✋ Not rebuilt: {left}." * bool(left)
+
+
 async def add(session: Session, request: Add) -> Reply:
     became_gm = session.claim_gm("add foes")
     if not (request.name or request.has_files_to_read):
-        return asking(request, foes_form(AddFoes(carrying(_carried(request)))))
-    first = session.encounter.next_id == 1 or became_gm
-    readings, scene = await _readings(session, request, "bestiary"), session.scene()
+        if not request.cr:
+            return asking(request, foes_form(AddFoes(carrying(_carried(request)))))
+        request = request.model_copy(update={"name": _NAMELESS})
+    try:
+        found, scene = await _readings(session, request, "bestiary"), session.scene()
+    except NotOnFile as refusal:
+        options = request.model_dump(exclude_defaults=True, exclude={"name"})
+        if not options.keys().isdisjoint(_NUMBERS):
+            raise Refusal(f"{refusal.reason} For someone new, give ac and hp, or cr.") from None
+        return offers(refusal.reason, usable_name(request.name or ""), options)
+    readings = [changed(r, sheet=_as_asked(r.sheet, request, scene.book.edition)) for r in found]
     for sheet in (reading.sheet for reading in readings):
         for name in numbered(scene, sheet.name, request.count, request.unseen):
             foe = changed(
@@ -225,20 +273,11 @@ async def add(session: Session, request: Add) -> Reply:
             )
             roster.join(scene, foe)
     lines = _explained(scene, readings, request.has_files_to_read)
-    lines += tell([event for event in scene.events if isinstance(event, Edited)], session.viewer)
+    lines += dict.fromkeys(line for each in readings for line in _how_made(each.sheet, request))
     if request.unseen:
         in_order = " They keep their numbers, so reveal them in order." * (request.count > 1)
         lines.append(f"Unseen until `/encounter reveal`.{in_order}")
-    rules = scene.book.rules
-    if first:
-        rest = "the rest" if rules.chosen else "the other games"
-        lines.append(f"{game_line(rules)} `/rules show` has {rest}.")
-    reply = answer(session, await session.record(scene), lines)
-    if session.encounter.round and session.caller.tapped:
-        reply.private.insert(0, gm_screen(session))
-    return (
-        with_new_gm(reply, session.caller.name, session.encounter.round > 0) if became_gm else reply
-    )
+    return await announce(session, scene, lines, became_gm)
 
 
 async def join(session: Session, request: Join, from_form: bool = False) -> Reply | Later:

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from fullround.cogs.house_rules.cards import game_menu, game_summary
 from fullround.core.session import Session
 from fullround.presentation import controls
-from fullround.presentation.buttons import ADD_FOES, JOIN, start_button
+from fullround.presentation.board import counted_names
+from fullround.presentation.buttons import ADD_FOES, JOIN, PREPARED, start_button
 from fullround.presentation.reply import Button, Card
 from fullround.presentation.text import bold, counted, escape, listed, one_page
-from fullround_rules.model.state import Combatant, Encounter
+from fullround_rules.model.state import Encounter
 from fullround_rules.model.timing import NIGHT
 from fullround_rules.systems.threshold import minutes_to_recover
 
@@ -21,26 +22,20 @@ async def lobby_card(session: Session, news: Sequence[str]) -> Card:
     gms = [bold(name) for gm in session.gms if (name := await session.journal.name_of(gm))]
     lines = ["### Setting up a fight", game_summary(encounter.rules), ""]
     lines += [f"🎩 GM: {listed(gms)}"] if gms else []
-    lines.append(f"🧭 Party: {_names(party) or 'nobody yet. Players, tap Join'}")
+    lines.append(f"🧭 Party: {counted_names(party) or 'nobody yet. Players, tap Join'}")
     whoever = "" if session.gms else " Whoever adds the first is the GM"
-    lines.append(f"👹 Foes: {_names(foes) or 'none yet.' + whoever}")
+    lines.append(f"👹 Foes: {counted_names(foes) or 'none yet.' + whoever}")
     tired = [escape(c.name) for c in party if minutes_to_recover(c, encounter.rules)]
     lines += [f"🛡️ Guard still worn: {listed(tired, 6)}"] if tired else []
     lines += ["", *news] if news else []
-    buttons = (JOIN, ADD_FOES, start_button(encounter), *rest_buttons(encounter)[: bool(tired)])
+    buttons = (
+        JOIN,
+        ADD_FOES,
+        PREPARED,
+        start_button(encounter),
+        *rest_buttons(encounter)[: bool(tired)],
+    )
     return Card(one_page(lines), "turn", "", buttons, (game_menu(encounter.rules),))
-
-
-def _names(side: Sequence[Combatant]) -> str:
-    """Numbered copies are counted."""
-    alike: dict[str, list[str]] = {}
-    for c in side:
-        stem, _, number = c.name.rpartition(" ")
-        alike.setdefault(stem if stem and number.isdigit() else c.name, []).append(c.name)
-    names = [
-        f"{bold(stem)} ×{len(each)}" if each[1:] else bold(each[0]) for stem, each in alike.items()
-    ]
-    return listed(names, 20)
 
 
 def rest_buttons(encounter: Encounter) -> list[Button]:

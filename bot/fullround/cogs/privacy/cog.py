@@ -13,7 +13,7 @@ from fullround.presentation.text import bold, counted
 from fullround.storage.anonymising import Anonymiser
 from fullround.storage.database import Database
 from fullround.storage.faults import Fault
-from fullround.storage.models import Place, SheetCollection
+from fullround.storage.models import Place, Shelf
 from fullround_rules.errors import NotAllowed
 
 log = logging.getLogger(__name__)
@@ -23,7 +23,7 @@ _CHANNEL = (
     "Threads keep their own, and saved sheets stay. `/encounter export` gives you the log first."
 )
 _ME = (
-    "This deletes your {characters} and {foes}, "
+    "This deletes your {characters}, {foes} and {encounters}, "
     "and takes your name, your `/roll`s, your prose, your words in recaps and your readied "
     "actions' triggers out of the log of {channels}. "
     "You stop being a GM anywhere, so a channel that has no other can be claimed by anyone. "
@@ -113,7 +113,7 @@ async def _forget_channel(session: Session, request: Forget) -> Reply | Later:
 
 
 async def _forget_sheets(database: Database, place: Place, user: int) -> None:
-    for collection in get_args(SheetCollection):
+    for collection in get_args(Shelf):
         more = True
         while more:
             async with database.writing(place) as journal:
@@ -140,6 +140,9 @@ async def _forget_user(session: Session, request: Forget) -> Reply | Later:
                 len(await journal.saved_sheets.names(user, "character")), "saved character"
             ),
             foes=counted(len(await journal.saved_sheets.names(user, "bestiary")), "saved foe"),
+            encounters=counted(
+                len(await journal.saved_sheets.names(user, "encounter")), "prepared encounter"
+            ),
             channels=counted(len(await journal.places_of(user)), "channel"),
         )
         return _warning(request, what_goes)

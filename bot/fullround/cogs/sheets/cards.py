@@ -45,7 +45,7 @@ def sheet_lines(sheet: Sheet, book: Rulebook) -> Iterator[str]:
     body = f", {sheet.body} body" * (book.rules.on("wounds") or book.rules.on("a20"))
     yield escape(f"{aligned}{sheet.size} {sheet.creature_type}{kind}{levels}{body}{pronouns}")
     if sheet.cr or sheet.templates:
-        yield " · ".join([*[f"**CR** {sheet.cr}"] * bool(sheet.cr), *made_by(sheet)])
+        yield " · ".join([*[f"**CR** {sheet.cr}"] * bool(sheet.cr), *map(escape, made_by(sheet))])
     if sheet.classes:
         yield f"**Classes** {shortened(escape('/'.join(map(str, sheet.classes))), 200)}"
     if sheet.epithet:

@@ -1,10 +1,12 @@
 """/character and /bestiary: the same seven commands over two collections of saved sheets."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Annotated, ClassVar
 
 from pydantic import create_model
 
+from fullround.cogs.sheets import prepared
 from fullround.cogs.sheets.cards import conversion_line, sheet_lines
 from fullround.cogs.sheets.character_choice import ask_which
 from fullround.cogs.sheets.exporting import export_reply, export_sheets
@@ -12,6 +14,7 @@ from fullround.cogs.sheets.fields import SHEET_FIELDS, field_named, with_field
 from fullround.cogs.sheets.importing.report import import_card
 from fullround.cogs.sheets.lookup import ready_made_foe
 from fullround.cogs.sheets.paste_form import ask_for_paste
+from fullround.cogs.sheets.prepared_files import holds_prepared, prepared_files, read_prepared
 from fullround.cogs.sheets.saving import AT_ONCE, check_room, save_imported, save_in_parts
 from fullround.cogs.sheets.sheet_request import (
     Attached,
@@ -38,7 +41,8 @@ from fullround.core.session import Handler, Later, Session
 from fullround.core.workers import workers
 from fullround.presentation.reply import Card, File, Reply
 from fullround.presentation.text import bold, counted, escape, listed, one_page
-from fullround.storage.models import SheetCollection
+from fullround.storage.codec import StoredSheet
+from fullround.storage.models import Prepared, SheetCollection, Shelf
 from fullround_rules.errors import Refusal
 from fullround_rules.model.creatures.derived_totals import blank_sheet
 from fullround_rules.model.creatures.sheet import MAX_HP, MAX_NAME, Sheet, Size
@@ -46,6 +50,8 @@ from fullround_rules.starters import STARTERS
 from fullround_rules.systems import rulebook
 
 _EXPORTED_A_SECOND = 1_000
+_SHEETS_IN_AN_ENCOUNTER = 10
+_JSON_BYTES_A_SECOND = 500_000
 
 Score = Annotated[int | None, number("The ability score", 0, 999)]
 Bonus = Annotated[int | None, number("Its bonus to AC", -99, 999)]
@@ -63,6 +69,18 @@ class Import(InCollection, SheetRequest):
     example = "import file:(stat blocks, or a Hero Lab or Myth-Weavers file)"
     statblock: Statblock = None
     file: Attached = None
+    _prepared: Sequence[Prepared] = ()
+
+    async def read_files(self, progress: Progress) -> None:
+        if self.collection == "bestiary" and self.file and holds_prepared(self.file.content):
+            job, size = partial(read_prepared, self.file.content), len(self.file.content)
+            self._prepared = await workers.run(job, size / _JSON_BYTES_A_SECOND)
+        else:
+            await super().read_files(progress)
+
+    @property
+    def prepared(self) -> Sequence[Prepared]:
+        return self._prepared
 
 
 class Set(InCollection):
@@ -146,6 +164,11 @@ async def _load(session: Session, request: InCollection) -> Sheet:
     return await session.journal.saved_sheets.one(session.caller.user, request.collection, name)
 
 
+async def _encounter_named(session: Session, request: InCollection) -> Prepared | None:
+    is_foe = request.collection == "bestiary"
+    return await prepared.meant_among_foes(session, request.name) if is_foe else None
+
+
 async def _save(session: Session, request: InCollection, sheets: list[Sheet]) -> None:
     check_room(request.collection, await _names(session, request), sheets)
     await session.journal.saved_sheets.save(session.caller.user, request.collection, sheets)
@@ -175,6 +198,12 @@ async def import_sheets(session: Session, request: Import) -> Reply | Later:
         name = request.name or ""
         carried = {"name": name} if name and "," not in name else {}
         return ask_for_paste(request, "Paste stat blocks", carried)
+    if request.prepared:
+        replaced = await prepared.store(session, request.prepared)
+        names = listed([bold(each.name) for each in request.prepared], 20)
+        told = f"Saved {names}, for `/encounter load`."
+        told += f" Replaced: {escape(listed(replaced, 20))}." * bool(replaced)
+        return Reply(private=[Card(told, "gm")])
     readings = meant_by(request.name, request.readings) if request.name else request.readings
     if request.collection == "character":
         if readings[0].in_party and len(heroes(readings)) > 1:
@@ -235,6 +264,8 @@ async def set_weapon(session: Session, request: SetWeapon) -> Reply:
 
 
 async def show(session: Session, request: Show) -> Reply:
+    if encounter := await _encounter_named(session, request):
+        return Reply(private=[Card(one_page(prepared.summary(encounter, session.encounter)), "gm")])
     name = request.name if request.collection == "bestiary" else None
     foe = await ready_made_foe(session, name, exactly=False) if name else None
     return _sheet_reply(session, foe or await _load(session, request))
@@ -245,35 +276,54 @@ async def list_sheets(session: Session, request: List) -> Reply:
     names = [name for name in names if folded(request.name or "") in folded(name)]
     lines = [f"**{counted(len(names), 'saved sheet')}**", *map(escape, names)]
     if request.collection == "bestiary":
+        own = await prepared.prepared_names(session)
+        if own := [name for name in own if folded(request.name or "") in folded(name)]:
+            lines.insert(0, f"**Prepared encounters:** {escape(listed(own, 40))}")
         lines.insert(0, f"**Starter foes:** {escape(', '.join(sheet.name for sheet in STARTERS))}")
     return Reply(private=[Card(one_page(lines, "…and more: narrow it with `name:`."), "gm")])
 
 
 async def export(session: Session, request: Export) -> Later:
-    one = request.name or not await _names(session, request)
-    names = [(await _load(session, request)).name] if one else None
-    stored = await session.journal.saved_sheets.stored(
-        session.caller.user, request.collection, names
-    )
-    job = partial(export_reply, request.collection, stored)
-    return lambda _: workers.run(job, len(stored) / _EXPORTED_A_SECOND)
+    saved, user = session.journal.saved_sheets, session.caller.user
+    one, encounters = await _encounter_named(session, request), []
+    if one or (request.collection == "bestiary" and not request.name):
+        encounters = await saved.stored(user, "encounter", [one.name] if one else None)
+    names: list[str] | None = [] if one else None
+    if not encounters and (request.name or not await _names(session, request)):
+        names = [(await _load(session, request)).name]
+    stored = await saved.stored(user, request.collection, names)
+    sheets = len(stored) + _SHEETS_IN_AN_ENCOUNTER * len(encounters)
+    job = partial(_exported, request.collection, stored, encounters)
+    return lambda _: workers.run(job, sheets / _EXPORTED_A_SECOND)
+
+
+def _exported(
+    collection: str, sheets: Sequence[StoredSheet], encounters: Sequence[StoredSheet]
+) -> Reply:
+    cards = export_reply(collection, sheets).private if sheets else []
+    return Reply(private=[*cards, *prepared.export_cards(encounters)])
 
 
 async def delete(session: Session, request: Delete) -> Reply:
     if request.name is None:
         raise Refusal("Say which one to delete.", request.example)
-    sheet = await _load(session, request)
-    await session.journal.saved_sheets.delete(session.caller.user, request.collection, [sheet.name])
+    shelf: Shelf = request.collection
+    if encounter := await _encounter_named(session, request):
+        name, shelf, (file,) = encounter.name, "encounter", prepared_files([encounter])
+    else:
+        sheet = await _load(session, request)
+        name, file = sheet.name, File("deleted.json", export_sheets([sheet]))
+    await session.journal.saved_sheets.delete(session.caller.user, shelf, [name])
     await session.note()
-    file = File("deleted.json", export_sheets([sheet]))
-    told = f"Deleted {bold(sheet.name)}. If that was a slip, import this file to have it back."
+    told = f"Deleted {bold(name)}. If that was a slip, import this file to have it back."
     return Reply(private=[Card(told, "gm", files=(file,))])
 
 
 def _for_collection(base: type[InCollection], collection: SheetCollection) -> type[InCollection]:
     noun = "character" if collection == "character" else "foe"
     someone = "Vellum" if collection == "character" else "Bandit"
-    source: Source = "character" if collection == "character" else "foe"
+    source: Source = "foe or encounter" if base in (Show, Export, Delete) else "foe"
+    source = "character" if collection == "character" else source
     means = "Only names with this in them" if base is List else f"The {noun}'s name"
     name = Annotated[str | None, text(means, MAX_NAME), Suggest(source)]
     described = (base.__doc__ or "").format(noun=noun, plural=f"{noun}s")

@@ -74,7 +74,7 @@ def checked(sheet: Sheet) -> Sheet:
 
 
 def _faults(sheet: Sheet) -> Iterator[str]:
-    yield from _oversized(sheet, "the sheet")
+    yield from oversized(sheet, "the sheet")
     if sheet_size(sheet) > MAX_SHEET_BYTES:
         yield f"it is over {MAX_SHEET_BYTES // 1_000} KB, the limit for one sheet"
     for name in ("hp", "hit_dice", "converted_hp"):
@@ -135,7 +135,7 @@ def _attack_faults(attack: AttackProfile) -> Iterator[str]:
             parse(dice)
 
 
-def _oversized(value: object, name: str) -> Iterator[str]:
+def oversized(value: object, name: str) -> Iterator[str]:
     if isinstance(value, int) and abs(value) > MAX_VALUE:
         yield f"{name} is over {MAX_VALUE:,}"
     elif isinstance(value, str):
@@ -145,10 +145,10 @@ def _oversized(value: object, name: str) -> Iterator[str]:
         if len(value) > (most := _MOST.get(name, MAX_ITEMS)):
             yield f"{name} has more than {most} items"
         for item in value:
-            yield from _oversized(item, name)
+            yield from oversized(item, name)
     elif is_dataclass(value):
         for field in fields(value):
-            yield from _oversized(getattr(value, field.name), field.name)
+            yield from oversized(getattr(value, field.name), field.name)
 
 
 def numbered_repeats(names: Sequence[str], fold: Callable[[str], str]) -> list[str]:

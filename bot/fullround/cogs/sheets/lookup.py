@@ -1,6 +1,7 @@
 """Finding a sheet by name: the caller's own, one at the table, the library's, or a starter."""
 
 from fullround.cogs.attacks.weapons import routines_by_name
+from fullround.cogs.sheets.prepared import labels
 from fullround.core.autocomplete import Typing
 from fullround.core.library_names import library_names, one_spelling
 from fullround.core.names import find_name, folded, matching
@@ -73,6 +74,10 @@ async def suggest_foes(session: Session, typing: Typing) -> list[str]:
     here = [c.sheet.name for c in session.visible if c.owner is None and session.is_gm]
     saved = await session.journal.saved_sheets.names(session.caller.user, "bestiary")
     return [*here, *saved, *_STARTERS, *await library_names(session, typing.text)]
+
+
+async def suggest_foes_and_encounters(session: Session, typing: Typing) -> list[str]:
+    return [*await labels(session), *await suggest_foes(session, typing)]
 
 
 async def suggest_saved_weapons(session: Session, typing: Typing) -> list[str]:

@@ -49,7 +49,7 @@ class Paste(CommandForm):
 
 
 def carrying(options: Mapping[str, object]) -> str:
-    return ",".join(f"{name}={value}" for name, value in options.items())
+    return ",".join(f"{name}={str(value).replace(',', ' ')}" for name, value in options.items())
 
 
 def carried_options(text: str) -> dict[str, object]:

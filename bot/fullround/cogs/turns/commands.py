@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Annotated
 
 from fullround.cogs.stories.commands import with_recaps
+from fullround.cogs.turns.scenes import scene_of
 from fullround.core.buttons import require_turn
 from fullround.core.dispatch import run_command
 from fullround.core.replies import answer
@@ -11,13 +12,15 @@ from fullround.core.request import EnteredDice, Press, Request, Suggest, flag, t
 from fullround.core.session import Later, Session
 from fullround.presentation.board import board_card
 from fullround.presentation.controls import EndFight, NextTurn, StartFight, StepIn
+from fullround.presentation.foe_notes import xp_line
 from fullround.presentation.reply import Card, Reply
 from fullround.presentation.text import bold, listed
 from fullround.storage.models import Entry
 from fullround_rules.engine.encounter import roster, turns
+from fullround_rules.engine.encounter.difficulty import of_the_fallen
 from fullround_rules.errors import NotAllowed, Refusal
 from fullround_rules.model.events import FightBegan, Narrated
-from fullround_rules.model.state import Combatant
+from fullround_rules.model.state import Combatant, Encounter
 
 Name = Annotated[str | None, text("Who. Default: you, or whoever is up"), Suggest("actor")]
 
@@ -91,9 +94,9 @@ async def start(session: Session, request: Start) -> Reply | Later:
     surprised = session.combatants(request.surprised) if request.surprised else []
     scene = session.scene(request.dice)
     turns.start_fight(scene, [combatant.id for combatant in surprised])
-    if request.scene:
+    if setting := request.scene or await scene_of(session):
         began = next(n for n, event in enumerate(scene.events) if isinstance(event, FightBegan))
-        scene.events.insert(began + 1, Narrated("scene", request.scene, session.caller.user))
+        scene.events.insert(began + 1, Narrated("scene", setting, session.caller.user))
     entry = await session.record(scene)
     reply = replace(answer(session, entry), new_board=board_card(session.audience))
     return with_recaps(session, [entry], reply)
@@ -148,7 +151,12 @@ async def end(session: Session, request: End) -> Reply | Later:
     if scene.round or not foes:
         turns.end_fight(scene)
     roster.leave(scene, foes)
-    return answer_with_turn(session, await session.record(scene))
+    # Foes who stay were counted when their fight ended.
+    ended = session.encounter if session.encounter.round else Encounter(session.encounter.rules)
+    entry = await session.record(scene)
+    reply = answer(session, entry, list(filter(None, [xp_line(ended)])))
+    reply.data["xp"] = of_the_fallen(ended).xp if ended.rules.edition == "pf1" else None
+    return with_recaps(session, [entry], reply)
 
 
 async def start_from_card(session: Session, button: StartFight, _: Press) -> Reply | Later:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from fullround_rules.engine.abilities.powers import Power
-from fullround_rules.engine.casting.save_dc import casting_score
 from fullround_rules.engine.checks.skills import check_terms
 from fullround_rules.engine.maneuvers.attempt import grapple_terms
 from fullround_rules.engine.maneuvers.holds import grapplers_of, is_grappled
@@ -13,6 +12,7 @@ from fullround_rules.engine.stats.scores import loss_of, number_of, score_of
 from fullround_rules.engine.stats.situation import Situation, situation_of
 from fullround_rules.engine.stats.stacking import applying
 from fullround_rules.model.abilities.effect import Effect
+from fullround_rules.model.creatures.casting_score import casting_score
 from fullround_rules.model.creatures.printed_abilities import KnownSpell
 from fullround_rules.model.events import (
     CONCENTRATION,
@@ -63,7 +63,7 @@ def check_score(scene: Scene, caster: Combatant, power: Power, demands: Demands)
     if demands.level is None or power.pool.endswith("innate"):
         return
     edition = scene.book.edition
-    name = casting_score(caster, power, edition)
+    name = casting_score(caster.sheet, power.pool, edition)
     printed, now = getattr(caster.sheet.abilities, name), score_of(caster, name, edition).value
     if printed is None or now is None:
         return

@@ -13,7 +13,7 @@ from fullround_rules.model.modifier import SCORES, SKILLS
 from fullround_rules.model.state import Combatant
 
 CASTER_CHECKS = ("concentration", "caster level")
-_FOR_EACH_SIZE = {"stealth": -4, "hide": -4, "fly": -2}
+FOR_EACH_SIZE = {"stealth": -4, "hide": -4, "fly": -2}
 _CALM_SCORES = ("dexterity", "intelligence", "charisma")
 _ALLOWED_IN_RAGE = {
     "pf1": ("acrobatics", "fly", "intimidate", "ride"),
@@ -46,7 +46,7 @@ def check_terms(roller: Combatant, kind: str, edition: str, *facts: str) -> tupl
     score = live_score(own, SKILLS.get(stem, "intelligence"))
     printed = Term(kind, score.printed if listed is None else listed)
     size = live_size(own)
-    bulk = _FOR_EACH_SIZE.get(stem, 0) * size.steps
+    bulk = FOR_EACH_SIZE.get(stem, 0) * size.steps
     sized = (Term(f"size {size.size}", bulk),) if bulk else ()
     return (printed, *score.terms, *sized, *gather(own, "skills", "skill", of=("", kind, stem)))
 

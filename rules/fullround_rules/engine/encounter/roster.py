@@ -3,6 +3,7 @@
 from fullround_rules.engine.abilities.context import Use
 from fullround_rules.engine.abilities.interpreter import trigger
 from fullround_rules.engine.effects import add_effect, time_out
+from fullround_rules.engine.encounter.difficulty import is_rated
 from fullround_rules.engine.encounter.gear import as_saved, carrying, still_spent
 from fullround_rules.engine.encounter.turns import end_fight, next_turn, still_up, take_position
 from fullround_rules.engine.rulebook import Rulebook
@@ -63,8 +64,9 @@ def summon(
 def leave(scene: Scene, combatant_ids: list[int]) -> None:
     """Remove combatants. If the current turn was theirs, it passes."""
     theirs = any(scene.is_up(scene[leaver]) for leaver in combatant_ids)
-    for combatant_id in combatant_ids:
-        scene.remove(combatant_id)
+    for leaver in (scene[combatant_id] for combatant_id in combatant_ids):
+        scene.cleared_away += (leaver.own_sheet.cr,) * (is_rated(leaver) and leaver.down)
+        scene.remove(leaver.id)
     if theirs and not still_up(scene):
         if any(c.life != "dead" for c in scene.in_order()):
             next_turn(scene)

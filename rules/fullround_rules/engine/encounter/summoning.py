@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from fullround_rules.engine.abilities.context import Use
 from fullround_rules.engine.encounter import roster
+from fullround_rules.engine.foes.templates import PLANES, with_templates
 from fullround_rules.engine.scene import Scene
 from fullround_rules.engine.stats.stacking import total
 from fullround_rules.errors import Refusal
-from fullround_rules.model.abilities.effect import Effect, condition
 from fullround_rules.model.abilities.steps import Summon
 from fullround_rules.model.creatures.sheet import Sheet
 from fullround_rules.model.events import LeftToTable, Who
@@ -44,26 +44,25 @@ def bring(
     rounds = None
     if step.rounds:
         rounds = int(use.text(step.rounds, summoner)) * (1 + ("extended" in use.tags))
-    fresh = roster.fresh(scene.book, creature, 0)
     if template := _template(use, step, summoner, creature):
-        fresh = changed(fresh, effects=(*fresh.effects, template))
-        what = f"the {template.name} template's smite and SR"
-        scene.emit(LeftToTable(Who.of(summoner), use.name, what))
+        creature = with_templates(creature, [template], "pf1")
+        if not creature.cr:
+            what = f"the {template} template's SR, since the sheet has no CR"
+            scene.emit(LeftToTable(Who.of(summoner), use.name, what))
+    fresh = roster.fresh(scene.book, creature, 0)
     for name in names(creature.name, number):
         newcomer = changed(fresh, name=name)
         roster.summon(scene, summoner, newcomer, rounds, step.companion or "summoned", use)
 
 
-def _template(use: Use, step: Summon, summoner: Combatant, creature: Sheet) -> Effect | None:
+def _template(use: Use, step: Summon, summoner: Combatant, creature: Sheet) -> str | None:
     """Pathfinder's summon monster makes a beast celestial, or for an evil caster fiendish."""
     if use.text(step.summon, summoner) != "summon monster" or use.scene.book.edition != "pf1":
         return None
-    has_one = not {"celestial", "fiendish"}.isdisjoint(creature.name.lower().split())
-    if has_one or creature.creature_type not in ("animal", "vermin"):
+    has_one = not PLANES.keys().isdisjoint((*creature.templates, *creature.name.lower().split()))
+    if has_one or not creature.hit_dice or creature.creature_type not in ("animal", "vermin"):
         return None
-    name = "fiendish" if summoner.sheet.is_a("evil") else "celestial"
-    dr = 5 * sum((creature.hit_dice or 1) >= least for least in (5, 11))
-    return changed(condition(f"greater {name}"), size=dr) if dr else condition(name)
+    return "fiendish" if summoner.sheet.is_a("evil") else "celestial"
 
 
 def _number(use: Use, step: Summon, summoner: Combatant, creature: Sheet) -> int:

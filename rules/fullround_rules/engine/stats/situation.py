@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from fullround_rules.dice.notation import parse
-from fullround_rules.dice.rolling import lowest, weapon_dice
+from fullround_rules.dice.rolling import flat_part
 from fullround_rules.model.abilities.features import Features, Source
 from fullround_rules.model.abilities.specials.class_features import feature_names
 from fullround_rules.model.abilities.specials.played import played_specials
@@ -14,7 +14,7 @@ from fullround_rules.model.against import EFFECT_KINDS, MANEUVERS
 from fullround_rules.model.creatures import weapons
 from fullround_rules.model.creatures.attack import ALIGNMENTS, PHYSICAL, AttackProfile
 from fullround_rules.model.creatures.derived_totals import finesses
-from fullround_rules.model.creatures.sheet import Abilities, modifier
+from fullround_rules.model.creatures.sheet import Abilities, Sheet, modifier
 from fullround_rules.model.modifier import SAVE_STATS, SCORES
 from fullround_rules.model.state import Combatant
 
@@ -180,17 +180,21 @@ def _has_class(situation: Situation, text: str) -> bool:
 
 
 def is_mighty(own: Situation, attack: AttackProfile) -> bool:
+    alone = "one weapon" in own.facts
+    return own.hand == "primary" and adds_half_again(own.me.sheet, attack, alone)
+
+
+def adds_half_again(sheet: Sheet, attack: AttackProfile, alone: bool) -> bool:
     """Whether a natural attack adds 1½ Strength: it is the only one, or is printed that way."""
-    if not attack.natural or own.hand != "primary" or attack.ranged:
+    if not attack.natural or attack.ranged:
         return False
-    sheet = own.me.sheet
     natural = {a.name: a.count for routine in sheet.routines for a in routine if a.natural}
-    if natural.keys() <= {attack.name} and sum(natural.values()) < 2 and "one weapon" in own.facts:
+    if natural.keys() <= {attack.name} and sum(natural.values()) < 2 and alone:
         return True
     strength, damage = modifier(sheet.abilities.strength), attack.hp_damage
     if strength < 2 or damage is None:
         return False
-    return lowest(parse(damage)) - lowest(weapon_dice(parse(damage))) >= strength * 3 // 2
+    return flat_part(parse(damage)) >= strength * 3 // 2
 
 
 def _named(*words: str) -> Callable[[Situation, AttackProfile], bool]:

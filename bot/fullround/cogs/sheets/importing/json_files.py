@@ -20,19 +20,21 @@ MAX_BRACKETS = 1_500_000
 
 def read_json(text: str) -> tuple[ParsedSheet, ...]:
     check_size(len(text), MAX_UNPACKED_BYTES)
-    document = _parsed(text)
+    document = parsed(text)
     if isinstance(document, list) and document:
         document = document[0] if len(document) == 1 else {}
     if not isinstance(document, dict):
         raise unsupported.json({})
     if sheet := _mythweavers_sheet(document):
         return (read_mythweavers(sheet),)
+    if "encounters" in document:
+        raise Refusal("That holds prepared encounters. Attach it to /bestiary import.")
     if "sheets" in document or "format" in document:
         return _exported(document)
     raise unsupported.json(document)
 
 
-def _parsed(text: str) -> Any:
+def parsed(text: str) -> Any:
     if text.count("{") + text.count("[") > MAX_BRACKETS:
         raise Refusal("That JSON holds more than I read at once. Split it into smaller files.")
     try:
@@ -52,7 +54,7 @@ def _mythweavers_sheet(document: dict[str, Any]) -> dict[str, Any] | None:
     for wrapper in ("sheetdata", "sheet_data", "jsondata"):
         if isinstance(found, dict) and wrapper in found:
             found = found[wrapper]
-            found = _parsed(found) if isinstance(found, str) else found
+            found = parsed(found) if isinstance(found, str) else found
     is_a_sheet = isinstance(found, dict) and (
         found is not document or {MARKER, "ACTouch"} & set(found)
     )

@@ -1,0 +1,1 @@
+"""Foes that no book prints: templates, and creatures improvised from a CR."""
