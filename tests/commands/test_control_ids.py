@@ -11,6 +11,7 @@ from fullround.cogs.encounter.adjust_form import Adjust
 from fullround.cogs.encounter.character_forms import Details
 from fullround.cogs.encounter.foes_form import AddFoes
 from fullround.cogs.encounter.gm_screen import ScreenTap
+from fullround.cogs.encounter.unknown_foe import Improvise
 from fullround.cogs.help.cog import MoreHelp
 from fullround.cogs.house_rules.cards import ChoosePreset
 from fullround.cogs.registry import CONTROLS
@@ -48,6 +49,8 @@ RELEASED = {
     "maneuvers:3": c.OpenManeuvers(3),
     "maneuver:card.3...0.0.what.": ManeuverPanel("card", 3),
     "setup:join": c.SetUp("join"),
+    "prepared:load.1": c.PreparedTap("load", 1),
+    "cr:count=3": Improvise("count=3"),
     "start:4": c.StartFight(4),
     "adjusting": c.ChooseToAdjust(),
     "fix:12": c.OpenFix(12),

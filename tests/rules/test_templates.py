@@ -120,14 +120,15 @@ def test_what_cannot_be_rebuilt_is_refused_or_named():
 
 
 async def test_a_templates_smite_adds_no_ac_and_spares_the_neutral(plain):
+    plain.die = lambda sides: 15 if sides == 20 else 1
     await plain("/encounter add name:Peat Hulk template:celestial")
     await plain("/encounter add name:Imp ac:10 hp:99 hd:1 ally:true")
     await plain("/encounter edit target:Imp field:alignment value:N")
-    before = await plain.damage("/attack by:Peat Hulk target:Imp dice:15 1 1 1")
+    before = await plain.damage("/attack by:Peat Hulk target:Imp")
     await plain("/use by:Peat Hulk ability:smite evil target:Imp")
-    assert await plain.damage("/attack by:Peat Hulk target:Imp dice:15 1 1 1") == before
+    assert await plain.damage("/attack by:Peat Hulk target:Imp") == before
     await plain("/encounter edit target:Imp field:alignment value:LE")
-    smitten = await plain.damage("/attack by:Peat Hulk target:Imp dice:15 1 1 1")
+    smitten = await plain.damage("/attack by:Peat Hulk target:Imp")
     assert smitten == before + plain["Peat Hulk"].sheet.hit_dice
 
 

@@ -13,6 +13,7 @@ import pytest
 from fullround.storage import codec
 from fullround.storage.history import History, StoredEntry
 from fullround.storage.models import Channel
+from fullround.storage.saved_sheets import SavedSheets
 from fullround_rules.model.state import Encounter
 from fullround_rules.systems.presets import DEFAULT_RULES
 
@@ -59,10 +60,15 @@ class _Sheets:
 
     one = find
 
-    async def save(self, owner, collection, sheets):
+    save, prepared, save_prepared = (
+        SavedSheets.save,
+        SavedSheets.prepared,
+        SavedSheets.save_prepared,
+    )
+
+    async def _put(self, owner, shelf, bodies):
         self._saved = self._saved | {
-            (owner, collection, s.name.casefold()): codec.StoredSheet(s.name, codec.encode_sheet(s))
-            for s in sheets
+            (owner, shelf, name.casefold()): codec.StoredSheet(name, body) for name, body in bodies
         }
 
 

@@ -258,7 +258,7 @@ async def add(session: Session, request: Add) -> Reply:
     except NotOnFile as refusal:
         options = request.model_dump(exclude_defaults=True, exclude={"name"})
         if not options.keys().isdisjoint(_NUMBERS):
-            raise Refusal(f"{refusal.reason} For someone new, give ac and hp, or cr.") from None
+            raise Refusal(f"{refusal.reason} For someone new, give ac, hp and hd, or cr.") from None
         return offers(refusal.reason, usable_name(request.name or ""), options)
     readings = [changed(r, sheet=_as_asked(r.sheet, request, scene.book.edition)) for r in found]
     for sheet in (reading.sheet for reading in readings):

@@ -35,7 +35,7 @@ def offers(reason: str, name: str, options: Mapping[str, object]) -> Reply:
         Choice(f"CR {each.cr}", f"{each.cr} {name}", about=f"AC {each.ac}, {each.hp} HP")
         for each in sheets
     )
-    form = AddFoes(carrying({**options, "name": name}))
+    form = AddFoes(carrying({"group": False, **options, "name": name}))
     form = form if len(encode(form).encode()) <= MAX_ID else AddFoes(carrying(options))
     card = Card(
         "\n".join(lines),
