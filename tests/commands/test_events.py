@@ -12,7 +12,7 @@ from fullround.cogs.log.why_card import explain
 from fullround.cogs.stories.chronicle import Chronicle
 from fullround.cogs.stories.facts.outcomes import PLACED
 from fullround.cogs.stories.facts.rounds import RecordedRound
-from fullround.presentation.card_layout import headline
+from fullround.presentation.card_layout import headline, tell
 from fullround.presentation.cards import event_card
 from fullround.presentation.event_lines import LINES
 from fullround.presentation.secrecy import Viewer
@@ -74,7 +74,7 @@ def round_of(event, whos):
 
 
 def all_that_a_player_reads(event, whos):
-    card = event_card([event], PLAYER, "")
+    card = event_card([event], tell([event], PLAYER), PLAYER, "")
     entry = Entry(1, 1, "live", 1, 1, CommandRecord("GM", "attack", (event,)))
     chronicle = Chronicle([round_of(event, whos)], {}, "heroic", 1)
     story = chronicle.markdown().content.decode() + repr(chronicle.facts)

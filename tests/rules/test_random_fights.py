@@ -6,6 +6,7 @@ import random
 import pytest
 
 from fullround.cogs.log.why_card import explain
+from fullround.presentation.card_layout import tell
 from fullround.presentation.cards import event_card
 from fullround.presentation.secrecy import Viewer
 from fullround.storage import codec
@@ -119,7 +120,7 @@ def test_invariants(switches):
             == events
         )
         for viewer in (Viewer(after), Viewer(after, gm=True)):
-            assert event_card(events, viewer, "").text
+            assert event_card(events, tell(events, viewer), viewer, "").text
             assert explain(events, viewer)
     assert {"hit", "miss", "critical"} <= outcomes
     assert ("absorbed" in outcomes) == switches[2]

@@ -66,6 +66,10 @@ class _Sheets:
         SavedSheets.save_prepared,
     )
 
+    async def delete(self, owner, shelf, names):
+        gone = {(owner, shelf, name.casefold()) for name in names}
+        self._saved = {key: stored for key, stored in self._saved.items() if key not in gone}
+
     async def _put(self, owner, shelf, bodies):
         self._saved = self._saved | {
             (owner, shelf, name.casefold()): codec.StoredSheet(name, body) for name, body in bodies

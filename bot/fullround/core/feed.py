@@ -2,10 +2,8 @@
 
 from collections.abc import Sequence
 
-from fullround.presentation.card_layout import tell
 from fullround.presentation.reply import MAX_CARD
 from fullround.presentation.results import actors_in, hints_in, is_result, killing_blow
-from fullround.presentation.secrecy import Viewer
 from fullround.storage.models import CommandRecord, Feed, PostKind
 from fullround_rules.model import events as ev
 from fullround_rules.model.state import Encounter
@@ -27,11 +25,11 @@ def is_the_gms_turn(encounter: Encounter) -> bool:
 
 
 def following(
-    feed: Feed, number: int, record: CommandRecord, before: Encounter, after: Encounter
+    feed: Feed, number: int, record: CommandRecord, size: int, before: Encounter, after: Encounter
 ) -> Feed:
-    """The feed once entry `number` has been told."""
+    """The feed once entry `number` has been told, in `size` characters."""
     events = record.events
-    kinds, size = set(map(type, events)), sum(len(line) + 1 for line in tell(events, Viewer(after)))
+    kinds = set(map(type, events))
     if ev.FightBegan in kinds:
         feed = Feed()
     feed = changed(feed, new_hints=())

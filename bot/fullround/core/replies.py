@@ -28,7 +28,7 @@ def entry_notes(entry: Entry, rules: Rules) -> list[str]:
 def entry_card(session: Session, entry: Entry) -> Card | None:
     """None when the channel may know nothing of it."""
     events, notes = entry.record.events, entry_notes(entry, session.encounter.rules)
-    card = event_card(events, session.audience, " · ".join(notes))
+    card = event_card(events, session.told(events), session.audience, " · ".join(notes))
     if card and session.caller.away:
         # Away from a table there are no posts, since no message there can be edited later.
         return replace(card, buttons=(Button("Why?", Why(entry.number)),) * is_result(events))

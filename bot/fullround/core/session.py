@@ -10,7 +10,9 @@ from fullround.core.name_lookup import NameLookup
 from fullround.core.request import Caller, Progress, Request
 from fullround.core.saved_gear import mark_spent
 from fullround.core.size_limits import check_growth
+from fullround.presentation.card_layout import tell
 from fullround.presentation.reply import Reply
+from fullround.presentation.secrecy import Viewer
 from fullround.storage.database import Database
 from fullround.storage.journal import Journal
 from fullround.storage.models import Channel, CommandRecord, Entry, EntryStatus, Feed, Redo
@@ -18,7 +20,7 @@ from fullround_rules.dice.source import Die, RolledDie, TableDice
 from fullround_rules.engine.scene import Scene
 from fullround_rules.errors import NotAllowed
 from fullround_rules.model.creatures.sheet import Sheet
-from fullround_rules.model.events import Narrated
+from fullround_rules.model.events import Event, Narrated
 from fullround_rules.model.state import Encounter
 from fullround_rules.records import changed
 from fullround_rules.systems import open_scene
@@ -79,6 +81,7 @@ class Session(NameLookup):
         self.stale_posts: set[int] = set()
         """Those that this command may have changed."""
         self._feed: Feed | None = None
+        self._told: tuple[Encounter, Sequence[Event], list[str]] | None = None
 
     @classmethod
     async def load(cls, services: Services, caller: Caller, journal: Journal) -> "Session":
@@ -129,11 +132,23 @@ class Session(NameLookup):
         encounter, record = self.finish(scene)
         return await self.push(encounter, changed(record, redo=changed(redo, fellows=others)))
 
+    def told(self, events: Sequence[Event]) -> list[str]:
+        """For the channel. The new change is told once, for the feed, its card and its post."""
+        if self._told and self._told[0] is self.encounter and self._told[1] == events:
+            return self._told[2]
+        return tell(events, self.audience)
+
     async def feed(self) -> Feed:
         if self._feed is None:
             top = await self.journal.entry(self.channel.top_entry)
             self._feed = top.record.feed if top else Feed()
         return self._feed
+
+    async def feed_after(self, encounter: Encounter, record: CommandRecord) -> Feed:
+        """If that were the next entry."""
+        lines, number = tell(record.events, Viewer(encounter)), self.channel.last_entry + 1
+        self._told, size = (encounter, record.events, lines), sum(len(line) + 1 for line in lines)
+        return following(await self.feed(), number, record, size, self.encounter, encounter)
 
     async def move_feed(self, new: Feed) -> None:
         old, self._feed = await self.feed(), new
@@ -151,7 +166,7 @@ class Session(NameLookup):
         """A change that undo can take back. A fix gives the feed and round of what it replaces."""
         check_growth(self.encounter, encounter)
         number, depth = self.channel.last_entry + 1, self.channel.depth + 1
-        feed = feed or following(await self.feed(), number, record, self.encounter, encounter)
+        feed = feed or await self.feed_after(encounter, record)
         await self.move_feed(feed)
         after = changed(self.channel, encounter=encounter, depth=depth, top_entry=number)
         return await self.append(after, changed(record, feed=feed), "live", round_number)

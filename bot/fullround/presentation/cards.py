@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from fullround.presentation.card_layout import tell
 from fullround.presentation.reply import Card, Tone
 from fullround.presentation.secrecy import Viewer
 from fullround.presentation.text import code, escape, one_page, shortened
@@ -11,8 +10,9 @@ from fullround_rules.errors import Refusal
 from fullround_rules.model import events as ev
 
 
-def event_card(events: Sequence[ev.Event], viewer: Viewer, footer: str) -> Card | None:
-    lines = tell(events, viewer)
+def event_card(
+    events: Sequence[ev.Event], lines: Sequence[str], viewer: Viewer, footer: str
+) -> Card | None:
     if not lines:
         return None
     card = Card(one_page(lines, "…and more, in /encounter log."), tone_of(events), footer)

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from fullround.cogs.corrections.fixable import Passed
-from fullround.core.feed import following
 from fullround.core.session import Session, finished
 from fullround.storage.models import Entry
 from fullround_rules.engine.encounter import turns
@@ -43,7 +42,7 @@ async def play_again(session: Session, since: Sequence[Passed]) -> list[Entry]:
             continue
         encounter, record = finished(scene, session.caller.name, old.command)
         number = session.channel.last_entry + 1
-        feed = following(await session.feed(), number, record, session.encounter, encounter)
+        feed = await session.feed_after(encounter, record)
         had_its_own = old.feed.post > (await session.feed()).post
         if feed.post == number and had_its_own and _up_next(record.events) == _up_next(old.events):
             # The same turn keeps its message, so that nobody is mentioned twice.

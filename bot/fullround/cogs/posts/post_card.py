@@ -35,7 +35,7 @@ async def post_card(
         return await lobby_card(session, _lobby_news(entries, viewer)) if between else None
 
     events = [event for entry in live for event in entry.record.events]
-    told = {entry.number: tell(entry.record.events, viewer) for entry in entries}
+    told = {entry.number: session.told(entry.record.events) for entry in entries}
     parts = _paragraphs(entries if kind == "turn" else live, told, viewer, is_open=bool(prompt))
     unseen_turn = all(c.unseen for c in viewer.encounter.acting)
     # An unseen foe's turn adds nothing to the message of the foe before it.
