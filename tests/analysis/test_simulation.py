@@ -1,7 +1,17 @@
 import pytest
 
 from fullround_rules.analysis import simulation
-from fullround_rules.analysis.simulation import MAX_ROUNDS, check_roster, simulate, under
+from fullround_rules.analysis.simulation import (
+    MAX_ROUNDS,
+    Goal,
+    Results,
+    check_roster,
+    play_batch,
+    simulate,
+    under,
+    wilson_margin,
+)
+from fullround_rules.analysis.tactics.planning import write_playbooks
 from fullround_rules.dice.source import TableDice
 from fullround_rules.engine.encounter.turns import start_fight
 from fullround_rules.errors import Refusal
@@ -10,6 +20,13 @@ from fullround_rules.model.settings import Rules
 from fullround_rules.starters import STARTERS
 from fullround_rules.systems import open_scene, plain
 from tests.analysis.duels import ALL_16, PLAIN, always, fighter, roster, seeded, switches
+
+
+def played(encounter, goal, batch=10**9):
+    playbooks, results = write_playbooks(encounter), Results()
+    while not goal.is_over(results):
+        results = play_batch(encounter, playbooks, seeded, goal, batch, results)
+    return results
 
 
 def test_equal_sides_win_half_the_time():
@@ -39,8 +56,28 @@ def test_a_fight_that_never_ends_is_called_off():
 
 def test_a_huge_fight_is_called_off_sooner_and_fewer_are_played(monkeypatch):
     monkeypatch.setattr(simulation, "FIGHT_WORK", 200_000)
-    results = simulate(roster(PLAIN, [fighter()] * 100, [fighter()] * 100), seeded(), 1_000, 1)
+    results = played(roster(PLAIN, [fighter()] * 100, [fighter()] * 100), Goal(1_000, work=1))
     assert (results.fights, results.undecided, results.rounds) == (1, 1, {1: 1})
+
+
+@pytest.mark.parametrize(
+    ("wins", "fights", "low", "high"),
+    [(81, 263, 0.2553, 0.3662), (15, 148, 0.0624, 0.1605), (0, 20, 0, 0.1611)],
+)
+def test_the_margin_reaches_the_farther_end_of_wilsons_interval(wins, fights, low, high):
+    share = wins / fights
+    assert wilson_margin(wins, fights) == pytest.approx(max(share - low, high - share), abs=1e-4)
+
+
+def test_an_even_fight_is_played_until_it_is_tight_whatever_the_batches():
+    duel, goal = (
+        roster(PLAIN, [fighter("axe +14 (20)")], [fighter("axe +14 (20)")]),
+        Goal(None, 10**9),
+    )
+    results = played(duel, goal)
+    assert 380 < results.fights < 400
+    assert results.margin <= 0.05 < played(duel, Goal(results.fights - 1, 10**9)).margin
+    assert played(duel, goal, batch=3_000) == results
 
 
 def test_a_running_fight_goes_on_from_the_present_turn():

@@ -102,7 +102,7 @@ async def test_simulate_compares_the_rules_shows_progress_and_changes_nothing(ga
     assert reply.data["rules"]["rounds"] < reply.data["plain"]["rounds"]
     (card,) = reply.private
     assert "**Brakka** drops" in card.text
-    assert "spells" in card.footer
+    assert "Tactics: " in card.footer
     assert not reply.public
     assert await game.table.encounter(game.player.place) == game.encounter
 
@@ -115,11 +115,38 @@ async def test_a_heavy_roster_plays_fewer_fights_and_fits_one_card(plain, monkey
         /encounter add name:$_{"名" * 50}$ ac:10 hp:5 count:20 ally:on attacks:bow +9 (1d8)
         /simulate
     """)
-    assert said.data["plain"]["fights"] == 10
-    assert "stopped short of 1,000" in said.private
+    assert said.data["plain"]["fights"] == 1
+    assert "stopped short of a tight answer" in said.private
     assert "8 others" in said.private
     assert len(said.reply.private[0].text) <= MAX_CARD
     assert chart(said)
+
+
+async def test_a_default_simulation_stops_when_it_is_tight_and_says_how_tight(plain):
+    await plain("/encounter add name:Rat ac:5 hp:1 attacks:bite -9 (1)")
+    await plain(BRAKKA)
+    said = await plain("/simulate")
+    # Wilson's interval for 100 wins in 100 reaches down to 96.3%.
+    assert said.data["plain"]["fights"] == 100
+    assert said.data["plain"]["margin"] == pytest.approx(0.037, abs=0.0005)
+    assert "Victory **100% ±4**" in said.private
+    assert "stopped short" not in said.private
+    assert (await plain("/simulate fights:130")).data["plain"]["fights"] == 130
+
+
+async def test_the_answer_does_not_depend_on_the_batches(plain, monkeypatch):
+    await plain(f"{OGRE}\n{BRAKKA}")
+    whole = (await plain("/simulate fights:25")).data
+    monkeypatch.setattr(jobs, "_BATCH_WORK", 1)
+    assert (await plain("/simulate fights:25")).data == whole
+
+
+async def test_the_card_names_what_is_not_played_once_for_a_kind_of_foe(plain):
+    spells = "Spells Prepared (CL 5th) 3rd-fly; 1st-magic missile"
+    await plain(f"{BRAKKA}\n/encounter add name:Imp ac:12 hp:5 count:2 attacks:bite +1 (1d4)")
+    for imp in ("Imp 1", "Imp 2"):
+        await plain(f"/encounter edit target:{imp} field:spells value:{spells}")
+    assert (await plain("/simulate fights:1")).private.count("**Not played**\n› Imp: fly\n") == 1
 
 
 @pytest.mark.parametrize(

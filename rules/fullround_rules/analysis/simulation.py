@@ -1,13 +1,14 @@
 """A roster played to the end many times, through the real turn order and attacks."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from math import sqrt
 
-from fullround_rules.analysis.casting_tactics import Rated, rated_powers
-from fullround_rules.analysis.odds import check_size
+from fullround_rules.analysis.odds import Z_95, check_size
 from fullround_rules.analysis.sampling import BLOW_WORK, CountedDice
-from fullround_rules.analysis.tactics import Melee
+from fullround_rules.analysis.tactics.planning import Playbooks, prepared, write_playbooks
+from fullround_rules.analysis.tactics.turns import Melee
 from fullround_rules.dice.source import Die
 from fullround_rules.engine.attack.orders import AttackOrder
 from fullround_rules.engine.encounter.roster import change_rules
@@ -16,8 +17,12 @@ from fullround_rules.errors import Refusal
 from fullround_rules.model.events import Attacked, Used
 from fullround_rules.model.settings import Rules
 from fullround_rules.model.state import Encounter
+from fullround_rules.records import record
 from fullround_rules.systems import open_scene, rulebook
 
+MARGIN = 0.05
+FEWEST_FIGHTS = 100
+"""Fewer would settle the chance of a sure victory, but say too little of rounds and deaths."""
 MAX_ROUNDS = 50
 FIGHT_WORK = 4_000_000
 """The work limit, in dice or their equivalent. A fight over this or `MAX_ROUNDS` is undecided."""
@@ -49,6 +54,10 @@ class Results:
         return self.victories + self.defeats + self.undecided
 
     @property
+    def margin(self) -> float:
+        return wilson_margin(self.victories, self.fights)
+
+    @property
     def all_rounds(self) -> int:
         return sum(length * fights for length, fights in self.rounds.items())
 
@@ -75,6 +84,30 @@ class Results:
         self.full_attacks += other.full_attacks
         self.glances += other.glances
         self.work += other.work
+
+
+def wilson_margin(successes: int, trials: int) -> float:
+    """How far the share of successes is from the farther end of Wilson's 95% interval."""
+    share, prior = successes / trials, Z_95**2 / trials
+    centre = (share + prior / 2) / (1 + prior)
+    half = sqrt(prior * share * (1 - share) + prior**2 / 4) / (1 + prior)
+    return half + abs(centre - share)
+
+
+@record
+class Goal:
+    fights: int | None
+    """None stops as soon as the chance of victory is within `MARGIN`."""
+    work: int
+    """The work after which a heavy roster stops short."""
+
+    def is_met(self, results: Results) -> bool:
+        if self.fights is not None:
+            return results.fights >= self.fights
+        return results.fights >= FEWEST_FIGHTS and results.margin <= MARGIN
+
+    def is_over(self, results: Results) -> bool:
+        return self.is_met(results) or results.work >= self.work
 
 
 def under(encounter: Encounter, rules: Rules) -> Encounter:
@@ -106,21 +139,38 @@ def check_roster(encounter: Encounter) -> None:
         check_size(AttackOrder(combatant.id, (), combatant.sheet.routines[0]))
 
 
-def simulate(encounter: Encounter, die: Die, fights: int, work: int | None = None) -> Results:
-    """Play `fights` fights. If `work` runs out, play fewer, but at least one."""
-    results, scene = Results(), open_scene(encounter, CountedDice(die))
-    rated = {c.id: rated_powers(scene, c) for c in encounter.combatants}
-    while results.fights < fights and (work is None or results.work < work):
-        _fight(encounter, die, rated, results)
+def simulate(encounter: Encounter, die: Die, fights: int) -> Results:
+    """Plan and play a number of fights in one go."""
+    playbooks, results = write_playbooks(encounter), Results()
+    ready = prepared(encounter, playbooks)
+    for _ in range(fights):
+        _fight(ready, die, playbooks, results)
     return results
 
 
-def _fight(encounter: Encounter, die: Die, rated: dict[int, list[Rated]], results: Results) -> None:
+def play_batch(
+    ready: Encounter,
+    playbooks: Playbooks,
+    die_for: Callable[[int], Die],
+    goal: Goal,
+    work: int,
+    earlier: Results,
+) -> Results:
+    """The totals after about `work` more. Each fight has the dice of its number, and the goal is
+    checked after each, so the answer does not depend on where the batches end."""
+    results = Results()
+    results.add(earlier)
+    while not goal.is_over(results) and results.work < earlier.work + work:
+        _fight(ready, die_for(results.fights), playbooks, results)
+    return results
+
+
+def _fight(encounter: Encounter, die: Die, playbooks: Playbooks, results: Results) -> None:
     dice = CountedDice(die)
     scene = open_scene(encounter, dice)
     if not scene.round:
         start_fight(scene)
-    dice.drawn, first_round, melee = 0, scene.round, Melee(scene, die, rated)
+    dice.drawn, first_round, melee = 0, scene.round, Melee(scene, die, playbooks)
     turn_work = _TURN_WORK + _WORK_PER_COMBATANT * len(scene.combatants)
     work = turn_work * len(scene.combatants) // 2
     dropped: set[int] = set()

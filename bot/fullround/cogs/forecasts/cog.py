@@ -33,12 +33,15 @@ class Simulate(Request):
     """Play this fight out many times, under these rules, Balanced and plain d20"""
 
     command = "simulate"
-    example = "/simulate fights:1000"
+    example = "/simulate"
     gm_only = True
     queue = "simulations"
     reads_only = True
 
-    fights: Annotated[int, number("How many fights. Default: 1,000", 1, MAX_FIGHTS)] = 1_000
+    fights: Annotated[
+        int | None,
+        number("How many fights. Default: until victory is within 5 points", 1, MAX_FIGHTS),
+    ] = None
 
 
 async def odds(session: Session, request: Odds) -> Later:
@@ -80,11 +83,12 @@ async def simulate(session: Session, request: Simulate) -> Later:
         await progress("Playing the fights…")
         reported = monotonic()
 
-        async def played(done: int, planned: int) -> None:
+        async def played(done: int) -> None:
             nonlocal reported
             if monotonic() - reported >= _SECONDS_BETWEEN_REPORTS:
                 reported = monotonic()
-                await progress(f"Played {done:,} of {planned:,} fights…")
+                of = f" of {request.fights:,}" if request.fights else ""
+                await progress(f"Played {done:,}{of} fights…")
 
         simulated = await play_out(encounter, request.fights, played)
         card = simulation_card(simulated, await draw_simulation(simulated))
@@ -104,6 +108,7 @@ def _data(simulated: Simulated) -> dict[str, object]:
         name: {
             "fights": results.fights,
             "p_victory": results.victories / results.fights,
+            "margin": results.margin,
             "rounds": results.mean_rounds,
             "deaths": results.deaths(simulated.party),
             "dice_per_round": results.dice_per_round,

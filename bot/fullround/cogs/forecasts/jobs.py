@@ -11,18 +11,19 @@ from random import Random
 from fullround.cogs.forecasts.simulation_card import BALANCED, HERE, PLAIN, Simulated
 from fullround.core.workers import workers
 from fullround_rules.analysis.forecast import Curves, Figures, curves, figures
-from fullround_rules.analysis.simulation import Results, simulate, under
+from fullround_rules.analysis.simulation import Goal, Results, play_batch, under
+from fullround_rules.analysis.tactics.planning import Playbooks, prepared, write_playbooks
 from fullround_rules.dice.source import Die
 from fullround_rules.engine.attack.orders import AttackOrder
 from fullround_rules.model.state import Encounter
+from fullround_rules.starters import STARTERS
 from fullround_rules.systems import plain
 from fullround_rules.systems.presets import preset_of, with_preset
 
 MAX_FIGHTS = 10_000
-SIMULATION_WORK = 120_000_000
-"""For all sets of rules together: about a minute of one core."""
-_BATCH_WORK = 250_000
-_TRIAL_FIGHTS = 10
+SIMULATION_WORK = 80_000_000
+"""For each set of rules: about 10,000 fights of four against four."""
+_BATCH_WORK = 400_000
 
 
 def seeded_die(seed: int) -> Die:
@@ -56,34 +57,28 @@ def _compared(encounter: Encounter) -> dict[str, Encounter]:
 
 
 async def play_out(
-    encounter: Encounter, fights: int, played: Callable[[int, int], Awaitable[None]]
+    encounter: Encounter, fights: int | None, played: Callable[[int], Awaitable[None]]
 ) -> Simulated:
-    """`played` hears how many fights are done, and how many there will be, under each rules."""
-    tables = _compared(encounter)
-    # A few fights show how heavy this roster is, and so how many fit the cap and one batch.
-    results = {
-        name: await workers.run(partial(_batch, table, 0, min(fights, _TRIAL_FIGHTS)))
-        for name, table in tables.items()
-    }
-    weights = [trial.work // trial.fights + 1 for trial in results.values()]
-    planned = min(fights, max(_TRIAL_FIGHTS, SIMULATION_WORK // sum(weights)))
-    size = max(1, _BATCH_WORK // max(weights))
-    batches = sorted(
-        (first, name, min(size, planned - first))
-        for name, trial in results.items()
-        for first in range(trial.fights, planned, size)
-    )
+    """With no number of `fights`, each set of rules is played until its answer is tight enough.
+
+    `played` hears how many fights are done under the channel's rules.
+    """
+    playbooks, tables = await workers.run(partial(_plan, encounter))
+    goal, results = Goal(fights, SIMULATION_WORK), {name: Results() for name in tables}
     # Short batches, one at a time, so that a simulation never keeps a worker from other tables.
-    for first, name, count in batches:
-        if sum(r.work for r in results.values()) > 2 * SIMULATION_WORK:
-            break
-        results[name].add(await workers.run(partial(_batch, tables[name], first, count)))
-        await played(min(r.fights for r in results.values()), planned)
-    return Simulated(encounter, fights, results)
+    while unfinished := [name for name in tables if not goal.is_over(results[name])]:
+        name = min(unfinished, key=lambda each: results[each].fights)
+        batch = partial(play_batch, tables[name], playbooks, seeded_die, goal, _BATCH_WORK)
+        results[name] = await workers.run(partial(batch, results[name]))
+        await played(next(iter(results.values())).fights)
+    left_out = {number: playbook.left_out for number, playbook in playbooks.items()}
+    return Simulated(encounter, goal, results, left_out)
 
 
-def _batch(encounter: Encounter, seed: int, fights: int) -> Results:
-    return simulate(encounter, seeded_die(seed), fights, 10 * _BATCH_WORK)
+def _plan(encounter: Encounter) -> tuple[Playbooks, dict[str, Encounter]]:
+    playbooks = write_playbooks(encounter, STARTERS)
+    tables = _compared(encounter)
+    return playbooks, {name: prepared(table, playbooks) for name, table in tables.items()}
 
 
 async def draw_simulation(simulated: Simulated) -> bytes:

@@ -1,36 +1,44 @@
 """The card for /simulate."""
 
 from dataclasses import dataclass
+from math import ceil
 
 from fullround.cogs.forecasts.percentages import percent, points
 from fullround.cogs.house_rules.cards import preset_button
 from fullround.presentation.reply import Button, Card, File
-from fullround.presentation.text import bold, code, counted, escape, listed, one_page
+from fullround.presentation.text import bold, code, counted, escape, listed, one_page, shortened
 from fullround_rules.analysis.comparison import departures
 from fullround_rules.analysis.odds import chance_margin
-from fullround_rules.analysis.simulation import MAX_ROUNDS, Results
+from fullround_rules.analysis.simulation import MAX_ROUNDS, Goal, Results
 from fullround_rules.model.state import Combatant, Encounter
 
 HERE, BALANCED, PLAIN = "These rules", "Balanced", "Plain d20"
 _BESIDE = {BALANCED: "Balanced", PLAIN: "plain"}
 _MOST_LISTED = 12
 
+_MOST_WITH_UNUSED = 8
+_MOST_UNUSED = 32
+"""Names, shared among the lines."""
+
 _TACTICS = (
-    "Everyone makes a full attack with their first routine, at one target a turn. The party "
-    "gangs up on the weakest foe; each foe picks someone at random and stays on them. Nobody "
-    "attacks the fallen."
+    "Tactics: lasting buffs before the fight, and quick ones such as rage and smite in it; a cure "
+    "below a quarter of HP; else the attack, spell, hex or item that should do most. The party "
+    "gangs up on the weakest foe, and each foe picks someone at random."
 )
 _LEFT_OUT = (
-    "Left out: spells, healing, movement, flanking, riders such as grab and poison, and retreat."
+    "Left out: movement, flanking, manoeuvres, summoning, retreat, and Power Attack unless it is a "
+    "stance."
 )
 
 
 @dataclass(frozen=True)
 class Simulated:
     encounter: Encounter
-    asked: int
+    goal: Goal
     results: dict[str, Results]
     """By the name of the rules, the channel's first. `HERE` is for a third game."""
+    left_out: dict[int, tuple[str, ...]]
+    """By combatant id: the abilities for which its tactics have no use."""
 
     @property
     def party(self) -> list[int]:
@@ -73,9 +81,44 @@ def _verdict(simulated: Simulated) -> tuple[list[str], tuple[Button, ...]]:
     return lines, (preset_button("balanced", "Switch to {}"),) if helps else ()
 
 
+def _unused(simulated: Simulated) -> list[str]:
+    """A line for each sheet, so that three trolls take one."""
+    found: dict[tuple[str, tuple[str, ...]], str] = {}
+    for c in simulated.encounter.combatants:
+        if names := simulated.left_out.get(c.id):
+            key = c.sheet.name, names
+            found[key] = c.sheet.name if key in found else c.name
+    most = _MOST_UNUSED // max(1, min(len(found), _MOST_WITH_UNUSED))
+    lines = [
+        f"› {escape(who)}: {listed([escape(shortened(n, 30)) for n in names], most)}"
+        for (_, names), who in found.items()
+    ]
+    if rest := len(lines[_MOST_WITH_UNUSED:]):
+        lines[_MOST_WITH_UNUSED:] = [f"› …and those of {counted(rest, 'other')}"]
+    return ["", "**Not played**", *lines] if lines else []
+
+
+def _victory(results: Results) -> str:
+    return f"{percent(results.victories / results.fights)} ±{ceil(100 * results.margin)}"
+
+
+def _margins(simulated: Simulated) -> str:
+    own, *others = simulated.results.items()
+    fewest = min(results.fights for results in simulated.results.values())
+    counts = [
+        f"{name} took {counted(results.fights, 'fight')}. "
+        for name, results in others
+        if results.fights != own[1].fights
+    ]
+    return (
+        f"{''.join(counts)}Victory is within its margin 19 times in 20, and the other chances "
+        f"within {points(chance_margin(fewest))}."
+    )
+
+
 def simulation_card(simulated: Simulated, chart: bytes) -> Card:
     encounter, columns = simulated.encounter, list(simulated.results.values())
-    fights = min(results.fights for results in columns)
+    fights = columns[0].fights
 
     own, *others = simulated.results
 
@@ -95,7 +138,7 @@ def simulation_card(simulated: Simulated, chart: bytes) -> Card:
         f"{foes}{start}, under {rules}",
         *verdict,
         "",
-        row("Victory", [percent(r.victories / r.fights) for r in columns]),
+        row("Victory", [_victory(r) for r in columns]),
         row("Rounds", [f"{r.mean_rounds:.1f}" for r in columns]),
         row("Deaths", [f"{r.deaths(simulated.party):.2f}" for r in columns]),
         row("Dice a round", [f"{r.dice_per_round:,.0f}" for r in columns]),
@@ -116,10 +159,13 @@ def simulation_card(simulated: Simulated, chart: bytes) -> Card:
     if rest := len(simulated.most_at_risk(len(encounter.combatants))) - len(party):
         lines.append(f"…and {counted(rest, 'other')}, at less risk.")
     if unarmed := [escape(c.name) for c in up if not c.sheet.routines]:
-        lines.append(f"⚠️ No attack is saved for {listed(unarmed, 4)}, who only stood there.")
-    if fights < simulated.asked:
-        lines.append(f"⚠️ These fights are long, so I stopped short of {simulated.asked:,}.")
-    margin = f"Chances are within {points(chance_margin(fights))}, 19 times in 20."
+        lines.append(f"⚠️ No attack is saved for {listed(unarmed, 4)}.")
+    if not all(map(simulated.goal.is_met, columns)):
+        asked = simulated.goal.fights
+        goal = f"{asked:,}" if asked else "a tight answer"
+        lines.append(f"⚠️ These fights are long, so I stopped short of {goal}.")
+    lines += _unused(simulated)
+    margin = _margins(simulated)
     picture = File("simulation.png", chart, "Victory, who drops, and the length of the fight.")
     return Card(
         one_page(lines), "gm", f"{margin} {_TACTICS} {_LEFT_OUT}", buttons, files=(picture,)

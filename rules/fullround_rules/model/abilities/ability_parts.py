@@ -24,6 +24,7 @@ Ending = Literal[
 has died or left. The target is whom the ability was used on, for an effect that its user bears.
 `roll` marks a bonus for one roll, which a save or a check uses up, and which an attack uses up only
 if it is rolled."""
+ActionKind = Literal["standard", "move", "swift", "free"]
 
 
 @record
@@ -98,6 +99,10 @@ class Aim:
 class Activation:
     """When a spell or special ability can be used, and what using it again does."""
 
+    action: ActionKind = "standard"
+    """What a use takes. Simulated fights go by it, and a table keeps its own count."""
+    quickens: Mapping[ActionKind, int] = field(default_factory=dict, hash=False)
+    """The `LEVEL` from which a use takes each quicker action, the quickest last."""
     repeats: str | None = None
     """For how many rounds the ability can be used again at no cost."""
     most_uses: str | None = None

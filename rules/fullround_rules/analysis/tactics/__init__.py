@@ -1,0 +1,1 @@
+"""How simulated combatants fight: simply, and the same way under any rules."""
