@@ -56,7 +56,7 @@ ABILITIES += [
 ABILITIES += [as_chosen(ability, choice) for ability in ABILITIES for choice in ability.variants]
 EFFECT_NAMES = {name for effect in EFFECTS.values() for name in (effect.id, effect.shown)}
 TAGS = {tag for ability in ABILITIES for tag in ability.tags}
-OF_A_CREATURE = ("HD", "BAB", "CL", "HP", "SIZE", "CMD", "SR", "NATURAL")
+OF_A_CREATURE = ("HD", "BAB", "CL", "HP", "SIZE", "CMD", "SR", "NATURAL", "ARMOUR", "SHIELD")
 OF_A_CREATURE += tuple(f"{name.replace(' ', '_')}_level" for name in CLASS_NAMES)
 OF_A_CREATURE += tuple(name.upper() for score in SCORES for name in (score, score[:3]))
 OF_A_CREATURE += tuple(f"{score[:3].upper()}_gained" for score in SCORES)
@@ -74,6 +74,7 @@ VALUES = {
             "plus",
             "throws_anything",
             "sneak_dice",
+            "nth",
         ),
         1,
     ),

@@ -286,8 +286,11 @@ def prolong(scene: Scene, bearer_id: int, effect: Effect, rounds: int) -> None:
         longer = changed(effect, rounds=effect.rounds + rounds)
     else:
         return
-    replace_effect(scene, bearer_id, effect, longer)
     left = rounds_left(longer, scene.round, scene.now)
+    if rounds < 0 and (left or 0) <= 0:
+        end_effects(scene, bearer_id, effect.__eq__)
+        return
+    replace_effect(scene, bearer_id, effect, longer)
     scene.emit(EffectBegan(scene.who(bearer_id), effect.name, left, size=effect.detail))
 
 

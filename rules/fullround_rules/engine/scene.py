@@ -8,8 +8,9 @@ from fullround_rules.dice.source import Dice
 from fullround_rules.engine.rulebook import Rulebook
 from fullround_rules.errors import NotAllowed
 from fullround_rules.model.events import Event, Left, Look, Standing, Status, Vitals, Waived, Who
-from fullround_rules.model.state import Combatant, Encounter
-from fullround_rules.model.timing import Position
+from fullround_rules.model.state import Combatant, Death, Encounter
+from fullround_rules.model.timing import Position, TurnTime
+from fullround_rules.records import changed
 
 
 class Scene:
@@ -105,7 +106,13 @@ class Scene:
         for combatant_id, before in self._before.items():
             if combatant_id > 0 and (after := self.combatants.get(combatant_id)):
                 self.emit(Status(Who.of(after), Vitals.of(before), Vitals.of(after)))
+                if after.life == "dead" != before.life and after.died is before.died:
+                    self.record_death(combatant_id)
         self._before.clear()
+
+    def record_death(self, combatant_id: int, is_final: bool = False) -> None:
+        time = TurnTime(self.round, self.now) if self.now else None
+        self.put(changed(self[combatant_id], died=Death(self.fight, time, is_final)))
 
     def dismiss_summons(self) -> None:
         """Remove the summoned creatures that are down or whose duration has ended."""

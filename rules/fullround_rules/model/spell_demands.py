@@ -10,12 +10,15 @@ _DATA = tomllib.loads((files("fullround_rules.data") / "spell_demands.toml").rea
 _LEVELS = {name: int(level) for level, names in _DATA["levels"].items() for name in names}
 PERSONAL = frozenset(_DATA["personal"])
 PLACED = frozenset(_DATA["placed"])
+PATHFINDER_ONLY = frozenset(_DATA["pathfinder_only"])
+_MATERIALS = frozenset(_DATA["materials"])
 
 
 class Demands(NamedTuple):
     level: int | None
     speech: bool
     gestures: bool
+    materials: bool = False
 
 
 def demands_of(spell: KnownSpell, metamagic: tuple[str, ...] = ()) -> Demands:
@@ -24,7 +27,9 @@ def demands_of(spell: KnownSpell, metamagic: tuple[str, ...] = ()) -> Demands:
     speech = spell.name not in _DATA["no_speech"] and "silent" not in words
     gestures = spell.name not in _DATA["no_gestures"] and "still" not in words
     level = _LEVELS.get(spell.name) if spell.level is None else spell.level
-    return Demands(level, speech and not spell.spell_like, gestures and not spell.spell_like)
+    if spell.spell_like:
+        return Demands(level, speech=False, gestures=False)
+    return Demands(level, speech, gestures, spell.name in _MATERIALS)
 
 
 def long_casting_time(name: str, edition: str) -> str | None:

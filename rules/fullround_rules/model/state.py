@@ -11,7 +11,7 @@ from fullround_rules.model.creatures.own_body import OwnBody, restored
 from fullround_rules.model.creatures.sheet import Sheet
 from fullround_rules.model.modifier import Flag, Score
 from fullround_rules.model.settings import Rules
-from fullround_rules.model.timing import Position
+from fullround_rules.model.timing import Position, TurnTime
 from fullround_rules.records import changed, derived, record
 
 State = Literal["standing", "disabled", "unconscious", "dying", "stable", "dead"]
@@ -51,6 +51,15 @@ class Hold:
     """The round in which the hold was taken."""
     kept: int = 0
     """The last round in which a check kept it."""
+
+
+@record
+class Death:
+    fight: int
+    time: TurnTime | None
+    """None outside a fight."""
+    is_final: bool = False
+    """A death effect slew the creature, or no body is left."""
 
 
 @record
@@ -133,6 +142,8 @@ class Combatant:
     """As `spent`, for the uses that no rest restores."""
     own_body: OwnBody | None = None
     """While `sheet` has another creature's shape, what that replaced."""
+    died: Death | None = None
+    """When and how the combatant last died."""
     prepared_in: str | None = None
     """A key for the prepared encounter that brought it, whose scene the fight takes."""
 

@@ -6,6 +6,7 @@ from functools import lru_cache
 from importlib.resources import files
 
 _FAMILIES = {"angel", "azata", "cat", "dinosaur", "gremlin", "herd", "animal", "snake"}
+_FAMILIES |= {"eladrin", "genie", "guardinal", "sprite", "whale"}
 _FIENDS = {"demon", "devil"}
 _ELEMENTS = {"air", "earth", "fire", "water"}
 
@@ -27,9 +28,9 @@ LISTS: dict[str, dict[frozenset[str], int]] = {
 }
 
 
-def listed_level(spell: str, name: str) -> int | None:
+def listed_level(spell: str, name: str, edition: str = "pf1") -> int | None:
     """`Dire Tiger (Smilodon)` goes by the whole name, or by either part."""
-    levels = LISTS.get(spell, {})
+    levels = LISTS.get(spell if edition == "pf1" else f"{edition} {spell}", {})
     names = map(_words, (name, *name.split("(")))
     found = (levels.get(words) or levels.get(words - _FIENDS) for words in names)
     return next(filter(None, found), None)

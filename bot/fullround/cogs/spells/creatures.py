@@ -7,9 +7,9 @@ from fullround.storage.models import SheetCollection
 from fullround_rules.engine.abilities.powers import Power, in_edition
 from fullround_rules.errors import Refusal
 from fullround_rules.model.abilities.formulas import filled
-from fullround_rules.model.abilities.steps import Summon, TakeShape
+from fullround_rules.model.abilities.steps import Summon, TakeShape, all_steps
 from fullround_rules.model.creatures.sheet import Sheet
-from fullround_rules.model.shapes.forms import form_for
+from fullround_rules.model.shapes.forms import SPELL_BODIES, form_for, table_for
 from fullround_rules.model.state import Combatant
 from fullround_rules.model.summon_lists import LISTS, listed_level
 from fullround_rules.records import changed
@@ -28,7 +28,7 @@ _MOST_READ = 120
 
 def creature_step(power: Power) -> TakeShape | Summon | None:
     """The step that needs a creature. An ability with choices of its own describes its own."""
-    steps = () if power.ability.choices else power.ability.steps
+    steps = () if power.ability.choices else all_steps(power.ability.steps)
     return next((step for step in steps if isinstance(step, TakeShape | Summon)), None)
 
 
@@ -105,26 +105,30 @@ async def _offered(
 ) -> list[str]:
     """Saved creatures, then the library's that a summoning list names, then starters."""
     saved, values = await _saved(session, user, step), power.ability.values.__getitem__
-    spell, most = "summon nature's ally", 9
+    spell, most, edition = "summon nature's ally", 9, "pf1"
     if isinstance(step, Summon):
         spell, most = filled(step.summon, values), int(filled(step.level, values))
+        edition = session.encounter.rules.edition
 
     def fits(sheet: Sheet) -> bool:
         if isinstance(step, TakeShape):
-            return form_for(filled(step.shape, values), sheet) is not None
+            table = table_for(filled(step.shape, values), sheet)
+            return table in SPELL_BODIES or form_for(table, sheet) is not None
         if spell not in LISTS:
             return sheet.is_a(spell)
-        if level := listed_level(spell, sheet.name):
+        if level := listed_level(spell, sheet.name, edition):
             return level <= most
         # Of a creature on no list, its type and Hit Dice are the only signs.
         return sheet.creature_type in _SUMMONED_TYPES and (sheet.hit_dice or 1) <= 2 * most
 
-    levels = {name: listed_level(spell, name) for name in await session.journal.library.names()}
+    levels = {
+        name: listed_level(spell, name, edition) for name in await session.journal.library.names()
+    }
     shared = [name for name, level in levels.items() if level and level <= most]
     if not (isinstance(step, Summon) and spell in LISTS):
         shared += [name for name in levels if folded(name) in _UNLISTED]
     shared.sort(key=lambda name: -(levels[name] or 0))
-    own = sorted(saved, key=lambda name: -(listed_level(spell, name) or 0))[:_MOST_READ]
+    own = sorted(saved, key=lambda name: -(listed_level(spell, name, edition) or 0))[:_MOST_READ]
     starters = () if isinstance(step, Summon) and step.companion else reversed(STARTERS)
     names = one_spelling([*own, *shared[:_MOST_READ], *(sheet.name for sheet in starters)])
     sheets = {name: await _load(session, name, saved) for name in names}

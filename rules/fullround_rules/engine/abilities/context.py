@@ -8,7 +8,7 @@ from fullround_rules.dice.notation import parse
 from fullround_rules.dice.rolling import total as roll_total
 from fullround_rules.engine.abilities.buffed_weapon import buffed_weapon
 from fullround_rules.engine.scene import Scene
-from fullround_rules.engine.stats.defence import maneuver_defence
+from fullround_rules.engine.stats.defence import magical_armour, maneuver_defence
 from fullround_rules.engine.stats.scores import number_of
 from fullround_rules.engine.stats.situation import Situation, situation_of
 from fullround_rules.engine.stats.stacking import greatest
@@ -17,6 +17,7 @@ from fullround_rules.model.abilities.formulas import evaluate, filled
 from fullround_rules.model.abilities.steps import Step
 from fullround_rules.model.events import Harm, Who
 from fullround_rules.model.state import Combatant
+from fullround_rules.records import changed
 
 
 @dataclass(slots=True)
@@ -72,6 +73,8 @@ class Use:
     """The names of the abilities that negated the blow."""
     saved: list[int] = field(default_factory=list)
     """The ids of the targets that made their save."""
+    overcame: dict[int, bool] = field(default_factory=dict)
+    """For each target whose spell resistance has been met, whether it was overcome."""
     failed: FailedSave | None = None
     """The save whose failure these steps follow."""
     spell: str | None = None
@@ -171,6 +174,11 @@ class Use:
         if name == "target_NATURAL":
             amulets = (each.amount for each in target.sheet.worn if each.kind == "natural")
             return max(0, target.sheet.armour.natural - max(amulets, default=0))
+        if name in ("target_ARMOUR", "target_SHIELD"):
+            kind = name.removeprefix("target_").lower()
+            worn: int = getattr(target.sheet.armour, kind)
+            printed = changed(target, effects=tuple(e for e in target.effects if e.printed))
+            return worn if worn > magical_armour(printed, kind) else 0
         return number_of(whose, name.removeprefix("target_"), self.scene.book.edition)
 
     def _sides_with_giver(self, other: Combatant) -> bool:

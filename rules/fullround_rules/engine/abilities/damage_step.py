@@ -58,6 +58,7 @@ class RolledDamage:
     def __init__(self, use: Use, step: DealDamage, target: Combatant) -> None:
         self._use, self._step, self._target = use, step, target
         self._defender = use.situation(target).seen_by(target)
+        self._defender.facts |= use.tags & {"force"}
         self._direct = "direct" in use.tags or step.cause in ("bleed", "dying")
         formula = _intensified(step.damage) if "intensified" in use.tags else step.damage
         self._text = use.text(formula, target)

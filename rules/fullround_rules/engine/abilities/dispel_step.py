@@ -77,13 +77,15 @@ def _castings(use: Use, target: Combatant) -> Iterator[_Casting]:
         yield _Casting(spell, tuple(effects), level or guess, level is None)
 
 
-def _is_within_reach(step: Dispel, casting: _Casting) -> bool:
+def _is_within_reach(step: Dispel, casting: _Casting, edition: str) -> bool:
     if casting.affliction in step.afflictions:
         return True
     if step.only:
         kinds = {*kinds_of_spell(casting.spell) - set(_AFFLICTIONS), casting.affliction}
-        # Stone to flesh reverses petrification, so its level is no bar.
-        beyond = casting.spell in INSTANTANEOUS - {"flesh to stone"}
+        # Pathfinder sets no bar of level on what stone to flesh reverses.
+        beyond = casting.spell in INSTANTANEOUS - (
+            {"flesh to stone"} if edition == "pf1" else set()
+        )
         is_low = not beyond or casting.level <= _HIGHEST_REVERSED
         return is_low and not kinds.isdisjoint(step.only) and not casting.is_boon
     return not (casting.affliction or casting.spell in INSTANTANEOUS | UNDISPELLED)
@@ -103,10 +105,13 @@ def _stops(casting: _Casting) -> int:
 
 def _candidates(use: Use, step: Dispel, target: Combatant) -> list[_Casting]:
     """In the order that they are tried. Among equals, the one that the caster wants gone."""
-    every = [each for each in _castings(use, target) if _is_within_reach(step, each)]
+    edition = use.scene.book.edition
+    every = [each for each in _castings(use, target) if _is_within_reach(step, each, edition)]
     own_level = (least_levels(use.spell or "") or (0, 0))[0]
     # Behind a globe that the spell can't enter, only the globe can be reached.
-    every = [each for each in every if _stops(each) >= max(1, own_level)] or every
+    if globes := [each for each in every if _stops(each) >= max(1, own_level)]:
+        # 3.5's area dispel can't bring one down.
+        every = [] if edition == "3.5" and int(use.values["count"]) > 1 else globes
     if wanted := str(use.values.get("named", "")):
         every = [c for c in every if any(wanted in n for n in (c.spell, c.effects[0].name))]
         if not every and int(use.values["count"]) == 1:

@@ -16,6 +16,7 @@ from fullround_rules.model.abilities.catalogue import EFFECTS
 from fullround_rules.model.abilities.effect import Effect, effect_of
 from fullround_rules.model.abilities.steps import Apply
 from fullround_rules.model.against import EFFECT_KINDS
+from fullround_rules.model.spell_durations import INSTANTANEOUS
 from fullround_rules.model.state import Combatant
 from fullround_rules.model.syntax.modifiers import read_modifiers
 from fullround_rules.records import changed
@@ -63,7 +64,7 @@ def apply(use: Use, step: Apply, subject: Combatant, target: Combatant) -> None:
     length = use.text(step.rounds or "", target)
     if length and not is_immune_to(subject, effect, scene.book.edition):
         rounds = max(int(step.until != "turn ends"), scene.roll(length, f"{effect.name} rounds"))
-        rounds *= 2 if "extended" in use.tags else 1
+        rounds *= 2 if "extended" in use.tags and use.spell not in INSTANTANEOUS else 1
     if old and step.adds == "dice":
         effect = changed(effect, dice=_added(old.dice or "0", effect.dice or "0"))
     elif old and rounds and step.adds == "rounds":

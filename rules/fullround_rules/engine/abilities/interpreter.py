@@ -10,6 +10,7 @@ from fullround_rules.engine.abilities.costs import regain, spend_from
 from fullround_rules.engine.abilities.damage_step import RolledDamage
 from fullround_rules.engine.abilities.dispel_step import dispelled
 from fullround_rules.engine.abilities.effect_step import apply
+from fullround_rules.engine.abilities.revive_step import revives
 from fullround_rules.engine.abilities.save_step import roll_save, saves_again
 from fullround_rules.engine.abilities.spell_resistance import overcomes_resistance
 from fullround_rules.engine.effects import (
@@ -50,6 +51,7 @@ from fullround_rules.model.abilities.steps import (
     Regain,
     Repeat,
     Restore,
+    Revive,
     Roll,
     SavingThrow,
     Say,
@@ -187,7 +189,8 @@ def _play(use: Use, step: Step, subject: Combatant, target: Combatant) -> None:
                 run(use, step.past_resistance, subject.id)
         case Repeat():
             for count in range(1, step.repeat + 1):
-                run(replace(use, role=f"{use.role}{count} "), step.steps, target.id)
+                nth = replace(use, role=f"{use.role}{count} ", values={**use.values, "nth": count})
+                run(nth, step.steps, target.id)
         case Apply():
             apply(use, step, subject, target)
         case Heal():
@@ -231,8 +234,12 @@ def _play(use: Use, step: Step, subject: Combatant, target: Combatant) -> None:
                 use.rolled[step] = scene.roll(step.dice, f"{use.role}roll")
             who = Who.of(subject)
             scene.emit(Offered(who, use.source or who, step.dice, use.rolled[step], step.kind))
+        case Revive():
+            if revives(use, step, subject):
+                run(use, step.success, subject.id)
         case Restore():
-            restore_scores(scene, use.source, subject.id, step, use.name)
+            chosen = changed(step, score=use.text(step.score, target))
+            restore_scores(scene, use.source, subject.id, chosen, use.name)
         case Stabilise():
             stabilise(scene, subject.id, step.stabilise)
         case Shrink():
@@ -277,7 +284,8 @@ def _end(use: Use, step: End, subject: Combatant) -> None:
     worst = min(SCORES, key=lambda score: sum(_penalty(effect, score) for effect in listed))
 
     def matches(effect: Effect) -> bool:
-        named = effect.is_among(step.end) and not effect.is_among(step.sparing)
+        named = effect.is_among(step.end) or effect.spell in step.spells
+        named = named and not effect.is_among(step.sparing)
         named = named and (not step.one_score or _penalty(effect, worst) < 0)
         return named and (effect.source == use.actor or not step.given)
 

@@ -16,6 +16,7 @@ from fullround_rules.model.abilities.effect import Effect
 from fullround_rules.model.abilities.steps import Apply, DealDamage, NewSave, SavingThrow, Step
 from fullround_rules.model.against import EFFECT_KINDS
 from fullround_rules.model.events import Checked, Immune, LeftToTable, Who
+from fullround_rules.model.modifier import Modifier
 from fullround_rules.model.state import Combatant
 from fullround_rules.records import changed
 
@@ -64,14 +65,14 @@ def roll_save(use: Use, step: SavingThrow, target: Combatant) -> Checked | None:
     user = None if use.actor in (None, target.id) else scene[use.actor or 0]
     dc, tags = int(use.text(step.dc, target)), use.tags | _tags_of(step.failure)
     tags |= EFFECT_KINDS.intersection(use.text(step.damage or "", target).replace(",", "").split())
-    bonus, cause_shown = int(use.text(step.bonus, target)), "" if "typed" in use.tags else use.name
+    cause_shown = "" if "typed" in use.tags else use.name
     checks = [
         changed(
             saving_throw(scene, scene[target.id], step.save, dc, bonus, tags, user),
             source=use.whose_dc(target),
             cause=cause_shown,
         )
-        for _ in range(step.times)
+        for bonus in _bonuses(use, step, target)
     ]
     check = checks[-1]
     if check.success:
@@ -85,6 +86,13 @@ def roll_save(use: Use, step: SavingThrow, target: Combatant) -> Checked | None:
     if damage:
         damage.deal(None, _joint_share(damage.roll()[0][1], shares))
     return check
+
+
+def _bonuses(use: Use, step: SavingThrow, target: Combatant) -> list[int]:
+    if step.times == 1:
+        return [int(use.text(step.bonus, target))]
+    each = (replace(use, values={**use.values, "nth": n + 1}) for n in range(step.times))
+    return [int(own.text(step.bonus, target)) for own in each]
 
 
 def _joint_share(dice: tuple[int, ...], shares: list[float]) -> float:
@@ -114,7 +122,10 @@ def saves_again(use: Use, step: NewSave, target: Combatant, effect: Effect) -> b
         return False
     bonus, tags = int(use.text(step.bonus, target)), (*effect.ability.tags, *effect.against)
     save, dc = effect.failed.save, effect.failed.dc
-    check = saving_throw(scene, scene[target.id], save, dc, bonus, tags, giver)
+    # As an effect, the bonus does not stack with another of its type.
+    boon = Effect(use.name, modifiers=(Modifier("saves", bonus, step.kind),))
+    saver = changed(scene[target.id], effects=(*scene[target.id].effects, boon))
+    check = saving_throw(scene, saver, save, dc, 0, tags, giver)
     source = Use(scene, effect.source, effect=changed(effect, dc=dc)).whose_dc(target)
     scene.emit(changed(check, source=source, cause=effect.name))
     return bool(check.success)

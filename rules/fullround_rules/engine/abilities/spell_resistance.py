@@ -17,6 +17,8 @@ def overcomes_resistance(use: Use, target: Combatant, mod: int) -> bool:
     resistance = max(target.sheet.sr or 0, greatest(theirs, "sr"))
     if not resistance or target.id == caster.id:
         return True
+    if target.id in use.overcame:
+        return use.overcame[target.id]
     plain, against = (
         situation_of(caster, scene.book.edition, *facts) for facts in ([], ["spell resistance"])
     )
@@ -29,7 +31,7 @@ def overcomes_resistance(use: Use, target: Combatant, mod: int) -> bool:
     terms = (Term("caster level", int(use.text("{CL}", target))), *feats, *mod_term(mod))
     die = scene.dice.roll(20, "spell resistance")
     result = die + total_of(terms)
-    success = result >= resistance
+    success = use.overcame[target.id] = result >= resistance
     scene.emit(
         Checked(
             Who.of(caster),

@@ -11,7 +11,8 @@ from fullround_rules.model.state import Combatant
 def is_toggled_off(user: Combatant, order: CastOrder, effect: Effect) -> bool:
     """Another choice, or another ability that keeps the same effect up, replaces it instead."""
     ability = order.power.ability
-    if not ability.activation.toggles or effect.id != ability.activation.toggles:
+    # What a failed save let in, such as a baleful shape, is not its bearer's to end.
+    if not ability.activation.toggles or effect.id != ability.activation.toggles or effect.failed:
         return False
     keeper = special_named(user, effect.upkeep or "")
     if keeper and keeper.ability.id != ability.id:

@@ -11,7 +11,7 @@ from fullround_rules.model.abilities.ability import Ability
 from fullround_rules.model.abilities.steps import Step, all_steps
 from fullround_rules.model.creatures.attack import ALIGNMENTS
 from fullround_rules.model.events import LeftToTable, Who
-from fullround_rules.model.spell_demands import long_casting_time
+from fullround_rules.model.spell_demands import PATHFINDER_ONLY, long_casting_time
 from fullround_rules.model.state import Combatant
 
 _READS_ALIGNMENT = re.compile(rf"target is (?:{'|'.join(ALIGNMENTS)})")
@@ -22,7 +22,11 @@ def name_assumptions(use: Use, ability: Ability, targets: Sequence[int], running
     caster = scene[use.actor or 0]
     notes = dict.fromkeys(note for t in targets for note in _about(use, ability, scene[t]))
     time = long_casting_time(ability.id, scene.book.edition)
-    if time and scene.round and not running and "quickened" not in use.tags:
+    # A summoner's spell-like summons are a standard action.
+    quick = "quickened" in use.tags or (use.values["innate"] and caster.sheet.level_in("summoner"))
+    if scene.book.edition == "3.5" and ability.id in PATHFINDER_ONLY and not running:
+        notes["allowing a spell that 3.5 lacks"] = None
+    if time and scene.round and not (running or quick):
         notes[f"its casting time of {time}, which is taken to be over"] = None
     if "teleportation" in ability.tags:
         travellers = (situation_of(scene[t], scene.book.edition) for t in (caster.id, *targets))
@@ -39,6 +43,8 @@ def _about(use: Use, ability: Ability, target: Combatant) -> Iterator[str]:
     unaligned = sheet.alignment is None and set(ALIGNMENTS).isdisjoint(sheet.subtypes)
     if unaligned and _READS_ALIGNMENT.search(conditions):
         yield "an alignment that was never given, and is taken as neutral"
+    if helps(use, ability, target) and target.foe != use.scene[use.actor or 0].foe:
+        yield "a target on the other side, which is taken to be willing"
     # Lowering spell resistance takes an action, which matters only in a fight.
     boon = ability.aim.resist and target.id != use.actor and helps(use, ability, target)
     if boon and use.scene.round and use.holds(("{target_SR}",), target):

@@ -51,11 +51,22 @@ def check_can_cast(scene: Scene, caster: Combatant, name: str, demands: Demands)
         "no casting": True,
         "no speech": demands.speech,
         "no gestures": demands.gestures,
+        "no materials": demands.materials,
     }
     own = situation_of(caster, scene.book.edition)
     found = (source for flag, needed in needs.items() if needed for source in applying(own, flag))
     for cause in dict.fromkeys(source.held.effect.name for source in found):
         scene.limit(f"{caster.name} can't cast {name}: {cause}.")
+
+
+def check_form(scene: Scene, user: Combatant, power: Power) -> None:
+    """Gear that has melded can't be used, and the summoned can neither summon nor teleport."""
+    if power.kind == "item":
+        for source in applying(situation_of(user, scene.book.edition), "no gear"):
+            scene.limit(f"{user.name} can't use {power.name}: {source.held.effect.name}.")
+    travels = power.name.startswith("summon") or "teleportation" in power.ability.tags
+    if travels and any(effect.id == "summoned" for effect in user.effects):
+        scene.limit(f"{user.name} can't use {power.name}: summoned.")
 
 
 def check_score(scene: Scene, caster: Combatant, power: Power, demands: Demands) -> None:

@@ -18,6 +18,7 @@ from fullround_rules.engine.casting.extracts import is_extract
 from fullround_rules.engine.casting.hindrances import (
     check_can_attack,
     check_can_cast,
+    check_form,
     check_score,
     keeps_spell,
     spell_demands,
@@ -33,6 +34,7 @@ from fullround_rules.engine.casting.lasting_spells import (
 )
 from fullround_rules.engine.casting.magic_devices import name_device_check
 from fullround_rules.engine.casting.orders import CastOrder, helps, is_attack
+from fullround_rules.engine.casting.spell_maneuvers import spell_maneuver
 from fullround_rules.engine.casting.targets import chosen_targets, within_hit_dice
 from fullround_rules.engine.casting.touch_attacks import touch
 from fullround_rules.engine.casting.values import use_for, with_variant
@@ -56,13 +58,15 @@ from fullround_rules.model.abilities.steps import (
     TakeShape,
 )
 from fullround_rules.model.creatures.printed_abilities import KnownSpell
-from fullround_rules.model.events import LeftToTable, Spent, Used, Who
-from fullround_rules.model.spell_demands import Demands
+from fullround_rules.model.events import Immune, LeftToTable, Spent, Used, Who
+from fullround_rules.model.spell_demands import PLACED, Demands
 from fullround_rules.model.spell_durations import APART
 from fullround_rules.model.state import Combatant
 from fullround_rules.model.timing import DAY, ROUNDS_A_MINUTE
 from fullround_rules.records import changed
 
+_FINAL = ("death", "disintegration")
+"""The tags of what slays beyond the reach of breath of life."""
 Delivery = Callable[[Use, CastOrder, Sequence[int], bool], None]
 """What follows a casting that is not lost, in place of `take_effect`."""
 
@@ -77,6 +81,7 @@ def cast(scene: Scene, order: CastOrder, deliver: Delivery | None = None) -> Non
         return
     use = use_for(scene, order)
     check_requirements(use, user, ability)
+    check_form(scene, user, power)
     targets = chosen_targets(use, order)
     strained = is_strained(user) and not ability.activation.while_down
     running = running_label(user, ability) is not None
@@ -140,7 +145,8 @@ def take_effect(use: Use, order: CastOrder, targets: Sequence[int], running: boo
         if scene[target].sheet.creature_type == user.sheet.creature_type:
             own.facts |= {"same type"}
         # An area's or a mass spell's dice are rolled once; anything else rolls for each target.
-        once = ability.aim.area or not power.automated or (power.is_spell and not ability.aim.shots)
+        apart = ability.aim.shots or ability.id in PLACED
+        once = ability.aim.area or not power.automated or (power.is_spell and not apart)
         own.rolled = use.rolled if once else {}
         own.facts |= {"first was hit"} if targets[0] in use.hit else set()
         _affect(own, order, target)
@@ -208,6 +214,9 @@ def _affect(use: Use, order: CastOrder, target_id: int) -> None:
     harmless = helps(use, ability, target)
     if not ability.steps or (target.life == "dead" and ability.aim.area):
         return
+    if target.life == "dead" and "target is living" in ability.aim.only:
+        scene.emit(Immune(Who.of(target), use.name, "nothing to change"))
+        return
     if not (admits(use, ability, target) and can_reach(use, ability, target)):
         return
     if order.power.is_spell and is_warded(use, order, target):
@@ -218,6 +227,8 @@ def _affect(use: Use, order: CastOrder, target_id: int) -> None:
     else:
         scene.put(interrupted(target, scene.book))
         _harm(use, order, target_id)
+    if scene[target_id].life == "dead" != target.life and not use.tags.isdisjoint(_FINAL):
+        scene.record_death(target_id, is_final=True)
     after = ability.aim.immune_after
     reached = ability.attack is None or target_id in use.hit
     if (after == "use" and reached) or (after == "save" and target_id in use.saved):
@@ -250,6 +261,9 @@ def _play_step(order: CastOrder, use: Use, step: Step, target: Combatant) -> Non
     match step:
         case Attack():
             _attack(use, order, step, target)
+        case Maneuver(level=str()):
+            if (margin := spell_maneuver(use, step, target, order.mod)) is not None:
+                run(replace(use, values={**use.values, "margin": margin}), step.success, target.id)
         case Maneuver():
             if special_maneuver(scene, scene[order.user], step.maneuver, target, order.mod):
                 run(use, step.success, target.id)
@@ -267,6 +281,7 @@ def _attack(use: Use, order: CastOrder, step: Attack, target: Combatant) -> None
     if not (willing or use.delivered):
         hits, missed = touch(use, ability, step, target.id, order.using, order.mod)
         use.missed += [target.id] * missed
+    use.values = {**use.values, "hits": len(hits)}
     if not hits:
         run(use, step.miss, target.id)
         return

@@ -29,6 +29,8 @@ def chosen_targets(use: Use, order: CastOrder) -> tuple[int, ...]:
     user, steps = scene[order.user], ability.on.get("use", ())
     for_self = is_harmless(ability, user) and not ability.aim.not_self
     targets = order.targets or ((user.id,) if for_self else ())
+    if ability.aim.with_user and ability.aim.area and user.id not in targets:
+        targets = (*targets, user.id)
     if ability.aim.not_self and user.id in targets:
         scene.limit(f"{power.name.capitalize()} works only on others.")
     someone = next((c.name for c in scene.in_order() if c.foe != user.foe and not c.unseen), "Ogre")

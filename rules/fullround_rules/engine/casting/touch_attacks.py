@@ -12,7 +12,8 @@ from fullround_rules.engine.attack.planning import CORE_ITERATIVES, attacks_by_b
 from fullround_rules.engine.attack.procedure import attack
 from fullround_rules.engine.casting.lasting_spells import running_label
 from fullround_rules.engine.stats.scores import number_of
-from fullround_rules.engine.stats.stacking import gather
+from fullround_rules.engine.stats.situation import situation_of
+from fullround_rules.engine.stats.stacking import gather, printed_total
 from fullround_rules.model.abilities.ability import Ability
 from fullround_rules.model.abilities.specials.strikes import printed_bonus
 from fullround_rules.model.abilities.steps import Attack, DealDamage, SavingThrow, all_steps
@@ -41,10 +42,11 @@ def _profile(sheet: Sheet, name: str, step: Attack, extra: int) -> AttackProfile
 
 
 def _spiritual(use: Use, ability: Ability, target: int) -> list[AttackProfile]:
-    """The weapon's blows. It has more than one only against the target that it last attacked."""
+    """The spell's blows. A weapon has several only against the target that it last attacked."""
     caster, edition = use.scene[use.actor or 0], use.scene.book.edition
     bab, label = caster.sheet.bab or 0, running_label(caster, ability)
-    blows = min(CORE_ITERATIVES, attacks_by_bab(bab)) if label and label.aimed_at == target else 1
+    is_full = use.values.get("full_attack") or (label and label.aimed_at == target)
+    blows = min(CORE_ITERATIVES, attacks_by_bab(bab)) if is_full else 1
     bonus, form = bab + number_of(caster, "WIS", edition), weapon_named(str(use.values["choice"]))
     blow = AttackProfile(use.name, (), "0", 1, form.threat, form.multiplier, "force", natural=True)
     return [changed(blow, bonuses=(bonus - 5 * step,)) for step in range(blows)]
@@ -76,11 +78,13 @@ def touch(
             )
             precision = tuple(e.dice for e in extras if e.kind == "precision" and sneaks)
             damage = resolution.action.damage(blow.planned, target)
+            own = replace(damage.own, facts=damage.own.facts | (use.tags & {"spell"}))
             if step.weapon or step.attack == "ranged":
                 # Bombs, flasks and rays are weapons, so a smite or Point-Blank Shot adds to them.
-                precision += tuple(str(term.amount * blow.multiplier) for term in damage.terms)
+                terms = gather(own, "ranged damage", "damage") if use.spell else damage.terms
+                precision += tuple(str(term.amount * blow.multiplier) for term in terms)
             elif _deals_damage(step) and not detached:
-                undecided.update(term.label for term in gather(damage.own, "damage"))
+                undecided.update(term.label for term in gather(own, "damage"))
             facts = use.facts | {"critical"} if blow.multiplier > 1 else use.facts
             shots_that_hit.append(shot)
             hits.append(
@@ -96,12 +100,16 @@ def touch(
             )
 
     detached = step.attack == "spiritual"
-    shots = int(use.values["shots"]) if ability.aim.shots else 1
+    shots = int(use.values["shots"]) if ability.aim.shots else step.times
+    extra = int(use.text(step.bonus, scene[target])) + printed_total(
+        situation_of(caster, scene.book.edition),
+        "attack",
+        "ranged attack" if step.attack == "ranged" else "melee attack",
+    )
     weapons = (
         _spiritual(use, ability, target)
         if detached
-        else [_profile(caster.sheet, use.name, step, int(use.text(step.bonus, scene[target])))]
-        * shots
+        else [_profile(caster.sheet, use.name, step, extra)] * shots
     )
     at = len(scene.events)
     for shot, weapon in enumerate(weapons):

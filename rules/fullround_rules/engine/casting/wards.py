@@ -2,6 +2,7 @@
 
 from fullround_rules.engine.abilities.context import Use
 from fullround_rules.engine.abilities.interpreter import finish_effects
+from fullround_rules.engine.abilities.powers import Power
 from fullround_rules.engine.casting.hindrances import (
     spell_demands,
     spoils,
@@ -12,10 +13,11 @@ from fullround_rules.engine.stats.situation import Situation, situation_of
 from fullround_rules.engine.stats.stacking import greatest
 from fullround_rules.model.abilities.ability import Ability
 from fullround_rules.model.abilities.effect import Effect, condition
-from fullround_rules.model.abilities.steps import all_steps
+from fullround_rules.model.abilities.steps import Summon, all_steps
 from fullround_rules.model.against import SCHOOLS
-from fullround_rules.model.events import Immune, LeftToTable, Who
-from fullround_rules.model.spell_demands import PLACED
+from fullround_rules.model.creatures.printed_abilities import KnownSpell
+from fullround_rules.model.events import SPELL_FAILURE, Checked, Immune, LeftToTable, Who
+from fullround_rules.model.spell_demands import PLACED, demands_of
 from fullround_rules.model.state import Combatant
 from fullround_rules.records import changed
 
@@ -31,8 +33,10 @@ def is_warded(use: Use, order: CastOrder, target: Combatant) -> bool:
     if "poison" in ability.tags and theirs.holds("has delay poison"):
         scene.emit(LeftToTable(Who.of(target), use.name, "its poison, once delay poison ends"))
         return True
-    if (stopped := greatest(theirs, "spell levels stopped")) and not ability.dispels:
-        level = spell_demands(caster, order.power).level
+    # A summoning is cast out of a globe, though its caster stands as its target.
+    passes = ability.dispels or any(isinstance(step, Summon) for step in ability.steps)
+    if (stopped := greatest(theirs, "spell levels stopped")) and not passes:
+        level = _own_level(caster, order.power)
         if level is None:
             scene.emit(LeftToTable(Who.of(target), use.name, "whether the globe stops its level"))
         elif level <= stopped:
@@ -41,6 +45,13 @@ def is_warded(use: Use, order: CastOrder, target: Combatant) -> bool:
     return not (
         target.id == caster.id or ability.aim.area or ability.attack or ability.id in PLACED
     ) and spoils(scene, caster, theirs, "spell miss chance")
+
+
+def _own_level(caster: Combatant, power: Power) -> int | None:
+    """Of all metamagic, only Heighten Spell raises the level of the spell as well as its slot's."""
+    if power.metamagic and "heightened" not in power.metamagic:
+        return demands_of(KnownSpell(power.ability.id)).level
+    return spell_demands(caster, power).level
 
 
 def protection(use: Use) -> str:
@@ -78,14 +89,22 @@ def can_reach(use: Use, ability: Ability, target: Combatant) -> bool:
         or ("spell" in use.tags and theirs.is_immune(*use.tags & _KINDS))
         or (singled_out and "spell" in use.tags and theirs.is_immune("single targets"))
     )
-    steps = all_steps(ability.on["use"])
-    damaging = any(getattr(step, "damage", None) for step in steps) or "force" in ability.tags
-    if not (blocked or damaging) and "spell" in use.tags and theirs.is_immune("mundane"):
-        ghostly = use.scene[use.actor or 0].has("strikes incorporeal")
-        blocked = not ghostly and use.scene.dice.roll(100, "incorporeal") <= 50
     if blocked:
         use.scene.emit(Immune(Who.of(target), use.name))
-    return not blocked
+    return not (blocked or _passes_through(use, ability, theirs))
+
+
+def _passes_through(use: Use, ability: Ability, theirs: Situation) -> bool:
+    """In Pathfinder, half of the spells that deal no damage fail against the incorporeal."""
+    scene, caster = use.scene, use.scene[use.actor or 0]
+    if not ("spell" in use.tags and theirs.edition == "pf1" and theirs.is_immune("mundane")):
+        return False
+    damaging = any(getattr(step, "damage", None) for step in all_steps(ability.steps))
+    if damaging or "force" in ability.tags or caster.has("strikes incorporeal"):
+        return False
+    die, cause = scene.dice.roll(100, "incorporeal"), "an incorporeal target"
+    scene.emit(Checked(Who.of(caster), SPELL_FAILURE, die, (), die, 51, die > 50, cause=cause))
+    return die <= 50
 
 
 def _shrugs_off_boon(use: Use, ability: Ability, theirs: Situation) -> bool:

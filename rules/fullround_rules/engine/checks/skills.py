@@ -5,8 +5,9 @@ from fullround_rules.engine.checks.saves import mod_term
 from fullround_rules.engine.effects import use_up_bonuses
 from fullround_rules.engine.scene import Scene
 from fullround_rules.engine.stats.scores import live_score, live_size, number_of
-from fullround_rules.engine.stats.situation import situation_of
+from fullround_rules.engine.stats.situation import Situation, situation_of
 from fullround_rules.engine.stats.stacking import applying, gather
+from fullround_rules.model.creatures.casting_score import casting_score
 from fullround_rules.model.creatures.sheet import Sheet
 from fullround_rules.model.events import Checked, Term, Who, total_of
 from fullround_rules.model.modifier import SCORES, SKILLS
@@ -35,11 +36,12 @@ def check_terms(roller: Combatant, kind: str, edition: str, *facts: str) -> tupl
         return (Term(kind, number_of(roller, "CL", edition)),)
     if kind == "concentration":
         bonus = sheet.concentration if listed is None else listed
+        moved = () if bonus is None else _since_printed(own)
         if bonus is None and edition == "pf1":
             best = max(live_score(own, score).now for score in SCORES[3:])
             bonus = number_of(roller, "CL", edition) + best
         bonus = live_score(own, "constitution").now if bonus is None else bonus
-        return (Term(kind, bonus), *gather(own, "concentration"))
+        return (Term(kind, bonus), *moved, *gather(own, "concentration"))
     if name := next((score for score in SCORES if score == kind), None):
         score = live_score(own, name)
         return (Term(kind, score.printed), *score.terms, *gather(own, "ability checks"))
@@ -49,6 +51,16 @@ def check_terms(roller: Combatant, kind: str, edition: str, *facts: str) -> tupl
     bulk = FOR_EACH_SIZE.get(stem, 0) * size.steps
     sized = (Term(f"size {size.size}", bulk),) if bulk else ()
     return (printed, *score.terms, *sized, *gather(own, "skills", "skill", of=("", kind, stem)))
+
+
+def _since_printed(own: Situation) -> tuple[Term, ...]:
+    """How a printed concentration bonus has moved with the numbers that it is made of."""
+    if own.edition == "3.5":
+        return *live_score(own, "constitution").terms, *gather(own, "skills")
+    sheet = own.me.sheet
+    innate = bool(sheet.spells) and all(spell.spell_like for spell in sheet.spells)
+    score = casting_score(sheet, "innate" * innate, own.edition)
+    return *live_score(own, score).terms, *gather(own, "caster level")
 
 
 def forbidden_by(roller: Combatant, kind: str, edition: str) -> str | None:

@@ -13,6 +13,7 @@ from fullround_rules.engine.scene import Scene
 from fullround_rules.engine.shapes import leave_ended_shapes
 from fullround_rules.engine.stats.situation import situation_of
 from fullround_rules.model.abilities.effect import Effect
+from fullround_rules.model.spell_durations import INSTANTANEOUS
 from fullround_rules.model.state import Combatant
 from fullround_rules.records import kept_on
 
@@ -22,7 +23,9 @@ _FATES = frozenset(("source gone", "source falls", "target gone", "target falls"
 def settle(scene: Scene) -> None:
     """Repeats until nothing changes, since the end of a rage can fell someone who holds another."""
     while scene.departed:
-        let_go_of(scene, scene.departed.pop())
+        let_go_of(scene, departed := scene.departed.pop())
+        if departed.summoner is not None:
+            _end_spells_of(scene, departed.id)
     while True:
         before = list(scene.combatants.values())
         for combatant in filter(_may_change, before):
@@ -41,6 +44,19 @@ def _may_change(c: Combatant) -> bool:
         or not _FATES.isdisjoint(effect.ability.lasting.ends_on)
         for effect in c.effects
     )
+
+
+def _end_spells_of(scene: Scene, summoned_id: int) -> None:
+    """A summoned creature's spells expire as it leaves."""
+
+    def is_its_spell(effect: Effect) -> bool:
+        lasts = (
+            effect.spell and effect.spell not in INSTANTANEOUS and (effect.ends or effect.rounds)
+        )
+        return bool(lasts) and effect.source == summoned_id
+
+    for bearer_id in list(scene.combatants):
+        finish_effects(scene, bearer_id, is_its_spell)
 
 
 def _settle_one(scene: Scene, combatant_id: int) -> None:

@@ -9,6 +9,7 @@ from fullround_rules.engine.scene import Scene
 from fullround_rules.engine.stats.stacking import total
 from fullround_rules.errors import Refusal
 from fullround_rules.model.abilities.steps import Summon
+from fullround_rules.model.creatures.attack import ALIGNMENTS
 from fullround_rules.model.creatures.sheet import Sheet
 from fullround_rules.model.events import LeftToTable, Who
 from fullround_rules.model.state import Combatant
@@ -49,6 +50,13 @@ def bring(
         if not creature.cr:
             what = f"the {template} template's SR, since the sheet has no CR"
             scene.emit(LeftToTable(Who.of(summoner), use.name, what))
+        if not (summoner.sheet.is_a("good") or summoner.sheet.is_a("evil")):
+            what = "the fiendish template, if its caster prefers that to the celestial"
+            scene.emit(LeftToTable(Who.of(summoner), use.name, what))
+    is_ally = use.text(step.summon, summoner) == "summon nature's ally"
+    is_unaligned = set(ALIGNMENTS).isdisjoint(creature.subtypes)
+    if template or (is_ally and is_unaligned and scene.book.edition == "pf1"):
+        creature = changed(creature, alignment=summoner.sheet.alignment or creature.alignment)
     fresh = roster.fresh(scene.book, creature, 0)
     for name in names(creature.name, number):
         newcomer = changed(fresh, name=name)
@@ -75,7 +83,7 @@ def _number(use: Use, step: Summon, summoner: Combatant, creature: Sheet) -> int
         if not creature.is_a(spell):
             scene.limit(f"{creature.name} is no {spell}.")
         return 1
-    level = listed_level(spell, creature.name) if scene.book.edition == "pf1" else None
+    level = listed_level(spell, creature.name, scene.book.edition)
     if level is None:
         leave(f"whether it can bring {creature.name}, or more than one")
         return 1
@@ -85,4 +93,6 @@ def _number(use: Use, step: Summon, summoner: Combatant, creature: Sheet) -> int
     if below <= 0:
         return 1
     more = total(use.situation(summoner), "creatures summoned")
-    return scene.roll(_NUMBER[min(below, 2)], "creatures") + more
+    formula, shown = _NUMBER[min(below, 2)], list[int]()
+    rolled = scene.roll(formula, "creatures", shown)
+    return use.with_metamagic((formula,), rolled, tuple(shown))[0] + more

@@ -18,6 +18,7 @@ from fullround_rules.errors import Refusal
 from fullround_rules.model.abilities.printed_buffs import printed_temporary_hp
 from fullround_rules.model.abilities.steps import Restore
 from fullround_rules.model.events import Healed, Immune, Who
+from fullround_rules.model.modifier import SCORES
 from fullround_rules.model.state import Combatant, Life
 from fullround_rules.records import changed
 
@@ -87,6 +88,8 @@ def restore_scores(
 ) -> None:
     lost = {x.score: x.drain if step.drain else x.damage for x in scene[target_id].score_losses}
     scores = sorted(filter(lost.get, lost), key=lambda score: -lost[score])
+    if step.score in SCORES:
+        scores = [score for score in scores if score == step.score]
     for score in scores if step.every_score else scores[:1]:
         whole = step.restore == "all"
         amount, dice = (lost[score], ()) if whole else roll_healing(scene, step.restore)

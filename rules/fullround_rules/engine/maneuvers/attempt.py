@@ -133,9 +133,9 @@ def _roll(
         return False
     die, other = roll_d20(scene, by, "maneuver")
     if edition == "3.5":
-        terms = (Term(kind, _opposed_bonus(own, what)), *gather(own, "cmb"), *mod_term(mod))
+        terms = (Term(kind, opposed_bonus(own, what)), *gather(own, "cmb"), *mod_term(mod))
         if theirs and dc is None:
-            bonus = _opposed_bonus(theirs, what, defending=True) + total(theirs, "cmd")
+            bonus = opposed_bonus(theirs, what, defending=True) + total(theirs, "cmd")
             dc = opposed_dc(scene, bonus, terms[0].amount)
         success = None if dc is None else die + total_of(terms) >= dc
     else:
@@ -187,7 +187,7 @@ def opposed_dc(scene: Scene, their_bonus: int, own_bonus: int) -> int:
 
 def grapple_terms(own: Situation) -> tuple[Term, ...]:
     if own.edition == "3.5":
-        return Term("grapple", _opposed_bonus(own, "grapple")), *gather(own, "cmb")
+        return Term("grapple", opposed_bonus(own, "grapple")), *gather(own, "cmb")
     return maneuver_terms(own)
 
 
@@ -206,7 +206,7 @@ def maneuver_terms(own: Situation) -> tuple[Term, ...]:
     )
 
 
-def _opposed_bonus(own: Situation, kind: str, defending: bool = False) -> int:
+def opposed_bonus(own: Situation, kind: str, defending: bool = False) -> int:
     sheet, strength, size = own.me.sheet, live_score(own, "strength"), live_size(own)
     if kind == "grapple" and sheet.grapple is not None:
         return sheet.grapple + strength.now - strength.printed + 4 * size.steps

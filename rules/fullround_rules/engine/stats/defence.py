@@ -47,6 +47,8 @@ def armour_terms(
     book: Rulebook, target: Situation, against: Against, ranged: bool | None, no_dex: bool
 ) -> tuple[Term, ...]:
     """The terms of the target's AC. `ranged=None` skips melee-only and ranged-only modifiers."""
+    if against != "touch" and target.me.has("no armour"):
+        return armour_terms(book, target, "touch", ranged, no_dex) + _force_armour(target.me)
     sheet, ac = target.me.sheet, book.armour_class(target.me.sheet)
     terms = [Term("touch AC", ac.touch) if against == "touch" else Term("AC", ac.normal)]
     if against == "no armour" and sheet.armour.armour + sheet.armour.shield:
@@ -77,6 +79,18 @@ def armour_terms(
         terms += live_size(target).terms + _other_scores(target)
         terms += () if helpless else _dexterity(target, 0 if no_dex else sheet.armour.max_dex)
     return tuple(terms)
+
+
+def magical_armour(bearer: Combatant, kind: str) -> int:
+    """The `armour` or `shield` bonus that a spell or bracers give, which is made of force."""
+    spells = (source.modifier for source in bearer.features.sources.get("ac", ()))
+    found = (m.amount for m in (*spells, *bearer.sheet.worn) if (m.stat, m.kind) == ("ac", kind))
+    return max(found, default=0)
+
+
+def _force_armour(bearer: Combatant) -> tuple[Term, ...]:
+    amount = magical_armour(bearer, "armour") + magical_armour(bearer, "shield")
+    return (Term("force", amount),) if amount else ()
 
 
 def _other_scores(target: Situation) -> tuple[Term, ...]:

@@ -109,6 +109,8 @@ class Situation:
             return own(self.me)
         if fact == "grappling them":
             return bool(self.others) and all(are_grappling(self.me, c) for c in self.others)
+        if fact == "concealed":
+            return any(map(self.applies, self.features.sources.get("miss chance", ())))
         if fact == "sees them":
             return all(can_see(self.me, other) for other in self.others)
         word, _, rest = fact.partition(" ")
@@ -164,6 +166,12 @@ def _has(situation: Situation, name: str) -> bool:
     if name == "helpless":
         return me.helpless
     return name in me.features.flags or any(name in (e.name, e.id) for e in me.active_effects)
+
+
+def _is(situation: Situation, kind: str) -> bool:
+    sheet = situation.me.sheet
+    # A monstrous humanoid is a type of its own.
+    return sheet.creature_type == kind if kind == "humanoid" else f" {kind} " in sheet.kinds
 
 
 def _has_some(situation: Situation, pool: str) -> bool:
@@ -282,8 +290,9 @@ _OF_THE_CREATURE: dict[str, Callable[[Combatant], bool]] = {
     "losing blood": lambda me: me.losing_blood,
     "healed by positive": lambda me: healed_by(me) == "positive",
     "healed by negative": lambda me: healed_by(me) == "negative",
-    "concealed": lambda me: "miss chance" in me.features.sources,
-    "arcane caster": lambda me: me.sheet.character_class in _ARCANE_CLASSES,
+    "arcane caster": lambda me: (
+        me.sheet.character_class in _ARCANE_CLASSES or me.sheet.level_in(*_ARCANE_CLASSES) > 0
+    ),
     "caster of no class": lambda me: (
         not me.sheet.character_class and any(not spell.spell_like for spell in me.sheet.spells)
     ),
@@ -319,7 +328,7 @@ _PREFIXES: dict[str, Callable[[Situation, str], bool]] = {
     "target": _of_others,
     "attacker": _of_others,
     "feat": lambda s, name: s.me.sheet.has_feat(name) or f"using {name}" in s.facts,
-    "is": lambda s, kind: f" {kind} " in s.me.sheet.kinds,
+    "is": _is,
     "has": _has,
     "wielding": lambda s, name: s.weapon is not None and s.weapon.name == name,
     "named": lambda s, name: name == f"#{s.me.id}",
@@ -339,6 +348,7 @@ CONDITIONS = (
     *_OF_THE_CREATURE,
     *_GIVEN,
     "grappling them",
+    "concealed",
     "sees them",
     "pf1",
     "3.5",

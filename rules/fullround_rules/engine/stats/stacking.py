@@ -81,6 +81,12 @@ def total(situation: Situation, *stats: Stat) -> int:
     return sum([term.amount for term in terms]) if terms else 0
 
 
+def printed_total(situation: Situation, *stats: Stat) -> int:
+    """What the buffs that a sheet was printed with gave, for a number that it does not print."""
+    inside = (source for source in situation.features.printed if source.modifier.stat in stats)
+    return sum(term.amount for term in _best(situation, inside, ("",), ()).values())
+
+
 def greatest(situation: Situation, stat: Stat) -> int:
     """The highest modifier, for stats that never stack, such as miss chance."""
     if stat not in situation.features.sources:

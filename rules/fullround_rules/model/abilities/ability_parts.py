@@ -83,6 +83,8 @@ class Aim:
     """The total Hit Dice that the ability affects: an area's weakest first, or else as named."""
     only: tuple[str, ...] = ()
     """Conditions that a target must meet to be affected."""
+    with_user: bool = False
+    """The area always holds its user, named or not."""
     not_self: bool = False
     """The ability helps others, and never its user."""
     heals: Literal["positive", "negative"] | None = None

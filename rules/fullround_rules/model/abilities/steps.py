@@ -41,12 +41,18 @@ class Attack(Step):
     """What the ability adds to a bonus that is not printed."""
     sneaks: bool = True
     """Whether a hit can deal sneak attack, which a splash weapon's cannot."""
+    times: int = 1
+    """How many attacks are rolled. Later steps know how many landed as `hits`."""
 
 
 @record
 class Maneuver(Step):
     maneuver: str
     success: tuple[Step, ...] = ()
+    level: str | None = None
+    """For a spell's own maneuver, what stands for BAB. Its steps know the check's `margin`."""
+    bonus: str = "0"
+    """For a spell's own maneuver, what stands for Strength."""
 
 
 @record
@@ -76,14 +82,10 @@ class TakeShape(Step):
 
     shape: str
     """A table of `shapes.toml`."""
-    rounds: str
-    gives: str = ""
-    """Modifiers besides the form's."""
+    rounds: str | None = None
     most_hd: str | None = None
     speaks_if: str | None = None
     """The condition on which a form with no speech can still cast."""
-    breath: str = ""
-    """The energy of a body that the spell itself describes."""
 
 
 @record
@@ -127,7 +129,8 @@ class SavingThrow(Step):
     """The ability works on objects, so undead and constructs are not immune to its save."""
     spares: bool = False
     times: int = 1
-    """`damage` is this many equal sets of dice, each with a save, and is dealt as one."""
+    """`damage` is this many equal sets of dice, each with a save, and is dealt as one. `bonus`
+    knows which save it is as `nth`, from 1."""
 
 
 @record
@@ -137,6 +140,8 @@ class NewSave(Step):
     new_save: tuple[str, ...]
     """The names, ids or tags of the effects."""
     bonus: str = "0"
+    kind: str = "untyped"
+    """The type of the bonus."""
     giver: tuple[str, ...] = ()
     """Conditions on whoever gave the effect."""
     success: tuple[Step, ...] = ()
@@ -154,7 +159,7 @@ class PastResistance(Step):
 
 @record
 class Repeat(Step):
-    """Runs its steps several times, each with its own dice."""
+    """Runs its steps several times, each with its own dice and its number as `nth`."""
 
     repeat: int
     steps: tuple[Step, ...] = ()
@@ -171,6 +176,14 @@ class Heal(Step):
 
 
 @record
+class Revive(Step):
+    """Heals someone who died of their wounds within a round, who lives if that is enough."""
+
+    revive: str
+    success: tuple[Step, ...] = ()
+
+
+@record
 class Restore(Step):
     """Heals damage or drain to the ability score that has lost most."""
 
@@ -178,6 +191,8 @@ class Restore(Step):
     """Dice, or `all`."""
     drain: bool = False
     every_score: bool = False
+    score: str = ""
+    """If this names a score, that one is healed instead."""
 
 
 @record
@@ -217,6 +232,8 @@ class Apply(Step):
 class End(Step):
     end: tuple[str, ...]
     """The names, ids or tags of the effects to end."""
+    spells: tuple[str, ...] = ()
+    """The spells whose effects end too, whatever those are."""
     given: bool = False
     """End the matching effects that the user gave, on every combatant."""
     after: str | int = 0
@@ -238,7 +255,7 @@ class Prolong(Step):
     prolong: tuple[str, ...]
     """The names, ids or tags of the effects."""
     by: int = 1
-    """In rounds."""
+    """In rounds. Fewer than none shorten the effects, and may end them."""
 
 
 @record
@@ -354,7 +371,7 @@ def all_steps(steps: Sequence[Step]) -> Iterator[Step]:
                 yield from all_steps(step.failure + step.success)
             case Roll() | Repeat() | Group():
                 yield from all_steps(step.steps)
-            case NewSave() | Maneuver():
+            case NewSave() | Maneuver() | Revive():
                 yield from all_steps(step.success)
             case PastResistance():
                 yield from all_steps(step.past_resistance)

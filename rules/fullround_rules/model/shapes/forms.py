@@ -1,8 +1,9 @@
 """The forms of `shapes.toml`, and the one that fits a creature."""
 
+import re
 import tomllib
 from importlib.resources import files
-from typing import Any
+from typing import Any, NamedTuple
 
 from fullround_rules.model.creatures.attack import ENERGIES
 from fullround_rules.model.creatures.sheet import Sheet, Size
@@ -23,6 +24,10 @@ class Form:
     lends: tuple[str, ...] = ()
     copies: bool = False
     """The creature's own physical scores and natural armour are taken, as in 3.5."""
+    own_kind: bool = False
+    """The creature must be of the bearer's type and near its size, and lends no scores."""
+    rend: str | None = None
+    """The dice of a rend, where the spell sets them."""
 
 
 @record
@@ -34,6 +39,20 @@ class SpellBody:
     breath: str
     uses: int | None = None
     recharge: str | None = None
+    is_immune: bool = False
+    """The body is immune to its own energy, where a lesser one resists it."""
+
+
+class Colour(NamedTuple):
+    """A kind of dragon."""
+
+    energy: str
+    resists: int
+    weakness: str = ""
+
+    def defences(self, body: SpellBody) -> tuple[Modifier, ...]:
+        ward = f"immune {self.energy}" if body.is_immune else f"resist {self.energy} {self.resists}"
+        return read_modifiers(f"{ward}, vulnerable {self.weakness}" if self.weakness else ward)
 
 
 _TABLES: dict[str, dict[str, Any]] = tomllib.loads(
@@ -50,12 +69,14 @@ def _forms(name: str) -> list[Form]:
     below = (_TABLES[other].get("gives", "") for other in table.get("includes", ()))
     shared = read_modifiers(", ".join(below))
     own = [
-        Form(kind, read_modifiers(text) + shared, lends, copies)
+        Form(kind, read_modifiers(text) + shared, lends, copies, table.get("own_kind", False))
         for kind, text in table.get("forms", {}).items()
     ]
     gives, more = read_modifiers(table.get("gives", "")), tuple(table.get("lends", ()))
     return [
-        changed(form, modifiers=form.modifiers + gives, lends=form.lends + more)
+        changed(
+            form, modifiers=form.modifiers + gives, lends=form.lends + more, rend=table.get("rend")
+        )
         for form in (*included, *own)
         if not form.kind.endswith(tuple(table.get("without", ())))
     ]
@@ -63,6 +84,19 @@ def _forms(name: str) -> list[Form]:
 
 FORMS = {name: tuple(_forms(name)) for name in _TABLES}
 SPELL_BODIES = {name: SpellBody(**t["body"]) for name, t in _TABLES.items() if "body" in t}
+COLOURS = {name: Colour(*row) for name, row in _TABLES["form of the dragon i"]["colours"].items()}
+
+
+def table_for(table: str, creature: Sheet) -> str:
+    """A spell that allows a dragon leaves it to another table, which describes the body."""
+    other: str | None = _TABLES[table].get("dragons")
+    return other if other and creature.creature_type == "dragon" and colour_of(creature) else table
+
+
+def colour_of(creature: Sheet) -> str | None:
+    return next(
+        (word for word in re.findall(r"\w+", creature.name.lower()) if word in COLOURS), None
+    )
 
 
 def form_for(table: str, creature: Sheet) -> Form | None:
@@ -84,7 +118,10 @@ def is_mute(creature: Sheet) -> bool:
 
 def lent_defences(form: Form, creature: Sheet) -> tuple[Modifier, ...]:
     found: list[Modifier] = []
-    if "resistance" in form.lends:
+    if "own resistance" in form.lends:
+        found += (Modifier("resist", each.amount, of=each.energy) for each in creature.resistances)
+        found += (Modifier("immune", of=name) for name in creature.immunities if name in ENERGIES)
+    elif "resistance" in form.lends:
         amounts = {each.energy: min(each.amount, _RESISTANCE) for each in creature.resistances}
         amounts |= {name: _RESISTANCE for name in creature.immunities if name in ENERGIES}
         found += (Modifier("resist", amount, of=energy) for energy, amount in amounts.items())

@@ -14,6 +14,8 @@ from fullround_rules.model.shapes.forms import Form, keeps_gear
 from fullround_rules.records import changed
 
 _REGENERATION = 5
+_ALWAYS = ("melee", "not spell")
+"""Conditions that hold for every natural attack."""
 _BY_STRENGTH = {"constrict": 2, "rake": 2, "rend": 3, "trample": 3}
 """The halves of its Strength bonus that each of these adds to its dice."""
 
@@ -25,7 +27,7 @@ def shaped(own: Sheet, creature: Sheet, form: Form, dc: int, strength: int) -> S
     kept = _wielded(own, sheet) if keeps_gear(creature) else ()
     known = {special.name for special in own.specials}
     lent = tuple(
-        _lent(special, sheet, dc, strength)
+        _lent(special, sheet, form, dc, strength)
         for special in creature.specials
         if special.name in form.lends and special.name not in known
     )
@@ -121,7 +123,7 @@ def _held(sheet: Sheet, *stats: Stat) -> int:
     """What gear and printed buffs add, which a sheet's totals are expected to hold."""
     best: dict[object, int] = {}
     for place, each in enumerate((*sheet.worn, *_printed_buffs(sheet))):
-        applies = all("natural" in c.split(" or ") or c == "melee" for c in each.when)
+        applies = all("natural" in c.split(" or ") or c in _ALWAYS for c in each.when)
         if each.stat in stats and applies and not each.vs:
             key = place if each.kind == "untyped" else each.kind
             best[key] = max(best.get(key, each.amount), each.amount)
@@ -167,13 +169,13 @@ def _with_bonus(damage: str, flat: int) -> str:
     return f"{dice}{flat:+}" if flat else dice
 
 
-def _lent(special: Special, sheet: Sheet, dc: int, strength: int) -> Special:
+def _lent(special: Special, sheet: Sheet, form: Form, dc: int, strength: int) -> Special:
     """Its DC is the spell's, and its damage takes the bearer's Strength."""
     special = changed(special, dc=special.dc and dc, detail="")
     if special.name not in _BY_STRENGTH or not special.dice:
         return special
     bonus = strength if strength < 0 else strength * _BY_STRENGTH[special.name] // 2
-    dice = _with_bonus(special.dice, bonus)
+    dice = _with_bonus((special.name == "rend" and form.rend) or special.dice, bonus)
     special = changed(special, dice=dice, damage=special.damage and dice)
     if not special.attacks:
         return special
