@@ -113,7 +113,7 @@ async def test_a_touch_that_misses_is_held_with_its_numbers(arena):
 
 
 async def test_another_spell_loses_a_held_charge(arena):
-    await arena(f"{cast('shocking grasp', 2, 'dice:2')}\n{cast('bless')}")
+    await arena(f"{cast('shocking grasp', 2, 'dice:2')}\n{cast('blur')}")
     assert not effects(arena, "Mage")
 
 

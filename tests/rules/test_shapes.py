@@ -201,6 +201,7 @@ async def test_a_summoning_says_what_it_cannot_judge(plain):
     await add(plain, "wizard 3")
     said = await plain("/cast by:Subject spell:summon monster ii choice:Briar Hound")
     assert plain["Briar Hound"].sheet.sr == 6
+    assert "the fiendish template" in said.text
     assert "whether it can bring Briar Hound" in said.text
     await plain(creature("Dire Wolf", "Large animal"))
     said = await plain("/cast by:Subject spell:summon monster ii choice:dire wolf")
@@ -283,3 +284,139 @@ async def test_a_druid_gives_up_a_spell_to_summon(plain):
     await add(plain, "druid 5", offence="Druid Spells Prepared (CL 5th)\n1st-entangle (DC 12)")
     await plain("/cast by:Subject spell:summon nature's ally i slot:entangle choice:Briar Hound")
     assert (len(summoned(plain)), numbers(plain)["uses"]["entangle"]) == (1, 0)
+
+
+MAGIC = "/cast by:Subject caster_level:15 dc:20 spell:"
+TROLL = creature(
+    "Troll",
+    "Large humanoid (giant)",
+    "2 claws +9 (1d1+6)",
+    "Special Attacks rend (2 claws, 1d6+9)",
+    "Immune acid; Resist cold 10",
+)
+
+
+@pytest.mark.parametrize(
+    ("spell", "rend", "acid", "cold"),
+    [("giant form i", "2d6+9", 10, 20), ("giant form ii", "2d8+9", 0, 20)],
+)
+async def test_a_giants_form_lends_its_rend_and_defences(plain, spell, rend, acid, cold):
+    await add(plain, "wizard 15")
+    await plain(f"{TROLL}\n{MAGIC}{spell} choice:Troll")
+    assert [s.damage for s in plain["Subject"].sheet.specials if s.name == "rend"] == [rend]
+    for energy, taken in (("acid", acid), ("cold", cold)):
+        before = plain["Subject"].hp
+        await plain(f"/damage target:Subject amount:30 {energy}")
+        assert before - plain["Subject"].hp == taken
+
+
+async def test_greater_polymorph_gives_a_dragon_the_spells_own_body(plain):
+    await add(plain, "wizard 15")
+    await plain(f"{creature('Old Red Dragon', 'Huge dragon')}\n{MAGIC}greater polymorph choice:Old")
+    sheet = plain["Subject"].sheet
+    assert (sheet.size, sheet.specials[-1].damage) == ("Medium", "6d8 fire")
+
+
+async def test_the_largest_dragon_form_is_frightful(plain):
+    await add(plain, "wizard 15", hp="60 (15d6+8)")
+    await plain(f"{MAGIC}form of the dragon iii choice:red")
+    await plain("/use by:Subject ability:frightful presence target:Ogre dice:19")
+    assert [effect.name for effect in plain["Ogre"].effects] == ["shaken"]
+
+
+async def test_a_large_creatures_scores_first_become_a_medium_ones(plain):
+    await add(plain, "wizard 15")
+    await plain("/encounter edit target:Subject field:size value:Large")
+    await plain(f"{CAT}\n{MAGIC}beast shape ii choice:Cat")
+    scores = numbers(plain)["scores"]
+    assert [scores[name] for name in ("strength", "dexterity", "constitution")] == [16, 10, 12]
+
+
+@pytest.mark.parametrize(("skill", "total"), [("stealth", 5), ("disguise", 20)])
+async def test_a_shape_changes_skills(plain, skill, total):
+    await add(plain, "wizard 15")
+    await plain(f"{CAT}\n{MAGIC}beast shape ii choice:Cat")
+    assert f"= **{total}**" in (await plain(f"/check by:Subject kind:{skill} dice:10")).text
+
+
+@pytest.mark.parametrize(
+    ("feats", "use", "barred"),
+    [
+        ("Dodge", f"{MAGIC}fireball target:Ogre", True),
+        ("Eschew Materials", f"{MAGIC}fireball target:Ogre", False),
+        ("Dodge", f"{MAGIC}magic missile target:Ogre", False),
+        ("Eschew Materials", "/use by:Subject ability:potion of haste", True),
+    ],
+)
+async def test_gear_that_has_melded_cannot_be_used(plain, feats, use, barred):
+    await add(plain, "wizard 15", rest=f"Feats {feats}\nGear potion of haste")
+    await plain(f"{MAGIC}form of the dragon i choice:red")
+    assert ("Subject can't" in (await plain(use)).text) == barred
+
+
+async def test_a_baleful_shape_is_not_its_bearers_to_leave(plain):
+    await add(plain, "wizard 15")
+    await plain(f"{CAT}\n{creature('Toad', 'Diminutive animal')}")
+    await plain(f"{MAGIC}baleful polymorph target:Ogre choice:Toad dice:1 20")
+    for choice in ("", "choice:Cat"):
+        await plain(f"/cast by:Ogre spell:beast shape ii caster_level:9 {choice}")
+        assert plain["Ogre"].sheet.size == "Diminutive"
+
+
+async def test_alter_self_in_35_lends_a_hide_and_no_scores(plain):
+    await plain("/rules set edition:3.5")
+    await add(plain, "wizard 15")
+    await plain(f"{TROLL}\n{MAGIC}alter self choice:Troll")
+    assert (numbers(plain)["ac"], numbers(plain)["scores"]["strength"]) == (14, 16)
+
+
+@pytest.mark.parametrize(
+    ("spell", "alignment", "sr"),
+    [("summon monster ii", "CE", 8), ("summon nature's ally ii", "CE", None)],
+)
+async def test_a_summoned_beast_takes_after_its_summoner(plain, spell, alignment, sr):
+    await add(plain, "wizard 15")
+    await plain(f"/encounter edit target:Subject field:alignment value:{alignment}")
+    await plain(f"{creature('Wolf', 'Medium animal')}\n{MAGIC}{spell} choice:Wolf")
+    assert (plain["Wolf"].sheet.alignment, plain["Wolf"].sheet.sr) == (alignment, sr)
+
+
+async def test_a_celestial_beast_smites_for_its_hit_dice(plain):
+    await add(plain, "wizard 15")
+    await plain("/encounter edit target:Ogre field:alignment value:CE")
+    await plain(f"{creature('Wolf', 'Medium animal')}\n{MAGIC}summon monster ii choice:Wolf")
+    await plain("/use by:Wolf ability:smite evil target:Ogre")
+    await plain("/attack by:Wolf target:Ogre dice:10")
+    assert plain["Ogre"].hp == 500 - 7 - 4
+
+
+@pytest.mark.parametrize(
+    ("setup", "spell", "number"),
+    [
+        ("/rules set edition:3.5", "summon nature's ally iii dice:d4=2", 3),
+        (f"{MAGIC}globe of invulnerability", "summon monster ii", 1),
+        ("/rest minutes:1", "summon monster iv using:maximized", 5),
+    ],
+)
+async def test_how_many_wolves_come(plain, setup, spell, number):
+    await add(plain, "wizard 15")
+    await plain(f"{creature('Wolf', 'Medium animal')}\n{setup}\n{MAGIC}{spell} choice:Wolf")
+    assert len(summoned(plain)) == number
+
+
+async def test_a_summoned_creature_cannot_summon_and_takes_its_spells_with_it(plain):
+    await add(plain, "wizard 15")
+    await plain(f"{creature('Dretch', 'Small outsider')}\n{MAGIC}summon monster iii choice:Dretch")
+    said = await plain("/cast by:Dretch spell:summon monster i caster_level:2")
+    assert "can't use summon monster i" in said.text
+    await plain("/cast by:Dretch spell:slow target:Ogre caster_level:5 dc:15 dice:1")
+    assert plain["Ogre"].effects
+    await plain("/damage target:Dretch amount:50")
+    assert not plain["Ogre"].effects
+
+
+async def test_a_swarm_stays_two_rounds_after_concentration(plain):
+    await add(plain, "wizard 15")
+    await plain(f"{creature('Rats', 'Tiny animal (swarm)')}\n{MAGIC}summon swarm choice:Rats")
+    await plain(f"{MAGIC}shield")
+    assert [effect.rounds for effect in plain["Rats"].effects] == [2]

@@ -138,7 +138,7 @@ async def test_damage_at_several_levels(plain, spell, setup, expected):
 @pytest.mark.parametrize(
     ("spell", "setup", "expected"),
     [
-        *((s, "", e) for s, e in HEALING.items()),
+        *((s, edit("type", "animal"), e) for s, e in HEALING.items()),
         ("harm", UNDEAD, HEAL),
         ("inflict light wounds", UNDEAD, cure(1, 5)),
     ],

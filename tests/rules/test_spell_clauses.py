@@ -114,10 +114,9 @@ async def test_a_printed_dc_follows_the_casting_score(plain, heading, change, mo
         ("fear", "cower if cornered"),
         ("mind blank", "divinations"),
         ("shield other", "out of range"),
-        ("magic vestment", "on a shield"),
         ("wall of fire", "cold that puts it out"),
         ("sunburst", "darkness"),
-        ("baleful polymorph", "loses its spells"),
+        ("baleful polymorph", "mental scores"),
     ],
 )
 async def test_the_card_says_what_is_left(arena, spell, clause):

@@ -275,7 +275,7 @@ async def test_implosion_ends_with_its_casters_concentration(arena):
 async def test_regenerate_closes_every_wound(plain):
     await plain(f"/rules set wounds:on\n{ARENA}")
     rolling(plain, lambda sides: sides)
-    await plain("/attack by:Mage target:Post extra:600 dice:20 20")
+    await plain("/attack by:Mage target:Post extra:200 dice:20 20")
     assert plain["Post"].wounds
     await plain(cast("regenerate"))
     assert not plain["Post"].wounds

@@ -138,7 +138,7 @@ async def test_a_special_with_nothing_to_roll_is_only_announced(game):
     assert "Announced only** stun" in said.text
 
 
-@pytest.mark.parametrize(("die", "result"), [(19, "pushing it back"), (2, "the bull rush fails")])
+@pytest.mark.parametrize(("die", "result"), [(19, "pushing it back"), (2, "Failure")])
 async def test_hydraulic_push_is_a_bull_rush_by_caster_level(game, die, result):
     await add(game)
     push = f"/cast by:Hero spell:hydraulic push target:Subject caster_level:5 dice:{die}"

@@ -83,7 +83,8 @@ def armour_terms(
 
 def magical_armour(bearer: Combatant, kind: str) -> int:
     """The `armour` or `shield` bonus that a spell or bracers give, which is made of force."""
-    spells = (source.modifier for source in bearer.features.sources.get("ac", ()))
+    sources = bearer.features.sources.get("ac", ())
+    spells = (each.modifier for each in sources if "material" not in each.held.ability.tags)
     found = (m.amount for m in (*spells, *bearer.sheet.worn) if (m.stat, m.kind) == ("ac", kind))
     return max(found, default=0)
 
