@@ -7,7 +7,7 @@ from tests.rules.mage import ARENA, FULL, ROUND, START, cast, effects, lost, rol
 from tests.rules.post import edit
 from tests.rules.printed import numbers
 
-GHOST = edit("type", "undead (incorporeal)")
+GHOST = edit("subtypes", "incorporeal")
 IN_35 = "/rules set edition:3.5"
 
 
