@@ -114,6 +114,7 @@ def test_what_cannot_be_rebuilt_is_refused_or_named():
         made(CAT.replace("Large", "Colossal"), "giant")
     with pytest.raises(Refusal, match="Hit Dice"):
         with_templates(changed(made(CAT), hit_dice=None), ["advanced"], "pf1")
+    assert left_as_printed(made(CAT.replace("1d8+6", "5d6+6"), "giant")) == ["the dice of bite"]
     assert left_as_printed(made(CAT.replace(" CR 4", ""), "celestial")) == [
         "its SR, since it has no CR"
     ]

@@ -8,6 +8,7 @@ from fullround_rules.errors import Refusal
 from fullround_rules.model.creatures.challenge import moved
 from fullround_rules.model.creatures.printed_abilities import Special
 from fullround_rules.model.creatures.sheet import SIZES, DamageReduction, Resistance, Sheet
+from fullround_rules.model.creatures.weapon_sizes import resized
 from fullround_rules.model.modifier import SCORES
 from fullround_rules.records import changed
 
@@ -64,8 +65,16 @@ def left_as_printed(sheet: Sheet) -> list[str]:
     left += ["the threshold that you gave it"] * (sheet.pool is not None)
     left += ["its spell slots"] * any(not spell.spell_like for spell in sheet.spells)
     left += ["its class features' uses and bonuses"] * bool(sheet.classes)
+    if any(REBUILDS[name][1].size for name in sheet.templates if name in REBUILDS):
+        dice = {a.name: a.hp_damage for routine in sheet.routines for a in routine}
+        dice |= {each.name: each.dice for each in sheet.specials if each.name in BY_STRENGTH}
+        left += [f"the dice of {name}" for name, each in dice.items() if _is_on_no_table(each)]
     with_bonus = (s.name for s in sheet.specials if s.damage and "+" in s.damage)
     return left + [f"the damage of {name}" for name in with_bonus if name not in BY_STRENGTH]
+
+
+def _is_on_no_table(dice: str | None) -> bool:
+    return dice is not None and resized(dice, 1, False) == resized(dice, -1, False)
 
 
 def _rated(sheet: Sheet, steps: int) -> Sheet:
