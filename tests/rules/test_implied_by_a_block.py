@@ -158,3 +158,16 @@ def test_35s_lists_of_immunities_and_favored_enemies():
     sheet = read(block(rest=line)).sheet
     assert [each.name for each in sheet.specials] == ["favored enemy elves"]
     assert [(each.stat, each.amount, each.vs) for each in sheet.versus] == [("damage", 4, "elf")]
+
+
+async def test_a_swarms_damage_names_what_its_poison_assumes(plain):
+    await add(plain, melee="swarm (1d6 plus poison)", offence="Special Attacks poison")
+    await plain("/encounter edit target:Subject field:cmb value:none")
+    assert "poison assumes" in (await plain("/attack by:Subject target:Hero dice:20")).public
+
+
+@pytest.mark.parametrize("edition", ["pf1", "3.5"])
+async def test_an_undescribed_poison_names_35s_second_save(plain, edition):
+    await plain(f"/rules set edition:{edition}")
+    await add(plain, melee="bite +9 (1d1 plus poison)", offence="Special Attacks poison")
+    assert ("second save" in (await plain(f"{ITS_HIT} 20")).public) == (edition == "3.5")

@@ -74,6 +74,7 @@ def _occasions(event: ev.Event) -> _Occasions:
                 yield from _of_check(event.save)
             if event.cause == "weapon" and event.source:
                 yield event.source, "hit"
+                yield event.source, f"hits with {event.weapon}"
         case ev.ScoreChanged():
             yield event.subject, "drained"
         case ev.Used(kind="spell"):

@@ -216,6 +216,8 @@ def _play(printed: Special, entry: Ability, numbers: dict[str, int], focus: int)
     # The dice of a modifier, such as sneak attack's, are not rolled alone.
     steps = () if "{dice}" in entry.modifiers else tuple(_printed_steps(special, offered))
     steps = () if is_a_weakness(special) else steps
+    if entry.id == "poison" and not special.affliction:
+        steps += (Say("its second save, a minute later", when=("3.5",)),)
     on = dict(entry.on) or ({"use": steps} if steps else {})
     needed = _PRINTED_VALUE.findall(f"{entry.on}{entry.modifiers}{entry.activation.strikes}")
     if not all(values[name] for name in needed):
