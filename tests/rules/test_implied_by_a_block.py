@@ -171,3 +171,17 @@ async def test_an_undescribed_poison_names_35s_second_save(plain, edition):
     await plain(f"/rules set edition:{edition}")
     await add(plain, melee="bite +9 (1d1 plus poison)", offence="Special Attacks poison")
     assert ("second save" in (await plain(f"{ITS_HIT} 20")).public) == (edition == "3.5")
+
+
+@pytest.mark.parametrize(
+    ("melee", "extra", "is_added"),
+    [
+        ("staff of frost +9 (1d4)", "1d6 cold", False),
+        ("+1 frost quarterstaff +9 (1d4)", "1d6 cold", True),
+        ("+1 merciful heavy flail +9 (1d10+1d6+3 nonlethal)", "1d6 merciful", False),
+        ("+1 merciful heavy flail +9 (1d10+3 nonlethal)", "1d6 merciful", True),
+    ],
+)
+async def test_a_name_adds_only_the_dice_that_are_lacking(plain, melee, extra, is_added):
+    await add(plain, melee=melee)
+    assert (extra in (await plain(ITS_HIT)).public) == is_added

@@ -1,5 +1,6 @@
 """What a weapon deals to one target, with all that its wielder and its qualities add."""
 
+import re
 from typing import NamedTuple
 
 from fullround_rules.dice.notation import parse
@@ -108,7 +109,9 @@ def hit_damage(own: Situation, target: Situation, typed: tuple[Damage, ...]) -> 
         # A ray or a flask is a weapon, whatever it deals.
         stats += ["damage"] if wielded or (attack.ranged and attack.deals != "ability") else []
         terms = gather(own, *stats, already={"enhancement": attack.enhancement})
-        extras += tuple(_dice_of(own, "extra damage", extras))
+        # `1d10+1d6+3` holds a quality's die among the weapon's own.
+        within = map(Damage, re.findall(r"\+(\d+d\d+)", dice or ""))
+        extras += tuple(_dice_of(own, "extra damage", (*extras, *within)))
     if wielded and (has_changes(own) or "strength damage" in own.features.sources):
         terms += _strength(own, attack)
     if wielded and dice and own.features.sources and (steps := _size_steps(own, attack)):

@@ -135,6 +135,8 @@ def weapon_qualities(name: str) -> tuple[Held, ...]:
     """The magic qualities in a weapon's name. `holy water` and `shocking touch` have none."""
     weapon = weapon_named(name)
     made = is_known(name) and not (weapon.natural or weapon.touch)
+    # A staff of frost is named for its spells.
+    name = re.sub(r"(?i)\b(staff) of .*", r"\1", name)
     words = dict.fromkeys((name.lower(), spelt_out(name)))
     found = (held for each in words for held in _qualities(each))
     return tuple(dict.fromkeys(found)) if made or weapon.enhancement else ()
