@@ -206,3 +206,63 @@ async def test_a_defence_names_the_part_of_a_blow_that_it_met(game, begin):
     await begin("fighter 3", "Melee sword +9 (1d8 plus 1d6 fire and 1d6 cold)")
     await game("/effect add target:Ogre name:ward modifiers:immune fire, resist cold 5")
     assert "(immune to fire, cold resisted)" in (await game("@ana /attack target:Ogre")).public
+
+
+async def test_a_sorcerer_quickens_a_spell_in_a_slot_four_levels_higher(game, begin):
+    spells = "Sorcerer Spells Known (CL 10th)\n5th (3/day)—cone of cold\n1st (7/day)—magic missile"
+    await begin("sorcerer 10", f"{spells}\nFeats Quicken Spell")
+    panel = await game.choose(await chosen(game, "magic missile"), "Metamagic", "quick", user="ana")
+    assert "(quickened)" in (await game.tap(panel, "🪄 Ogre", "ana")).public
+    assert dict(game["Ada"].spent) == {"sorcerer 5": 1}
+    assert "no slot 4" in await game.refused("@ana /cast spell:cone of cold using:quicken")
+
+
+async def test_selective_channeling_leaves_out_as_many_as_the_charisma_modifier(game, begin):
+    channel = "Special Attacks channel positive energy 5/day (DC 15, 1d6)"
+    await begin("cleric 9", f"{channel}\nFeats Selective Channeling")
+    await game("/damage target:Ada, Pip, Ogre, Orc amount:10")
+    panel = await chosen(game, "channel")
+    await game.choose(panel, "Heal everyone but… (up to 2)", "Ogre", user="ana")
+    assert [game[name].hp for name in ("Ada", "Pip", "Ogre", "Orc")] == [56, 26, 80, 86]
+
+
+async def test_spell_immunity_takes_several_spells_from_its_menu(game, begin):
+    await begin("cleric 9", "Cleric Spells Prepared (CL 9th)\n4th—spell immunity")
+    panel = await game.choose(await chosen(game, "spell imm"), "Which", "slow", "fear", user="ana")
+    await game.tap(panel, "🪄 Pip", "ana")
+    assert [effect.choice for effect in game["Pip"].effects] == ["slow, fear"]
+
+
+async def test_a_bonded_object_gives_a_spell_back_and_a_familiar_does_not(game, begin):
+    spells = "Wizard Spells Prepared (CL 9th)\n1st—shield"
+    await begin("wizard 9", f"{spells}\nSQ arcane bond (ring)")
+    await game("@ana /cast spell:shield\n@ana /use ability:arcane bond\n@ana /cast spell:shield")
+    await game("/encounter edit target:Ada field:specials value:arcane bond (cat)")
+    assert "arcane bond" not in " ".join((await game.press("powers")).choices("Spell or")[1])
+
+
+async def test_an_arcane_pool_adds_to_magic_weapon(game, begin):
+    await begin("magus 3", "Melee scimitar +9 (1d6+2)\nCombat Gear oil of magic weapon")
+    await game("@ana /use ability:oil of magic weapon\n@ana /use ability:arcane pool")
+    assert await game.damage("@ana /attack target:Ogre") == 6 + 2 + 2
+
+
+async def test_spell_combat_tells_a_save_before_the_blows(game, begin):
+    await begin("magus 9", MAGUS.replace("shield", "color spray (DC 5)"))
+    said = await game("@ana /fullattack target:Ogre spell:color spray")
+    assert said.public.index("Will save") < said.public.index("scimitar")
+
+
+async def test_misfortune_shows_the_die_that_it_set_aside(game, begin):
+    await begin("fighter 3", "Melee sword +9 (1d8)")
+    await game("/effect add target:Ada name:misfortune")
+    said = await game("@ana /attack target:Ogre dice:d20=15,4")
+    assert "🎲 4 + 9 = **13** · rolled twice, setting aside 15" in said.public
+
+
+async def test_a_latecomers_stench_is_named_as_it_arrives(game, begin, tmp_path):
+    await begin("fighter 3", "")
+    file = tmp_path / "brute.txt"
+    file.write_text(BLOCK.format(level="", lines="Aura stench (DC 15)"), encoding="utf-8")
+    await game("/next\n/next\n/next")
+    assert "stench waits" in (await game(f"/encounter add name:Brute file:{file}")).text

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.rules import classed
 from tests.rules.arena import (
     CRITICAL,
     EDITIONS,
@@ -324,3 +325,17 @@ async def test_fortification_keeps_a_critical_from_passing_a_guard(game):
     await game("/encounter edit target:Foe field:threshold value:200/7")
     assert await hit(game, dice="dice:20 15 d100=1") == 0
     assert (game["Foe"].hp, game["Foe"].wounds) == (game["Foe"].max_hp, ())
+
+
+@pytest.mark.parametrize(
+    ("edition", "blow"),
+    [("pf1", "/use ability:awesome blow"), ("3.5", "/attack weapon:slam using:awesome blow")],
+)
+async def test_an_awesome_blow_slams_a_smaller_foe_to_the_ground(plain, edition, blow):
+    melee = "bite +5 (1d1), slam +5 (1d1+9)"
+    await classed.add(plain, "fighter 8", melee=melee, rest="Feats Awesome Blow")
+    await plain(f"/rules set edition:{edition}\n/encounter edit target:Ogre field:size value:Small")
+    plain.die = lambda sides: min(sides, 5)
+    await plain(f"@bo {blow} target:Ogre mod:30\n@bo {blow} target:Orc mod:30")
+    assert [classed.effects_on(plain, name) for name in ("Ogre", "Orc")] == [["prone"], []]
+    assert classed.lost(plain) == 10

@@ -99,6 +99,7 @@ def _roll_lines(roll: AttackRoll, room: int, event: Attacked, viewer: Viewer) ->
     """A roll with one blow shares its line. Otherwise each blow opens with its own total."""
     opening = sum_of(roll.die, roll.total) + _against(roll, viewer)
     opening = "No roll needed" if roll.automatic else opening
+    opening += f" · rolled twice, setting aside {roll.discarded}" * (roll.discarded is not None)
     opening += " · 💀 **Fumble!**" * (roll.fumble_die == 1)
     alone = len(roll.blows) == 1 and (roll.automatic or roll.blows[0].total == roll.total)
     lines = [] if alone else [opening + f", for {len(roll.blows)} blows" * (len(roll.blows) > 1)]

@@ -22,6 +22,7 @@ _NO_EFFECT = {
     "nothing to change": "nothing there that it can change",
     "not fascinated": "it works only on the fascinated",
     "condition": "a present condition rules it out",
+    "turned back": "it is turned back on its caster",
     "has more": "it keeps the larger grant of temporary HP from that source",
 }
 
@@ -52,7 +53,9 @@ def tell(events: Sequence[Event], viewer: Viewer) -> list[str]:
     for event in shown:
         if area.has_told(event):
             continue
-        if isinstance(event, ev.Checked) and event.kind == "concentration":
+        if isinstance(event, ev.Checked) and (
+            event.kind == "concentration" or (event.kind == ev.CONCENTRATION and used and first)
+        ):
             lines.insert(1, check_line(event, viewer))
         elif isinstance(event, ev.Attacked) and event.spell:
             if all(map(viewer.sees, event.targets)):
@@ -179,8 +182,10 @@ def _spell_first(events: Sequence[Event]) -> list[Sequence[Event]]:
     before = events[: (at := next(swings, 0))]
     is_cast = any(isinstance(event, ev.Used) and event.kind == "spell" for event in before)
     results = Attacked, ev.Damaged, ev.Healed, ev.EffectBegan, ev.Immune, ev.LeftToTable
-    is_lost = any(isinstance(e, ev.Checked) and e.success is False for e in before)
-    if not (is_cast and (is_lost or any(isinstance(event, results) for event in before))):
+    # Only a spell that is still to be delivered has no check but its caster's successful one.
+    checks = (event for event in before if isinstance(event, ev.Checked))
+    is_over = any(check.kind != ev.CONCENTRATION or not check.success for check in checks)
+    if not (is_cast and (is_over or any(isinstance(event, results) for event in before))):
         return [events]
     return [before, events[at:]]
 

@@ -10,7 +10,7 @@ _SPELLS_OF: dict[str, list[str]] = tomllib.loads(
 
 MANEUVERS = (
     *("grapple", "grab", "trip", "bull rush", "disarm", "sunder", "overrun"),
-    *("dirty trick", "drag", "reposition", "steal", "cmb"),
+    *("dirty trick", "drag", "reposition", "steal", "awesome blow", "cmb"),
 )
 SCHOOLS = frozenset(
     (

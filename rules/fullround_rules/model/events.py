@@ -461,6 +461,7 @@ class Immune(About):
         "has more",
         "not fascinated",
         "condition",
+        "turned back",
     ] = "immune"
 
 

@@ -121,6 +121,7 @@ Flag = Literal[
     "outwits",
     "pools damage",
     "rerolls miss chance",
+    "resists named spells",
     "sanctuary",
     "second arrow",
     "sees invisible",
@@ -131,6 +132,7 @@ Flag = Literal[
     "surprises",
     "touch ac",
     "true sight",
+    "turns spells",
     "uncanny dodge",
     "unconscious",
 ]

@@ -214,7 +214,7 @@ def _sizes(c: Combatant, name: str, edition: str) -> Iterator[Option]:
     elif ability.naming.chosen_in_35 and edition == "3.5" and bab is not None:
         sizes = {*range(1, min(bab, 5) + 1), bab // 2, bab} - {0}
         yield from (Option(name, size) for size in sorted(sizes) if size < 100)
-    elif edition == "pf1" or "pf1" not in ability.naming.needs:
+    elif ({"pf1", "3.5"} - {edition}).isdisjoint(ability.naming.needs):
         yield Option(name)
 
 

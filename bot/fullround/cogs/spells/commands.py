@@ -18,12 +18,14 @@ from fullround_rules.engine.abilities.powers import METAMAGIC, Power, in_edition
 from fullround_rules.engine.attack.options import read_options
 from fullround_rules.engine.attack.procedure import attack
 from fullround_rules.engine.casting.lasting_spells import running_label
+from fullround_rules.engine.casting.metamagic import in_higher_slot
 from fullround_rules.engine.casting.orders import CastOrder
 from fullround_rules.engine.casting.prepared import in_slot, slots_for
 from fullround_rules.engine.casting.procedure import announce, cast
 from fullround_rules.engine.maneuvers.special_attacks import check_rake
 from fullround_rules.engine.scene import Scene
 from fullround_rules.errors import Refusal
+from fullround_rules.model.creatures.sheet import Sheet
 from fullround_rules.model.events import Attacked, Checked, Damaged, Event, Used, Who
 from fullround_rules.model.state import Combatant, Declared
 from fullround_rules.records import changed
@@ -39,7 +41,7 @@ Target = Annotated[
 ]
 Choice = Annotated[
     str | None,
-    text("The energy, condition or creature, where it has a choice", 60),
+    text("The energy, condition or creature, where it has a choice", 120),
     Suggest("choice"),
 ]
 
@@ -55,7 +57,7 @@ class Cast(Request):
     choice: Choice = None
     using: Annotated[
         str | None,
-        text("defensively, injured 7, empower, maximize, or an attack's options"),
+        text("defensively, injured 7, empower, quicken, or an attack's options"),
         Suggest("using"),
     ] = None
     slot: Annotated[
@@ -93,6 +95,15 @@ def _power(user: Combatant, request: Cast | UseAbility) -> Power:
     return as_chosen_from_pool(user, power_named(user, request.ability), request.choice)
 
 
+def _choice(user: Combatant, power: Power, typed: str | None, creature: Sheet | None) -> str | None:
+    if creature and not power.ability.choices:
+        return creature.name
+    if typed and power.ability.usual_spells:
+        names = filter(None, map(str.strip, typed.split(",")))
+        return ", ".join(dict.fromkeys(spell_named(user, name).ability.id for name in names))
+    return typed and typed.lower()
+
+
 def _remember_power(scene: Scene, order: CastOrder) -> None:
     """So that the panel opens on it next time."""
     options = {"name": order.power.name, "choice": order.choice or ""}
@@ -121,16 +132,17 @@ async def perform(session: Session, scene: Scene, request: Cast | UseAbility) ->
     metamagic = [_METAMAGIC.get(part.removesuffix(" spell")) for part in typed]
     options = ", ".join(part for part, meta in zip(typed, metamagic, strict=True) if not meta)
     creature = await chosen_creature(session, user, power, request.choice)
+    added = tuple(dict.fromkeys([*power.metamagic, *filter(None, metamagic)]))
     order = CastOrder(
         user=user.id,
-        power=power,
+        power=in_higher_slot(scene, user, power, added),
         targets=tuple(target.id for target in targets),
         caster_level=request.caster_level if isinstance(request, Cast) else None,
         dc=request.dc if isinstance(request, Cast) else None,
-        choice=creature.name if creature else request.choice and request.choice.lower(),
+        choice=_choice(user, power, request.choice, creature),
         creature=creature,
         namer=partial(numbered, scene, unseen=False),
-        metamagic=tuple(dict.fromkeys([*power.metamagic, *filter(None, metamagic)])),
+        metamagic=added,
         using=read_options(options),
         mod=request.mod,
         defensively=bool(careful),

@@ -9,6 +9,7 @@ from fullround_rules.errors import Refusal
 from fullround_rules.model.abilities.formulas import filled
 from fullround_rules.model.abilities.steps import Summon, TakeShape, all_steps
 from fullround_rules.model.creatures.sheet import Sheet
+from fullround_rules.model.printed_summons import singulars
 from fullround_rules.model.shapes.forms import SPELL_BODIES, form_for, table_for
 from fullround_rules.model.state import Combatant
 from fullround_rules.model.summon_lists import LISTS, listed_level
@@ -61,10 +62,37 @@ async def _load(
     return shared[0] if shared else next(sheet for sheet in STARTERS if sheet.name == name)
 
 
+def _stated_summons(power: Power) -> Summon | None:
+    steps = all_steps(power.ability.steps)
+    return next((step for step in steps if isinstance(step, Summon) and step.number), None)
+
+
+async def _creature_stated(
+    session: Session, user: Combatant, power: Power, step: Summon, typed: str | None
+) -> Sheet | None:
+    """The creature that the ability itself names, if any sheet has that name."""
+    begun = (c for c in power.ability.choices if c.startswith((typed or "").lower()))
+    stated = next(begun, "")
+    wanted = set(map(folded, singulars(stated)))
+
+    def is_meant(name: str) -> bool:
+        """`Demon, Hezrou` is a hezrou."""
+        return not wanted.isdisjoint(map(folded, (name, name.rpartition(", ")[2])))
+
+    if is_meant(user.own_sheet.name) or "same type" in stated:
+        return user.own_sheet
+    saved = await _saved(session, user, step)
+    names = [*saved, *await session.journal.library.names(), *(s.name for s in STARTERS)]
+    name = next(filter(is_meant, names), None)
+    return await _load(session, name, saved) if name else None
+
+
 async def chosen_creature(
     session: Session, user: Combatant, power: Power, typed: str | None
 ) -> Sheet | None:
     """None if the power takes no creature, none is named, or its user is changing back."""
+    if stated := _stated_summons(power):
+        return await _creature_stated(session, user, power, stated, typed)
     step = creature_step(power)
     if not step or (folded(typed or OWN_FORM) == OWN_FORM and _can_change_back(user, power)):
         return None
@@ -90,7 +118,9 @@ async def chosen_creature(
 
 
 async def with_creatures(session: Session, user: Combatant, power: Power) -> Power:
-    """The power as a menu shows it, with the creatures that suit it as its choices."""
+    """The power as a menu shows it, with the creatures or spells that suit it as its choices."""
+    if usual := power.ability.usual_spells:
+        return changed(power, ability=changed(power.ability, choices=usual))
     if not (step := creature_step(in_edition(power, session.encounter.rules.edition))):
         return power
     names = [

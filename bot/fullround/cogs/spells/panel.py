@@ -16,9 +16,11 @@ from fullround.presentation.secrecy import STEPS, coarse
 from fullround.presentation.text import bold, escape, shortened
 from fullround_rules.engine.abilities.powers import Power, is_usable, powers_of, spell_power
 from fullround_rules.engine.casting.activation import is_free
+from fullround_rules.engine.casting.metamagic import metamagic_offered
 from fullround_rules.engine.casting.orders import is_harmless
 from fullround_rules.engine.casting.prepared import prepared_spells, slots_for, spontaneous_levels
 from fullround_rules.engine.casting.targets import may_take_personal
+from fullround_rules.engine.stats.scores import number_of
 from fullround_rules.model.abilities.formulas import filled
 from fullround_rules.model.creatures.printed_abilities import KnownSpell
 from fullround_rules.model.events import Who
@@ -26,6 +28,7 @@ from fullround_rules.model.spell_demands import PERSONAL
 from fullround_rules.model.state import Combatant
 
 _SECTIONS = ("abilities", "spells", "gear", "announced")
+_MOST_SPELLS_NAMED = 5
 
 
 class PowerPanel(Panel):
@@ -61,6 +64,8 @@ def _section(power: Power) -> int:
 def choice_of(power: Power, panel: Panel) -> str | None:
     choices = power.ability.choices
     picked = (c for c in choices if option_key(c) in panel.ticked)
+    if power.ability.usual_spells:
+        return ", ".join(picked) or None
     first = None if "no default" in power.ability.tags else next(iter(choices), None)
     return next(picked, power.usual_choice) or first
 
@@ -80,6 +85,33 @@ def slot_of(user: Combatant, power: Power, panel: Panel) -> KnownSpell | None:
     return next(picked, None) or next(iter(slots.values()), None)
 
 
+def metamagic_of(user: Combatant, power: Power, panel: Panel) -> str | None:
+    offered = metamagic_offered(user.sheet, power)
+    return next((each for each in offered if option_key(each) in panel.ticked), None)
+
+
+def _choice_menu(panel: Panel, power: Power, choice: str | None) -> Menu:
+    several = bool(power.ability.usual_spells)
+    picked = (choice or "").split(", ") if several else [choice]
+    keyed = tuple(Choice(c, option_key(c), c in picked) for c in power.ability.choices)
+    most = _MOST_SPELLS_NAMED if several else 1
+    return Menu("Which?", panel.on("using"), keyed[:MAX_CHOICES], most=most)
+
+
+def _spared_menus(session: Session, panel: Panel, user: Combatant, power: Power) -> list[Menu]:
+    """Selective Channeling leaves out as many as the Charisma modifier."""
+    if "channel" not in power.ability.tags or not user.sheet.has_feat("selective channeling"):
+        return []
+    most = number_of(user, "CHA", session.encounter.rules.edition)
+    others = [c for c in session.visible if c.id != user.id and c.life != "dead"]
+    if most < 1 or len(others) > MAX_CHOICES or not others:
+        return []
+    others.sort(key=lambda c: (c.foe == user.foe) == is_harmless(power.ability, user))
+    verb = "Heal" if is_harmless(power.ability, user) else "Harm"
+    menu = panels.target_menu(panel, f"{verb} everyone but… (up to {most})", others, most)
+    return [replace(menu, control=panel.on("all"))]
+
+
 def power_card(
     session: Session, panel: Panel, user: Combatant, chosen: Power | None = None
 ) -> Card:
@@ -94,8 +126,12 @@ def power_card(
         named = [labels[power.name], *([choice] if choice else [])]
         title += f" · {escape(named[0] if f'({choice}' in named[0] else ', '.join(named))}"
         if len(power.ability.choices) > 1:
-            keyed = (Choice(c, option_key(c), c == choice) for c in power.ability.choices)
-            menus.append(Menu("Which?", panel.on("using"), tuple(keyed)[:MAX_CHOICES]))
+            menus.append(_choice_menu(panel, power, choice))
+        if offered := metamagic_offered(user.sheet, power):
+            added = metamagic_of(user, power, panel)
+            title += f" · {added}" * bool(added)
+            kinds = tuple(Choice(each, option_key(each), each == added) for each in offered)
+            menus.append(Menu("Metamagic, in a higher slot…", panel.on("slot"), kinds, least=0))
         if slot := slot_of(user, power, panel):
             title += f" · in place of {escape(slot.name)}"
             slots = slots_offered(user, power).items()
@@ -105,7 +141,7 @@ def power_card(
         # With no choice, a use can only end what is running.
         waits = power.ability.choices and not (choice or is_free(user, power.ability))
         aiming, buttons = ([], []) if waits else (aiming, buttons)
-        menus += aiming
+        menus += aiming + _spared_menus(session, panel, user, power)
         verb = "casts" if power.kind == "spell" else "uses"
         footer = f"Choosing a target {verb} it." if aiming else ""
     if len(menus) < 4:

@@ -9,6 +9,7 @@ from fullround.cogs.spells.panel import (
     PowerPanel,
     choice_of,
     command_of,
+    metamagic_of,
     power_card,
     power_key,
     slot_of,
@@ -28,7 +29,7 @@ from fullround.core.panels import (
 from fullround.core.request import Press
 from fullround.core.session import Later, Session
 from fullround.presentation.controls import STALE, OpenPowers, number_in
-from fullround.presentation.panels import OPTION_KEY, Panel, actors_card, option_key
+from fullround.presentation.panels import MAX_OPTIONS, OPTION_KEY, Panel, actors_card, option_key
 from fullround.presentation.reply import Card, Reply
 from fullround_rules.engine.casting.orders import is_harmless
 from fullround_rules.errors import Refusal
@@ -68,12 +69,17 @@ async def on_panel(session: Session, panel: Panel, press: Press) -> Reply | Late
     user = own(session, panel.actor)
     if part == "at":
         return await _use(session, panel, user, value)
-    if part == "what":
+    if part == "all":
+        return await _use(session, panel, user, _all_but(session, panel, user, value))
+    power = usable_powers(user).get(panel.chosen)
+    if part == "using" and power and power.ability.usual_spells:
+        panel = replace(panel, options=value.replace(",", "")[: OPTION_KEY * MAX_OPTIONS])
+    elif part == "what":
         panel = replace(panel, chosen=value[:6], options="", page=0)
     elif part in ("using", "slot"):
         # The options are the choice's key and then the slot's.
         choice, slot = (*panel.ticked, _UNSET, _UNSET)[:2]
-        key = value[:OPTION_KEY]
+        key = value[:OPTION_KEY] or _UNSET
         panel = replace(panel, options=key + slot if part == "using" else choice + key)
     elif part == "list":
         panel = replace(panel, chosen="", options="", page=number_in(value))
@@ -82,6 +88,22 @@ async def on_panel(session: Session, panel: Panel, press: Press) -> Reply | Late
     power = usable_powers(user).get(panel.chosen)
     chosen = power and await with_creatures(session, user, power)
     return Reply(private=[power_card(session, panel, user, chosen)], replaces=True)
+
+
+def _all_but(session: Session, panel: Panel, user: Combatant, spared: str) -> str:
+    """The ids of all the others that a channel heals, if it heals its user, or else harms."""
+    if (power := usable_powers(user).get(panel.chosen)) is None:
+        raise Refusal(STALE)
+    heals, left_out = (
+        is_harmless(power.ability, user),
+        {c.id for c in chosen_targets(session, spared)},
+    )
+    left_out |= set() if heals else {user.id}
+    present = (c for c in session.visible if c.life != "dead" and c.id not in left_out)
+    reached = [str(c.id) for c in present if is_harmless(power.ability, c) == heals]
+    if not reached:
+        raise Refusal("That leaves nobody for it to reach.")
+    return ",".join(reached)
 
 
 async def _use(session: Session, panel: Panel, user: Combatant, whom: str) -> Reply | Later:
@@ -104,6 +126,7 @@ async def _use(session: Session, panel: Panel, user: Combatant, whom: str) -> Re
         "target": target,
         "choice": choice_of(await with_creatures(session, user, power), panel),
     }
+    options["using"] = metamagic_of(user, power, panel)
     if slot := slot_of(user, power, panel):
         options["slot"] = slot_name(slot)
     return closing(await run_command(session, command, by=user.name, **options))

@@ -14,3 +14,15 @@ def buffed_weapon(owner: Combatant, kind: str, typed: str) -> AttackProfile | No
             raise Refusal(f"{owner.name} has no {kind} weapon called “{typed}”.")
         return min(named, key=lambda attack: len(attack.name))
     return min(fitting, key=lambda attack: attack.name != owner.wielding, default=None)
+
+
+def enhancement_of(bearer: Combatant, weapon: AttackProfile) -> int:
+    """Its own, or a spell's such as magic weapon, to which an arcane pool or a divine bond adds."""
+    spells = (
+        each.modifier.amount
+        for each in bearer.features.sources.get("damage", ())
+        if each.modifier.kind == "enhancement"
+        and each.held.effect.spell
+        and each.held.effect.weapon == weapon.name
+    )
+    return max([weapon.enhancement, *spells])

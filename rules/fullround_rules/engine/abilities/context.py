@@ -6,7 +6,7 @@ from typing import Any
 
 from fullround_rules.dice.notation import parse
 from fullround_rules.dice.rolling import total as roll_total
-from fullround_rules.engine.abilities.buffed_weapon import buffed_weapon
+from fullround_rules.engine.abilities.buffed_weapon import buffed_weapon, enhancement_of
 from fullround_rules.engine.scene import Scene
 from fullround_rules.engine.stats.defence import magical_armour, maneuver_defence
 from fullround_rules.engine.stats.scores import number_of
@@ -164,7 +164,7 @@ class Use:
             )
         if name == "plus":
             weapon = buffed_weapon(target, "manufactured", str(self.values.get("on_weapon", "")))
-            return weapon.enhancement if weapon else 0
+            return enhancement_of(target, weapon) if weapon else 0
         if name == "target_CMD":
             theirs = situation_of(target, self.scene.book.edition, "grapple")
             return 0 if target.helpless else maneuver_defence(self.scene, theirs)

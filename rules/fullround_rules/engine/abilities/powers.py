@@ -11,6 +11,7 @@ from fullround_rules.model.abilities.specials.played import Played, played_speci
 from fullround_rules.model.abilities.steps import Apply, CastSpell, Roll, SavingThrow, Say, Step
 from fullround_rules.model.creatures.printed_abilities import Action, Item, KnownSpell
 from fullround_rules.model.creatures.sheet import Sheet
+from fullround_rules.model.printed_summons import printed_summons
 from fullround_rules.model.spell_durations import ANNOUNCED_ROUNDS, APART
 from fullround_rules.model.spell_lists import least_levels
 from fullround_rules.readers.saved_action import read_action
@@ -22,8 +23,9 @@ METAMAGIC = {
     **dict.fromkeys(("maximize", "maximized", "maximise", "maximised"), "maximized"),
     **dict.fromkeys(("extend", "extended"), "extended"),
     **dict.fromkeys(("intensify", "intensified"), "intensified"),
+    **dict.fromkeys(("quicken", "quickened"), "quickened"),
 }
-_SLOTS_HIGHER = {"empowered": 2, "maximized": 3, "extended": 1, "intensified": 1, "quickened": 4}
+SLOTS_HIGHER = {"empowered": 2, "maximized": 3, "extended": 1, "intensified": 1, "quickened": 4}
 _SWALLOWED_OR_SPREAD = ("potion", "oil")
 
 
@@ -59,14 +61,16 @@ class Power:
     @property
     def usual_choice(self) -> str | None:
         """The choice that the sheet prints, or else the catalogue's default."""
-        if self.ability.origin.unlocked_by:
-            return self.ability.choices[0]
+        if self.ability.origin.unlocked_by or "printed summons" in self.ability.tags:
+            return next(iter(self.ability.choices), None)
         printed = (c for c in self.ability.choices if c in self.text.lower().split())
         return next(printed, self.ability.origin.usual.get("choice"))
 
 
 def spell_power(spell: KnownSpell) -> Power:
     ability = named("spell", spell.name) or Ability(spell.name, "spell")
+    if "printed summons" in ability.tags:
+        ability = _with_summons(ability, spell.note)
     automated = bool(ability.on)
     if not automated:
         ability = amended(ability, on={"use": _announced(ability, spell)}, targets="200")
@@ -82,6 +86,15 @@ def spell_power(spell: KnownSpell) -> Power:
         metamagic=spell.metamagic,
         text=spell.note,
     )
+
+
+def _with_summons(ability: Ability, bracket: str) -> Ability:
+    """Each creature in the bracket is a choice. With none, the table says what comes."""
+    if not (offers := printed_summons(bracket)):
+        what = "its chance, and bringing what comes with /encounter summon"
+        return amended(ability, tags=(), on={"use": (Say(what, to="self"),)})
+    variants = {name: {"values": offer._asdict()} for name, offer in offers.items()}
+    return amended(ability, choices=(*offers,), variants=variants)
 
 
 def in_edition(power: Power, edition: str) -> Power:
@@ -190,7 +203,7 @@ def item_power(item: Item) -> Power:
         name, metamagic = spell_named(printed)
         known = least_levels(name)
         level, least = known or (1, 1)
-        raised = sum(_SLOTS_HIGHER.get(each, 0) for each in metamagic)
+        raised = sum(SLOTS_HIGHER.get(each, 0) for each in metamagic)
         level, least = level + raised, max(least, 2 * (level + raised) - 1)
         dc = item.dc or (10 + level + level // 2 if known else None)
         spell = KnownSpell(
@@ -199,8 +212,9 @@ def item_power(item: Item) -> Power:
         power = spell_power(spell)
         if form in _SWALLOWED_OR_SPREAD:
             alone = amended(power.ability, area=False, targets="1", helpful=True)
-            is_cure = power.ability.aim.heals is not None
-            power = changed(power, ability=power.ability if is_cure else alone)
+            # A cure harms the undead, and a magic stone whomever it is thrown at.
+            may_harm = power.ability.aim.heals or power.ability.activation.most_uses
+            power = changed(power, ability=power.ability if may_harm else alone)
         if power.automated and not (known or item.caster_level):
             power = changed(power, assumed=("caster level 1",))
     return changed(

@@ -2,16 +2,25 @@
 
 from fullround_rules.engine.abilities.context import Use
 from fullround_rules.engine.checks.saves import mod_term
-from fullround_rules.engine.stats.situation import situation_of
-from fullround_rules.engine.stats.stacking import gather, greatest
+from fullround_rules.engine.stats.situation import Situation, situation_of
+from fullround_rules.engine.stats.stacking import applying, gather, greatest
 from fullround_rules.model.creatures.attack import ALIGNMENTS
-from fullround_rules.model.events import Checked, Term, Who, total_of
+from fullround_rules.model.events import Checked, Immune, Term, Who, total_of
 from fullround_rules.model.state import Combatant
+
+
+def _is_named(spell: str | None, target: Situation) -> bool:
+    """Spell immunity is a resistance that no check overcomes."""
+    wards = applying(target, "resists named spells")
+    return any(spell in (each.held.effect.choice or "").split(", ") for each in wards)
 
 
 def overcomes_resistance(use: Use, target: Combatant, mod: int) -> bool:
     scene, caster = use.scene, use.scene[use.actor or 0]
     theirs = use.situation(target).seen_by(target)
+    if target.id != caster.id and _is_named(use.spell, theirs):
+        scene.emit(Immune(Who.of(target), use.name))
+        return False
     # SR against evil also meets an evil spell from a neutral caster.
     theirs.facts |= use.tags.intersection(ALIGNMENTS)
     resistance = max(target.sheet.sr or 0, greatest(theirs, "sr"))
@@ -26,7 +35,7 @@ def overcomes_resistance(use: Use, target: Combatant, mod: int) -> bool:
     feats = tuple(
         term
         for term in gather(against, "caster level")
-        if term not in gather(plain, "caster level")
+        if term not in gather(plain, "caster level") and "from an item" not in use.facts
     )
     terms = (Term("caster level", int(use.text("{CL}", target))), *feats, *mod_term(mod))
     die = scene.dice.roll(20, "spell resistance")

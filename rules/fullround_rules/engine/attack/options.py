@@ -36,6 +36,7 @@ _NEEDS = {
     "single attack": "a single attack",
     "unarmed": "an unarmed strike",
     "pf1": "Pathfinder's rules, and this table plays 3.5",
+    "3.5": "3.5's rules, and this table plays Pathfinder",
     "not using charge": "a standard action, and a charge is not one",
     "not using cleave": "a standard action, and Cleave is another",
     "not has no charge": "someone who is not fatigued, exhausted or entangled",

@@ -34,7 +34,7 @@ def as_bracketed(power: Power) -> Power:
 
 def left_of_bracket(power: Power, choice: str) -> str:
     """A spell that is only announced shows its whole bracket already."""
-    parts = _parts(power) if power.automated else []
+    parts = _parts(power) if power.automated and "printed summons" not in power.ability.tags else []
     return ", ".join(part for part in parts if not _is_played(power, part.lower(), choice))
 
 

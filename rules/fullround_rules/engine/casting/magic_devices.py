@@ -1,4 +1,4 @@
-"""Whether a wand or a scroll may need Use Magic Device, which the table rolls."""
+"""Whether a wand or a scroll may need a check, which the table rolls."""
 
 from fullround_rules.engine.abilities.context import Use
 from fullround_rules.engine.abilities.powers import Power
@@ -29,4 +29,9 @@ def name_device_check(use: Use, power: Power) -> None:
     if not _is_on_list(user.sheet, power.ability.id):
         dc = _DC + int(use.values["CL"]) * power.name.startswith("scroll")
         what = f"Use Magic Device (DC {dc}), unless the spell is on its user's class list"
+        use.scene.emit(LeftToTable(Who.of(user), power.name, what))
+        return
+    own = max((s.caster_level or 0 for s in user.sheet.spells if not s.spell_like), default=0)
+    if power.name.startswith("scroll") and 0 < own < (level := int(use.values["CL"])):
+        what = f"a caster level check (DC {level + 1}), since the scroll's level is the higher"
         use.scene.emit(LeftToTable(Who.of(user), power.name, what))

@@ -37,6 +37,7 @@ from fullround_rules.engine.casting.orders import CastOrder, helps, is_attack
 from fullround_rules.engine.casting.spell_maneuvers import spell_maneuver
 from fullround_rules.engine.casting.targets import chosen_targets, within_hit_dice
 from fullround_rules.engine.casting.touch_attacks import touch
+from fullround_rules.engine.casting.turning import after_turning
 from fullround_rules.engine.casting.values import use_for, with_variant
 from fullround_rules.engine.casting.wards import can_reach, is_warded, note_second_try, protection
 from fullround_rules.engine.effects import add_effect, end_on
@@ -90,6 +91,8 @@ def cast(scene: Scene, order: CastOrder, deliver: Delivery | None = None) -> Non
     if power.needs_a_caster and not running:
         check_can_cast(scene, user, power.name, Demands(None, speech=True, gestures=False))
         if power.name.startswith("scroll"):
+            if any(effect.name == "blinded" for effect in user.active_effects):
+                scene.limit(f"{user.name} can't read {power.name}: blinded.")
             demands = spell_demands(user, power, order.metamagic)
     elif demands:
         check_can_cast(scene, user, power.name, demands)
@@ -149,7 +152,8 @@ def take_effect(use: Use, order: CastOrder, targets: Sequence[int], running: boo
         once = ability.aim.area or not power.automated or (power.is_spell and not apart)
         own.rolled = use.rolled if once else {}
         own.facts |= {"first was hit"} if targets[0] in use.hit else set()
-        _affect(own, order, target)
+        if reached := after_turning(own, order, scene[target]) if power.is_spell else target:
+            _affect(own, order, reached)
     is_touch = power.is_spell and ability.attack and ability.attack.attack == "melee"
     if is_touch and targets and targets[-1] in use.missed and not ability.activation.repeats:
         hold_charge(use, ability, user.id)

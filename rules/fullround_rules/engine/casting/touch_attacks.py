@@ -37,7 +37,7 @@ def _profile(sheet: Sheet, name: str, step: Attack, extra: int) -> AttackProfile
     bonus = next((each + extra for each in printed if each is not None), bonus)
     # Natural, so that a fumble has nothing to drop.
     return AttackProfile(
-        name, (bonus,), "0", deals="untyped", natural=True, ranged=ranged, touch=True
+        name, (bonus,), "0", deals="untyped", natural=True, ranged=ranged, touch=step.touch
     )
 
 

@@ -21,6 +21,8 @@ from fullround_rules.model.abilities.specials.class_features import level_for
 from fullround_rules.model.abilities.specials.played import rounds_in
 from fullround_rules.model.abilities.steps import Apply, all_steps
 from fullround_rules.model.against import kinds_of_spell
+from fullround_rules.model.creatures.printed_abilities import KnownSpell
+from fullround_rules.model.spell_demands import demands_of
 from fullround_rules.records import changed
 
 
@@ -39,6 +41,8 @@ def use_for(scene: Scene, order: CastOrder) -> Use:
     label = running_label(user, ability)
     values["choice"] = _choice(changed(order, choice=choice), label)
     values |= {"count": len(order.targets) or 1, "armed": 0, "named": order.choice or ""}
+    if ability.usual_spells:
+        values |= _spells_named(order.choice or "")
     if power.is_spell:
         printed = int(values.get("CL", number_of(user, "HD", scene.book.edition)))
         drained = total(situation_of(user, scene.book.edition), "caster level")
@@ -63,6 +67,7 @@ def use_for(scene: Scene, order: CastOrder) -> Use:
     use = Use(scene, user.id, power.name, frozenset(tags), values, facts=facts)
     if power.kind == "spell" and "evocation" in tags and not (label or values["innate"]):
         use.boost.amount = total(situation_of(user, scene.book.edition), "evocation damage")
+    use.facts |= {"from an item"} if power.kind == "item" else set()
     use.spell = ability.id if power.is_spell else None
     use.delivered, use.multiplier = bool(order.delivered), order.delivered or 1
     use.facts |= {"critical"} if order.delivered > 1 else set()
@@ -72,6 +77,11 @@ def use_for(scene: Scene, order: CastOrder) -> Use:
         whole = use.text(ability.activation.repeats, user)
         values["lasts"] = max(1, left // (1 + ("extended" in tags))) if left else int(whole)
     return use
+
+
+def _spells_named(choice: str) -> dict[str, int | str]:
+    levels = [demands_of(KnownSpell(name)).level or 0 for name in choice.split(", ") if name]
+    return {"spells_named": len(levels), "level_named": max(levels, default=0)}
 
 
 def _power_numbers(power: Power, level: int) -> dict[str, int | str]:

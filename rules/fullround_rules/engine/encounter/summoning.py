@@ -21,6 +21,7 @@ Namer = Callable[[str, int], list[str]]
 
 MAX_SUMMONED = 20
 _NO_CREATURE = "bringing it into the fight, with /encounter summon, since no creature was chosen"
+_NOT_SAVED = "with /encounter summon, since no such creature is saved"
 _NUMBER = ("1", "1d3", "1d4+1")
 """By how many levels the creature is below the spell."""
 
@@ -34,13 +35,15 @@ def bring(
     use: Use, step: Summon, summoner: Combatant, creature: Sheet | None, names: Namer | None
 ) -> None:
     scene = use.scene
+    stated = scene.roll(use.text(step.number, summoner), "creatures") if step.number else None
     if creature is None or names is None:
-        scene.emit(LeftToTable(Who.of(summoner), use.name, _NO_CREATURE))
+        unsaved = f"bringing {stated} × {use.text(step.summon, summoner)}, {_NOT_SAVED}"
+        scene.emit(LeftToTable(Who.of(summoner), use.name, unsaved if stated else _NO_CREATURE))
         return
     own = (e.id for c in scene.in_order() if c.summoner == summoner.id for e in c.effects)
     if step.companion and step.companion in own:
         raise Refusal(f"{summoner.name}'s {step.companion} is here already.")
-    number = _number(use, step, summoner, creature)
+    number = stated or _number(use, step, summoner, creature)
     check_room(scene, summoner, number)
     rounds = None
     if step.rounds:

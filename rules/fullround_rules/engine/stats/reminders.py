@@ -36,6 +36,9 @@ def reminders(events: Sequence[ev.Event], encounter: Encounter) -> Iterator[Remi
     for event in events:
         for who, occasion in _occasions(event):
             arisen.setdefault(who.id, (who, set()))[1].add(occasion)
+        if isinstance(event, ev.Joined) and encounter.round:
+            # A latecomer's aura is met as it arrives.
+            arisen.setdefault(event.who.id, (event.who, set()))[1].add("first turn")
     used = {(event.who.id, event.name) for event in events if isinstance(event, ev.Used)}
     for combatant in (each for each in encounter.combatants if each.id in arisen):
         who, occasions = arisen[combatant.id]

@@ -311,6 +311,8 @@ _OF_THE_CREATURE: dict[str, Callable[[Combatant], bool]] = {
     ),
     "dying": lambda me: me.state == "dying",
     "score damaged": lambda me: any(loss.damage for loss in me.score_losses),
+    "bruised": lambda me: me.nonlethal > 0,
+    "printed in a rage": lambda me: "rage" in me.sheet.printed_with,
     "hurt": lambda me: me.hp < me.max_hp,
     "ac from parts": lambda me: "ac" in me.sheet.from_parts,
     # A printed dodge bonus means that the AC holds the feat already.

@@ -89,6 +89,8 @@ class Ability:
     """The default dice, if none follow the name."""
     choices: tuple[str, ...] = ()
     """The variants to choose from, the default first."""
+    usual_spells: tuple[str, ...] = ()
+    """The choice is any spells, with commas between them, and a menu offers these."""
     variants: Mapping[str, Mapping[str, Any]] = field(default_factory=dict, hash=False)
     """The fields that a choice replaces, where it changes more than a step's `when` can."""
     values: Mapping[str, int | str] = field(default_factory=dict, hash=False)

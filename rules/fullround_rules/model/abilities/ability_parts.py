@@ -136,6 +136,8 @@ class Origin:
     """`LEVEL` is the highest level in one of these classes, or else the Hit Dice."""
     gained_at: Mapping[str, int] = field(default_factory=dict, hash=False)
     """For each class, the level from which a sheet has the ability without printing it."""
+    gained_with: tuple[str, ...] = ()
+    """A list and one of its items, such as `bloodline` and `fey`, that `gained_at` also needs."""
     unlocked_by: Mapping[str, int | tuple[str, ...]] = field(default_factory=dict, hash=False)
     """For each choice that not every sheet has, its `LEVEL`, or names. A name is that of a feature
     on the sheet, or words in the ability's own bracket, which also make the choice the default."""

@@ -3,6 +3,7 @@
 from fullround_rules.model.abilities.catalogue import EFFECTS, named
 from fullround_rules.model.abilities.effect import Effect
 from fullround_rules.model.abilities.features import Held
+from fullround_rules.model.against import kinds_of_spell
 from fullround_rules.model.creatures.sheet import Buff, Sheet
 from fullround_rules.model.modifier import Modifier
 from fullround_rules.records import changed
@@ -54,7 +55,7 @@ def constant_auras(sheet: Sheet) -> tuple[Held, ...]:
             changed(
                 aura, modifiers="", when=(*aura.when, f"has {aura.id}"), values={"DC": spell.dc}
             ),
-            Effect(aura.shown),
+            Effect(aura.shown, against=tuple(sorted(kinds_of_spell(aura.id)))),
         )
         for spell in sheet.spells
         if spell.constant and spell.dc and spell.name in lasting

@@ -43,6 +43,7 @@ class Attack(Step):
     """Whether a hit can deal sneak attack, which a splash weapon's cannot."""
     times: int = 1
     """How many attacks are rolled. Later steps know how many landed as `hits`."""
+    touch: bool = True
 
 
 @record
@@ -98,6 +99,8 @@ class Summon(Step):
     rounds: str | None = None
     companion: str | None = None
     """The effect that keeps a companion here until it dies, in place of a duration."""
+    number: str | None = None
+    """How many come, where no list says. `summon` is then the creature's name."""
 
 
 @record

@@ -36,6 +36,7 @@ from fullround_rules.readers.statblock.offence import (
 from fullround_rules.readers.statblock.other_games import other_game
 from fullround_rules.readers.statblock.situational import with_situational
 from fullround_rules.readers.statblock.skills import read_skills
+from fullround_rules.readers.statblock.special_abilities.bloodline import with_bloodline
 from fullround_rules.readers.statblock.special_abilities.entries import read_specials
 from fullround_rules.readers.statblock.spells.lists import read_spells
 from fullround_rules.records import changed, record
@@ -183,6 +184,7 @@ def read_block(block: Block) -> ParsedSheet:
     unread_attacks = block.unread[before:]
     sheet = changed(sheet, specials=read_specials(block, sheet.routines))
     sheet = with_implied(sheet, block)
+    sheet = with_bloodline(sheet, block.text)
     sheet = changed(sheet, body=infer_body(block, sheet))
     sheet = with_conditions(
         with_buffs(with_situational(sheet, block), block), block, unread_attacks

@@ -1,5 +1,6 @@
 """The specials that follow from a sheet's class levels, or that a list such as `hexes` names."""
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -26,7 +27,7 @@ def class_features(
         entry = _entry(special, classes)
         held |= {entry.id, *entry.includes} if entry.id else {special.name}
     found = []
-    for special in (*_listed(printed, classes), *_granted(classes)):
+    for special in (*_listed(printed, classes), *_granted(printed, classes)):
         if (key := _entry(special, classes).id or special.name) not in held:
             held.add(key)
             found.append(special)
@@ -34,12 +35,19 @@ def class_features(
     return tuple(each for each in found if not _lacks_its_pool(_entry(each, classes), each, every))
 
 
-def _granted(classes: tuple[ClassLevel, ...]) -> Iterator[Special]:
+def _granted(printed: tuple[Special, ...], classes: tuple[ClassLevel, ...]) -> Iterator[Special]:
     """An archetype may have traded any feature away, so it has only those that it prints."""
-    for own in (each for each in classes if not each.archetype):
+    for own in classes:
         for entry in _GRANTED:
             if 0 < entry.origin.gained_at.get(own.name, 0) <= own.level:
-                yield Special((*entry.origin.called, entry.id)[0], "quality")
+                chosen = entry.origin.gained_with
+                if _lists(printed, *chosen) if chosen else not own.archetype:
+                    yield Special((*entry.origin.called, entry.id)[0], "quality")
+
+
+def _lists(printed: tuple[Special, ...], holder: str, item: str) -> bool:
+    lists = (each.detail.lower() for each in printed if each.name.startswith(holder))
+    return any(re.search(rf"(?:^|[,;(] ?| and ){item}\b", text) for text in lists)
 
 
 def _listed(printed: tuple[Special, ...], classes: tuple[ClassLevel, ...]) -> Iterator[Special]:

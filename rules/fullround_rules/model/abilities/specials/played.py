@@ -66,6 +66,7 @@ _CLASS_FEATURES = {entry.id for entry in CATALOGUE["special"].values() if entry.
 _FROM_FEATS = {
     **{feat: feat for feat in ("stunning fist", "punishing kick", "improved iron will")},
     **{feat: feat for feat in ("improved great fortitude", "improved lightning reflexes")},
+    "awesome blow": "awesome blow",
     # 3.5 prints a `turn undead` of its own, with other rules.
     "turn undead": "channel to turn undead",
 }

@@ -4,6 +4,7 @@ import re
 from typing import Literal
 
 from fullround_rules.model.abilities.ability import Ability
+from fullround_rules.model.abilities.catalogue import named
 from fullround_rules.model.creatures.attack import ALIGNMENTS, MATERIALS
 from fullround_rules.model.creatures.printed_abilities import Special
 from fullround_rules.model.syntax.damage import DAMAGE_KINDS
@@ -84,7 +85,7 @@ def rules_in(text: str) -> int:
 
 def left_of(special: Special, entry: Ability, played_condition: str | None) -> str:
     """What is not played. A creature's own paragraph may add anything to a catalogued ability."""
-    rules = rules_in(special.text)
+    rules = 0 if "whole" in entry.tags else rules_in(special.text)
     is_dropped = special.condition and not played_condition
     is_read = bool(special.damage or special.condition or special.affliction) and not is_dropped
     # An uncatalogued ability shows its paragraph when it is used, but not when it follows a hit.
@@ -93,7 +94,9 @@ def left_of(special: Special, entry: Ability, played_condition: str | None) -> s
     added = _ADDED_IN_WORDS.search(special.detail.lower())
     is_added = added and special.damage and (special.condition or "-")[:5] not in added[0]
     is_a_choice = added and any(name in added[0] for name in entry.origin.unlocking_names)
-    extra = f"its “{added[0].strip()}”" if added and is_added and not is_a_choice else ""
+    follows = named("special", added[0].partition(" ")[2].strip()) if added else None
+    is_played = is_a_choice or (follows and follows.on.keys() & entry.on.keys() - {"use"})
+    extra = f"its “{added[0].strip()}”" if added and is_added and not is_played else ""
     if special.damage and (other := _OTHER_DAMAGE.search(special.detail)):
         extra = f"its “{other[0]}”"
     elif special.damage and re.search(r"\dd\d+ energy\b", special.detail.lower()):

@@ -23,7 +23,11 @@ def printed_bonus(special: Special) -> int | None:
 
 
 def with_strikes(special: Special, routines: tuple[Routine, ...]) -> Special:
-    """Name the weapon of a charge, and give a rake its attack line, where the block does not."""
+    """A charge's weapon, a rake's attack line or an awesome blow's damage, if none is printed."""
+    if special.name == "awesome blow" and not special.damage:
+        melee = [a for routine in routines for a in routine if a.hp_damage and not a.ranged]
+        melee.sort(key=lambda attack: "slam" not in attack.name)
+        return changed(special, damage=melee[0].hp_damage if melee else None)
     if special.name not in ("powerful charge", "rake") or not (natural := _natural(routines)):
         return special
     if special.name == "powerful charge":
