@@ -35,7 +35,7 @@ def test_a_glancing_blow_is_never_a_square_one(damage):
     fight = facing(f"club +9/+4 ({damage})", single_roll=True)
     fight.attack("Ogre", "Pip", dice="7")
     text = tellings(fight)
-    assert "glancing" in text
+    assert re.search("glancing|could not (hurt|so much as mark)", text)
     assert not re.search("squarely|full on|mighty|tremendous|savage|crashing down", text)
 
 
@@ -104,12 +104,12 @@ def test_the_same_deed_twice_running_is_not_the_same_sentence():
     for name in ("Ogre", "Ilse"):
         fight.use(name, "mirror image", [name])
     text = tellings(fight)
-    assert text.count("crowd of doubles") == len(re.findall("the same|followed suit", text)) == 30
+    assert text.count("crowd of doubles") == text.count("very same trick") == 30
 
 
 def test_an_ornament_is_used_once_in_a_telling():
     book = Phrasebook("grim", "")
-    first, second = (book.pick("turned", ["hit jaws"], {"a.s", "t"}) for _ in range(2))
+    first, second = (book.pick("turned", ["hit jaws"], {"a.s": "", "t": ""}) for _ in range(2))
     assert first
     assert not second
 

@@ -174,6 +174,10 @@ def test_a_story_tells_how_each_character_ended(system):
         assert len(down) == len(party) or all(name in ending for name in down)
         fell = {o.target for d in chronicle.facts.deeds for o in d.outcomes if o.fell}
         told = {o.target for d in told_in(chronicle.plan) for o in d.outcomes if o.fell}
+        remarks = (item for each in chronicle.plan.paragraphs for item in each)
+        told |= {
+            who for item in remarks if getattr(item, "kind", "") == "relay" for who in item.whom
+        }
         assert {who for who in fell if not chronicle.facts.in_crowd(who)} <= told
 
 

@@ -28,8 +28,8 @@ def recap(
     """Of the last round. `number` is the fight's, in its channel."""
     plan, book = plan_round(fight, call_back), phrasebook_for(fight, voice, number, memory)
     teller = Teller(fight, book, whole=False)
-    passages = tuple(teller.passages(plan.paragraphs[0]))
     title = shortened(teller.title(plan), MOST_TITLE)
+    passages = tuple(teller.passages(plan.paragraphs[0]))
     return Recap(fight.rounds[-1].number, voice, title, passages, StoryMemory(book.memory))
 
 

@@ -83,6 +83,10 @@ class Weapon:
     """What strikes: `longsword`, `arrow`, `jaws`. Empty if it has no name fit for a story."""
     natural: bool = False
 
+    @property
+    def is_missile(self) -> bool:
+        return self.family in ("arrow", "shot")
+
 
 @record
 class Wound:
@@ -271,6 +275,9 @@ class Fight:
         found = self._kin.get((who.kind, who.foe), [])
         return found if who in found and not who.player else [who]
 
+    def in_pack(self, who: Person) -> bool:
+        return len(self.kin(who)) > 1
+
     def in_crowd(self, who: Person) -> bool:
         return len(self.kin(who)) > 2
 
@@ -305,6 +312,10 @@ class Fight:
         health = self.health(who, at)
         asleep = outs and outs[-1].asleep and health and health.state == "unconscious"
         return not (self.is_up(who, at) or asleep)
+
+    def is_last(self, who: Person, at: int) -> bool:
+        """All others of their kind are beaten by then."""
+        return all(self.is_beaten(each, at) for each in self.kin(who) if each != who)
 
     @cached_property
     def _suffered(self) -> dict[Person, list[tuple[Deed, Outcome]]]:

@@ -1,49 +1,100 @@
-"""Deeds laid out as beats, each with its set-up and its link to what went before."""
+"""Deeds laid out as beats: which share a clause, and in what order they are told."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
-from fullround.cogs.stories.facts.model import UNSEEN, Deed, Fight, Outcome, Person
-from fullround.cogs.stories.planning.model import Beat, Link
-from fullround_rules.records import changed
+from fullround.cogs.stories.facts.model import Deed, Fight, Outcome
+from fullround.cogs.stories.planning.model import Beat
 
-_MOST_LINKS = 2
+_PRESSED, _HURT = 1, 2
 
 
 def beats_of(fight: Fight, told: Sequence[Deed], routine: Sequence[Deed]) -> list[Beat]:
-    """In the order that they happened, except that a set-up waits for its payoff."""
+    """A routine deed waits for its payoff, or joins the last of its kind that it can."""
     setups: dict[int, list[Deed]] = {deed.at: [] for deed in told}
-    skirmishes: dict[tuple[object, ...], list[list[Deed]]] = {}
+    runs: dict[object, list[list[Deed]]] = {}
     for deed in routine:
-        later = [each for each in told if each.at > deed.at]
-        if payoff := _payoff(deed, later):
+        if payoff := _payoff(fight, deed, [each for each in told if each.at > deed.at]):
             setups[payoff.at].append(deed)
-        elif deed.actor:
-            crowds = [who.kind for who in (deed.actor, *deed.targets) if fight.in_crowd(who)]
-            alike = crowds[:1] or (deed.targets[0].kind, _tier(deed))
-            runs = skirmishes.setdefault((deed.actor.foe, *alike), [])
-            between = (each for each in told if runs and runs[-1][0].at < each.at < deed.at)
-            if not runs or any(_bears_on(each, deed) for each in between):
-                runs.append([])
-            runs[-1].append(deed)
-    beats = [Beat((deed,), tuple(setups[deed.at])) for deed in told]
-    beats += [Beat(tuple(deeds)) for runs in skirmishes.values() for deeds in runs]
+            continue
+        alike = runs.setdefault(_likeness(fight, deed), [])
+        between = (d for d in (*told, *routine) if alike and alike[-1][0].at < d.at < deed.at)
+        if not alike or depends(fight, (d for d in between if d not in alike[-1]), (deed,)):
+            alike.append([])
+        alike[-1].append(deed)
+    beats = [Beat((deed,), _best_of(setups[deed.at])) for deed in told]
+    for alike in runs.values():
+        best = max(_effect(deed) for run in alike for deed in run)
+        telling = [run for run in alike if max(map(_effect, run)) == best]
+        for run in telling if best == _HURT else telling[:1]:
+            onslaught = by_pack(fight, run[0]) and len({deed.actor for deed in run}) > 1
+            beats.append(Beat(tuple(run) if onslaught else _best_of(run)))
     return sorted(beats, key=lambda beat: beat.deeds[0].at)
 
 
-def _bears_on(earlier: Deed, deed: Deed) -> bool:
-    """If so, the deed cannot be told before it."""
-    reached = (o.target for o in earlier.outcomes if earlier.kind != "attack" or o.downed)
-    shared = not {deed.actor, *deed.targets}.isdisjoint(reached)
-    return shared or earlier.actor == deed.actor or deed.actor in earlier.targets
+def by_pack(fight: Fight, deed: Deed) -> bool:
+    return bool(deed.actor and deed.actor.foe and fight.in_pack(deed.actor))
 
 
-def _tier(deed: Deed) -> str:
-    return "futile" if deed.futile else deed.outcomes[0].result
+def _effect(deed: Deed) -> int:
+    outcome = deed.outcomes[0]
+    return _HURT if outcome.result == "hurt" else _PRESSED * (outcome.result == "pressed")
 
 
-def _payoff(deed: Deed, later: Sequence[Deed]) -> Deed | None:
+def _best_of(deeds: Sequence[Deed]) -> tuple[Deed, ...]:
+    """Only those who drew blood, if any did, so that nobody shares another's credit."""
+    return tuple(deed for deed in deeds if _effect(deed) == max(map(_effect, deeds)))
+
+
+def _likeness(fight: Fight, deed: Deed) -> object:
+    assert deed.actor
+    outcome = deed.outcomes[0]
+    if by_pack(fight, deed):
+        return "by", deed.actor.kind
+    if fight.in_pack(outcome.target):
+        return "at", outcome.target.kind, outcome.before.up
+    return outcome.target, _effect(deed)
+
+
+def depends(fight: Fight, earlier: Iterable[Deed], later: Sequence[Deed]) -> bool:
+    """Whether telling these the other way round would tell a different fight."""
+    return any(_bears_on(fight, first, second) for first in earlier for second in later)
+
+
+def _bears_on(fight: Fight, first: Deed, second: Deed) -> bool:
+    def changes(outcome: Outcome) -> bool:
+        helped = outcome.result in ("healed", "freed") or outcome.rose
+        return helped or outcome.downed or outcome.disabled
+
+    if not first.outcomes or first.kind in ("arrive", "appear", "summon") or second.kind == "leave":
+        return True
+    involved = (second.actor, *second.targets)
+    for outcome in first.outcomes:
+        if outcome.spent and outcome.target == second.actor and not fight.in_pack(outcome.target):
+            return True
+        # The last of a pack is the last only once the others have fallen.
+        left = [who for who in fight.kin(outcome.target) if fight.is_up(who, second.at)]
+        woken = any(each.rose and each.target.foe for each in second.outcomes)
+        if outcome.fell and (woken or (len(left) == 1 and left[0] in involved)):
+            return True
+    for one, other in ((first, second), (second, first)):
+        for outcome in one.outcomes:
+            if outcome.target == other.actor and (changes(outcome) or outcome.result == "aided"):
+                return True
+            hostile = other.actor and other.actor.foe != outcome.target.foe
+            marked = changes(outcome) or (hostile and (outcome.spent or outcome.broke_guard))
+            if marked and outcome.target in other.targets:
+                return True
+    if not (first.actor and second.actor):
+        return False
+    duel = first.actor in second.targets and second.actor in first.targets
+    single = not (fight.in_pack(first.actor) or fight.in_pack(second.actor))
+    return first.actor == second.actor or (duel and single and not first.futile)
+
+
+def _payoff(fight: Fight, deed: Deed, later: Sequence[Deed]) -> Deed | None:
     """The next thing told of its target, if a friend does it before the attacker is put out."""
-    for each in later:
+    idle = fight.in_pack(deed.targets[0]) and _effect(deed) < _HURT
+    for each in () if idle or by_pack(fight, deed) else later:
         if deed.actor in each.targets or (each.actor == deed.actor and each.kind != "attack"):
             return None
         if deed.targets[0] in each.targets:
@@ -55,76 +106,28 @@ def _payoff(deed: Deed, later: Sequence[Deed]) -> Deed | None:
     return None
 
 
-def linked(fight: Fight, beats: Sequence[Beat]) -> list[Beat]:
-    """Each kind of link is used once, since a lead-in on every sentence is a tic."""
+def by_sides(fight: Fight, beats: Sequence[Beat], climax: Beat) -> list[Beat]:
+    """A melee in two movements, what the party did and what it cost, ending with the climax's."""
+
+    def suffers(beat: Beat) -> bool | None:
+        return next((o.target.foe for o in beat.deed.outcomes if o.result != "aided"), None)
+
+    def rank(beat: Beat) -> tuple[bool, bool, bool]:
+        felled = any(outcome.fell for outcome in beat.deed.outcomes)
+        return suffers(beat) is not None, suffers(beat) == suffers(climax), felled
+
+    def goes_before(beat: Beat, other: Beat) -> bool:
+        if depends(fight, other.told, beat.told):
+            return False
+        healed = {outcome.target for outcome in beat.outcomes if outcome.result == "healed"}
+        # A healing follows the wound that called for it.
+        wounded = any(o.target in healed for each in found for o in each.outcomes)
+        return wounded or rank(other) > rank(beat)
+
     found: list[Beat] = []
-    used: set[Link] = set()
     for beat in beats:
-        previous = found[-1].deed if found else None
-        links = () if beat.link or len(used) == _MOST_LINKS else _links(fight, beat, previous)
-        for link, about in (each for each in links if each[0] not in used):
-            used.add(link)
-            beat = changed(beat, link=link, about=about)
-            break
-        found.append(beat)
+        at = len(found)
+        while at and goes_before(beat, found[at - 1]):
+            at -= 1
+        found.insert(at, beat)
     return found
-
-
-def _links(fight: Fight, beat: Beat, previous: Deed | None) -> Iterator[tuple[Link, Person | None]]:
-    """The most telling first."""
-    deed, actor = beat.deed, beat.deed.actor
-    if not (actor and deed.outcomes) or actor == UNSEEN or len(beat.deeds) > 1 or deed.said:
-        return
-    outcome, done = deed.outcomes[0], list(fight.done_by(actor, deed.at))
-    target, own = outcome.target, fight.health(actor, deed.at)
-    if outcome.rose and any(o.rose and o.target == target for _, o in done):
-        yield "again", None
-    if target.foe == actor.foe or not outcome.before.up or deed.futile:
-        return
-    since = [o for d, o in fight.done_to(actor, deed.at) if not done or d.at > done[-1][0].at]
-    just_told = previous is not None and actor in previous.targets
-    if any(o.rose and o.result in ("healed", "regrew") for o in since) and not just_told:
-        yield "risen", None
-    weak = own and own.body <= 1 and not (fight.in_crowd(actor) or just_told)
-    if weak and (outcome.fell or any(o.spent for o in since)):
-        yield "desperate", None
-    answers = previous and previous.actor == target and previous.targets == (actor,)
-    answers = answers and previous and previous.round == deed.round and not previous.futile
-    answers = answers and not (fight.in_crowd(actor) or fight.in_crowd(target))
-    if beat.setup or deed.outcomes[1:]:
-        return
-    if not (outcome.result == "hurt" or outcome.downed):
-        if answers:
-            yield "riposte", None
-        return
-    friend = avenged(fight, deed, outcome)
-    if friend and (outcome.fell or (previous and previous.targets == (friend,))):
-        yield "avenging", friend
-    suffered = fight.done_to(target, deed.at)
-    held = [(d, o) for d, o in suffered if "paralysed" in o.conditions or o.result == "freed"]
-    moved = held and any(d.actor == target for d in fight.deeds if held[-1][0].at < d.at < deed.at)
-    if held and held[-1][1].conditions and held[-1][0].round >= deed.round - 1 and not moved:
-        yield "helpless", None
-    lately = previous and previous.round == deed.round and previous.actor != actor
-    if previous and lately and previous.targets == (target,) and previous.outcomes[0].broke_guard:
-        yield "opening", None
-    if answers:
-        yield "riposte", None
-    if fight.kin(actor)[1:] or outcome.slight:
-        return
-    suffering = [o for o in previous.outcomes if o.target == actor] if previous else []
-    if any(o.result == "hurt" and not o.slight for o in suffering):
-        yield "stung", None
-    hits = {deed.round - d.round for d, o in done if o.target == target and o.result == "hurt"}
-    running = 1 in hits and (outcome.fell or 2 not in hits)
-    if running and not previous and deed.kind == "attack" and not fight.kin(target)[1:]:
-        yield "dogged", None
-
-
-def avenged(fight: Fight, deed: Deed, outcome: Outcome) -> Person | None:
-    """A character whom the target lately put down, and who is down still."""
-    for fall, done in reversed(list(fight.done_by(outcome.target, deed.at))):
-        fresh = fall.round >= deed.round - 1 and not fight.is_up(done.target, deed.at)
-        if done.fell and done.target.player and fresh:
-            return done.target
-    return None

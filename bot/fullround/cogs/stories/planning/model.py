@@ -2,12 +2,13 @@
 
 from typing import Literal
 
-from fullround.cogs.stories.facts.model import Deed, Person
+from fullround.cogs.stories.facts.model import Deed, Outcome, Person
 from fullround_rules.records import record
 
 Link = Literal[
-    "avenging", "risen", "desperate", "riposte", "opening", "helpless", "again", "reversal",
-    "stung", "dogged",
+    "avenging", "risen", "desperate", "defiant", "riposte", "reply", "cost", "opening", "smoke",
+    "helpless", "rescue", "tending", "again",
+    "reversal", "next_fall", "stung", "din", "wearing",
 ]  # fmt: skip
 """How a deed follows from what went before."""
 RemarkKind = Literal[
@@ -18,9 +19,11 @@ RemarkKind = Literal[
     # What earlier fights did.
     "killed", "felled_by", "rescued_by", "scarred_by", "escaped",
     # How things stand.
-    "won", "won_in_sight", "unscathed", "wiped", "alone", "one_left", "one_left_unhurt",
+    "won", "won_in_sight", "unscathed", "wiped", "alone", "one_left",
     "many_left", "still_dying", "tottering", "unfinished", "mourned", "left_down", "owed",
     "downfall", "untouched", "upper_hand", "scarred", "mopped_up", "worn", "farewell",
+    "one_sided", "both_bled", "bloodless", "exposed", "won_too_dear", "tended", "fewer", "traded",
+    "even", "relay", "invulnerable", "not_enough",
 ]  # fmt: skip
 Subject = Literal[
     # Of a round.
@@ -50,6 +53,14 @@ class Beat:
     @property
     def deed(self) -> Deed:
         return self.deeds[-1]
+
+    @property
+    def told(self) -> tuple[Deed, ...]:
+        return (*self.setup, *self.deeds)
+
+    @property
+    def outcomes(self) -> tuple[Outcome, ...]:
+        return tuple(outcome for deed in self.told for outcome in deed.outcomes)
 
 
 @record

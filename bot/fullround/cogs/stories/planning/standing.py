@@ -30,8 +30,9 @@ def downfall(fight: Fight, beat: Beat) -> list[Remark]:
     fallen = [o for o in deed.outcomes if o.fell and not o.nonlethal]
     if dead := [o.target for o in fallen if o.died and o.target.player]:
         return [] if dead[1:] else [Remark("farewell", deed.at, (dead[0],))]
+    whole = deed.kind == "attack" or (deed.actor and not any(o.died for o in fallen))
     great = [o.target for o in fallen if o.target.foe and not fight.kin(o.target)[1:]]
-    return [Remark("downfall", deed.at, (who,)) for who in great[:1] if deed.kind == "attack"]
+    return [Remark("downfall", deed.at, (who,)) for who in great[:1] if whole]
 
 
 def untended(fight: Fight, deed: Deed) -> list[Remark]:
@@ -39,9 +40,7 @@ def untended(fight: Fight, deed: Deed) -> list[Remark]:
     for who in (o.target for o in deed.outcomes if o.died and not o.fell and o.target.player):
         changes = [d for d, o in fight.done_to(who, deed.at) if o.fell or o.result == "healed"]
         if deed.kind == "upkeep" and changes and fight.is_up(who, changes[-1].at):
-            feller = changes[-1].actor
-            known = (feller,) if feller and not fight.kin(feller)[1:] else ()
-            return [Remark("lay_dying", deed.at, (who,), known)]
+            return [Remark("lay_dying", deed.at, (who,))]
     return []
 
 

@@ -13,7 +13,7 @@ People = tuple[Person, ...]
 FULL_STOP = "\x04"
 """Ends a sentence within a clause, where a name's own full stop would not."""
 _MARK = re.compile("\x01(\\d+)\x02")
-_PARTICLE = re.compile(r"\b(brought|put|struck|finished) (down|off) (it|him|her|them)\b")
+_PARTICLE = re.compile(r"\b(brought|put|struck|finished|cut|hacked) (down|off) (it|him|her|them)\b")
 """English has "brought down the orc", but "brought it down"."""
 _CASES: dict[str, Case] = {
     **{"": "object", ".he": "subject", ".s": "possessive", ".name": "name", ".count": "count"},
@@ -31,13 +31,13 @@ class Draft:
         self.spent: set[str] = set()
 
     def once(self, device: str) -> bool:
-        """True the first time in a paragraph, for a turn of phrase that would soon be a tic."""
+        """True the first time, for a turn of phrase that would soon be a tic."""
         fresh = device not in self.spent
         self.spent.add(device)
         return fresh
 
     def new_paragraph(self) -> None:
-        self.spent.clear()
+        self.spent &= {"through", "flurry"}
         self.mentions.new_paragraph()
 
     def split_subject(self, clause: str) -> tuple[People, str]:
@@ -57,6 +57,15 @@ class Draft:
         if last is None or set(self.marks[int(last[1])][0]) != set(people):
             return None
         return text[: last.start()] + self.mark(people, "name")
+
+    def naming(self, text: str, people: People) -> str:
+        """With those people last named outright, so that a pronoun can follow."""
+        for mark in reversed(_MARK.findall(text)):
+            who, case, at = self.marks[int(mark)]
+            if who == people:
+                self.marks[int(mark)] = who, "name" if case == "object" else case, at
+                break
+        return text
 
     def phrase(
         self,
@@ -82,7 +91,7 @@ class Draft:
         if a:
             people |= {"a": (a, "subject"), "a.s": (a, "owner")}
         traits = (*traits, *map(substance_of, t or a))
-        text = self.book.pick(kind, variants, {*fixed, *people}, traits, prefer)
+        text = self.book.pick(kind, variants, dict.fromkeys(people, "") | fixed, traits, prefer)
         return SLOT.sub(lambda slot: fixed.get(slot[1]) or self.mark(*people[slot[1]]), text)
 
     def resolved(self, sentence: str) -> str:

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable, Sequence
 
-from fullround.cogs.stories.facts.model import FUTILE, UNSEEN, Deed, Outcome
+from fullround.cogs.stories.facts.model import FUTILE, UNSEEN, Deed, Outcome, Person
 from fullround.cogs.stories.planning.weights import weight_of_outcome
 from fullround.cogs.stories.wording.draft import Draft, People
 from fullround.cogs.stories.wording.grammar import with_article
-from fullround.cogs.stories.wording.names import IT, pronouns_of, substance_of
+from fullround.cogs.stories.wording.names import IT, THEY, pronouns_of, substance_of
 from fullround.cogs.stories.wording.phrasebook import tables
 from fullround.presentation.text import escape
 
@@ -30,7 +30,7 @@ def fell_before(draft: Draft, outcome: Outcome) -> bool:
 
 
 def condition(draft: Draft, group: Sequence[Outcome]) -> str:
-    targets = tuple(each.target for each in group)
+    targets = tuple(dict.fromkeys(each.target for each in group))
     return draft.phrase("condition", group[0].conditions[:1], t=targets)
 
 
@@ -39,12 +39,16 @@ def sufferers(draft: Draft, targets: People) -> str:
     return draft.mark(targets, "name" if targets[1:] else "subject")
 
 
-def and_then(draft: Draft, text: str, targets: People, predicate: str, but: bool = False) -> str:
-    """A clause about the targets: "…at Pip, who fell"."""
-    if named := draft.ending_in_name(text, targets):
-        things = [pronouns_of(who) for who in targets] == [IT]
-        return f"{named}, {'which' if things else 'who'} {predicate}"
-    return f"{text}, {'but' if but else 'and'} {sufferers(draft, targets)} {predicate}"
+def and_then(
+    draft: Draft, text: str, actor: Person | None, targets: People, fate: str, but: bool = False
+) -> str:
+    """A clause about the targets: "…at Pip, and he fell", or where that is unclear, "who fell"."""
+    words = None if targets[1:] else pronouns_of(targets[0])
+    clear = actor and words not in (None, THEY, pronouns_of(actor))
+    if not clear and (named := draft.ending_in_name(text, targets)):
+        return f"{named}, {'which' if words == IT else 'who'} {fate}"
+    text = draft.naming(text, targets) if words == IT else text
+    return f"{text}, {'but' if but else 'and'} {sufferers(draft, targets)} {fate}"
 
 
 def _fate(outcome: Outcome) -> str:
@@ -106,6 +110,12 @@ def results(draft: Draft, deed: Deed) -> list[tuple[People, str, bool]]:
         groups = [group for group in groups if weight_of_outcome(group[0]) >= 4]
     if groups and groups[0][0].fell:
         groups = [group for group in groups if weight_of_outcome(group[0]) >= 6]
+    if (
+        groups
+        and draft.fight.in_pack(groups[0][0].target)
+        and (groups[2:] or groups[0][0].result == "hurt")
+    ):
+        groups = [groups[0], *(group for group in groups[1:] if weight_of_outcome(group[0]) >= 8)]
     return [
         (
             tuple(outcome.target for outcome in group),
@@ -121,7 +131,12 @@ def known_as(name: str, table: str = "image") -> list[str]:
     """`greater dispel magic` has the image of `dispel magic`, and `acid bomb` that of `bomb`."""
     name = name.lower()
     known = (key for key in tables()[table] if re.search(rf"\b{re.escape(key)}s?\b", name))
-    return sorted(known, key=len, reverse=True)
+    return sorted(known, key=lambda key: (len(key), name.find(key)), reverse=True)
+
+
+def _missile(draft: Draft, deed: Deed) -> str:
+    names = known_as(deed.power, "missile") or ([] if known_as(deed.power) else deed.descriptors)
+    return draft.phrase("missile", names)
 
 
 def blast(draft: Draft, deed: Deed, actors: People) -> str:
@@ -135,8 +150,7 @@ def blast(draft: Draft, deed: Deed, actors: People) -> str:
         fate = "saved"
     elif fate == "suffers" and all(each.slight and not each.critical for each in deed.outcomes):
         fate = "slight"
-    names = known_as(deed.power, "missile") or ([] if known_as(deed.power) else deed.descriptors)
-    words = {"missile": draft.phrase("missile", names)}
+    words = {"missile": _missile(draft, deed)}
     variants = (*(f"{fate} {each}" for each in deed.descriptors), fate)
     traits = ("nonlethal" * (outcome.nonlethal and outcome.result == "hurt"),)
     prefer = ["^(?!.*guard)"] * (len(deed.outcomes) > 1)
@@ -166,6 +180,12 @@ def image(draft: Draft, deed: Deed, actors: People) -> str:
     }
     if actors == (UNSEEN,):
         return draft.phrase("nature", ("unseen",), actors, targets, prefer=_AIMED)
+    if len(deed.outcomes) == len(hostile) == 1 and found == {"hurt"} and not hostile[0].saved:
+        words["missile"] = _missile(draft, deed)
+        if text := draft.phrase(
+            "blast", (*(f"landed {each}" for each in natures), "landed"), actors, targets, words
+        ):
+            return text
     prefer = ("shape}",) if targets == actors else _AIMED
     names = [] if "heal self" in did and "potion" not in deed.power else known_as(deed.power)
     named = draft.phrase("image", names, actors, targets, words, prefer=prefer)

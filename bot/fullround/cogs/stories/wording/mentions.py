@@ -1,6 +1,7 @@
 """What to call people at each point in a telling, given what the listener has just heard."""
 
 from collections import Counter
+from itertools import takewhile
 from typing import Literal
 
 from fullround.cogs.stories.facts.model import UNSEEN, Fight, Person
@@ -17,9 +18,10 @@ from fullround.cogs.stories.wording.names import (
 )
 from fullround.presentation.text import escape, listed
 
-Case = Literal["subject", "object", "possessive", "owner", "name", "count", "member"]
-"""The last four are never pronouns. An `owner` starts a clause, as in "Pip's dagger"; `count`
-numbers a crowd, as "six goblins"; and a `member` is among those just named: "one of them"."""
+Case = Literal["subject", "object", "possessive", "owner", "name", "count", "member", "pack"]
+"""The last five are never pronouns. An `owner` starts a clause, as in "Pip's dagger"; `count`
+numbers a crowd, as "six goblins"; and a `member` is among those just named: "one of them". A `pack`
+is all of a kind at once: "the goblins"."""
 _MOST_NAMES = 6
 
 
@@ -34,6 +36,13 @@ class Mentions:
         self.subject: tuple[Person, ...] = ()
         self.before: tuple[Person, ...] = ()
         """The subject of the last sentence."""
+        self.when: dict[Person, int] = {}
+        self.recalled: set[Person] = set()
+        """Those who have been known by what they did, or as the last, which is done once."""
+        self.named_last: tuple[Person, ...] = ()
+        self.listed: set[tuple[Person, ...]] = set()
+        """Last heard only as the owner of a weapon, which is too slight for a pronoun."""
+        self.anonymous: set[Person] = set()
         self.aliased: set[Person] = set()
         self.pronouns = Counter[Person]()
         """How many have stood in since each was last named."""
@@ -47,6 +56,8 @@ class Mentions:
         self.aliased = set()
 
     def of(self, people: tuple[Person, ...], case: Case, at: int) -> str:
+        if case == "pack":
+            return self._pack(people)
         among = case == "member" and not people[1:] and self._among_those_just_named(people[0])
         case = "name" if case == "member" else case
         if pronoun := among or self._pronoun(people, case):
@@ -57,12 +68,52 @@ class Mentions:
             text = self._one(people[0], form, at) if one else self._several(people, form, at)
             text = possessive(text, not one) if form == "possessive" else text
             self.named.update(people)
+            self.named_last = people
             for who in people:
                 del self.pronouns[who]
         if case in ("subject", "owner") or len(self.heard) == self.sentence:
             self.subject = people
+        # "One of them" in a spell's results is nobody whom a listener could follow further.
         self.heard.append(people)
+        self.anonymous |= set(people) if among else set()
+        if case == "owner":
+            self.listed.add(people)
+        else:
+            self.listed.discard(people)
+        self.when |= dict.fromkeys(people, at)
         return text
+
+    def _pack(self, people: tuple[Person, ...]) -> str:
+        kin, heard = tuple(self.fight.kin(people[0])), self._kin_heard(people[0])
+        opens, recent = len(self.heard) == self.sentence, self.heard[self.last_sentence :]
+        text = f"the {plural(self._noun(people[0]))}"
+        if heard and heard[-1] in recent:
+            last, *more = heard[-1]
+            sole = sum(len(group) > 1 for group in recent) == 1
+            foremost = self.before == heard[-1] or (not self.last_sentence and len(recent) < 3)
+            if not more and opens and last not in people and self._has_fallen(last):
+                text = "the rest"
+            elif more and sole and foremost and (opens or self.before == heard[-1]):
+                text = "they" if opens else "them"
+            elif alias := self._alias_among_kin(people[0]):
+                text = f"the {plural(alias)}"
+        self.named.update(kin)
+        self.subject = kin if opens else self.subject
+        self.heard.append(kin)
+        return text
+
+    def _alias_among_kin(self, who: Person) -> str:
+        """`beast`, once in a paragraph, if it could mean no other kind of foe."""
+        alias = alias_of(who)
+        mixed = any(each.foe == who.foe and each.kind != who.kind for each in self.fight.cast)
+        if not alias or mixed or who in self.aliased:
+            return ""
+        self.aliased.update(self.fight.kin(who))
+        return alias.removeprefix("the ")
+
+    def _has_fallen(self, who: Person) -> bool:
+        """By the deed at which they were last mentioned."""
+        return not self.fight.is_up(who, self.when[who] + 1)
 
     def _pronoun(self, people: tuple[Person, ...], case: Case) -> str | None:
         """Only where it can mean nobody else."""
@@ -73,13 +124,15 @@ class Mentions:
         # An "it" or a "they" at a distance could be a weapon, a spell or a crowd.
         vague = words in (IT, THEY)
         if people not in here:
-            foremost = people == self.subject or (people == recent[-1] and not vague)
+            clear = not vague or (people[0] in self.aliased and not self.pronouns[people[0]])
+            foremost = people == self.subject or (people == recent[-1] and clear)
             opens = case == "subject" and not here and foremost
-            follows = case != "subject" and len(here) == 1
-            later = recent[len(recent) - recent[::-1].index(people) : -1]
-            follows = follows and not any(group[0].player for group in later)
+            follows = case != "subject" and not people[1:]
+            since = recent[len(recent) - recent[::-1].index(people) :]
+            others = [group for group in since if group[0].player and group not in here[:1]]
+            follows = follows and not (people[0].player and (others or people in self.listed))
             if vague and follows:
-                follows = people in (recent[-2], self.before) and not self.pronouns[people[0]]
+                follows = people in recent[-3:] or (self.before == people and len(here) < 2)
             if self.pronouns[people[0]] > 1 or words == THEY or not (opens or follows):
                 return None
         elif case == "subject" and vague and people not in (self.subject, here[-1] * (words == IT)):
@@ -89,7 +142,10 @@ class Mentions:
         for other in here if people in here else recent:
             theirs = pronouns_of(other[0]) if len(other) == 1 else THEY
             rival = theirs == words or (theirs is None and not vague and people not in here)
-            excused = people in here and case != "subject" and other == self.subject
+            rival = rival or (not vague and words in map(pronouns_of, set(other) - set(people)))
+            # With only two in the fight, whoever is struck is not the one striking.
+            duel = len(self.fight.cast) == 2 and case == "object" and self.named_last == other
+            excused = (people in here or duel) and case == "object" and other == self.subject
             if other != people and rival and not excused:
                 return None
         return {"subject": words.subject, "possessive": words.possessive}.get(case, words.object)
@@ -110,6 +166,7 @@ class Mentions:
         if lately and alias and who not in self.aliased and alias not in map(alias_of, others):
             self.aliased.add(who)
             return alias
+        self.aliased -= {who} if count > 4 else set()
         return full_name(who) if short_name(who) in map(short_name, others) else short_name(who)
 
     def _noun(self, who: Person) -> str:
@@ -126,11 +183,16 @@ class Mentions:
         fight, kin = self.fight, self.fight.kin(who)
         heard = [group[0] for group in self._kin_heard(who) if len(group) == 1]
         others = [each for each in kin if each != who]
-        alone = all(fight.is_beaten(each, when) for each in others for when in (at, fight.end))
+        alone = fight.is_last(who, at) and fight.is_last(who, fight.end)
         if case == "count":
             return f"one {noun}"
         lately = (who,) in self.heard[self.last_sentence :]
-        if self._kin_heard(who)[-1:] == [(who,)] and (alone or lately or not kin[2:]):
+        only = not any(fight.is_up(each, at) for each in others)
+        known = who not in self.anonymous
+        if not (known or only):
+            self.anonymous.remove(who)
+            return with_article(noun)
+        if self._kin_heard(who)[-1:] == [(who,)] and (alone or lately or not kin[2:]) and known:
             if (alias := alias_of(who)) and lately and who not in self.aliased:
                 self.aliased.update(kin)
                 return alias
@@ -139,29 +201,54 @@ class Mentions:
             state = "fallen " if fight.is_beaten(who, at) else "helpless " * (case != "subject")
             further = heard and who not in heard and not fight.is_up(heard[-1], at)
             return f"another {noun}" if further else with_article(state + noun)
+        if alone and who in self.recalled:
+            return f"the {noun}"
         if alone:
+            self.recalled.add(who)
             return f"the {'last' if kin[2:] else 'other' if heard else 'remaining'} {noun}"
-        return self._one_of_several(who, noun, case, heard)
+        if only and case != "possessive" and self.recalled.isdisjoint(kin):
+            self.recalled.add(who)
+            return f"the only {noun} still standing"
+        return self._one_of_several(who, noun, case, at)
 
-    def _one_of_several(self, who: Person, noun: str, case: Case, heard: list[Person]) -> str:
-        """Only two are counted off, since a string of anothers is hard to follow."""
+    def _one_of_several(self, who: Person, noun: str, case: Case, at: int) -> str:
+        """The noun is said as seldom as it can be, and only a run of three is counted off."""
         groups, recent = self._kin_heard(who), self.heard[self.last_sentence :]
-        twin, owns = not self.fight.in_crowd(who), case == "possessive"
-        # The noun can be left out while no other kind of foe has been spoken of since.
+        twin = sum(self.fight.is_up(each, at) for each in self.fight.kin(who)) == 2
+        twin, owns = twin and not self.fight.in_crowd(who), case == "possessive"
         nearest = [group for group in recent if group[0].foe == who.foe][-1:]
         bare = bool(groups) and nearest == groups[-1:] and not owns
-        if groups and groups[-1][1:]:
-            if bare and who in groups[-1] and sum(len(group) > 1 for group in recent) == 1:
+        run = list(dict.fromkeys(takewhile(lambda group: not group[1:], reversed(groups))))
+        run = [group for group in run if group[0] not in self.anonymous]
+        if not run:
+            if bare and groups[-1][1:] and who in groups[-1] and groups[-1] == self._last_group():
                 return "one of them"
-            heard = []
-        if twin and heard:
-            place = "other" if who not in heard else "first" if who == heard[0] else "second"
-            return f"the {place} {noun}"
-        if who not in heard and len(set(heard)) == 1 and not twin:
-            return "another" if bare else f"another {noun}"
-        if heard and len(heard) % 2 == 0 and not twin:
-            return with_article(noun)
-        return f"one {noun}" if owns else f"one of the {plural(noun)}"
+        elif twin and (who,) in run and case == "subject" and self.before == run[0]:
+            return "its companion" if pronouns_of(who) == IT else f"the other {noun}"
+        elif twin and (who,) not in run:
+            return "the other" if bare and case == "subject" else f"the other {noun}"
+        elif (who,) not in run and len(run) < 3 and not twin and (bare or not run[1:]):
+            count = "a third" if run[1:] else "another"
+            parallel = case != "subject" or self.before == run[0]
+            return count if bare and parallel else f"{count} {noun}"
+        elif (
+            case == "subject" and (victim := self._victim_of(who, at)) and who not in self.recalled
+        ):
+            self.recalled.add(who)
+            self.heard.append((victim,))
+            return f"the {noun} that had struck down {short_name(victim)}"
+        if owns:
+            return f"one {noun}"
+        if groups and (alias := self._alias_among_kin(who)):
+            return f"one of the {plural(alias)}"
+        return with_article(noun) if groups and not twin else f"one of the {plural(noun)}"
+
+    def _last_group(self) -> tuple[Person, ...]:
+        return next(group for group in reversed(self.heard) if group[1:])
+
+    def _victim_of(self, who: Person, at: int) -> Person | None:
+        felled = [o.target for _, o in self.fight.done_by(who, at) if o.fell and o.target.player]
+        return felled[-1] if felled else None
 
     def _among_those_just_named(self, who: Person) -> str:
         """For what became of each of a spell's targets."""

@@ -95,10 +95,11 @@ def alias_of(who: Person) -> str | None:
         return escape("the " * bare + given)
     if title := _title_and_name(who)[0]:
         return f"the {escape(title)}"
-    if substance_of(who) in ("rot", "ooze", "ghost", "shell") and head_noun(who):
+    if substance_of(who) in ("ooze", "ghost") and head_noun(who):
         return "the thing"
     kinds = (kind for kind in ("beast", "brute") if head_noun(who) in lexicon(f"{kind}s"))
-    return next((f"the {kind}" for kind in kinds), None)
+    monster = head_noun(who) and pronouns_of(who) == IT
+    return next((f"the {kind}" for kind in kinds), "the creature" if monster else None)
 
 
 def given_pronouns(who: Person) -> Pronouns | None:

@@ -5,7 +5,7 @@ import re
 import tomllib
 import zlib
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 
@@ -14,10 +14,20 @@ from fullround.cogs.stories.wording.lexicon import unsuited_to
 SLOT = re.compile(r"\{([\w.]+)\}")
 _CHOICE = re.compile(r"<([^<>]*)>")
 _REMEMBERED = 150
-_ORNAMENTS = ("turned", "finish", "link", "downfall", "farewell")
+_ORNAMENTS = (
+    "turned",
+    "finish",
+    "link",
+    "downfall",
+    "farewell",
+    "reply",
+    "next_fall",
+    "leaving",
+    "faceless",
+)
 """Kinds of phrase that a telling goes without, sooner than repeat one."""
-_NOTICED = re.compile(r"\b(?!with|into|from|that|were|their)[a-z]{4,}")
-"""Words that a listener would notice twice."""
+_NOTICED = re.compile(r"\b(?!with|into|from|that|were|their|down)[a-z]{4,}")
+"""Words that a listener would notice twice, in any inflection."""
 
 
 @cache
@@ -46,8 +56,8 @@ def _wordings(phrase: str) -> list[str]:
     return [before + each + rest for each in choice[1].split("|") for rest in _wordings(after)]
 
 
-def _noticed(text: str) -> list[str]:
-    return _NOTICED.findall(SLOT.sub("", text))
+def _noticed(text: str, slots: Mapping[str, str]) -> list[str]:
+    return [word[:4] for word in _NOTICED.findall(SLOT.sub(lambda s: slots[s[1]], text))]
 
 
 class Phrasebook:
@@ -73,11 +83,15 @@ class Phrasebook:
         for variant in variants:
             yield table.get(f"{variant}/{voice}", []) + table.get(variant, [])
 
+    def first(self, kind: str, variants: Iterable[str]) -> str:
+        """For a table of names, where there is no choice to make or to remember."""
+        return next((pool[0] for pool in self._pools(kind, variants) if pool), "")
+
     def pick(
         self,
         kind: str,
         variants: Iterable[str],
-        slots: Collection[str],
+        slots: Mapping[str, str],
         traits: Iterable[str] = (),
         prefer: Iterable[str] = (),
     ) -> str:
@@ -98,11 +112,15 @@ class Phrasebook:
                 last = {checksum: at for at, checksum in enumerate(self.used)}
                 for pattern in prefer:
                     fitting = [each for each in fitting if re.search(pattern, each[1])] or fitting
-                echoes = [sum(self.heard[w] for w in _noticed(text)) for _, text in fitting]
+                echoes = [
+                    sum(self.heard[word] for word in _noticed(text, slots))
+                    + 4 * (each in self.said)
+                    for each, text in fitting
+                ]
                 fresh = (each for each, n in zip(fitting, echoes, strict=True) if n == min(echoes))
                 phrase, text = min(fresh, key=lambda each: last.get(_checksum(each[0]), -1))
                 self.used.append(_checksum(phrase))
                 self.said.add(phrase)
-                self.heard.update(_noticed(text))
+                self.heard.update(_noticed(text, slots))
                 return text
         return ""

@@ -1,0 +1,127 @@
+"""A pack is told as one, and what is gathered or reordered for that stays true."""
+
+import re
+
+import pytest
+
+from fullround.cogs.stories.chronicle import Chronicle
+from fullround.cogs.stories.planning.model import Beat
+from fullround.cogs.stories.planning.recap import plan_round
+from fullround.cogs.stories.planning.tale import plan_tale
+from fullround_rules.engine.encounter import turns
+from tests.story.fights import sheet
+from tests.story.test_telling import against, tellings
+from tests.story.test_truth import every_system, fights
+
+WOLVES = ("Wolf 1", "Wolf 2", "Wolf 3")
+
+
+def pack(hp=30):
+    fight = against(*WOLVES, hp=hp)
+    fight.end_round()
+    return fight
+
+
+def strike(fight, name, target, dice="18"):
+    fight.attack(name, target, dice, full=False)
+
+
+def stories(fight):
+    fight.do(turns.end_fight)
+    return [Chronicle(fight.rounds, {}, v, n) for v in ("heroic", "grim") for n in range(6)]
+
+
+def test_a_melee_is_what_the_party_did_and_what_it_cost():
+    fight = pack(hp=90)
+    for wolf, hero in zip(WOLVES, ("Brakka", "Pip", "Silas"), strict=True):
+        strike(fight, hero, wolf)
+        strike(fight, wolf, hero)
+    for text in tellings(fight):
+        assert text.count(".") == 2, text
+        assert not re.search("one of|another", text), text
+
+
+def test_a_wolf_is_not_the_last_until_the_others_are_told_to_have_fallen():
+    fight = pack(hp=1)
+    strike(fight, "Wolf 1", "Pip", "2")
+    strike(fight, "Brakka", "Wolf 1")
+    strike(fight, "Silas", "Wolf 2")
+    strike(fight, "Wolf 3", "Pip")
+    for text in tellings(fight):
+        assert max(text.index("Brakka"), text.index("Silas")) < text.index("last wolf"), text
+
+
+def test_a_pack_that_gave_a_real_wound_is_not_said_to_have_given_only_scratches():
+    fight = against()
+    for number, damage in enumerate(("1d1", "1d1", "1d1+11"), 1):
+        fight.add(sheet(f"Wolf {number}", f"bite +9 ({damage})"), foe=True)
+    fight.end_round()
+    strike(fight, "Wolf 1", "Pip")
+    strike(fight, "Wolf 2", "Pip")
+    assert all("scratches" in text for text in tellings(fight))
+    fight.heal("Silas", "Pip", "1")
+    strike(fight, "Wolf 3", "Pip")
+    assert not any("scratches" in told.story for told in stories(fight))
+
+
+def test_nobody_is_near_collapse_before_the_wound_that_made_them_so():
+    fight = pack(hp=1)
+    fight.damage(None, ["Pip"], "18")
+    fight.end_round()
+    strike(fight, "Wolf 1", "Pip", "18 d6=4")
+    strike(fight, "Pip", "Wolf 2")
+    strike(fight, "Wolf 3", "Pip", "18 d6=6")
+    fight.end_round()
+    beats = [item for item in plan_round(fight.facts).paragraphs[0] if isinstance(item, Beat)]
+    assert [beat.deed.actor.name for beat in beats] == ["Wolf 1", "Pip", "Wolf 3"]
+
+
+def test_several_blows_are_never_told_as_one():
+    fight = against("Ogre", hp=900)
+    fight.add(sheet("Wren", "mace +30/+30 (1d6+9)"))
+    fight.end_round()
+    for name in ("Wren", "Brakka"):
+        fight.attack(name, "Ogre", "18 18")
+    for text in tellings(fight):
+        assert not re.search(r"\ba (\w+ )?(blow|cut|stroke|swing|sweep)\b", text), text
+
+
+def test_a_foe_who_arrived_wounded_is_not_called_unscathed():
+    fight = against(*WOLVES[:2])
+    fight.damage(None, ["Wolf 2"], "20")
+    fight.end_round()
+    fight.damage("Brakka", ["Wolf 1"], "99")
+    assert not re.search("scratch|unhurt|unmarked|untouched", " ".join(tellings(fight)))
+
+
+def test_a_defeat_is_no_triumph_for_a_foe_who_fell():
+    fight = against("Ogre", *WOLVES)
+    fight.damage("Brakka", ["Ogre"], "99")
+    fight.damage("Wolf 1", ["Brakka", "Tamsin", "Pip", "Ilse", "Silas"], "99")
+    assert all("Ogre" not in told.title for told in stories(fight))
+
+
+@pytest.mark.parametrize("rescues", [3, 4])
+def test_many_rescues_are_one_told_and_the_rest_counted(rescues):
+    fight = against("Ogre", hp=900)
+    fight.damage("Ogre", ["Pip"], "21")
+    for _ in range(rescues):
+        fight.damage("Ogre", ["Pip"], "10")
+        fight.heal("Silas", "Pip", "10")
+        fight.end_round()
+    fight.damage("Brakka", ["Ogre"], "999")
+    count = {3: "Twice", 4: "Three times"}[rescues]
+    assert all(f"{count} more someone went down" in told.story for told in stories(fight))
+
+
+@every_system
+def test_a_story_sets_up_a_blow_only_with_its_own_round(system):
+    beats = [
+        item
+        for fight in fights(system)
+        for paragraph in plan_tale(fight.facts).paragraphs
+        for item in paragraph
+        if isinstance(item, Beat)
+    ]
+    assert all(deed.round == beat.deed.round for beat in beats for deed in beat.setup)
+    assert beats
