@@ -193,12 +193,12 @@ def _fight(encounter: Encounter, die: Die, playbooks: Playbooks, results: Result
                 melee.take_turn(actor, party if actor.foe else foes)
             work += turn_work
             for event in scene.events:
-                if isinstance(event, Attacked):
+                if type(event) is Attacked:
                     blows = event.blows
                     work += BLOW_WORK * len(blows)
                     results.full_attacks += event.full
                     results.glances += any(blow.outcome == "glance" for blow in blows)
-                elif isinstance(event, Used):
+                elif type(event) is Used:
                     work += BLOW_WORK * 4 * len(event.targets)
             scene.events.clear()
         else:

@@ -222,7 +222,7 @@ def replace_effect(scene: Scene, target_id: int, old: Effect, new: Effect) -> No
 def end_effects(scene: Scene, target_id: int, over: Callable[[Effect], bool]) -> list[Effect]:
     """Remove and return the matching effects. `finish_effects` also runs their `end` steps."""
     target = scene[target_id]
-    ended = [effect for effect in target.effects if over(effect)]
+    ended = list(filter(over, target.effects))
     if ended:
         kept = tuple(effect for effect in target.effects if effect not in ended)
         after, names = changed(target, effects=kept), {effect.name for effect in ended}
@@ -241,6 +241,8 @@ def end_on(
     scene: Scene, bearer_id: int, ending: Ending, stances: bool = True, rolled: bool = True
 ) -> None:
     """End the effects that say they end on what has just happened to their bearer."""
+    if ending not in scene[bearer_id].endings:
+        return
 
     def over(effect: Effect) -> bool:
         ability = effect.ability
@@ -252,8 +254,6 @@ def end_on(
     def casting(effect: Effect) -> object:
         return effect.name, effect.source, effect.ends, effect.rounds
 
-    if not scene[bearer_id].effects:
-        return
     shared = {
         casting(e) for e in end_effects(scene, bearer_id, over) if e.ability.lasting.ends_for_all
     }

@@ -63,7 +63,10 @@ class Scene:
         return Who.of(self.combatants[combatant_id])
 
     def is_up(self, combatant: Combatant) -> bool:
-        return self.now is not None and combatant.position in (self.now, *self.also)
+        position, now = combatant.position, self.now
+        if position is None or now is None:
+            return False
+        return position.order == now.order or position in self.also
 
     def guard_broke(self, before: Combatant) -> bool:
         """Whether the guard that was up in `before` is now broken."""

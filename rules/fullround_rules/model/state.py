@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import field
 from typing import ClassVar, Literal, TypeVar
 
+from fullround_rules.model.abilities.ability_parts import Ending
 from fullround_rules.model.abilities.effect import Effect
 from fullround_rules.model.abilities.features import Features, Held
 from fullround_rules.model.abilities.innate import innate_features, is_printed
@@ -208,6 +209,11 @@ class Combatant:
         ]
         return tuple(effect for effect in effects if effect not in off) if off else effects
 
+    @derived("effects")
+    def endings(self) -> frozenset[Ending]:
+        """All that would end one of its effects."""
+        return frozenset(each for e in self.effects for each in e.ability.lasting.ends_on)
+
     @derived("id", "effects", "held_by")
     def holders(self) -> tuple[int, ...]:
         """Who holds the combatant. With no record, it is whoever gave it the condition."""
@@ -244,7 +250,7 @@ class Combatant:
     def can_attack(self) -> bool:
         return not (self.down or self.has("no attacks"))
 
-    @property
+    @derived()
     def helpless(self) -> bool:
         return self.down or self.has("helpless")
 

@@ -28,6 +28,6 @@ class TurnTime:
     round: int
     position: Position
 
-    @property
+    @derived()
     def order(self) -> tuple[int, tuple[int, float]]:
         return self.round, self.position.order

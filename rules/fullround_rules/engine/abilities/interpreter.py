@@ -80,12 +80,13 @@ def run(use: Use, steps: Sequence[Step], target_id: int) -> None:
 def trigger(use: Use, features: Features, when: Trigger, target_id: int) -> None:
     """Play each ability that has this trigger and whose conditions hold."""
     scene, critical_feats = use.scene, 0
-    held = features.triggers.get(when, ())
+    if not (held := features.triggers.get(when)):
+        return
     if use.attack:
         # A critical feat that was asked for by name goes before the others.
         chosen = use.attack.facts
         held = tuple(sorted(held, key=lambda each: f"using {each.ability.id}" not in chosen))
-    for each in dict.fromkeys(held):
+    for each in dict.fromkeys(held) if len(held) > 1 else held:
         ability, target = each.ability, scene[target_id]
         own = use_of(use, each)
         only = each.effect.weapon

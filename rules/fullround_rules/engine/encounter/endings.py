@@ -38,12 +38,9 @@ def settle(scene: Scene) -> None:
 @kept_on(Combatant, "sheet", "effects", "wounds", "held_by")
 def _may_change(c: Combatant) -> bool:
     """Whether the combatant has anything that a change of state can end."""
-    return bool(c.held_by or (c.effects and c.has("drops weapons"))) or any(
-        is_part_of_a_hold(effect)
-        or effect.ability.lasting.ends_when
-        or not _FATES.isdisjoint(effect.ability.lasting.ends_on)
-        for effect in c.effects
-    )
+    if c.held_by or (c.effects and c.has("drops weapons")) or not _FATES.isdisjoint(c.endings):
+        return True
+    return any(is_part_of_a_hold(e) or e.ability.lasting.ends_when for e in c.effects)
 
 
 def _end_spells_of(scene: Scene, summoned_id: int) -> None:
@@ -74,6 +71,8 @@ def _is_over(scene: Scene, bearer: Combatant, effect: Effect) -> bool:
         ability.lasting.ends_when
     ):
         return True
+    if _FATES.isdisjoint(ability.lasting.ends_on):
+        return False
     for role, other_id in (("source", effect.source), ("target", effect.aimed_at)):
         if other_id is not None:
             other = scene.combatants.get(other_id)

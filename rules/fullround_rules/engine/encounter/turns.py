@@ -28,7 +28,7 @@ from fullround_rules.model.events import (
 )
 from fullround_rules.model.state import Combatant
 from fullround_rules.model.timing import Position, TurnTime
-from fullround_rules.records import changed
+from fullround_rules.records import changed, kept_on
 
 _ROLL_OFF = 10_000
 
@@ -144,7 +144,7 @@ def finish_turn(scene: Scene, combatant_ids: Collection[int]) -> None:
 
 
 def still_up(scene: Scene) -> list[Combatant]:
-    return [c for c in _turn_takers(scene) if scene.is_up(c) and c.done_round != scene.round]
+    return [c for c in filter(scene.is_up, _turn_takers(scene)) if c.done_round != scene.round]
 
 
 def _now(scene: Scene) -> Position:
@@ -204,11 +204,16 @@ def _has_a_turn(combatant: Combatant) -> bool:
     return combatant.life != "dead" if combatant.owner is not None else not combatant.down
 
 
+@kept_on(Combatant, "effects")
+def _has_timed_effects(combatant: Combatant) -> bool:
+    return any(effect.ends for effect in combatant.effects)
+
+
 def _end_expired(scene: Scene, position: Position) -> None:
     """A block's members all have their effects end as it begins."""
     now = TurnTime(scene.round, position).order
     shared = [TurnTime(scene.round, place) for place in scene.also]
-    for combatant in [c for c in scene.combatants.values() if c.effects]:
+    for combatant in [c for c in scene.combatants.values() if _has_timed_effects(c)]:
         finish_effects(
             scene,
             combatant.id,

@@ -125,6 +125,10 @@ def is_part_of_a_hold(effect: Effect) -> bool:
 
 def release_broken_holds(scene: Scene, combatant_id: int) -> None:
     """End the combatant's grapple if either side has fallen, left or lost the condition."""
+    if not (
+        scene[combatant_id].held_by or any(map(is_part_of_a_hold, scene[combatant_id].effects))
+    ):
+        return
     for holder_id in scene[combatant_id].holders:
         held, holder = scene[combatant_id], scene.combatants.get(holder_id)
         # A condition that was merely given, as by a dragon's crush, has none on its giver.

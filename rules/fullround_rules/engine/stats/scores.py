@@ -13,6 +13,7 @@ from fullround_rules.model.state import Combatant, ScoreLoss
 _USUAL = 10
 """Assumed for an unknown score, so that a bonus or penalty still changes its modifier."""
 _SCORE_NAMES = {score[:3].upper(): score for score in SCORES}
+_NO_LOSS = {score: ScoreLoss(score) for score in SCORES}
 _WHOLE_SCORES = {score.upper(): score for score in SCORES}
 
 
@@ -40,16 +41,22 @@ def has_changes(situation: Situation) -> bool:
 
 
 def loss_of(combatant: Combatant, name: Score) -> ScoreLoss:
-    return next((loss for loss in combatant.score_losses if loss.score == name), ScoreLoss(name))
+    for loss in combatant.score_losses:
+        if loss.score == name:
+            return loss
+    return _NO_LOSS[name]
 
 
 def live_score(situation: Situation, name: Score) -> LiveScore:
     me = situation.me
     known: int | None = getattr(me.sheet.abilities, name)
     printed = modifier(known)
-    if not has_changes(situation) or (name == "constitution" and me.has("no constitution")):
+    may_differ = name in situation.features.sources or me.score_losses
+    if not may_differ or (name == "constitution" and me.has("no constitution")):
         return LiveScore(printed, printed, "", known)
     terms, loss = gather(situation, name), loss_of(me, name)
+    if not (terms or loss.damage or loss.drain):
+        return LiveScore(printed, printed, "", known)
     short = name[:3].title()
     labels = [term.label for term in terms]
     labels += [f"{short} damage"] * bool(loss.damage) + [f"{short} drain"] * bool(loss.drain)

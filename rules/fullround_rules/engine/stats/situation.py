@@ -80,7 +80,7 @@ class Situation:
             return False
         if found.vs and not self.against(found.vs, saving=found.stat in _ON_SAVES):
             return False
-        return self.all_hold(found.when)
+        return not found.when or self.all_hold(found.when)
 
     def against(self, kinds: str, saving: bool = False) -> bool:
         """Whether a `vs` clause applies. A roll may have several targets, so all must match."""
@@ -117,10 +117,8 @@ class Situation:
         return word in _PREFIXES and _PREFIXES[word](self, rest)
 
     def is_immune(self, *names: str) -> bool:
-        return any(
-            source.modifier.of in names and self.applies(source)
-            for source in self.features.sources.get("immune", ())
-        )
+        sources = self.features.sources.get("immune")
+        return bool(sources and any(s.modifier.of in names and self.applies(s) for s in sources))
 
     def seen_by(self, other: Combatant) -> "Situation":
         return Situation(other, self.edition, other.features, (self.me,), self.facts, self.weapon)

@@ -32,16 +32,18 @@ def gather(
     features = situation.features
     if features.sources.keys().isdisjoint(stats):
         return ()
-    sources = (source for stat in stats for source in features.sources.get(stat, ()))
+    sources: tuple[Source, ...] = ()
+    for stat in stats:
+        sources += features.sources.get(stat, ())
+    inside = [source for source in features.printed if source.modifier.stat in stats]
     now = _best(situation, sources, of, without)
-    inside = (source for source in features.printed if source.modifier.stat in stats)
-    printed = _best(situation, inside, of, without) if features.printed else {}
-    if not (printed or already or situation.me.sheet.worn):
+    printed = _best(situation, inside, of, without) if inside else {}
+    if not (printed or (now and (already or situation.me.sheet.worn))):
         return tuple(now.values())
     terms = []
     for key in {**now, **printed}:
         live, then = now.get(key), printed.get(key)
-        has, had = (term.amount if term else 0 for term in (live, then))
+        has, had = live.amount if live else 0, then.amount if then else 0
         kind, is_bonus = key[:2]
         if is_bonus and kind not in STACKING:
             lasting = _worn(situation, stats, kind)
@@ -72,13 +74,14 @@ def _best(
 
 
 def _worn(situation: Situation, stats: tuple[Stat, ...], kind: str) -> int:
-    gear = (each for each in situation.me.sheet.worn if each.kind == kind and each.stat in stats)
-    return max((each.amount for each in gear if situation.all_hold(each.when)), default=0)
+    gear = [each for each in situation.me.sheet.worn if each.kind == kind and each.stat in stats]
+    return max([0, *[each.amount for each in gear if situation.all_hold(each.when)]])
 
 
 def total(situation: Situation, *stats: Stat) -> int:
-    terms = gather(situation, *stats)
-    return sum([term.amount for term in terms]) if terms else 0
+    if situation.features.sources.keys().isdisjoint(stats):
+        return 0
+    return sum([term.amount for term in gather(situation, *stats)])
 
 
 def printed_total(situation: Situation, *stats: Stat) -> int:

@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from fullround_rules.model.abilities.ability_parts import Activation, Aim, Lasting, Naming, Origin
 from fullround_rules.model.abilities.steps import Attack, Dispel, Maneuver, Spend, Step, all_steps
-from fullround_rules.records import changed, record
+from fullround_rules.records import changed, derived, record
 
 Kind = Literal["effect", "feat", "trait", "quality", "chart", "spell", "special", "item"]
 Trigger = Literal[
@@ -115,7 +115,7 @@ class Ability:
     def steps(self) -> tuple[Step, ...]:
         return self.on.get("use", ())
 
-    @property
+    @derived("on")
     def attack(self) -> Attack | None:
         """The attack roll that a use makes, if any."""
         return next((step for step in all_steps(self.steps) if isinstance(step, Attack)), None)

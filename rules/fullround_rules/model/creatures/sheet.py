@@ -1,5 +1,6 @@
 """A creature's own numbers. House rules derive theirs from these and never overwrite them."""
 
+from functools import lru_cache
 from typing import Literal
 
 from fullround_rules.model.creatures.attack import AttackProfile, Routine
@@ -53,6 +54,7 @@ _CREATURE_WORDS = frozenset(
 )
 
 
+@lru_cache(maxsize=1024)
 def is_kind_of_creature(kind: str) -> bool:
     """Whether `Sheet.is_a` can be trusted when it says no."""
     return all(
@@ -274,17 +276,25 @@ class Sheet:
 
     def is_a(self, kind: str) -> bool:
         """Whether a bonus against `giants` applies, by `kinds` or a humanoid's name."""
+        return _is_among(kind, self._kinds_and_name)
+
+    @derived()
+    def _kinds_and_name(self) -> str:
         name = self.name.lower() if self.creature_type == "humanoid" else ""
         # A typed-in "giant rat" defaults to humanoid, and must not count as a giant.
         name = name.removeprefix("giant ") if not name.removeprefix("giant ").isdigit() else name
         if self.subtypes:
             # The subtypes give the race, so ignore type words in the name (`Undead Slayer`).
             name = " ".join(word for word in name.split() if word not in _NOT_BY_NAME)
-        words = f"{self.kinds}{name} "
-        return all(
-            any(f" {form} " in words for form in (word, word.removesuffix("s"), word[:-3] + "f"))
-            for word in kind.split()
-        )
+        return f"{self.kinds}{name} "
+
+
+@lru_cache(maxsize=4096)
+def _is_among(kind: str, words: str) -> bool:
+    return all(
+        any(f" {form} " in words for form in (word, word.removesuffix("s"), word[:-3] + "f"))
+        for word in kind.split()
+    )
 
 
 def _letters(text: str) -> str:

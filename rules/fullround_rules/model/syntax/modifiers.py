@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import get_args
 
 from fullround_rules.errors import Refusal
@@ -79,6 +80,7 @@ def immunity_name(printed: str) -> str:
     return _IMMUNITIES.get(printed, _IMMUNITIES.get(name, name))
 
 
+@lru_cache(maxsize=1024)
 def read_modifiers(text: str) -> tuple[Modifier, ...]:
     """`+2 morale attack and damage vs undead, resist acid 20, 20% miss`."""
     found: list[Modifier] = []
