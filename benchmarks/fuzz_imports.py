@@ -13,7 +13,7 @@ from xml.sax.saxutils import escape
 
 from benchmarks.options import fuzzer_for
 
-TARGETS = ("herolab", "old_herolab", "portfolio", "mythweavers", "table", "text")
+TARGETS = ("herolab", "old_herolab", "portfolio", "mythweavers", "table", "text", "note", "vault")
 atheris, TARGET, ARGUMENTS = fuzzer_for(__doc__, *TARGETS)
 
 with atheris.instrument_imports(include=["fullround", "fullround_rules"]):
@@ -25,12 +25,25 @@ with atheris.instrument_imports(include=["fullround", "fullround_rules"]):
 FOLDER = Path(__file__).parents[1] / "tests/readers/files"
 FILES = {path.name: path.read_text("utf8") for path in sorted(FOLDER.iterdir())}
 SHEETS = [text for name, text in FILES.items() if name.endswith((".txt", ".md", ".html"))]
+NOTES = {path.name: path.read_text("utf8") for path in sorted((FOLDER.parent / "vault").iterdir())}
 # Coverage can't see into regular expressions, so the upper bytes stand for whole tokens.
 TOKENS = (
     *("+5", "+8/+3", "1d8", "2d6+4", " x2", "19-20/x2", " plus ", " (", ")", ", ", "DC 14", "0"),
     *("AC 15", "\nhp 7\n", "\nMelee ", "\nName: ", "\nDamage: ", "\nAttack: ", "\n## ", " | "),
     *("[spoiler=Familiar]", "\nAbout Al\n", "Skills", "Notes", "Poison: ", "bite", "/day", '"'),
     *("9" * 5000, "–", "×", "¼", "٣", "²", "İ", "ſ", "😀", "\ud800", "\ue000", "\ue001", "\t"),
+    *("\n---\n", "\n```statblock\n", "\n```\n", "[[", "]]", "\n  - name: ", "\n    desc: ", ":: "),
+    *(
+        "&a ",
+        "*a",
+        "\n<<: ",
+        "\nextends: ",
+        "\nactions+: ",
+        "\n> [!note] ",
+        "{",
+        "[",
+        "\n- Total: ",
+    ),
 )
 
 
@@ -102,6 +115,25 @@ def table(data: bytes) -> None:
 
 def text(data: bytes) -> None:
     check(spliced(SHEETS[sum(data[:1]) % len(SHEETS)], data[1:]))
+
+
+def note(data: bytes) -> None:
+    """Half are on one line, as a command's option has them."""
+    choice = sum(data[:1])
+    changed = spliced([*NOTES.values()][choice // 2 % len(NOTES)], data[1:])
+    check(changed.replace("\n", " ") if choice % 2 else changed)
+
+
+def vault(data: bytes) -> None:
+    """One note is changed, and its path too."""
+    name = [*NOTES][sum(data[:1]) % len(NOTES)]
+    path = as_text(data[-4:]).encode("utf8", "replace").decode() + name
+    notes = {path: spliced(NOTES[name], data[1:-4]), **NOTES}
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        for each, member in notes.items():
+            archive.writestr(zipfile.ZipInfo(each), member.encode("utf8", "surrogatepass"))
+    check(file.getvalue())
 
 
 if __name__ == "__main__":

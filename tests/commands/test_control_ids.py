@@ -8,7 +8,7 @@ from fullround.cogs.corrections.fix_panel import Fix
 from fullround.cogs.dice.maneuver_panel import ManeuverPanel
 from fullround.cogs.dice.roll import SecretRoll
 from fullround.cogs.encounter.adjust_form import Adjust
-from fullround.cogs.encounter.character_forms import Details
+from fullround.cogs.encounter.character_card import Details
 from fullround.cogs.encounter.foes_form import AddFoes
 from fullround.cogs.encounter.gm_screen import ScreenTap
 from fullround.cogs.encounter.unknown_foe import Improvise
@@ -16,6 +16,7 @@ from fullround.cogs.help.cog import MoreHelp
 from fullround.cogs.house_rules.cards import ChoosePreset
 from fullround.cogs.registry import CONTROLS
 from fullround.cogs.sheets.character_choice import PickCharacter
+from fullround.cogs.sheets.doubt_form import SettleDoubts
 from fullround.cogs.sheets.paste_form import Paste
 from fullround.cogs.spells.panel import PowerPanel
 from fullround.cogs.stories.narrator.retelling import UseBuiltIn
@@ -33,6 +34,7 @@ RELEASED = {
     "help": MoreHelp(),
     "paste:bestiary import.": Paste("bestiary import"),
     "paste:encounter add.name=St. Ives,at=-3": Paste("encounter add", "name=St. Ives,at=-3"),
+    "doubts:abc": SettleDoubts("abc"),
     "character:abc": PickCharacter("abc"),
     "rider:12.1": c.Rider(12, 1),
     "apply:12.1": c.ApplyDice(12, 1),

@@ -6,7 +6,7 @@ from fullround.cogs.sheets.importing import library_files
 from fullround.core.names import folded
 from fullround.storage.models import Place
 from fullround_rules.errors import Refusal
-from tests.support.files import FILES
+from tests.support.files import FILES, NOTES, zipped
 
 pytestmark = pytest.mark.real_database
 
@@ -71,3 +71,9 @@ def test_the_commands(tmp_path):
     assert library("list").splitlines() == ["Cinder Toad", "Marsh Owl", "Nip", "Zoë Marsh"]
     assert "Removed 4" in library("clear")
     assert library("list") == ""
+
+
+async def test_a_vault_is_loaded_with_what_was_skipped():
+    vault = zipped(NOTES | {"Old.md": "```statblock\nname: Old\nac: 12\n```"})
+    loaded = await library_files.load_file(vault, lambda *_: None)
+    assert (len(loaded.entries), loaded.skipped) == (5, ["Old.md: Old has no hit points."])

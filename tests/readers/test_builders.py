@@ -173,7 +173,7 @@ REFUSED = {
     "entities": b'<?xml version="1.0"?><!DOCTYPE d [<!ENTITY a "b">]><document>&a;</document>',
     "nested over": b"<document>" + b"<a>" * 50,
     "nested too deep": b'{"a": ' + b"[" * 100_000,
-    "2,000 files": zipped({str(n): "" for n in range(2_001)}),
+    "20,000 files": zipped({str(n): "" for n in range(20_001)}),
     "unpacks to over": zipped({"index.xml": " " * 31 * 2**20}),
     "column headed Name": TABLE.replace("Name,", "Who,").encode(),
     "5,000 rows": b"Name,AC,HP\n" + b"Bat,16,2\n" * 5_001,

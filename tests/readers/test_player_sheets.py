@@ -45,10 +45,10 @@ def test_private_notes_are_not_read(notes):
     assert write_attacks(reading.sheet.routines) == "club +3 (1d6)"
 
 
-def test_a_sum_is_its_total_and_one_with_no_total_is_listed():
+def test_a_sum_is_its_total_and_one_with_no_total_is_in_doubt():
     (reading,) = read_text("Al\nHP: 8 + 6 = 14\nAC: 10 + 5 armor = 15\nFort: 3 + 2 = +5")
     assert (reading.sheet.hp, reading.sheet.ac, reading.sheet.fortitude) == (14, 15, 5)
-    assert "a sum" in read_text("Al\nHP: 8 + 6\nAC: 15")[0].unread[0]
+    assert [doubt.field for doubt in read_text("Al\nHP: 8 + 6\nAC: 15")[0].doubts] == ["hp"]
 
 
 @pytest.mark.parametrize("line", ["Class: Rogue 3/Fighter 2", "Level 5 Elf Wizard", "Level: 5"])

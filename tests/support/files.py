@@ -6,6 +6,7 @@ from pathlib import Path
 
 FILES = Path(__file__).parents[1] / "readers/files"
 HERO = (FILES / "hero_lab.xml").read_text("utf8")
+NOTES = {path.name: path.read_text("utf8") for path in (FILES.parent / "vault").iterdir()}
 
 
 def zipped(members):

@@ -64,8 +64,8 @@ class Drafts:
             # On the card too, for a draft that a restart has lost.
             typed = shortened(" · ".join(filter(None, answers.values())), _MOST_ECHOED)
             card = reply.private[0]
-            retry = Button("Correct it", control, primary=True)
+            retry = Button("Correct it", control, primary=not card.buttons)
             reply.private[0] = replace(
-                card, text=f"{card.text}\nYou gave {code(typed)}", buttons=(retry,)
+                card, text=f"{card.text}\nYou gave {code(typed)}", buttons=(*card.buttons, retry)
             )
         return reply

@@ -66,7 +66,7 @@ def _printable(text: str) -> str:
 
 async def _load(path: Path, steps: _Steps) -> Loaded:
     try:
-        return await load_file(file_content(path), steps)
+        return await load_file(file_content(path), steps, path.name)
     except Refusal as refusal:
         raise Refusal(_printable(f"{path}: {refusal.reason} Nothing was imported.")) from None
 

@@ -12,6 +12,7 @@ from rich.table import Table
 from rich.text import Text
 
 from fullround.cogs.sheets.importing.any_file import read_file
+from fullround.cogs.sheets.importing.doubts import settled
 from fullround.core.text_files import MAX_ATTACHMENT_BYTES
 from fullround_rules.errors import Refusal
 from fullround_rules.model.abilities.specials.played import played_specials
@@ -37,7 +38,7 @@ def read_files(paths: Sequence[Path], as_json: bool) -> int:
     failed = False
     for path in paths:
         try:
-            readings = read_file(file_content(path))
+            readings = settled(read_file(file_content(path), name=path.name))
         except Refusal as refusal:
             failed = True
             if as_json:

@@ -2,7 +2,7 @@
 
 from fullround.cogs.encounter import (
     adjust_form,
-    character_forms,
+    character_card,
     edits,
     foes_form,
     gm_screen,
@@ -39,7 +39,7 @@ COG = Cog(
         foes_form.AddFoes: foes_form.open_foes_form,
         unknown_foe.Improvise: unknown_foe.on_improvise,
         controls.PreparedTap: save_and_load.on_tap,
-        character_forms.Details: character_forms.on_details,
+        character_card.Details: character_card.on_details,
         gm_screen.ScreenTap: gm_screen.on_screen,
         controls.SetUp: join_buttons.set_up,
         controls.ShowBoard: show.show_board,

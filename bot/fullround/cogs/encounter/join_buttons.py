@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
-from fullround.cogs.encounter.character_forms import ATTACKS_QUESTION, Details, as_routines
+from fullround.cogs.encounter.character_card import Details
 from fullround.cogs.encounter.foes_form import AddFoes, open_foes_form
 from fullround.cogs.encounter.roster import Join, join
+from fullround.cogs.sheets.doubt_form import ATTACKS_QUESTION, as_routines
 from fullround.cogs.sheets.paste_form import PASTE_QUESTIONS, Paste
 from fullround.core.buttons import closing
 from fullround.core.dispatch import run_command

@@ -8,12 +8,14 @@ from typing import Annotated
 from pydantic import BeforeValidator
 
 from fullround.cogs.encounter.arrivals import announce
-from fullround.cogs.encounter.character_forms import character_card, saving, with_card
+from fullround.cogs.encounter.character_card import character_card, saving, with_card
 from fullround.cogs.encounter.foes_form import AddFoes, foes_form
 from fullround.cogs.encounter.unknown_foe import offers
 from fullround.cogs.sheets.cards import conversion_line, reading_lines
 from fullround.cogs.sheets.character_choice import ask_which
+from fullround.cogs.sheets.doubt_form import ask_about, is_unsure
 from fullround.cogs.sheets.fields import hit_dice, read_cr, read_threshold, with_field, with_max_hp
+from fullround.cogs.sheets.importing.doubts import settled
 from fullround.cogs.sheets.lookup import known_sheet, ready_made_foe
 from fullround.cogs.sheets.paste_form import ask_for_paste, asking, carrying
 from fullround.cogs.sheets.saving import updated
@@ -24,7 +26,6 @@ from fullround.cogs.sheets.sheet_request import (
     companions,
     heroes,
     meant_by,
-    require_name,
 )
 from fullround.cogs.turns.commands import answer_with_turn
 from fullround.core.names import find_name, near, usable_name
@@ -192,7 +193,14 @@ async def _readings(
             known = ParsedSheet(book or improvised(usable_name(request.name), read_cr(cr)))
         readings = [known or ParsedSheet(_by_hand(session, request, request.name))]
     rules = session.encounter.rules
-    return [changed(each, sheet=_with_numbers(each.sheet, request, rules)) for each in readings]
+    return [
+        changed(
+            each,
+            sheet=_with_numbers(each.sheet, request, rules),
+            doubts=tuple(d for d in each.doubts if getattr(request, d.field, None) is None),
+        )
+        for each in readings
+    ]
 
 
 def _by_hand(session: Session, request: Add | Join, name: str) -> Sheet:
@@ -260,7 +268,10 @@ async def add(session: Session, request: Add) -> Reply:
         if not options.keys().isdisjoint(_NUMBERS):
             raise Refusal(f"{refusal.reason} For someone new, give ac, hp and hd, or cr.") from None
         return offers(refusal.reason, usable_name(request.name or ""), options)
-    readings = [changed(r, sheet=_as_asked(r.sheet, request, scene.book.edition)) for r in found]
+    if is_unsure(found):
+        return ask_about(session.caller, request, found[0])
+    edition = scene.book.edition
+    readings = [changed(r, sheet=_as_asked(r.sheet, request, edition)) for r in settled(found)]
     for sheet in (reading.sheet for reading in readings):
         for name in numbered(scene, sheet.name, request.count, request.unseen):
             foe = changed(
@@ -289,7 +300,8 @@ async def join(session: Session, request: Join, from_form: bool = False) -> Repl
     readings, scene = await _readings(session, request, "character"), session.scene()
     if len(readings) > 1:
         return ask_which(session.caller, request)
-    require_name(readings[0])
+    if is_unsure(readings, needs_name=True):
+        return ask_about(session.caller, request, readings[0])
     sheet, user = readings[0].sheet, session.caller.user
     here = next((c for c in session.visible if c.name == sheet.name and c.owner == user), None)
     if here:

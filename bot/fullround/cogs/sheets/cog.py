@@ -2,6 +2,7 @@
 
 from fullround.cogs.sheets.character_choice import PickCharacter, pick_character
 from fullround.cogs.sheets.commands import COMMANDS
+from fullround.cogs.sheets.doubt_form import SettleDoubts, settle_doubts
 from fullround.cogs.sheets.fields import SHEET_FIELDS
 from fullround.cogs.sheets.lookup import (
     suggest_characters,
@@ -17,7 +18,7 @@ from fullround.core.cog import Cog
 COG = Cog(
     "Sheets",
     commands=COMMANDS,
-    buttons={PickCharacter: pick_character, Paste: open_paste_form},
+    buttons={PickCharacter: pick_character, Paste: open_paste_form, SettleDoubts: settle_doubts},
     suggestions={
         "character": suggest_characters,
         "foe": suggest_foes,

@@ -9,8 +9,10 @@ from pydantic import create_model
 from fullround.cogs.sheets import prepared
 from fullround.cogs.sheets.cards import conversion_line, sheet_lines
 from fullround.cogs.sheets.character_choice import ask_which
+from fullround.cogs.sheets.doubt_form import ask_about, is_unsure
 from fullround.cogs.sheets.exporting import export_reply, export_sheets
 from fullround.cogs.sheets.fields import SHEET_FIELDS, field_named, with_field
+from fullround.cogs.sheets.importing.doubts import settled
 from fullround.cogs.sheets.importing.report import import_card
 from fullround.cogs.sheets.lookup import ready_made_foe
 from fullround.cogs.sheets.paste_form import ask_for_paste
@@ -22,7 +24,6 @@ from fullround.cogs.sheets.sheet_request import (
     Statblock,
     heroes,
     meant_by,
-    require_name,
     told_apart,
 )
 from fullround.cogs.sheets.weapons import with_weapon, without_weapon
@@ -205,11 +206,12 @@ async def import_sheets(session: Session, request: Import) -> Reply | Later:
         told += f" Replaced: {escape(listed(replaced, 20))}." * bool(replaced)
         return Reply(private=[Card(told, "gm")])
     readings = meant_by(request.name, request.readings) if request.name else request.readings
-    if request.collection == "character":
-        if readings[0].in_party and len(heroes(readings)) > 1:
-            return ask_which(session.caller, request)
-        require_name(readings[0])
-    readings, journal, caller = told_apart(readings), session.journal, session.caller
+    is_character = request.collection == "character"
+    if is_character and readings[0].in_party and len(heroes(readings)) > 1:
+        return ask_which(session.caller, request)
+    if is_unsure(readings, needs_name=is_character):
+        return ask_about(session.caller, request, readings[0])
+    readings, journal, caller = told_apart(settled(readings)), session.journal, session.caller
     sheets, collection = [reading.sheet for reading in readings], request.collection
     book, advice = rulebook(session.encounter.rules), _join_again(session, sheets)
     await session.note()

@@ -16,7 +16,7 @@ PASTE_QUESTIONS = (
     Question(
         "file",
         "Or attach a file",
-        f"Hero Lab, Myth-Weavers, CSV, or over {MAX_ANSWER:,} characters",
+        f"Hero Lab, Myth-Weavers, CSV, Obsidian, or over {MAX_ANSWER:,} characters",
         file=True,
     ),
 )

@@ -13,13 +13,15 @@ from fullround.core.names import find, matching, usable_name
 from fullround.core.request import Progress, Request, Upload, flag, text
 from fullround.core.text_files import MAX_FILE_BYTES
 from fullround.core.workers import workers
-from fullround_rules.errors import Refusal
 from fullround_rules.readers.statblock import ParsedSheet
 from fullround_rules.records import changed
 
 Statblock = Annotated[str | None, text("A pasted Pathfinder 1e or 3.5 stat block", MAX_FILE_BYTES)]
 Attached = Annotated[
-    Upload | None, flag("Stat blocks, a Hero Lab or Myth-Weavers file, a spreadsheet, or an export")
+    Upload | None,
+    flag(
+        "Stat blocks, Obsidian notes, a Hero Lab or Myth-Weavers file, a spreadsheet or an export"
+    ),
 ]
 
 
@@ -45,7 +47,7 @@ class SheetRequest(Request):
             await progress(f"Reading… {read:,} creatures so far" if read else "Reading…")
 
         content = file.content if file else None
-        job = partial(read_usable, pasted, content)
+        job = partial(read_usable, pasted, content, file.name if file else "")
         self._readings = await workers.run(job, seconds_to_read(pasted, content), counted)
 
     @property
@@ -86,16 +88,8 @@ def meant_by(name: str, readings: Sequence[ParsedSheet]) -> list[ParsedSheet]:
     only, *others = heroes(readings)
     if len(readings) == 1 or not (others or matching(name, list(by_name))):
         assumed = tuple(note for note in only.assumed if not note.startswith("No name"))
-        hero = changed(renamed(only, usable_name(name)), named=True, assumed=assumed)
+        doubts = tuple(doubt for doubt in only.doubts if doubt.field != "name")
+        hero = changed(renamed(only, usable_name(name)), named=True, assumed=assumed, doubts=doubts)
         return [hero, *(changed(each, master=name) for each in companions(only, readings))]
     hero = find(name, by_name, "The text has no")
     return [hero, *companions(hero, list(by_name.values()))]
-
-
-def require_name(reading: ParsedSheet) -> None:
-    if not reading.named:
-        raise Refusal(
-            "That sheet has no name. Give one with name:, or start the sheet with a line such as "
-            "“Name: Brakka”.",
-            "name:Brakka",
-        )

@@ -24,12 +24,13 @@ attacks, fullattack, specialattacks, spelllikeabilities, spellsknown, spellsprep
 abilitiyscores abilities, str strength, dex dexterity, con constitution, int intelligence, wis
 wisdom, cha charisma, bab baseatk baseattack baseattackbonus, grapple, cmb, cmd, feats, skills, sq
 specialqualities, gear, othergear, specialabilities, basestatistics, cr challengerating,
-duringcombat tactics, morale
+beforecombat, duringcombat tactics, morale, class classes, psychicmagic, savesother
 """
 _MEANINGS = {name: names.split()[0] for names in _COLUMNS.split(",") for name in names.split()}
 NO_COLUMN = "The table has no column for "
 _MAX_COLUMNS = 500
 _EMPTY = ("", "null", "none", "n/a", "nan", "-", "—", "–")
+_TWO_NUMBERS = re.compile(r"\d+\s\d+$")
 _DEFENCES = {
     "defensiveabilities": "Defensive Abilities",
     "dr": "DR",
@@ -39,10 +40,11 @@ _DEFENCES = {
     "weaknesses": "Weaknesses",
     "vulnerability": "Vulnerable",
 }
-_SPELL_LISTS = {
+SPELL_LISTS = {
     "spelllikeabilities": "Spell-Like Abilities",
     "spellsknown": "Spells Known",
     "spellsprepared": "Spells Prepared",
+    "psychicmagic": "Psychic Magic",
 }
 _AS_THEY_ARE = {
     "senses": "senses",
@@ -88,12 +90,14 @@ def missing_columns(columns: Collection[str]) -> str | None:
 
 def row_of(cells: Sequence[str], columns: Mapping[str, int]) -> dict[str, str]:
     row = {name: cells[at][:MAX_PROSE].strip() for name, at in columns.items() if at < len(cells)}
-    # An apostrophe stops a spreadsheet from taking `+4` for a formula.
-    return {
-        name: re.sub(r"^'(?=[-+\d])", "", cell)
-        for name, cell in row.items()
-        if cell.lower() not in _EMPTY
-    }
+    return {name: _unformatted(cell) for name, cell in row.items() if cell.lower() not in _EMPTY}
+
+
+def _unformatted(cell: str) -> str:
+    """A whole number without what a spreadsheet adds: `'+4`, `4.0` or `1 449`."""
+    cell = re.sub(r"^'(?=[-+\d])", "", cell)
+    cell = re.sub(r"^(\d\d?)[\s,'’](\d{3})(?!\d|d\d)", r"\1\2", cell)
+    return re.sub(r"^([-+−]?\d+)[.,](?:00?|0{4,})$", r"\1", cell)
 
 
 def read_row(row: Row) -> ParsedSheet:
@@ -105,10 +109,11 @@ def read_row(row: Row) -> ParsedSheet:
     if cell("name").lower().strip(":") in ("total", "totals", "sum", "average", "mean"):
         raise Refusal("It sums up the rows above it.")
     for name in ("ac", "hp"):
-        if cell(name) and number_in(re.sub(r"^(\d\d?),(\d{3})\b", r"\1\2", cell(name))) is None:
+        if cell(name) and (number_in(cell(name)) is None or _TWO_NUMBERS.match(cell(name))):
             raise Refusal(f"Its {name.upper()} is “{cell(name)[:40]}”, which is no whole number.")
     subtypes = ", ".join(text for name, text in sorted(row.items()) if name.startswith("subtype"))
     kind = labelled.kind_line(cell("alignment"), cell("size"), cell("type"), subtypes)
+    kind = f"{cell('class')[:150]}\n{kind}".lstrip()
     block = labelled.labelled_block(cell("name"), kind, _fields(row), _text(row))
     if cell("type") and not cell("size"):
         block.assumed.append("No size is printed: Medium is used.")
@@ -123,6 +128,8 @@ def _fields(row: Row) -> dict[str, str]:
     others = listing((("touch", cell("touch")), ("flat-footed", cell("flatfooted"))))
     saves = labelled.saves_line(cell("fort"), cell("ref"), cell("will"))
     has_all_saves = all(number_in(cell(save)) is not None for save in ("fort", "ref", "will"))
+    saves = saves if has_all_saves else cell("saves") or saves
+    casting = re.findall(r"(?i)concentration [+-]\d+", " ".join(map(cell, SPELL_LISTS)))
     dice = cell("hd").strip("()") if cell("hp") else ""
     scores = labelled.scores_line(cell(score.lower()) for score in labelled.SCORES)
     return {
@@ -131,12 +138,13 @@ def _fields(row: Row) -> dict[str, str]:
         "ac": cell("ac") and f"{cell('ac')}, {others} {cell('acmods')}",
         "hp": cell("hp") and f"{cell('hp')} ({dice}{' HD' * dice.isdigit()}); {cell('hpmods')}",
         "hit dice": "" if cell("hp") else cell("hd"),
-        "saves": saves if has_all_saves else cell("saves") or saves,
+        "saves": "; ".join(filter(None, (saves, cell("savesother")))),
         "defences": listing(
             ((label, " ".join(cell(column).split())) for column, label in _DEFENCES.items()), "\n"
         ),
         "abilities": cell("abilityscores") or scores,
         "gear": f"{cell('gear')} {cell('othergear')}",
+        "spells": ", ".join(casting),
     }
 
 
@@ -144,12 +152,13 @@ def _text(row: Row) -> str:
     """The row's spell lists and prose. Some sources put a list's heading in its cell."""
     lists = [
         row[column]
-        if re.search(r"(?i)spell|extracts", row[column][:40])
+        if re.search(r"(?i)spell|extracts|psychic magic", row[column][:40])
         else f"{label} {row[column]}"
-        for column, label in _SPELL_LISTS.items()
+        for column, label in SPELL_LISTS.items()
         if column in row
     ]
     rest = {
+        "Before Combat": "beforecombat",
         "During Combat": "duringcombat",
         "Morale": "morale",
         "Base Statistics": "basestatistics",

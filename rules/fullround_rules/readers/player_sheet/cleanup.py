@@ -23,7 +23,7 @@ _NOTES = re.compile(
     r"(?:(?!\[/?(?:private|spoiler|sblock))[\s\S])*+"
 )
 _SPOILER = re.compile(r"(?i)\[(?:spoiler|sblock)=\"?([^][\n\"]{1,100})\"?]")
-_COMPANION = re.compile(r"(?i)\b(?:companion|familiar|eidolon|mount|cohort|phantom)\b")
+COMPANION = re.compile(r"(?i)\b(?:companion|familiar|eidolon|mount|cohort|phantom)\b")
 COMPANION_MARK = "\ue001"
 
 
@@ -48,7 +48,18 @@ _RESPELT = tuple(
         (r"(?i)\b(hp|hit points|ac|armou?r class) \((?:max(?:imum)?|total|normal)\)", r"\1"),
         (r"(?i)\b(?:total|max(?:imum)?) (?=hp\b|hit points)", ""),
         (r"(?i)\bac \((touch|flat[- ]?footed)\)", r"\1"),
-        (r"(?i)\b(\d\d?) (?:tch|t)([,/] ?)(\d\d?) (?:fl|ff)\b", r"touch \1, flat-footed \3"),
+        (
+            r"(?i)\b(ac|armou?r class)([:\t ]{1,3})(?:total|normal|base(?!:? 10\b)):? (?=\d)",
+            r"\1\2",
+        ),
+        (
+            r"(?i)\b(hp|hit points)([:\t ]{1,3})(?:current:? \d+\W{1,3})?(?:total|max\w*):? ",
+            r"\1\2",
+        ),
+        (r"(?i)\b(hp|hit points):? (\d\d?d[\d+-]{1,12}) (?:\((\d+)\)|= (\d+))", r"\1 \3\4 (\2)"),
+        # Brackets that say how a number was reached: `(bab, STR)`, `(1d10+3 per level)`.
+        (r"(?i) ?\([^()\n]{0,40}(?:per|each|/) ?level\)", ""),
+        (r"(?i)(?<=\d) \((?:(?:bab|str|dex|size|mwk|focus)(?:, ?| ?\+ ?|(?=\)))){1,6}\)", ""),
         (r"\bWil\b", "Will"),
         # Replace a written-out sum with its total, whichever side of the `=` the total is on.
         (
@@ -77,7 +88,7 @@ def without_asides(text: str) -> str:
             continue
         is_private = _PRIVATE.search(title) and not _NUMBERS.search(body)
         private_depth = len(marks) if is_private else 0
-        if _COMPANION.search(title):
+        if COMPANION.search(title):
             kept.append(f"\n{COMPANION_MARK}{title}{body}")
         elif _DESCRIBED.search(title) and (names := _entries(body)):
             label = "Feats" if "feats" in title.lower() else "SQ"
@@ -88,7 +99,7 @@ def without_asides(text: str) -> str:
 
 
 def _spoiler(found: re.Match[str]) -> str:
-    return f"\n{COMPANION_MARK}{found[1]}\n" if _COMPANION.search(found[1]) else "\n"
+    return f"\n{COMPANION_MARK}{found[1]}\n" if COMPANION.search(found[1]) else "\n"
 
 
 def _entries(body: str) -> list[str]:

@@ -13,6 +13,7 @@ _OPENERS = ("name", "weapon", "weapon name", "spell", "spell name")
 _LEVEL = re.compile(
     r"(?i) *(?:cantrips|orisons|level (\d)|(\d)(?:st|nd|rd|th)[ -]level)\b[a-z ]{0,9}:? *"
 )
+_MAY_BE_EMPTY = re.compile(r"dam|dmg|crit|range\b|type|notes?$|special$|ammo|save$|dc$|weight")
 _CHARACTERS_OWN = ("ac", "hp", "hit points", "race", "class", "armor class")
 
 
@@ -36,15 +37,17 @@ def without_records(
 
 def _record(lines: list[str], at: int) -> tuple[str, dict[str, str], int]:
     """The entry at `at`: name, values and end. The name is labelled, or alone on the first line."""
-    opener = _PAIR.fullmatch(lines[at])
+    opener = _PAIR.fullmatch(lines[at].rstrip(": "))
     if opener and opener[1].lower() not in _OPENERS:
         return "", {}, at
-    name = (opener[2] if opener else lines[at]).strip()
+    name = (opener[2] if opener else lines[at]).strip(": ")
     values: dict[str, str] = {}
     end = at + 1
     while end < min(len(lines), at + 30) and (pair := _PAIR.fullmatch(lines[end])):
         label = pair[1].lower().strip()
-        if label in _OPENERS or label in values:
+        # A label with nothing after it heads the next entry, unless it is one of a weapon's.
+        is_a_heading = not pair[2].strip() and not _MAY_BE_EMPTY.match(label)
+        if label in _OPENERS or label in values or is_a_heading:
             break
         values[label] = pair[2].strip()
         end += 1

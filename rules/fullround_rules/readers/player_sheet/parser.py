@@ -14,14 +14,25 @@ from fullround_rules.readers.player_sheet.cleanup import (
     in_books_words,
     without_asides,
 )
+from fullround_rules.readers.player_sheet.cross_checks import (
+    Totals,
+    add_scattered,
+    disagreements,
+    impossibilities,
+)
 from fullround_rules.readers.player_sheet.labelled_entries import without_records
+from fullround_rules.readers.player_sheet.labelled_totals import claimed_totals, without_strays
 from fullround_rules.readers.player_sheet.names import CLASSES
+from fullround_rules.readers.player_sheet.outlines import flattened
 from fullround_rules.readers.player_sheet.tables import without_tables
 from fullround_rules.readers.player_sheet.unlabelled_weapons import loose_weapons
 from fullround_rules.readers.statblock.cleanup.label_spellings import respelled
 from fullround_rules.readers.statblock.layout.blocks import Block, find_blocks, whole_block
 from fullround_rules.readers.statblock.layout.heading import KIND, read_heading, tidy_name
+from fullround_rules.readers.statblock.numbers import hit_dice
+from fullround_rules.readers.statblock.other_games import other_game
 from fullround_rules.readers.statblock.parser import (
+    Doubt,
     ParsedSheet,
     nothing_found,
     prepared,
@@ -33,6 +44,10 @@ from fullround_rules.records import changed
 
 MAX_SHEET = 100_000
 _PUBLISHED = re.compile(r"CR:?\W{0,4}[\d½¼⅓-]|(?i:challenge\s+rating|size/type|\(\d+ hp\))")
+_MARKDOWN = re.compile(r"(?m)^[ \t]{0,8}(?:\||[-*+] |#{1,6} )")
+_BOOKS_AC = re.compile(r"(?i)\btouch[\W_]{1,5}\d\d?[,;] [\W_]{0,3}flat|\(\d+ hp\)")
+_BOOKS_BAB = re.compile(r"Base At(?:k|tack)")
+_XP_THEN_KIND = re.compile(rf"\bXP[* ]{{1,4}}\d[^:|]{{0,200}}?\b[LNC][GNE]? (?:{'|'.join(SIZES)}) ")
 _PROFILE = re.compile(r"(?m)^\W{0,4}(?:Full Name|Classes/Levels)\b")
 _ABOUT = re.compile(r"(?m)^About [^\n]{1,60}$")
 _ALIGNMENT = re.compile(r"(?im)^(?:alignment|size)[:\t] ?[a-z ]{1,20}$")
@@ -46,22 +61,28 @@ _OPENING_LINES = 12
 
 
 def read_text(text: str, so_far: Callable[[int], None] | None = None) -> tuple[ParsedSheet, ...]:
-    if len(text) > MAX_SHEET or (_PUBLISHED.search(text) and not _PROFILE.search(text)):
+    if len(text) > MAX_SHEET or _is_published(text):
         return read_statblocks(text, so_far)
-    tidy = in_books_words(prepared(without_asides(text)))
+    tidy = in_books_words(prepared(without_asides(flattened(text))))
     weapons: list[ListedWeapon] = []
     spells: list[KnownSpell] = []
     unread: list[str] = []
     tidy = respelled(without_records(without_tables(tidy, weapons), weapons, spells, unread))
     status, body = _parted(tidy)
+    body = without_strays(body)
     own, companions = _own_and_companions(find_blocks(body))
-    if len(own) > 1 and not status:
+    if not status and any(map(_is_another, own[1:])):
         return read_statblocks(text, so_far)
     block = _own_block(own, companions, body)
     for each in (block, *companions):
         # The dice of a weapon on the next line are no Hit Dice.
         each.fields = [(n, _NEXT_WEAPON.sub("", v) if n == "hp" else v) for n, v in each.fields]
-    block.name, named = _name(tidy, block)
+    name = names.name_of(tidy, block.heading, is_titled=bool(re.match(r"\s*#{1,3} ", text)))
+    block.name = name.text
+    totals = claimed_totals(block.text if companions else body)
+    if not own and not _is_a_sheet(block, totals, body):
+        raise nothing_found(body)
+    missing = add_scattered(block, totals)
     _add_from_elsewhere(block, tidy, status)
     reading = _with_weapons(block, block.text if companions else body, weapons, unread)
     sheet = changed(reading.sheet, spells=(*reading.sheet.spells, *spells)[:MAX_SPELLS])
@@ -69,9 +90,11 @@ def read_text(text: str, so_far: Callable[[int], None] | None = None) -> tuple[P
     stated = map(read_classes, list(filter(None, opening))[:_OPENING_LINES])
     classes = sheet.classes or next(filter(None, stated), only_class(opening, sheet.hit_dice))
     sheet = with_classes(sheet, classes)
-    readings = [changed(reading, sheet=sheet, named=named)]
-    if len(own) > 1:
-        readings[0] = with_notes(readings[0], ["It holds more than one AC: the first is used"])
+    # A stand-in or a misread number would fail the other checks too.
+    doubts = (*missing, *disagreements(sheet, totals)) or tuple(impossibilities(sheet))
+    if name.rival:
+        doubts = (Doubt("name", f"Its name could be {name.text} or {name.rival}."), *doubts)
+    readings = [changed(reading, sheet=sheet, named=name.is_real, doubts=doubts)]
     if companions and weapons:
         readings[0] = with_notes(readings[0], ["A companion's weapons may be among these"])
     for companion in companions:
@@ -79,6 +102,25 @@ def read_text(text: str, so_far: Callable[[int], None] | None = None) -> tuple[P
             read = _with_weapons(companion, companion.text, [], [])
             readings.append(changed(read, master=sheet.name))
     return tuple(readings)
+
+
+def _is_published(text: str) -> bool:
+    """A GM's own notes may give a CR too, in a layout that no book prints."""
+    if _PROFILE.search(text) or not (_PUBLISHED.search(text) or _XP_THEN_KIND.search(text)):
+        return False
+    return bool(_BOOKS_AC.search(text) or (_BOOKS_BAB.search(text) and not _MARKDOWN.search(text)))
+
+
+def _is_another(block: Block) -> bool:
+    """A second AC under no name is more likely the same character's."""
+    name = read_heading(block.heading).name
+    return bool(name and not names.is_heading(name))
+
+
+def _is_a_sheet(block: Block, totals: Totals, text: str) -> bool:
+    """Whether enough is there to ask for the rest."""
+    needed = sum(bool(block.first(name) or name in totals) for name in ("ac", "hp"))
+    return needed == 2 or (len(totals) >= 3 and not other_game(text))
 
 
 def _parted(text: str) -> tuple[str, str]:
@@ -118,25 +160,7 @@ def _own_block(own: list[Block], companions: list[Block], body: str) -> Block:
         present = {name for name, _ in own[0].fields}
         own[0].fields += [field for field in whole.fields if field[0] not in present]
         return own[0]
-    if not (whole.first("ac") and whole.first("hp")):
-        raise nothing_found(body)
     return whole
-
-
-def _name(text: str, block: Block) -> tuple[str, bool]:
-    """The name, and whether it is real. `Half-orc Barbarian` may stand in, but never a heading."""
-    if labelled := names.labelled_name(text):
-        return labelled, True
-    printed = read_heading(block.heading).name or ""
-    opening = names.opening_name(text)
-    if printed and not names.is_description(printed):
-        # Of the lines just above the numbers, the first is the name and the rest say more of it.
-        is_above = opening and text.lstrip().startswith(block.heading.strip()[:200])
-        is_short = len(block.heading.strip().splitlines()) <= 4
-        return (opening if opening and is_above and is_short else printed), True
-    if opening:
-        return opening, True
-    return ("" if names.is_heading(printed) else printed), False
 
 
 def _add_from_elsewhere(block: Block, text: str, status: str) -> None:
@@ -145,9 +169,10 @@ def _add_from_elsewhere(block: Block, text: str, status: str) -> None:
         if name in _FROM_STATUS and name not in present:
             block.fields.append((name, value))
             block.assumed.append(f"Only the status line gives its {name}.")
-    has_dice = "hit dice" in present or re.search(r"\dd\d|HD", block.first("hp")[:40])
-    if not has_dice and (level := level_in(text.partition(COMPANION_MARK)[0])):
-        block.fields.append(("hit dice", str(level)))
+    # `Hit Dice: 1d10` may be what each level gives.
+    level = level_in(text.partition(COMPANION_MARK)[0])
+    if level and (hit_dice(block) or 0) <= 1 and "hp" not in block.first("hit dice"):
+        block.fields.insert(0, ("hit dice", str(level)))
     if not KIND.search(block.heading):
         opening = text.partition(COMPANION_MARK)[0][:2000]
         kind = KIND.search(opening) or _SIZE.search(opening)
@@ -160,11 +185,6 @@ def _with_weapons(
 ) -> ParsedSheet:
     """Read the block, then again with any weapons that the first reading missed."""
     block.routines = routines_of(listed, unread)
-    unread += [
-        f"{name} {value} (a sum with no total: its first number is used)"
-        for name in ("ac", "hp")
-        if re.match(r"\d+ ?\+ ?\d+(?![\dd]| ?[A-Za-z])", value := block.first(name)[:30])
-    ]
     untouched = changed(block, unread=[*block.unread], assumed=[*block.assumed])
     reading = read_blocks([block], text)[0]
     if loose := loose_weapons(text, reading.sheet, unread):

@@ -51,6 +51,13 @@ _EXAMPLE = "Bandit Init +2 AC 15, touch 12, flat-footed 13 hp 11 (2d10) Melee cl
 
 
 @record
+class Doubt:
+    field: str
+    """As `/character set` names it."""
+    reason: str
+
+
+@record
 class ParsedSheet:
     sheet: Sheet
     unread: tuple[str, ...] = ()
@@ -63,6 +70,8 @@ class ParsedSheet:
     """For a companion, its master's name."""
     in_party: bool = False
     """The sheet is from a Hero Lab portfolio, which can hold other players' characters."""
+    doubts: tuple[Doubt, ...] = ()
+    """The sheet must not be used until someone has settled these."""
 
 
 def with_notes(
@@ -111,11 +120,11 @@ def read_blocks(
 
 def nothing_found(text: str) -> Refusal:
     if game := other_game(text[:_SAMPLE]):
-        return _wrong_game("That", game)
+        return wrong_game("That", game)
     return Refusal("I found no stat block there: one needs an AC and hit points.", _EXAMPLE)
 
 
-def _wrong_game(subject: str, game: str) -> Refusal:
+def wrong_game(subject: str, game: str) -> Refusal:
     return Refusal(
         f"{subject} is a {game} stat block. I read Pathfinder 1e and D&D 3.5, "
         "whose numbers work differently."
@@ -137,7 +146,7 @@ def read_block(block: Block) -> ParsedSheet:
     # No other game prints both a touch AC and a flat-footed one.
     is_ours = re.search(r"(?i)touch.*flat|flat.*touch", block.first("ac")[:300])
     if not is_ours and (game := other_game(f"{block.heading} {block.text[:4000]}")):
-        raise _wrong_game("One creature", game)
+        raise wrong_game("One creature", game)
     abilities = numbers.abilities(block)
     defence = read_armour(block, abilities.dexterity)
     hp = numbers.hit_points(block)

@@ -6,14 +6,13 @@ from typing import Any
 from pydantic import ValidationError
 
 from fullround.cogs.sheets.importing import unsupported
-from fullround.cogs.sheets.importing.zip_files import MAX_UNPACKED_BYTES
+from fullround.cogs.sheets.importing.zip_files import MAX_SHEETS, MAX_UNPACKED_BYTES
 from fullround.core.text_files import check_size
 from fullround.storage.codec import sheets_in
 from fullround_rules.errors import Refusal
 from fullround_rules.readers.exports.mythweavers import MARKER, read_mythweavers
 from fullround_rules.readers.statblock import ParsedSheet
 
-MAX_SHEETS = 5_000
 # Each list or object costs far more memory than the two bytes that it can be written in.
 MAX_BRACKETS = 1_500_000
 

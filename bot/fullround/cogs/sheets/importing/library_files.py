@@ -5,8 +5,9 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from fullround.cogs.sheets.importing.any_file import read_file, unfenced
-from fullround.cogs.sheets.importing.monster_tables import Row, find_table, read_row, rows_of
+from fullround.cogs.sheets.importing.any_file import lone_table, read_file, unfenced
+from fullround.cogs.sheets.importing.doubts import settled
+from fullround.cogs.sheets.importing.monster_tables import Row, read_row, rows_of
 from fullround.cogs.sheets.importing.zip_files import ZIP_MARK
 from fullround.cogs.sheets.limits import numbered_repeats, usable
 from fullround.core.names import folded
@@ -30,12 +31,12 @@ class Loaded(NamedTuple):
     """What all of its entries lack."""
 
 
-async def load_file(content: bytes, done: Callable[[int, int], None]) -> Loaded:
+async def load_file(content: bytes, done: Callable[[int, int], None], name: str = "") -> Loaded:
     """`done` is told how many rows have been read, and how many there are."""
     is_text = not content.startswith(ZIP_MARK)
-    table = find_table(unfenced(decode_text(content, MAX_ATTACHMENT_BYTES))) if is_text else None
+    table = lone_table(unfenced(decode_text(content, MAX_ATTACHMENT_BYTES))) if is_text else None
     if table is None:
-        readings = read_file(content)
+        readings = settled(read_file(content, name=name))
         skipped = [n.removeprefix(SKIPPED) for n in readings[0].unread if n.startswith(SKIPPED)]
         return Loaded([_entry(reading) for reading in readings], skipped)
     rows, warning = rows_of(table, MAX_LIBRARY_ROWS), missing_columns(table.columns)

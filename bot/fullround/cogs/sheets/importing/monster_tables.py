@@ -6,16 +6,19 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from fullround.cogs.sheets.importing.doubts import with_skipped
 from fullround.cogs.sheets.limits import usable
 from fullround.core.text_files import MAX_FILE_BYTES, TITLE_ROWS, separator_of
 from fullround_rules.errors import Refusal
 from fullround_rules.readers.exports import monster_rows
-from fullround_rules.readers.statblock.parser import SKIPPED, ParsedSheet, with_notes
-from fullround_rules.records import changed
+from fullround_rules.readers.statblock.parser import ParsedSheet, with_notes
 
 MAX_ROWS = 5_000
 # Attack lines are the slowest text to read, and 5,000 real rows hold about half of this.
 _MAX_ATTACK_TEXT = 1_000_000
+_LABELS = re.compile(
+    r"(?i)(?<![a-z])(?:ac|hp|hd|armou?r.?class|hit.?(?:points|dice))\W*(?:[,;\t|]|$)"
+)
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 
 # One edition has a column with each monster's whole web page.
@@ -50,6 +53,9 @@ def _cells(text: str, delimiter: str) -> Iterator[list[str]]:
 def find_table(text: str) -> MonsterTable | None:
     opening = text[:50_000]
     for line in opening.split("\n")[:TITLE_ROWS]:
+        # Finding a line's separator is slow, and a vault has thousands of notes to look through.
+        if not _LABELS.search(line):
+            continue
         delimiter = separator_of(line)
         cells = next(_cells(line, delimiter), [])
         columns = monster_rows.columns_of(cells)
@@ -128,6 +134,4 @@ def read_table(
         raise Refusal(f"I could read no row of that table. {skipped[0]}")
     warning = monster_rows.missing_columns(table.columns)
     first = with_notes(readings[0], [warning] if warning else [])
-    # Every one is listed, however many there are.
-    readings[0] = changed(first, unread=(*(SKIPPED + s for s in skipped), *first.unread))
-    return tuple(readings)
+    return with_skipped([first, *readings[1:]], skipped)

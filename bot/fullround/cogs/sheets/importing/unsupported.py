@@ -7,8 +7,8 @@ from xml.etree.ElementTree import Element
 from fullround_rules.errors import Refusal
 
 _READABLE = (
-    "I read stat blocks as text, Hero Lab files, Myth-Weavers JSON, and spreadsheets of monsters "
-    "as CSV."
+    "I read stat blocks as text, Obsidian notes, Hero Lab files, Myth-Weavers JSON, and "
+    "spreadsheets of monsters as CSV."
 )
 _FROM_PCGEN = "In PCGen, export a plain-text stat block, and bring that."
 _AS_TEXT = "Copy its stat block as text, and paste that."
@@ -62,4 +62,6 @@ def archive(names: Sequence[str]) -> Refusal:
         return Refusal("That is an OpenDocument file. Save it as CSV or text, and bring that.")
     if "word/document.xml" in names:
         return Refusal(f"That is a Word file. {_AS_TEXT}")
-    return Refusal("That is a zip archive, and no Hero Lab portfolio. Attach the file inside it.")
+    return Refusal(
+        "That zip archive is no Hero Lab portfolio, and holds no notes. Attach the file inside it."
+    )

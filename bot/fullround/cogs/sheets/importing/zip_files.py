@@ -8,7 +8,9 @@ from fullround.core.text_files import decode_text
 from fullround_rules.errors import Refusal
 
 ZIP_MARK = b"PK\x03\x04"
-MAX_MEMBERS = 2_000
+MAX_MEMBERS = 20_000
+"""A vault has a file for each creature, besides its pictures and other notes."""
+MAX_SHEETS = 5_000
 MAX_UNPACKED_BYTES = 30 * 2**20
 
 _DIRECTORY_ENTRY = b"PK\x01\x02"
@@ -38,9 +40,13 @@ class Archive:
         self._left = MAX_UNPACKED_BYTES
 
     def text(self, name: str) -> str:
-        if name not in self.names:
-            raise Refusal(_DAMAGED)
-        member = self._zip.getinfo(name)
+        return decode_text(self.content(name), MAX_UNPACKED_BYTES)
+
+    def content(self, name: str) -> bytes:
+        try:
+            member = self._zip.getinfo(name)
+        except KeyError:
+            raise Refusal(_DAMAGED) from None
         # The other methods can't be stopped part of the way through a block.
         if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise Refusal(_DAMAGED)
@@ -48,11 +54,10 @@ class Archive:
         if self._left < 0:
             raise Refusal(
                 f"That unpacks to over {MAX_UNPACKED_BYTES // 2**20} MB without its pictures, "
-                "the most I read. Save fewer characters in it."
+                "the most I read. Put fewer characters or notes in it."
             )
         try:
             with self._zip.open(member) as file:
-                content = file.read(member.file_size)
+                return file.read(member.file_size)
         except _FAULTS:
             raise Refusal(_DAMAGED) from None
-        return decode_text(content, MAX_UNPACKED_BYTES)

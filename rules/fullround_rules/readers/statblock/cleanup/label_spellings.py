@@ -15,6 +15,12 @@ _SPELLINGS = tuple(
         (r"(?i)(?<=\d) hit points(?=\))", " hp"),
         (r"(?i)\binitiative (?:mod|modifier|bonus)(?=:)", "Init"),
         (r"(?i)\b(fortitude|reflex|will) save(?=:\s{0,3}[+-])", r"\1"),
+        (r"(?i)\b(hp:? \d\d?) (\d{3})(?= ?[(;\n]|$)", r"\1\2"),
+        (r"(?<=\()(\d\d?) (\d{3})(?= hp\))", r"\1\2"),
+        (r"(?i)\b(\d\d?) ?(?:tch|t)([,/] ?| / )(\d\d?) ?(?:fl|ff?)\b", r"touch \1, flat-footed \3"),
+        (r"\bT:? ?(\d\d?)(?:[,/] ?| / )F:? ?(\d\d?)\b", r"touch \1, flat-footed \2"),
+        # A label glued to an attack's count is a slip of the keys.
+        (r"\b(or|and) (?:bab|cm[bd]|init|hp|ac)(?=\d [a-z ]{3,30} [+-]\d)", r"\1 "),
         (r"(?m)^Feats, ", "Feats "),
         (r"\bRefl\b", "Ref"),
         (rf"\bFor(?={_SAVE}[ ,;/]{{1,3}}Ref)", "Fort"),

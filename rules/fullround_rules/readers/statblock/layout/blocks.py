@@ -5,13 +5,17 @@ from dataclasses import dataclass, field
 
 from fullround_rules.errors import Refusal
 from fullround_rules.model.creatures.attack import Routine
-from fullround_rules.readers.statblock.layout.fields import MAX_VALUE, Field, find_fields
+from fullround_rules.readers.statblock.layout.fields import (
+    ATTACK_LINES,
+    MAX_VALUE,
+    Field,
+    find_fields,
+)
 from fullround_rules.readers.statblock.layout.heading import PRINTED_SIZE, read_heading
 
 MAX_CREATURES = 3000
 # Attack lines are the slowest text to read, and 2 MB of real blocks holds well under this.
 MAX_ATTACK_TEXT = 500_000
-_ATTACK_LINES = ("melee", "ranged", "attack", "full attack")
 _NEAR = 900
 _NEAR_FIELDS = 10
 _MAX_HEADING = 600
@@ -56,7 +60,7 @@ def find_blocks(text: str) -> list[Block]:
     starts = _starts(text, fields)
     if len(starts) > MAX_CREATURES:
         raise Refusal(f"That holds over {MAX_CREATURES} creatures. Split it into smaller files.")
-    attacks = (found for found in fields if found.name in _ATTACK_LINES)
+    attacks = (found for found in fields if found.name in ATTACK_LINES)
     if sum(min(found.end - found.start, MAX_VALUE) for found in attacks) > MAX_ATTACK_TEXT:
         raise Refusal("That holds too many attacks to read at once. Split it into smaller files.")
     blocks = []
@@ -163,7 +167,7 @@ def _has_attack(fields: list[Field], at: int) -> bool:
     for later in fields[at + 1 : at + _NEAR_FIELDS]:
         if later.name in ("ac", "init") or later.start - fields[at].start > _NEAR:
             break
-        if later.name in _ATTACK_LINES:
+        if later.name in ATTACK_LINES:
             return True
     return False
 

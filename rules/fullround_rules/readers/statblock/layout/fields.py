@@ -1,11 +1,13 @@
 """Find a text's labelled fields. Line breaks are no guide, since a paste may have none."""
 
 import re
+from itertools import takewhile
 from string import ascii_lowercase, ascii_uppercase
 from typing import NamedTuple
 
 MAX_VALUE = 2500
 _MAX_TACTICS = 4000
+ATTACK_LINES = ("melee", "ranged", "attack", "full attack")
 
 _NUMBER = r"[\s:=]{0,9}[+-]? ?\d"
 _ANY = ""
@@ -116,8 +118,20 @@ def find_fields(text: str) -> list[Field]:
             continue
         current, opened = name, start
         labels.append((name, start, start if key in _KEPT or name == "defences" else end))
+    labels = [label for at, label in enumerate(labels) if not _is_stray(text, labels, at)]
     ends = [start for _, start, _ in labels[1:]] + [len(text)]
     return [Field(*label, end) for label, end in zip(labels, ends, strict=False)]
+
+
+def _is_stray(text: str, labels: list[tuple[str, int, int]], at: int) -> bool:
+    """A label in the middle of an attack line is a slip, if the creature has that label again."""
+    name, start, _ = labels[at]
+    if not at or labels[at - 1][0] not in ATTACK_LINES or name not in (*_NUMBERS_ONLY, "saves"):
+        return False
+    if text[max(0, start - 5) : start].endswith((" or ", " and ")):
+        return True
+    later = takewhile(lambda each: each != "ac", (each[0] for each in labels[at + 1 : at + 20]))
+    return name in ("bab", "cmb", "cmd") and text[start - 1] != "\n" and name in later
 
 
 def _label_at(text: str, start: int, end: int, key: str, current: str) -> str | None:
