@@ -48,7 +48,7 @@ def test_the_rest_of_the_pathfinder_layout():
     has(sheet, tactics="It drags the lightest foe under.", morale="It sinks away at 10 hit points.")
     has(sheet.abilities, strength=20, constitution=None, intelligence=None, charisma=16)
     has(sheet.spells[0], name="entangle", dc=13, uses=2, caster_level=4)
-    assert (str(sheet.dr[0]), sheet.classes[0].name) == ("5/-", "druid")
+    assert (str(sheet.dr[0]), sheet.classes[0].name) == ("5/—", "druid")
 
 
 def test_the_rest_of_the_third_edition_layout():
@@ -117,6 +117,8 @@ REFUSED = {
     "Rat is a Pathfinder 2e": block(
         "layout: Basic Pathfinder 2e Layout\nname: Rat\nac: 15\nhp: 8\n"
     ),
+    "Al is a Pathfinder 2e": "---\nac: 17\nhp: 47\n---\n"
+    + block("name: Al\nabilityMods: [4, 2]\n"),
     "That is a Pathfinder 2e": "```pf2e-stats\n# Rat\n**AC** 15\n**HP** 8\n```",
     "“Troll”, whose stat block is not here": block("monster: Troll\n"),
     "Rat has no hit points": block("name: Rat\nac: 14\n"),
@@ -136,6 +138,10 @@ REFUSED = {
 def test_a_refusal_names_its_cause(cause):
     with pytest.raises(Refusal, match=cause):
         read_file(REFUSED[cause].encode())
+
+
+def test_a_score_of_nought_is_no_score():
+    has(one(block(f"{RAT}stats: [0, 12, 0, 11, 11, 18]\n")).abilities, strength=None, dexterity=12)
 
 
 def test_a_tag_is_only_text():

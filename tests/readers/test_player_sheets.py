@@ -103,3 +103,11 @@ def test_a_spell_in_labelled_lines():
     spell = "Level 3 spells\nName: Fireball\nSchool: evocation\nSave: Reflex DC 17\nUses: 2/day\n"
     (known,) = read_text(f"Ilse{NUMBERS}{spell}")[0].sheet.spells
     assert (known.name, known.level, known.dc, known.uses) == ("fireball", 3, 17, 2)
+
+
+def test_feats_under_headings_and_skills_in_any_column():
+    feats = "## Feats\n### Dodge [1st level]\n- Gives AC 1\n\n### Cleave\n- Hits two\n"
+    skills = "## Skills\n| Ranks | Skill | Mod |\n|-|-|-|\n| 1 | Climb | +5 |\n"
+    (reading,) = read_text(f"# Al{NUMBERS}{feats}{skills}")
+    assert reading.sheet.feats == ("dodge", "cleave")
+    assert [(skill.name, skill.bonus) for skill in reading.sheet.skills] == [("climb", 5)]

@@ -150,7 +150,8 @@ def _scores(value: Value) -> str:
         ]
     if isinstance(value, list) and all(isinstance(each, str) for each in value):
         if len(value) == len(labelled.SCORES):
-            return labelled.scores_line(map(text_of, value))
+            # The plugin wants a number, so people write 0 where a book has a dash.
+            return labelled.scores_line(text_of(each).lstrip("0") for each in value)
         if all(_is_number(text_of(each)) for each in value):
             raise Refusal(f"It has {len(value)} ability scores, and needs six.")
     said = ", ".join(f"{name} {text or '-'}".strip() for name, text in entries(value))

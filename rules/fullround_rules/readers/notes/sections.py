@@ -49,7 +49,7 @@ def read_sections(body: str, so_far: Callable[[int], None] | None) -> tuple[Pars
         readings += [first, *rest]
     if not readings:
         raise skipped[0][1]
-    readings = _without_summaries(readings)
+    readings = _without_summaries(readings) if len(sections) > 1 else readings
     notes = [f"{SKIPPED}{title}: {refusal.reason}" for title, refusal in skipped]
     return (with_notes(readings[0], notes), *readings[1:])
 

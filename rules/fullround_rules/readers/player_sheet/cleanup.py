@@ -11,6 +11,7 @@ _PRIVATE = re.compile(
 )
 _NUMBERS = re.compile(r"\b(?:AC|HP|hp|Fort\w{0,5}|Str|STR|Melee|Ranged)\b\W{1,9}[\w+]")
 _DESCRIBED = re.compile(r"(?i)\b(?:feats|traits|features)\b")
+_HEADED_FEATS = re.compile(r"(?im)^(#{1,5}) +feats *\n\s*+(\1#+ .*\n(?:(?:\1#.*|(?!#).*)\n)*+)")
 _ENTRY = re.compile(r"(?m)^ {0,3}(?:\d\d?\.|[-*+]) +(.{1,120})")
 _PLAYER = re.compile(
     r"(?i)(?<![a-z])(?:player(?:'?s? name)?|played by|real name|e-?mail)[*_ ]{0,3}[:|]"
@@ -80,7 +81,7 @@ def without_asides(text: str) -> str:
     """Remove private sections. Call this before markup is stripped, since markup ends a section."""
     text = _PLAYER.sub("", text.replace(COMPANION_MARK, ""))
     text = _NOTES.sub(lambda notes: notes[0] if _NUMBERS.search(notes[0]) else "", text)
-    text = _SPOILER.sub(_spoiler, text)
+    text = _HEADED_FEATS.sub(_feats, _SPOILER.sub(_spoiler, text))
     first, *parts = _HEADING.split(text)
     kept, private_depth = [first], 0
     for marks, title, body in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
@@ -96,6 +97,12 @@ def without_asides(text: str) -> str:
         elif not is_private:
             kept.append(f"\n{title}{body}")
     return "".join(kept)
+
+
+def _feats(section: re.Match[str]) -> str:
+    """Each feat has a heading of its own, and its rules below that."""
+    titles = (title.partition(" [")[0] for _, title in _HEADING.findall(section[2]))
+    return f"{section[1]} Feats\n" + "".join(f"- {title}\n" for title in titles)
 
 
 def _spoiler(found: re.Match[str]) -> str:

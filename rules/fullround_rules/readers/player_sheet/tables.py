@@ -97,8 +97,10 @@ def _rewritten(table: list[list[str]], weapons: list[ListedWeapon]) -> list[str]
     total = next((label for label in _TOTALS if label in labels[1:]), None)
     if total is None or (total in _ADDED and "base" in labels):
         return None
-    pairs = [(row[0], record[total]) for row, record in zip(rows, records, strict=True)]
-    if labels[0].startswith("skill"):
-        skills = ", ".join(f"{name} {signed(value)}" for name, value in pairs if value)
+    if skill := next((label for label in labels if re.fullmatch("skills?(?: name)?", label)), None):
+        skills = ", ".join(
+            f"{each[skill]} {signed(each[total])}" for each in records if each[total]
+        )
         return [f"Skills: {skills}", "Offense"]
+    pairs = [(row[0], record[total]) for row, record in zip(rows, records, strict=True)]
     return [f"{name.strip(':')} {value}" for name, value in pairs if value]

@@ -101,7 +101,7 @@ def creatures_in(
     if len(own) != 1 or not readings or re.search(r"(?i)\bflat.footed\W{0,9}\d", note.body):
         try:
             text = read_markdown(
-                {} if readings else note.front, note.body, note.title, partial(_read_body, so_far)
+                {} if own else note.front, note.body, note.title, partial(_read_body, so_far)
             )
             readings += [each for each in text if not _is_among(each, readings)]
         except Refusal as refusal:
