@@ -266,3 +266,9 @@ async def test_a_latecomers_stench_is_named_as_it_arrives(game, begin, tmp_path)
     file.write_text(BLOCK.format(level="", lines="Aura stench (DC 15)"), encoding="utf-8")
     await game("/next\n/next\n/next")
     assert "stench waits" in (await game(f"/encounter add name:Brute file:{file}")).text
+
+
+async def test_an_aid_names_the_foe_that_it_is_against(game, begin):
+    await begin("fighter 3", "Melee sword +9 (1d8)")
+    said = await game("@ana /check kind:aid another target:Pip vs:Orc")
+    assert "**Pip**: **aided against Orc**" in said.public

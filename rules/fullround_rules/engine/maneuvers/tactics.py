@@ -179,6 +179,8 @@ def aid_another(
     else:
         against = f"#{foe.id}" if foe else "melee or ranged"
         bearer, effect = ally, changed(condition("aided"), choice=against)
+        if foe and not foe.unseen:
+            effect = changed(effect, name=f"aided against {foe.name}")
     add_effect(scene, bearer.id, changed(effect, source=by.id), 1, source=Who.of(by))
 
 
