@@ -24,6 +24,8 @@ MAX_FIGHTS = 10_000
 SIMULATION_WORK = 80_000_000
 """For each set of rules: about 10,000 fights of four against four."""
 _BATCH_WORK = 400_000
+_SECONDS_A_POWER = 0.005
+"""For planning, which an army of casters must not do in the worker that all tables share."""
 
 
 def seeded_die(seed: int) -> Die:
@@ -63,7 +65,9 @@ async def play_out(
 
     `played` hears how many fights are done under the channel's rules.
     """
-    playbooks, tables = await workers.run(partial(_plan, encounter))
+    sheets = (c.sheet for c in encounter.combatants)
+    powers = sum(len(sheet.spells) + len(sheet.specials) + len(sheet.gear) for sheet in sheets)
+    playbooks, tables = await workers.run(partial(_plan, encounter), 1 + powers * _SECONDS_A_POWER)
     goal, results = Goal(fights, SIMULATION_WORK), {name: Results() for name in tables}
     # Short batches, one at a time, so that a simulation never keeps a worker from other tables.
     while unfinished := [name for name in tables if not goal.is_over(results[name])]:
