@@ -62,7 +62,7 @@ OF_A_CREATURE += tuple(name.upper() for score in SCORES for name in (score, scor
 OF_A_CREATURE += tuple(f"{score[:3].upper()}_gained" for score in SCORES)
 VALUES = {
     **dict.fromkeys((*OF_A_CREATURE, *(f"target_{name}" for name in OF_A_CREATURE)), 4),
-    **dict.fromkeys(("n", "DC", "has_DC", "dealt", "lethal", "hours", "ticks"), 4),
+    **dict.fromkeys(("n", "DC", "has_DC", "own_DC", "dealt", "lethal", "hours", "ticks"), 4),
     **dict.fromkeys(("roll", "shots", "place", "harmed", "threatened", "total", "margin"), 4),
     **dict.fromkeys(
         (

@@ -32,6 +32,8 @@ async def arena(plain):
         *((s, cast("gaseous form")) for s in ("implosion", "baleful polymorph", "flesh to stone")),
         ("rage", "/effect add target:Post name:fatigued"),
         ("hypnotic pattern", "/effect add target:Post name:unconscious"),
+        ("haste", edit("subtypes", "swarm")),
+        ("ghoul touch", cast("death ward")),
         ("heal mount", "/damage target:Post amount:5"),
         ("aid", "/damage target:Post amount:999"),
     ],
@@ -205,3 +207,29 @@ async def test_a_globe_stops_a_spell_by_its_own_level_and_not_its_slots(plain):
 async def test_the_card_names_what_it_took_for_granted(arena, setup, spell, note):
     assert note not in (await arena(cast(spell))).public
     assert note in (await arena(f"{setup}\n{cast(spell)}")).public
+
+
+async def test_a_sanctuary_with_no_printed_dc_works_one_out(plain):
+    await printed.add(plain, scores="Str 10, Dex 10, Con 10, Int 10, Wis 18, Cha 10")
+    await plain("/cast by:Subject spell:sanctuary caster_level:3")
+    assert [effect.size for effect in plain["Subject"].effects] == [15]
+
+
+@pytest.mark.parametrize(
+    ("lines", "use", "note"),
+    [
+        ({"ac": "16, touch 10, flat-footed 16 (+6 armor)"}, "cat's grace", "maximum Dex"),
+        ({"melee": "bite +5 (1d1+3)"}, "magic weapon", "none that fits"),
+    ],
+)
+@pytest.mark.parametrize("lacking", [True, False])
+async def test_the_card_names_what_the_sheet_lacks(plain, lines, use, note, lacking):
+    await printed.add(plain, **(lines if lacking else {}))
+    said = await plain(f"/cast by:Subject spell:{use} caster_level:3")
+    assert (note in said.public) == lacking
+
+
+async def test_a_summoned_creature_that_is_dismissed_leaves(arena):
+    await arena("/encounter summon by:Post name:Briar Hound rounds:5")
+    await arena(cast("dismissal", target="Briar Hound"))
+    assert [each.name for each in arena.encounter.combatants] == ["Mage", "Post"]

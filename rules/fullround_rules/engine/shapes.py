@@ -9,7 +9,7 @@ from fullround_rules.errors import Refusal
 from fullround_rules.model.abilities.effect import condition
 from fullround_rules.model.abilities.steps import TakeShape
 from fullround_rules.model.creatures.own_body import body_of
-from fullround_rules.model.creatures.printed_abilities import KnownSpell, Special
+from fullround_rules.model.creatures.printed_abilities import Special
 from fullround_rules.model.creatures.sheet import SIZES, Sheet, modifier
 from fullround_rules.model.events import Immune, LeftToTable, Who
 from fullround_rules.model.modifier import SCORES, Modifier
@@ -27,7 +27,6 @@ from fullround_rules.model.shapes.forms import (
     table_for,
 )
 from fullround_rules.model.shapes.shaped_sheet import shaped
-from fullround_rules.model.spell_demands import demands_of
 from fullround_rules.model.state import Combatant
 from fullround_rules.model.syntax.modifiers import read_modifiers
 from fullround_rules.readers.attack_line import read_printed
@@ -69,7 +68,7 @@ def take_shape(use: Use, step: TakeShape, subject: Combatant, creature: Sheet | 
     if is_immune_to(subject, condition(SHAPE), scene.book.edition):
         scene.emit(Immune(Who.of(subject), use.name))
         return
-    own, dc = leave_shape(scene, subject.id).sheet, _dc(use)
+    own, dc = leave_shape(scene, subject.id).sheet, use.own_dc()
     level = use.values.get("CL") if use.spell else None
     effect = changed(
         condition(SHAPE),
@@ -146,18 +145,6 @@ def _dragon(body: SpellBody, colour: str) -> Sheet:
     routines = read_printed(body.attacks, ranged=None)[0]
     blank = Sheet(f"{colour} dragon", 10, 10, 10, 1, creature_type="dragon", body="winged")
     return changed(blank, size=body.size, routines=routines, specials=(breath, presence))
-
-
-def _dc(use: Use) -> int:
-    """The spell's DC. A harmless spell seldom prints one, so it may have to be worked out."""
-    if dc := use.values.get("DC"):
-        return int(dc)
-    user, edition = use.scene[use.actor or 0], use.scene.book.edition
-    if not use.spell:
-        return 10 + int(use.values.get("LEVEL", 0)) // 2 + number_of(user, "WIS", edition)
-    known = next((s for s in user.sheet.spells if s.name == use.spell), KnownSpell(use.spell))
-    score = max(number_of(user, name, edition) for name in ("INT", "WIS", "CHA"))
-    return 10 + (demands_of(known, ()).level or 0) + score
 
 
 def _modifiers(step: TakeShape, form: Form, own: Sheet, creature: Sheet) -> tuple[Modifier, ...]:

@@ -9,13 +9,16 @@ from fullround_rules.dice.rolling import total as roll_total
 from fullround_rules.engine.abilities.buffed_weapon import buffed_weapon, enhancement_of
 from fullround_rules.engine.scene import Scene
 from fullround_rules.engine.stats.defence import magical_armour, maneuver_defence
-from fullround_rules.engine.stats.scores import number_of
+from fullround_rules.engine.stats.scores import number_of, score_of
 from fullround_rules.engine.stats.situation import Situation, situation_of
 from fullround_rules.engine.stats.stacking import greatest
 from fullround_rules.model.abilities.effect import Effect, FailedSave
 from fullround_rules.model.abilities.formulas import evaluate, filled
 from fullround_rules.model.abilities.steps import Step
+from fullround_rules.model.creatures.casting_score import casting_score
+from fullround_rules.model.creatures.printed_abilities import KnownSpell
 from fullround_rules.model.events import Harm, Who
+from fullround_rules.model.spell_demands import demands_of
 from fullround_rules.model.state import Combatant
 from fullround_rules.records import changed
 
@@ -118,6 +121,17 @@ class Use:
             dice = (*most, *shown)
         return amount + rolled // 2 * ("empowered" in self.tags), dice
 
+    def own_dc(self) -> int:
+        """The ability's DC. A harmless spell seldom prints one, so it may have to be worked out."""
+        if dc := self.values.get("DC"):
+            return int(dc)
+        user, edition = self.scene[self.actor or 0], self.scene.book.edition
+        if not self.spell:
+            return 10 + int(self.values.get("LEVEL", 0)) // 2 + number_of(user, "WIS", edition)
+        known = next((s for s in user.sheet.spells if s.name == self.spell), KnownSpell(self.spell))
+        score = score_of(user, casting_score(user.sheet, known.slots or "", edition), edition)
+        return 10 + (demands_of(known).level or 0) + score.now
+
     def situation(self, target: Combatant) -> Situation:
         """The user's situation against this target."""
         me = target if self.actor is None else self.scene[self.actor]
@@ -146,6 +160,8 @@ class Use:
     def _lookup(self, name: str, target: Combatant) -> int | str:
         if name in self.values:
             return self.values[name]
+        if name == "own_DC":
+            return self.own_dc()
         if name == "threatened":
             opposed = self.actor is not None and self.scene[self.actor].foe != target.foe
             return int(opposed and self.scene.round > 0)

@@ -83,9 +83,8 @@ def _is_within_reach(step: Dispel, casting: _Casting, edition: str) -> bool:
     if step.only:
         kinds = {*kinds_of_spell(casting.spell) - set(_AFFLICTIONS), casting.affliction}
         # Pathfinder sets no bar of level on what stone to flesh reverses.
-        beyond = casting.spell in INSTANTANEOUS - (
-            {"flesh to stone"} if edition == "pf1" else set()
-        )
+        petrified = edition == "pf1" and casting.spell == "flesh to stone"
+        beyond = casting.spell in INSTANTANEOUS and not petrified
         is_low = not beyond or casting.level <= _HIGHEST_REVERSED
         return is_low and not kinds.isdisjoint(step.only) and not casting.is_boon
     return not (casting.affliction or casting.spell in INSTANTANEOUS | UNDISPELLED)

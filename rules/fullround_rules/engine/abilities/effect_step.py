@@ -16,6 +16,7 @@ from fullround_rules.model.abilities.catalogue import EFFECTS
 from fullround_rules.model.abilities.effect import Effect, effect_of
 from fullround_rules.model.abilities.steps import Apply
 from fullround_rules.model.against import EFFECT_KINDS
+from fullround_rules.model.events import LeftToTable, Who
 from fullround_rules.model.spell_durations import INSTANTANEOUS
 from fullround_rules.model.state import Combatant
 from fullround_rules.model.syntax.modifiers import read_modifiers
@@ -79,6 +80,9 @@ def apply(use: Use, step: Apply, subject: Combatant, target: Combatant) -> None:
         through_turn=step.until == "turn ends",
         cause=use.name,
     )
+    if use.spell and effect.ability.lasting.on_weapon and not effect.weapon:
+        what = "which weapon it is on, since the sheet has none that fits"
+        scene.emit(LeftToTable(Who.of(subject), use.name, what))
     if "typed" in use.tags or ("action" in use.tags and subject.id == use.actor):
         check_room(scene[subject.id])
 

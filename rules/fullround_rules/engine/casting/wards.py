@@ -108,8 +108,11 @@ def _passes_through(use: Use, ability: Ability, theirs: Situation) -> bool:
 
 
 def _shrugs_off_boon(use: Use, ability: Ability, theirs: Situation) -> bool:
-    """Immunity to magic, unlike spell resistance, cannot be lowered for a helpful spell."""
-    immune = ability.aim.resist and theirs.me.id != use.actor and theirs.is_immune("magic")
+    """An immunity, unlike spell resistance, cannot be lowered for a helpful spell."""
+    swarms = "spell" in use.tags and not ability.aim.area and theirs.is_immune("single targets")
+    immune = theirs.me.id != use.actor and (
+        swarms or (ability.aim.resist and theirs.is_immune("magic"))
+    )
     if immune:
         use.scene.emit(Immune(Who.of(theirs.me), use.name))
     return immune

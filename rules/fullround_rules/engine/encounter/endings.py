@@ -47,10 +47,8 @@ def _end_spells_of(scene: Scene, summoned_id: int) -> None:
     """A summoned creature's spells expire as it leaves."""
 
     def is_its_spell(effect: Effect) -> bool:
-        lasts = (
-            effect.spell and effect.spell not in INSTANTANEOUS and (effect.ends or effect.rounds)
-        )
-        return bool(lasts) and effect.source == summoned_id
+        lasts = bool(effect.ends or effect.rounds) and effect.spell not in (None, *INSTANTANEOUS)
+        return lasts and effect.source == summoned_id
 
     for bearer_id in list(scene.combatants):
         finish_effects(scene, bearer_id, is_its_spell)

@@ -285,6 +285,7 @@ _OF_THE_WEAPON: dict[str, Callable[[Situation, AttackProfile], bool]] = {
 _OF_THE_CREATURE: dict[str, Callable[[Combatant], bool]] = {
     "mindless": lambda me: me.sheet.abilities.intelligence is None,
     "of unknown scores": lambda me: me.sheet.abilities == Abilities(),
+    "of unknown max dex": lambda me: me.sheet.armour.max_dex is None,
     "losing blood": lambda me: me.losing_blood,
     "healed by positive": lambda me: healed_by(me) == "positive",
     "healed by negative": lambda me: healed_by(me) == "negative",
