@@ -3,7 +3,7 @@
 import pytest
 
 from tests.rules import printed
-from tests.rules.mage import ARENA, FULL, ROUND, START, cast, effects, lost, rolling
+from tests.rules.mage import ARENA, FULL, ROUND, START, UNDEAD, cast, effects, lost, rolling
 from tests.rules.post import edit
 from tests.rules.printed import numbers
 
@@ -233,3 +233,15 @@ async def test_a_summoned_creature_that_is_dismissed_leaves(arena):
     await arena("/encounter summon by:Post name:Briar Hound rounds:5")
     await arena(cast("dismissal", target="Briar Hound"))
     assert [each.name for each in arena.encounter.combatants] == ["Mage", "Post"]
+
+
+@pytest.mark.parametrize("setup", [UNDEAD, GHOST])
+async def test_wrath_meets_none_of_its_enemys_defences(arena, setup):
+    rolling(arena, lambda sides: 1)
+    await arena(f"{setup}\n{cast('wrath')}")
+    assert effects(arena, "Mage") == {"wrath"}
+
+
+async def test_a_gust_of_wind_fells_the_undead_too(arena):
+    await arena(f"{UNDEAD}\n{edit('size', 'Small')}\n{cast('gust of wind')}")
+    assert effects(arena) == {"prone"}

@@ -8,7 +8,7 @@ from fullround_rules.dice.notation import parse
 from fullround_rules.dice.rolling import total as roll_total
 from fullround_rules.engine.abilities.buffed_weapon import buffed_weapon, enhancement_of
 from fullround_rules.engine.scene import Scene
-from fullround_rules.engine.stats.defence import magical_armour, maneuver_defence
+from fullround_rules.engine.stats.defence import maneuver_defence, material_armour
 from fullround_rules.engine.stats.scores import number_of, score_of
 from fullround_rules.engine.stats.situation import Situation, situation_of
 from fullround_rules.engine.stats.stacking import greatest
@@ -20,7 +20,6 @@ from fullround_rules.model.creatures.printed_abilities import KnownSpell
 from fullround_rules.model.events import Harm, Who
 from fullround_rules.model.spell_demands import demands_of
 from fullround_rules.model.state import Combatant
-from fullround_rules.records import changed
 
 
 @dataclass(slots=True)
@@ -191,10 +190,7 @@ class Use:
             amulets = (each.amount for each in target.sheet.worn if each.kind == "natural")
             return max(0, target.sheet.armour.natural - max(amulets, default=0))
         if name in ("target_ARMOUR", "target_SHIELD"):
-            kind = name.removeprefix("target_").lower()
-            worn: int = getattr(target.sheet.armour, kind)
-            printed = changed(target, effects=tuple(e for e in target.effects if e.printed))
-            return worn if worn > magical_armour(printed, kind) else 0
+            return material_armour(target, name.removeprefix("target_").lower())
         return number_of(whose, name.removeprefix("target_"), self.scene.book.edition)
 
     def _sides_with_giver(self, other: Combatant) -> bool:

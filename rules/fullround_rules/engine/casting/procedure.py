@@ -48,6 +48,7 @@ from fullround_rules.engine.shapes import take_shape
 from fullround_rules.engine.stats.situation import healed_by, situation_of
 from fullround_rules.engine.stats.stacking import applying
 from fullround_rules.engine.stats.vitals import interrupted
+from fullround_rules.model.abilities.ability import Ability
 from fullround_rules.model.abilities.effect import condition
 from fullround_rules.model.abilities.steps import (
     Attack,
@@ -218,6 +219,10 @@ def _affect(use: Use, order: CastOrder, target_id: int) -> None:
     harmless = helps(use, ability, target)
     if not ability.steps or (target.life == "dead" and ability.aim.area):
         return
+    if order.power.is_spell and target_id != order.user and _is_inward(ability):
+        # The target is only whom the spell is against, so none of its defences meets it.
+        _run_steps(use, order, target_id)
+        return
     if target.life == "dead" and "target is living" in ability.aim.only:
         scene.emit(Immune(Who.of(target), use.name, "nothing to change"))
         return
@@ -239,6 +244,10 @@ def _affect(use: Use, order: CastOrder, target_id: int) -> None:
         protected = changed(condition("saved against"), choice=protection(use), source=order.user)
         add_effect(scene, target_id, protected, DAY * ROUNDS_A_MINUTE, incidental=True)
         note_second_try(use, ability, target_id)
+
+
+def _is_inward(ability: Ability) -> bool:
+    return not ability.aim.only and all(step.to == "self" for step in ability.steps)
 
 
 def _run_steps(use: Use, order: CastOrder, target_id: int) -> None:

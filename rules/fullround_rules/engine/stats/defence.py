@@ -11,6 +11,7 @@ from fullround_rules.model.creatures.derived_totals import dex_to_ac
 from fullround_rules.model.creatures.sheet import SIZE_MODIFIERS, Sheet, modifier
 from fullround_rules.model.events import Term, total_of
 from fullround_rules.model.state import Combatant
+from fullround_rules.records import changed
 
 Against = Literal["normal", "touch", "no armour"]
 WORN = ("armour", "shield", "natural", "growth", "enhancement")
@@ -81,7 +82,17 @@ def armour_terms(
     return tuple(terms)
 
 
-def magical_armour(bearer: Combatant, kind: str) -> int:
+def material_armour(bearer: Combatant, kind: str) -> int:
+    """The printed `armour` or `shield` bonus, unless it is made of force. An AC with no parts
+    has at least its magic armour's plus."""
+    sheet = bearer.sheet
+    pluses = [m.amount for m in sheet.worn if (m.stat, m.kind) == ("ac", "enhancement")]
+    worn: int = max([getattr(sheet.armour, kind), *pluses * (kind == "armour")])
+    printed = changed(bearer, effects=tuple(effect for effect in bearer.effects if effect.printed))
+    return worn if worn > _magical_armour(printed, kind) else 0
+
+
+def _magical_armour(bearer: Combatant, kind: str) -> int:
     """The `armour` or `shield` bonus that a spell or bracers give, which is made of force."""
     sources = bearer.features.sources.get("ac", ())
     spells = (each.modifier for each in sources if "material" not in each.held.ability.tags)
@@ -90,7 +101,7 @@ def magical_armour(bearer: Combatant, kind: str) -> int:
 
 
 def _force_armour(bearer: Combatant) -> tuple[Term, ...]:
-    amount = magical_armour(bearer, "armour") + magical_armour(bearer, "shield")
+    amount = _magical_armour(bearer, "armour") + _magical_armour(bearer, "shield")
     return (Term("force", amount),) if amount else ()
 
 
