@@ -51,6 +51,13 @@ def test_a_wolf_is_not_the_last_until_the_others_are_told_to_have_fallen():
         assert max(text.index("Brakka"), text.index("Silas")) < text.index("last wolf"), text
 
 
+def test_two_are_not_the_last_two_before_the_third_is_told_to_have_fallen():
+    fight = pack(hp=9)
+    strike(fight, "Brakka", "Wolf 1", "18 d8=8")
+    fight.damage("Ilse", ["Wolf 2", "Wolf 3"], "5 fire")
+    assert "last two" not in " ".join(tellings(fight))
+
+
 def test_a_pack_that_gave_a_real_wound_is_not_said_to_have_given_only_scratches():
     fight = against()
     for number, damage in enumerate(("1d1", "1d1", "1d1+11"), 1):
@@ -92,6 +99,17 @@ def test_a_foe_who_arrived_wounded_is_not_called_unscathed():
     fight.end_round()
     fight.damage("Brakka", ["Wolf 1"], "99")
     assert not re.search("scratch|unhurt|unmarked|untouched", " ".join(tellings(fight)))
+
+
+def test_a_blow_from_the_pack_is_not_left_to_seem_the_leaders():
+    fight = against("Ogre", *WOLVES)
+    fight.end_round()
+    strike(fight, "Wolf 1", "Pip", "18 d6=5")
+    strike(fight, "Wolf 2", "Pip", "18 d6=1")
+    strike(fight, "Ogre", "Pip", "18 d6=6")
+    strike(fight, "Wolf 3", "Pip", "18 d6=6")
+    for text in tellings(fight):
+        assert "wol" in text.partition("ogre")[2], text
 
 
 def test_a_defeat_is_no_triumph_for_a_foe_who_fell():

@@ -32,7 +32,13 @@ def ending(fight: Fight, last_told: int) -> Iterator[Remark]:
         return
     last = {o.target: o for d in fight.deeds for o in d.outcomes if o.asleep or o.rose or o.fell}
     sleepers = [who for who, outcome in last.items() if who.foe and outcome.asleep]
-    if sleepers and all(fight.is_beaten(who, end) and fight.health(who, end) for who in sleepers):
+    falls = [(d, o) for d in fight.deeds for o in d.outcomes if o.fell and o.target.foe]
+    told = falls and fight.is_last(falls[-1][1].target, falls[-1][0].at)
+    if (
+        sleepers
+        and not told
+        and all(fight.is_beaten(who, end) and fight.health(who, end) for who in sleepers)
+    ):
         yield Remark("mopped_up", end)
     if not is_beaten(fight, True):
         if fight.rounds[-1].number > last_told + 2:

@@ -70,6 +70,7 @@ def _pruned(beats: list[Beat], melee: bool) -> list[Beat]:
 
     def claim(beat: Beat) -> int:
         bled = any(outcome.target.player and outcome.result == "hurt" for outcome in beat.outcomes)
+        bled = bled or any(o.result == "healed" and o.before.body <= 1 for o in beat.outcomes)
         aid = all(outcome.result == "aided" for outcome in beat.outcomes)
         ours = beat.deed.actor is not None and beat.deed.actor.player
         return 2 * _weight(beat) + 3 * (ours and not aid) + 5 * bled - 3 * aid
@@ -86,9 +87,14 @@ def _is_trifle(beat: Beat, beats: Sequence[Beat], melee: bool) -> bool:
     singed = beat.deed.kind == "power" and all(
         o.slight or o.result == "pressed" for o in beat.outcomes
     )
-    if singed and melee and beats[3:]:
+    nicked = len(beat.told) == 1 and all(
+        o.slight and not (o.spent or o.conditions) for o in beat.outcomes
+    )
+    if (singed or (nicked and beat.outcomes)) and melee and beats[3:]:
         return True
     if any(o.before.up and (o.result in ("hurt", "healed") or o.conditions) for o in beat.outcomes):
+        return False
+    if any(o.target.foe and o.before.body > 0 == o.after.body for o in beat.outcomes):
         return False
     falls = [each.deed.at for each in beats if any(o.fell for o in each.outcomes)]
     if beats[2:] and ((falls and beat.deed.futile) or not beat.deed.actor):
@@ -184,7 +190,7 @@ def _balance(fight: Fight, party: Sequence[Person], foes: Sequence[Person]) -> I
     last = {outcome.target: outcome for outcome in now}
     opened = (o.target for o in now if o.broke_guard and last[o.target].after.guard == 0)
     unhurt = {o.target for o in now} - {o.target for o in now if o.result == "hurt"}
-    if exposed := [who for who in opened if who in unhurt and not fight.in_pack(who)]:
+    if exposed := [who for who in opened if who in unhurt and not any(map(fight.in_pack, foes))]:
         yield Remark("exposed", end, (exposed[-1],))
     if any(outcome.spent or (outcome.nonlethal and outcome.result == "hurt") for outcome in now):
         return

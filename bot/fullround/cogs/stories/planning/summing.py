@@ -48,10 +48,10 @@ def with_onslaught(fight: Fight, beats: list[Beat]) -> list[Beat]:
             since = (each for each in told if blows and blows[0].at < each.at < deed.at)
             if not blows or (deed.actor.kind == kind and not depends(fight, since, (deed,))):
                 blows, kind = [*blows, deed], deed.actor.kind
+    if len({deed.actor for deed in blows}) < 2:
+        blows = sorted((deed for deed in blows if not deed.outcomes[0].slight), key=weight_of)[-1:]
     if not blows:
         return beats
-    if len({deed.actor for deed in blows}) < 2:
-        blows = [max(blows, key=weight_of)]
     at = sum(beat.deed.at < blows[0].at for beat in beats)
     return [*beats[:at], Beat(tuple(blows)), *beats[at:]]
 

@@ -95,7 +95,8 @@ def _with_falls_linked(beats: list[Beat]) -> list[Beat]:
     for index in falls[1:-1]:
         deed = beats[index].deed
         dire = deed.outcomes[1:] or deed.outcomes[0].died or deed.outcomes[0].grave
-        acted = beats[index - 1].deed.actor in deed.targets
+        last = beats[index - 1].deed
+        acted = deed.targets[0] in (last.actor, *last.targets)
         if deed.kind == "attack" and not (dire or acted or deed.said):
             beats[index] = Beat((deed,), link="next_fall")
     return beats

@@ -4,7 +4,7 @@ from fullround.cogs.stories.facts.model import Deed, Fight
 from fullround.cogs.stories.planning.standing import (
     side,
 )
-from fullround.cogs.stories.planning.weights import weight_of
+from fullround.cogs.stories.planning.weights import weight_of, weight_of_outcome
 
 _GREAT_BLOW = 7
 _MOST_COLOUR = 3
@@ -18,7 +18,11 @@ def chosen_deeds(fight: Fight, summed_up: set[int]) -> list[Deed]:
     deeds = [d for d in fight.deeds if d.at not in repeats and weight_of(d)]
     chosen = {d.at: d for d in deeds if _is_turning_point(fight, d)}
     lines = max(0, _MOST_LINES - sum(bool(deed.said) for deed in chosen.values()))
-    spoken = {deed.actor: deed for deed in reversed(deeds) if deed.said and not deed.futile}
+    spoken = {
+        deed.actor: deed
+        for deed in reversed(deeds)
+        if deed.said and not deed.futile and all(o.before.up for o in deed.outcomes)
+    }
     spoken = {who: deed for who, deed in spoken.items() if deed.at not in chosen}
     chosen |= {deed.at: deed for deed in list(spoken.values())[:lines]}
     coloured, powers = set[str](), {deed.power for deed in chosen.values()} - {""}
@@ -82,12 +86,15 @@ def _repeated_falls(fight: Fight) -> set[int]:
 
 
 def _repeated_holds(fight: Fight) -> set[int]:
-    """The same spell on the same victim is told once, as is breaking free, or a ghoul's touch."""
+    """A spell on one victim is told once, as is breaking free, and any hold in a crowd."""
     seen, skipped = set[object](), set[int]()
-    for deed in (d for d in fight.deeds if len(d.outcomes) == 1 and not d.said):
-        outcome = deed.outcomes[0]
-        if outcome.result == "freed" or (outcome.disabled and not outcome.grave):
-            key = deed.power, outcome.target if deed.kind != "attack" else outcome.conditions[0]
+    for deed in fight.deeds:
+        outcome = max(deed.outcomes, key=weight_of_outcome, default=None)
+        if not outcome or any(o.downed or o.grave for o in deed.outcomes):
+            continue
+        if outcome.result == "freed" or outcome.disabled:
+            crowd = any(fight.in_crowd(who) for who in (deed.actor, outcome.target) if who)
+            key = (outcome.target.foe, outcome.disabled) if crowd else (deed.power, outcome.target)
             skipped |= {deed.at} if key in seen else set()
             seen.add(key)
     return skipped

@@ -109,7 +109,8 @@ def faceless(draft: Draft, deed: Deed) -> str:
     words = {"one": weapon.noun and (weapon.noun if weapon.natural else with_article(weapon.noun))}
     several = outcome.hits > 1 and not weapon.natural
     variants = ("several" if several else weapon.family,)
-    return draft.phrase("faceless", variants, t=deed.targets, words=words, traits=(weapon.family,))
+    prefer = [r"\{t\}$"] * (pronouns_of(outcome.target) in (None, THEY))
+    return draft.phrase("faceless", variants, (), deed.targets, words, (weapon.family,), prefer)
 
 
 def aftermath(draft: Draft, text: str, actor: Person, outcomes: Sequence[Outcome]) -> str:

@@ -286,7 +286,8 @@ class Mentions:
             return f"the {nouns}"
         if set(group) & {who for each in heard for who in each} and not heard[-1][1:]:
             return f"{number} of the {nouns}" if idle else f"the {nouns}"
-        if not any(self.fight.is_up(who, at) for who in rest):
+        # Until the end, the falls that make them the last may not have been told.
+        if not idle and (not rest or at == self.fight.end):
             if len(group) == 2:
                 return f"the last two {nouns}" if rest else f"both {nouns}"
             if case != "name":

@@ -224,6 +224,12 @@ class Teller:
             clauses = [Clause(setup), changed(main, text=text, beat=None)]
         return [*clauses[:-1], changed(clauses[-1], then=then)]
 
+    def _is_evident(self, deed: Deed) -> bool:
+        """Whether a blow with no doer named would be put down to the right kind of foe."""
+        kinds = {who.kind for who in self.fight.cast if who.foe}
+        last = self.last_deed and self.last_deed.actor
+        return len(kinds) == 1 or bool(last and deed.actor and last.kind == deed.actor.kind)
+
     def _in_brief(self, beat: Beat) -> str:
         """A whole clause for a reply that came to nothing, or for one more fall among several."""
         deed = beat.deed
@@ -234,8 +240,9 @@ class Teller:
         outcome = deed.outcomes[0]
         words = weapon_words((deed.actor,), outcome)
         if beat.link == "next_fall":
-            fate = "dead" if outcome.died else "again" * fell_before(self.draft, outcome)
-            return self.draft.phrase("next_fall", (fate,), (deed.actor,), deed.targets, words)
+            again = "again" * fell_before(self.draft, outcome)
+            fates = (again, "evident" * self._is_evident(deed))
+            return self.draft.phrase("next_fall", fates, (deed.actor,), deed.targets, words)
         if outcome.broke_guard or outcome.conditions:
             return ""
         variants = (f"{outcome.result} {outcome.weapon.family}", outcome.result)
@@ -248,7 +255,7 @@ class Teller:
         may_turn = deed.kind == "attack" and self.alike > 1
         may_turn = may_turn and not (deed.said or beat.link or just_told)
         last = beat.climax and self.whole
-        turned = "" if last else faceless(draft, deed)
+        turned = "" if last or not self._is_evident(deed) else faceless(draft, deed)
         turned = turned or (turned_about(draft, deed, actors) if may_turn else "")
         predicate = "" if turned else self._predicate(deed, actors)
         echo = previous and self.last_deed and predicate == self.last_predicate
@@ -302,7 +309,7 @@ class Teller:
             and in_order
             and (self.whole or previous.beat is None or not previous.simple)
         ):
-            link = self._last_link if self.whole else "now" if not last else "climax"
+            link = "now" if self.last_remark.startswith("had_") else self._last_link
             return self.draft.phrase("link", (link,))
         if later and last and in_order and self.draft.once("later"):
             return self.draft.phrase("link", ("later",))
