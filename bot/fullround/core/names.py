@@ -70,7 +70,12 @@ def plurals(name: str) -> frozenset[str]:
 
 def near(typed: str, names: Sequence[str], closeness: int = 60) -> str:
     close = process.extract(
-        typed, names, scorer=fuzz.ratio, processor=folded, limit=3, score_cutoff=closeness
+        typed,
+        list(dict.fromkeys(names)),
+        scorer=fuzz.ratio,
+        processor=folded,
+        limit=3,
+        score_cutoff=closeness,
     )
     best = [name for name, score, _ in close if score >= close[0][1] - 10]
     return f" Did you mean {' or '.join(best)}?" if best else ""
