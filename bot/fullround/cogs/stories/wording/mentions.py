@@ -206,6 +206,8 @@ class Mentions:
         if alone:
             self.recalled.add(who)
             return f"the {'last' if kin[2:] else 'other' if heard else 'remaining'} {noun}"
+        if only and case != "possessive" and who in self.recalled:
+            return "the one still standing"
         if only and case != "possessive" and self.recalled.isdisjoint(kin):
             self.recalled.add(who)
             return f"the only {noun} still standing"
