@@ -175,3 +175,29 @@ async def test_furious_focus_stays_on_a_single_rolls_first_blow(plain):
     swing = "/fullattack by:Subject target:Orc using:power attack"
     assert "25 · hit" in (await plain(f"{swing} dice:15")).text
     assert await plain.damage(f"{swing} dice:5") == await plain.damage(f"{swing} dice:3")
+
+
+async def test_an_aid_against_one_foe_waits_for_the_attack_on_it(plain):
+    await add(plain, melee=TWICE)
+    await foe(plain, ac=NIMBLE)
+    await plain("/check kind:aid another by:Hero target:Subject vs:Orc dice:20")
+    await plain("/encounter add name:Rat ac:10 hp:9\n/attack by:Subject target:Rat dice:2")
+    assert await plain.damage("/attack by:Subject target:Orc dice:7") == 4
+    assert await plain.damage("/attack by:Subject target:Orc dice:7") == 0
+
+
+@pytest.mark.parametrize(
+    ("classes", "using", "die", "damage"),
+    [
+        ("inquisitor 3", "flank", 5, 5),
+        ("inquisitor 3", "outflank, precise strike", 4, 0),
+        ("inquisitor 3", "outflank, precise strike", 5, 5),
+        ("inquisitor 2", "flank", 6, 0),
+    ],
+)
+async def test_solo_tactics_shares_any_flank_once(plain, classes, using, die, damage):
+    await add(plain, melee=TWICE, rest="Feats Outflank, Precise Strike")
+    await foe(plain, ac=NIMBLE)
+    await plain(f"/encounter edit target:Subject field:classes value:{classes}")
+    attack = f"/attack by:Subject target:Orc using:{using} dice:{die} d6=1"
+    assert await plain.damage(attack) == damage

@@ -238,9 +238,17 @@ def end_effects(scene: Scene, target_id: int, over: Callable[[Effect], bool]) ->
 
 
 def end_on(
-    scene: Scene, bearer_id: int, ending: Ending, stances: bool = True, rolled: bool = True
+    scene: Scene,
+    bearer_id: int,
+    ending: Ending,
+    stances: bool = True,
+    rolled: bool = True,
+    against: int | None = None,
 ) -> None:
-    """End the effects that say they end on what has just happened to their bearer."""
+    """End the effects that say they end on what has just happened to their bearer.
+
+    One that is for a chosen opponent, such as a feint, waits for an attack `against` that one.
+    """
     if ending not in scene[bearer_id].endings:
         return
 
@@ -249,7 +257,9 @@ def end_on(
         unused = (ability.naming.use_as == "stance" and not stances) or (
             "roll" in ability.lasting.ends_on and not rolled
         )
-        return ending in ability.lasting.ends_on and not unused
+        chosen = effect.choice or ""
+        waits = ending == "attack" and chosen.startswith("#") and chosen != f"#{against}"
+        return ending in ability.lasting.ends_on and not (unused or waits)
 
     def casting(effect: Effect) -> object:
         return effect.name, effect.source, effect.ends, effect.rounds

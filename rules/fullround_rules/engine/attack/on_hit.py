@@ -53,7 +53,7 @@ def follow_blows(action: AttackAction) -> None:
         use = Use(action.scene, action.order.attacker, attack=own, facts=frozenset(facts))
         trigger(use, action.situation.features, "attack", target)
     own_roll = not action.order.detached
-    end_on(scene, attacker, "attack", stances=own_roll, rolled=own_roll)
+    end_on(scene, attacker, "attack", stances=own_roll, rolled=own_roll, against=action.targets[0])
 
 
 def was_attacked(scene: Scene, target: int, attacker: int) -> None:

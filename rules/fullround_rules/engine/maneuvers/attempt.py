@@ -66,7 +66,14 @@ def roll_maneuver(
         was_attacked(scene, target.id, by.id)
     # Only Pathfinder's maneuver is an attack roll, which uses up true strike and guidance.
     attack_roll = scene.book.edition == "pf1"
-    end_on(scene, by.id, "attack", stances=attack_roll, rolled=attack_roll)
+    end_on(
+        scene,
+        by.id,
+        "attack",
+        stances=attack_roll,
+        rolled=attack_roll,
+        against=target.id if target else None,
+    )
     return success
 
 
