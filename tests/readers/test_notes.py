@@ -42,11 +42,17 @@ def test_a_note_in_a_commands_option_has_no_line_breaks(file):
     assert totals(one(NOTES[file].replace("\n", " "))) == TOTALS[file]
 
 
+def test_a_note_with_no_break_spaces():
+    text = NOTES["pathfinder_layout.md"].replace(" ", "\xa0")
+    assert totals(one(text)) == TOTALS["pathfinder_layout.md"]
+
+
 def test_the_rest_of_the_pathfinder_layout():
     sheet = one(NOTES["pathfinder_layout.md"])
     has(sheet, cr="5", size="Large", cmd=23, regeneration_stopped_by=("fire",), concentration=6)
     has(sheet, tactics="It drags the lightest foe under.", morale="It sinks away at 10 hit points.")
     has(sheet.abilities, strength=20, constitution=None, intelligence=None, charisma=16)
+    assert sheet.senses == ("darkvision", "see invisibility")
     has(sheet.spells[0], name="entangle", dc=13, uses=2, caster_level=4)
     assert (str(sheet.dr[0]), sheet.classes[0].name) == ("5/—", "druid")
 
@@ -122,6 +128,8 @@ REFUSED = {
     "That is a Pathfinder 2e": "```pf2e-stats\n# Rat\n**AC** 15\n**HP** 8\n```",
     "“Troll”, whose stat block is not here": block("monster: Troll\n"),
     "Rat has no hit points": block("name: Rat\nac: 14\n"),
+    "no lines such as": block("Rat\n") + "Its hut has AC 3 and hp 60.",
+    "Mole has no AC": block("name: Mole\nhp: 5\n") + "Its hut has AC 3 and hp 60.",
     "5 ability scores": block(f"{RAT}stats: [1, 2, 3, 4, 5]\n"),
     "broken at “hp: 5”": block("name: Rat\nac:\n    - 14\n  hp: 5\n"),
     "nested over 12": block(f"{RAT}x: {'[ ' * 5000}{' ]' * 5000}\n"),

@@ -149,7 +149,7 @@ def _fields(row: Row) -> dict[str, str]:
 
 
 def _text(row: Row) -> str:
-    """The row's spell lists and prose. Some sources put a list's heading in its cell."""
+    """The row's senses, spell lists and prose. Some sources put a list's heading in its cell."""
     lists = [
         row[column]
         if re.search(r"(?i)spell|extracts|psychic magic", row[column][:40])
@@ -165,7 +165,8 @@ def _text(row: Row) -> str:
         "Special Abilities": "specialabilities",
     }
     sections = [f"{label}\n{row[column]}" for label, column in rest.items() if column in row]
-    return "\nStatistics\n".join(["", *lists, *sections])
+    senses = f"Senses {row['senses']};" if "senses" in row else ""
+    return "\nStatistics\n".join([senses, *lists, *sections])
 
 
 def _with_initiative(reading: ParsedSheet) -> ParsedSheet:

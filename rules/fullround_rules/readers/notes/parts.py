@@ -33,6 +33,8 @@ class Note(NamedTuple):
 def split_note(text: str) -> Note:
     if re.search(r"(?m)^```pf2e-stats", text):
         raise wrong_game("That", "Pathfinder 2e")
+    # Text copied from a page has spaces that YAML takes for letters.
+    text = re.sub("[\xa0\u2002-\u200a\u202f]", " ", text)
     if "\n" not in text.strip():
         text = _with_lines(text)
     front = _FRONT_MATTER.match(text)

@@ -85,9 +85,10 @@ def _title(heading: str) -> str | None:
 
 def _sections(text: str) -> list[_Section]:
     """A section begins at a heading with a CR, or a size and type, between it and an AC."""
-    titled = [(h.start(), title) for h in _HEADING.finditer(text) if (title := _title(h[1]))]
-    if len(titled) > 10 * MAX_CREATURES:
+    headings = list(_HEADING.finditer(text))
+    if len(headings) > 10 * MAX_CREATURES:
         return [_Section(None, text)]
+    titled = [(each.start(), title) for each in headings if (title := _title(each[1]))]
     ends = [start for start, _ in titled[1:]]
     openers = []
     for (start, title), end in zip(titled, [*ends, len(text)], strict=False):

@@ -67,6 +67,10 @@ def parse_note(text: str, title: str | None) -> ParsedNote:
     front, blocks = parsed(parts.front_matter), list(filter(None, map(parsed, parts.blocks)))
     if "extends" in front and not blocks:
         blocks = [front]
+    if len(blocks) < len(parts.blocks):
+        broken = broken or [Refusal("A statblock there has no lines such as “ac: 15”.")]
+        # What the text says may be about the creature whose numbers were lost.
+        return ParsedNote(title, {}, blocks, "", broken)
     return ParsedNote(title, front, blocks, parts.body, broken)
 
 
@@ -103,9 +107,9 @@ def creatures_in(
             text = read_markdown(
                 {} if own else note.front, note.body, note.title, partial(_read_body, so_far)
             )
-            readings += [each for each in text if not _is_among(each, readings)]
+            readings += [each for each in text if not own or _is_another(each, readings)]
         except Refusal as refusal:
-            skipped += [] if note.blocks else [refusal]
+            skipped += [] if note.blocks or note.broken else [refusal]
     return readings, skipped
 
 
@@ -116,10 +120,11 @@ def _is_a_view(block: Properties) -> bool:
     return references.only_shows_another(block) and (not name or name in shown)
 
 
-def _is_among(reading: ParsedSheet, others: list[ParsedSheet]) -> bool:
+def _is_another(reading: ParsedSheet, others: list[ParsedSheet]) -> bool:
+    """Beside a code block, only a whole stat block with other numbers is a creature too."""
     sheet = reading.sheet
     is_a_repeat = any((sheet.ac, sheet.hp) == (each.sheet.ac, each.sheet.hp) for each in others)
-    return bool(others) and (is_a_repeat or bool(sheet.assumed or reading.doubts))
+    return not (is_a_repeat or sheet.assumed or reading.doubts)
 
 
 def _read_body(so_far: SoFar, body: str) -> Readings:
