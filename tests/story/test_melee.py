@@ -143,3 +143,13 @@ def test_a_story_sets_up_a_blow_only_with_its_own_round(system):
     ]
     assert all(deed.round == beat.deed.round for beat in beats for deed in beat.setup)
     assert beats
+
+
+def test_a_blow_answers_a_pack_only_after_all_of_its_blows():
+    fight = pack(hp=90)
+    strike(fight, "Wolf 1", "Silas", "2")
+    strike(fight, "Brakka", "Wolf 3", "20 20")
+    strike(fight, "Wolf 2", "Brakka")
+    strike(fight, "Wolf 1", "Pip")
+    for text in tellings(fight):
+        assert not re.search(r"In (return|answer), (Brakka|she)", text), text

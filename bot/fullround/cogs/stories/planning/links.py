@@ -108,7 +108,8 @@ def _of_the_exchange(fight: Fight, beat: Beat, previous: Beat) -> _Links:
         return
     if last.targets[0].foe == last.actor.foe:
         return
-    after = beat.told[0].at > previous.told[0].at
+    # A pack's blows are spread over the round, and an answer must follow them all.
+    after = beat.told[0].at > max(each.at for each in previous.told)
     gave = any(outcome.result == "hurt" for outcome in beat.outcomes)
     felled = any(outcome.fell or outcome.disabled for outcome in previous.outcomes)
     single = not (beat.told[1:] or deed.outcomes[1:] or previous.told[1:] or felled)

@@ -127,7 +127,7 @@ class Mentions:
             clear = not vague or (people[0] in self.aliased and not self.pronouns[people[0]])
             foremost = people == self.subject or (people == recent[-1] and clear)
             opens = case == "subject" and not here and foremost
-            follows = case != "subject" and not people[1:]
+            follows = case != "subject" and not (people[1:] or here[2:])
             since = recent[len(recent) - recent[::-1].index(people) :]
             others = [group for group in since if group[0].player and group not in here[:1]]
             follows = follows and not (people[0].player and (others or people in self.listed))
