@@ -1,6 +1,7 @@
 """The commands, buttons and suggestions of the roster."""
 
 from fullround.cogs.encounter import (
+    add_foes,
     adjust_form,
     character_card,
     edits,
@@ -8,6 +9,7 @@ from fullround.cogs.encounter import (
     gm_screen,
     gm_seat,
     join_buttons,
+    requests,
     roster,
     save_and_load,
     show,
@@ -23,8 +25,8 @@ from fullround_rules.engine.foes.templates import TEMPLATES
 COG = Cog(
     "Encounter",
     commands={
-        roster.Add: roster.add,
-        roster.Join: roster.join,
+        requests.Add: add_foes.add,
+        requests.Join: roster.join,
         roster.Remove: roster.remove,
         save_and_load.Save: save_and_load.save,
         save_and_load.Load: save_and_load.load,

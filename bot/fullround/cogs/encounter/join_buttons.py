@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from fullround.cogs.encounter.character_card import Details
 from fullround.cogs.encounter.foes_form import AddFoes, open_foes_form
-from fullround.cogs.encounter.roster import Join, join
+from fullround.cogs.encounter.requests import Join
+from fullround.cogs.encounter.roster import join
 from fullround.cogs.sheets.doubt_form import ATTACKS_QUESTION, as_routines
 from fullround.cogs.sheets.paste_form import PASTE_QUESTIONS, Paste
 from fullround.core.buttons import closing

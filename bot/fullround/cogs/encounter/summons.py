@@ -2,7 +2,8 @@
 
 from typing import Annotated
 
-from fullround.cogs.encounter.roster import saved_sheet
+from fullround.cogs.encounter.newcomers import saved_sheet
+from fullround.cogs.sheets.importing.doubts import settled
 from fullround.cogs.sheets.sheet_request import Attached, SheetRequest, Statblock
 from fullround.core.names import usable_name
 from fullround.core.numbering import numbered
@@ -38,7 +39,7 @@ async def summon(session: Session, request: Summon) -> Reply:
     if len(request.readings) > 1:
         raise Refusal("That holds several creatures. Summon one kind at a time.")
     if request.readings:
-        sheet = request.readings[0].sheet
+        sheet = settled(request.readings)[0].sheet
         sheet = changed(sheet, name=usable_name(request.name or sheet.name))
     elif not request.name or not (
         saved := await saved_sheet(session, "bestiary", request.name, False)
