@@ -72,7 +72,7 @@ def test_what_strikes_a_mirror_image_is_told_so(spell):
         if any(b.negated_by for e in fight.commands[-1] for b in getattr(e, "blows", ())):
             break
         fight.commands.pop()
-    assert len(re.findall("false image|double", tellings(fight))) == 30
+    assert len(re.findall("false image|double|illusion", tellings(fight))) == 30
 
 
 def test_only_a_glance_is_called_glancing_and_no_miss_a_dodge():

@@ -153,3 +153,21 @@ def test_a_blow_answers_a_pack_only_after_all_of_its_blows():
     strike(fight, "Wolf 1", "Pip")
     for text in tellings(fight):
         assert not re.search(r"In (return|answer), (Brakka|she)", text), text
+
+
+def test_of_two_alike_the_one_that_is_left_is_not_called_the_other_as_well():
+    fight = against("Ogre 1", "Ogre 2", hp=1)
+    strike(fight, "Ogre 1", "Pip", "20 20")
+    strike(fight, "Brakka", "Ogre 2")
+    strike(fight, "Ogre 1", "Silas", "20 20")
+    for text in tellings(fight):
+        assert text.count("the other") < 2, text
+
+
+def test_a_victory_remembers_who_died_in_an_earlier_round():
+    fight = against("Ogre", hp=1)
+    fight.end_round()
+    fight.damage("Ogre", ["Pip"], "500")
+    fight.end_round()
+    strike(fight, "Brakka", "Ogre")
+    assert all("Pip" in text for text in tellings(fight))

@@ -121,7 +121,8 @@ def _backstory(fight: Fight, beat: Beat, outcome: Outcome | None, first: bool) -
         return untended(fight, beat.deed)
     who, start = outcome.target, this.deeds[0].at
     if who.foe:
-        felled = dict.fromkeys(o.target for _, o in fight.done_by(who, start) if o.fell)
+        victims = (o.target for _, o in fight.done_by(who, start) if o.fell)
+        felled = dict.fromkeys(each for each in victims if not fight.is_up(each, at))
         worth = felled and not (beat.link or beat.setup or fight.in_pack(who))
         return [Remark("had_felled", at, (who,), tuple(felled))] if worth else []
     if (saved := _rescues(fight, who, start)) and saved == _rescues(fight, who, at):
@@ -148,7 +149,15 @@ def _closing(fight: Fight) -> Iterator[Remark]:
         routed = all(fight.is_beaten(who, end) for who in side(fight, True))
         finished = any(o.target.foe and o.result == "hurt" for o in outcomes)
         if (True in fallen or finished) and routed and not dying:
-            yield victory(fight)
+            dead = tuple(
+                p.who for p in this.side(False) if p.health.state == "dead" and p.who.player
+            )
+            lately = any(outcome.died and outcome.target in dead for outcome in outcomes)
+            yield (
+                Remark("mourned", end, dead, count=len(dead))
+                if dead and not lately
+                else victory(fight)
+            )
         elif dying:
             yield Remark("won_too_dear" if routed else "still_dying", end, dying)
     elif False in fallen and len(party) == 1 and foes:

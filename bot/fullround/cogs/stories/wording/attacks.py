@@ -103,12 +103,11 @@ def faceless(draft: Draft, deed: Deed) -> str:
     outcome = deed.outcomes[0]
     if outcome.result != "hurt" or outcome.grave or outcome.nonlethal or not outcome.before.up:
         return ""
-    if outcome.glanced or outcome.dealt <= SLIGHT:
-        return ""
     weapon = outcome.weapon
-    words = {"one": weapon.noun and (weapon.noun if weapon.natural else with_article(weapon.noun))}
-    several = outcome.hits > 1 and not weapon.natural
-    variants = ("several" if several else weapon.family,)
+    if outcome.glanced or outcome.dealt <= SLIGHT or weapon.natural:
+        return ""
+    words = {"one": weapon.noun and with_article(weapon.noun)}
+    variants = ("several" if outcome.hits > 1 else weapon.family,)
     prefer = [r"\{t\}$"] * (pronouns_of(outcome.target) in (None, THEY))
     return draft.phrase("faceless", variants, (), deed.targets, words, (weapon.family,), prefer)
 

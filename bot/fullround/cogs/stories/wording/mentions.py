@@ -205,7 +205,8 @@ class Mentions:
             return f"the {noun}"
         if alone:
             self.recalled.add(who)
-            return f"the {'last' if kin[2:] else 'other' if heard else 'remaining'} {noun}"
+            other = heard and who not in heard
+            return f"the {'last' if kin[2:] else 'other' if other else 'remaining'} {noun}"
         if only and case != "possessive" and who in self.recalled:
             return "the one still standing"
         if only and case != "possessive" and self.recalled.isdisjoint(kin):
@@ -227,7 +228,7 @@ class Mentions:
                 return "one of them"
         elif twin and (who,) in run and case == "subject" and self.before == run[0]:
             return "its companion" if pronouns_of(who) == IT else f"the other {noun}"
-        elif twin and (who,) not in run:
+        elif twin and ((who,) not in run or (run[0] != (who,) and self._has_fallen(run[0][0]))):
             return "the other" if bare and case == "subject" else f"the other {noun}"
         elif (who,) not in run and len(run) < 3 and not twin and (bare or not run[1:]):
             count = "a third" if run[1:] else "another"

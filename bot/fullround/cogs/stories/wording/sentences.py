@@ -40,7 +40,7 @@ def _conjunction(first: Deed, second: Deed) -> str:
         hurt = all(any(o.result == "hurt" for o in deed.outcomes) for deed in (first, second))
         return ", but" * (hurt and second.actor.foe and second.actor in first.targets)
     kinds = [{who.kind for who in deed.targets} for deed in (first, second)]
-    contrast = first.futile and not second.futile and kinds[0] == kinds[1]
+    contrast = first.futile != second.futile and kinds[0] == kinds[1]
     return ", but" if contrast else ", and"
 
 

@@ -255,7 +255,7 @@ class Teller:
         may_turn = deed.kind == "attack" and self.alike > 1
         may_turn = may_turn and not (deed.said or beat.link or just_told)
         last = beat.climax and self.whole
-        turned = "" if last or not self._is_evident(deed) else faceless(draft, deed)
+        turned = "" if last or beat.link or not self._is_evident(deed) else faceless(draft, deed)
         turned = turned or (turned_about(draft, deed, actors) if may_turn else "")
         predicate = "" if turned else self._predicate(deed, actors)
         echo = previous and self.last_deed and predicate == self.last_predicate
