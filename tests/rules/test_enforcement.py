@@ -47,7 +47,7 @@ async def test_a_disarm_drops_the_weapon_in_use_until_it_is_picked_up(arena):
 
 async def test_a_dropped_weapon_does_not_outlast_the_fight(arena):
     await arena("/encounter start\n/check kind:disarm by:Bear target:Hero mod:50 dice:10")
-    assert effects(arena["Hero"]) == ["dropped sword"]
+    assert effects(arena["Hero"]) == ["dropped sword", "dropped dagger"]
     await arena("/encounter end")
     assert effects(arena["Hero"]) == []
 

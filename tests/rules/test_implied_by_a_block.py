@@ -178,7 +178,7 @@ async def test_an_undescribed_poison_names_35s_second_save(plain, edition):
     [
         ("staff of frost +9 (1d4)", "1d6 cold", False),
         ("+1 frost quarterstaff +9 (1d4)", "1d6 cold", True),
-        ("+1 merciful heavy flail +9 (1d10+1d6+3 nonlethal)", "1d6 merciful", False),
+        ("+1 merciful heavy flail +9 (1d10+1d6+3 nonlethal)", "1d10+1d6", False),
         ("+1 merciful heavy flail +9 (1d10+3 nonlethal)", "1d6 merciful", True),
     ],
 )

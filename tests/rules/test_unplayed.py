@@ -26,7 +26,7 @@ def test_every_listed_occasion_exists():
     assert set(LISTED) <= {
         *Occasion.__args__,
         *(f"takes {kind}" for kind in ENERGIES),
-        *("never", "casts summon", "casts cure", "uses trample"),
+        *("applied", "never", "casts summon", "casts cure", "uses trample"),
         *("suffers trip", "suffers bull rush", "suffers sunder", "suffers rock"),
     }
 

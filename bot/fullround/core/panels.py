@@ -11,7 +11,7 @@ from fullround.presentation.reply import Card, Reply
 from fullround_rules.engine.maneuvers.escape_grapple import ESCAPE
 from fullround_rules.engine.maneuvers.grapple import HURT, PIN
 from fullround_rules.engine.maneuvers.holds import grapplers_of, held_by, may_let_go
-from fullround_rules.engine.stats.action_limits import against_acting
+from fullround_rules.engine.stats.action_limits import against_acting, can_only_move
 from fullround_rules.errors import NotAllowed, Refusal
 from fullround_rules.model.state import Combatant
 
@@ -64,7 +64,8 @@ async def basic_action(
     grappled = held_by(actor, everyone) or grapplers_of(actor, everyone)
     name, quick = actor.name, action == "stand" or letting_go
     unable = against_acting(actor, session.encounter)
-    if unable and action in ("stand", "defend") and not session.is_gm:
+    barred = ("defend",) if can_only_move(actor, session.encounter) else ("stand", "defend")
+    if unable and action in barred and not session.is_gm:
         raise NotAllowed(f"{name} can't act: {', '.join(unable)}.")
     if action == "stand":
         reply = await run_command(session, "effect remove", target=name, name="prone")

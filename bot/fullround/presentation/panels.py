@@ -13,6 +13,7 @@ from fullround_rules.engine.stats.action_limits import (
     against_acting,
     against_attacking,
     against_full_attack,
+    can_only_move,
 )
 from fullround_rules.model.events import Vitals
 from fullround_rules.model.state import Combatant, Encounter
@@ -163,6 +164,8 @@ def waiting_buttons(panel: Panel, c: Combatant, encounter: Encounter) -> list[Bu
 
 
 def hindrance(c: Combatant, encounter: Encounter) -> str | None:
+    if can_only_move(c, encounter):
+        return "🚫 **Only a move action:** nauseated"
     for causes, words in (
         (against_acting, "🚫 **Can't act:**"),
         (against_attacking, "🚫 **Can't attack:**"),

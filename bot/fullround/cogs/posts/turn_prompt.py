@@ -15,7 +15,7 @@ from fullround.presentation.panels import hindrance
 from fullround.presentation.reply import MAX_PINGS, Button
 from fullround.presentation.secrecy import Viewer, health_word
 from fullround.presentation.text import bold, escape, listed, mention, pages, shortened
-from fullround_rules.engine.stats.action_limits import against_acting
+from fullround_rules.engine.stats.action_limits import against_acting, can_only_move
 from fullround_rules.model.events import Event, Vitals, Who
 from fullround_rules.model.state import Combatant, Encounter
 
@@ -146,8 +146,9 @@ def _members(members: Sequence[Combatant], viewer: Viewer) -> list[str]:
     lines = []
     for c in members:
         unable = against_acting(c, viewer.encounter)
+        limit = "🚫 can only move" if can_only_move(c, viewer.encounter) else "🚫 can't act"
         notes = [_health(c, viewer) * (c.hp < c.max_hp), _conditions(c, viewer, 3)]
-        if noted := " · ".join(filter(None, [*notes, "🚫 can't act" * bool(unable)])):
+        if noted := " · ".join(filter(None, [*notes, limit * bool(unable)])):
             lines.append(f"{escape(c.name)}: {noted}")
     return lines[:_MEMBERS] + ["…and more, on the board."] * (len(lines) > _MEMBERS)
 

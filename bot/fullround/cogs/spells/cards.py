@@ -6,6 +6,8 @@ from fullround.presentation.text import bold, escape, shortened
 from fullround_rules.engine.abilities.costs import uses_left
 from fullround_rules.engine.abilities.powers import Power, is_usable, powers_of
 from fullround_rules.engine.casting.save_dc import dc_change
+from fullround_rules.model.abilities.specials.played import played_specials
+from fullround_rules.model.abilities.unplayed import is_applied, unplayed
 from fullround_rules.model.creatures.sheet import Sheet
 from fullround_rules.model.state import Combatant
 
@@ -75,8 +77,16 @@ def power_notes(power: Power) -> list[str]:
 def played_and_announced(sheet: Sheet) -> Iterator[str]:
     """What the bot will do with a sheet's abilities and spells."""
     powers = powers_of(sheet)
+    applied = {each.special.name for each in played_specials(sheet) if is_applied(each, sheet)}
+    waits = {each.name for each in unplayed(sheet) if each.state == "waiting"}
+    notes = {each.name for each in sheet.specials if each.name.startswith("part of ")}
+    plays = {
+        power.name + " (by /use)" * (power.name in waits): power.automated or power.name in applied
+        for power in powers
+        if power.name not in notes
+    }
     for mark, automated in (("✨ **Played**", True), ("✋ **Announced only**", False)):
-        names = list(dict.fromkeys(power.name for power in powers if power.automated == automated))
+        names = [name for name, played in plays.items() if played == automated]
         shown = [name for at, name in enumerate(names) if len(", ".join(names[:at])) < 600]
         more = f", and {len(names) - len(shown)} more in `/action list`" * (shown != names)
         if names:

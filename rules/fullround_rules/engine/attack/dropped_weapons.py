@@ -3,6 +3,7 @@
 from fullround_rules.engine.effects import add_effect, end_effects
 from fullround_rules.engine.scene import Scene
 from fullround_rules.model.abilities.effect import Effect
+from fullround_rules.model.creatures.attack import AttackProfile
 from fullround_rules.model.creatures.weapons import is_held
 from fullround_rules.model.events import Who
 from fullround_rules.model.state import Combatant
@@ -21,6 +22,21 @@ def in_hand(combatant: Combatant) -> str | None:
     beside = next((names for names in held if main in names), [])
     down = dropped_by(combatant)
     return next((name for name in (main, *beside) if name and name not in down), None)
+
+
+def melee_weapon(combatant: Combatant) -> AttackProfile | None:
+    """The weapon in hand, at its best printed bonus, unless it is a ranged one."""
+    name, attacks = in_hand(combatant), (a for each in combatant.sheet.routines for a in each)
+    held = (attack for attack in attacks if attack.name == name and not attack.ranged)
+    return max(held, key=lambda attack: attack.bonuses, default=None)
+
+
+def is_weaponless(combatant: Combatant) -> bool:
+    """A sheet with no attacks does not say, and claws or a monk's fists count as weapons."""
+    sheet = combatant.sheet
+    natural = any(attack.natural for routine in sheet.routines for attack in routine)
+    armed = natural or in_hand(combatant) or sheet.has_feat("improved unarmed strike")
+    return bool(sheet.routines) and not armed
 
 
 def disarm(scene: Scene, target_id: int, source: Who | None) -> None:

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from fullround_rules.dice.notation import parse
+from fullround_rules.dice.rolling import flat_part, weapon_dice
 from fullround_rules.engine.attack.action import AttackAction, PlannedAttack, Roll
 from fullround_rules.engine.attack.weapon_damage import HitDamage
 from fullround_rules.engine.stats.defence import Against
@@ -15,6 +17,7 @@ from fullround_rules.model.abilities.specials.played import (
 from fullround_rules.model.abilities.specials.strikes import charged
 from fullround_rules.model.creatures.attack import AttackProfile, Routine
 from fullround_rules.model.creatures.derived_totals import finesses
+from fullround_rules.model.creatures.printed_strength import bow_rating
 from fullround_rules.model.creatures.sheet import Sheet
 from fullround_rules.model.creatures.weapons import (
     enhancement_to_hit,
@@ -65,6 +68,18 @@ def iteratives(sheet: Sheet, attack: AttackProfile, hand: Hand) -> tuple[int, ..
     return tuple(attack.bonuses[0] - 5 * step for step in range(number))
 
 
+def made_singly(attack: AttackProfile) -> AttackProfile:
+    """The attack as 3.5's Attack line prints it."""
+    if not (attack.bonuses and (attack.single_attack or attack.single_damage)):
+        return attack
+    damage = attack.damage
+    if damage and attack.single_damage:
+        flat = flat_part(parse(damage)) + attack.single_damage
+        damage = weapon_dice(parse(damage)).text + f"{flat:+}" * bool(flat)
+    bonus = attack.bonuses[0] + attack.single_attack
+    return changed(attack, bonuses=(bonus,), damage=damage, single_attack=0, single_damage=0)
+
+
 def _with_raised_bab(own: Situation, bonuses: tuple[int, ...]) -> tuple[int, ...]:
     """The main hand's further attacks from a BAB that a spell has raised."""
     if own.hand != "main" or not (raised := total(own, "bab")):
@@ -103,7 +118,8 @@ def planned_attacks(action: AttackAction) -> list[PlannedAttack]:
         for copy in range(attack.count):
             held: Hand = "off" if copy and hand == "main" else hand
             own = wielding(action.situation, attack, held)
-            to_hit, against = _to_hit(own, attack) + action.terms, _against(own, attack)
+            to_hit, against = _to_hit(own, attack) + _overbowed(own, attack), _against(own, attack)
+            to_hit += action.terms
             damage: dict[int, HitDamage] = {}
             for bonus in _with_raised_bab(own, iteratives(attacker.sheet, attack, held)):
                 terms, number = (Term(attack.name, bonus), *to_hit), len(found) + 1
@@ -132,6 +148,17 @@ def planned_attacks(action: AttackAction) -> list[PlannedAttack]:
         beyond = [each for each in found if each.attack.name == name][made.most :]
         found = [each for each in found if not any(each is other for other in beyond)]
     return found
+
+
+def _overbowed(own: Situation, attack: AttackProfile) -> tuple[Term, ...]:
+    """The penalty for less Strength than a composite bow's rating, as it comes or goes."""
+    if not (attack.ranged and has_changes(own)):
+        return ()
+    if (rating := bow_rating(own.me.sheet, attack)) is None:
+        return ()
+    strength = live_score(own, "strength")
+    change = 2 * ((strength.printed < rating) - (strength.now < rating))
+    return (Term("bow's Strength rating", change),) if change else ()
 
 
 def cleaves(own: Situation) -> int:

@@ -22,6 +22,7 @@ from fullround_rules.engine.attack.planning import (
     charging_routine,
     cleaves,
     hands,
+    made_singly,
     planned_attacks,
     takes_each_target,
     wielding,
@@ -99,6 +100,8 @@ def declare(scene: Scene, order: AttackOrder) -> AttackAction:
         # Outside a fight, "until its next turn" lasts until the creature's next attack.
         finish_effects(scene, order.attacker, lambda effect: effect.until_turn)
     alone = len(order.routine) == order.routine[0].count == 1
+    if not order.full:
+        order = changed(order, routine=(made_singly(order.routine[0]), *order.routine[1:]))
     order, abilities = with_abilities(scene, readied(scene, order))
     bystanders: tuple[int, ...] = ()
     if not order.full and order.routine[0].name in abilities:

@@ -13,8 +13,10 @@ from fullround_rules.engine.health.damage import (
 from fullround_rules.engine.stats.scores import has_changes, live_score, live_size
 from fullround_rules.engine.stats.situation import Situation, is_mighty
 from fullround_rules.engine.stats.stacking import applying, flagged, gather, greatest, total
+from fullround_rules.model.abilities.innate import weapon_qualities
 from fullround_rules.model.creatures.attack import ALIGNMENTS, ENERGIES, AttackProfile, Damage
 from fullround_rules.model.creatures.derived_totals import strength_to_damage
+from fullround_rules.model.creatures.printed_strength import as_gripped, bow_rating
 from fullround_rules.model.creatures.weapon_sizes import resized
 from fullround_rules.model.creatures.weapons import adds_strength, is_bow, is_splash
 from fullround_rules.model.events import Term, total_of
@@ -56,8 +58,11 @@ class HitDamage(NamedTuple):
                     (n for n, other in enumerate(others) if other.kind == energy), len(others)
                 )
                 earlier = others[at].dice if at < len(others) else ()
+                # `6d6 electricity and 6d6 sonic` are the halves of one attack's own damage.
+                is_half = attack.deals in ENERGIES and extra.dice == attack.damage
+                times = critical if is_half and extra in attack.extras else 1
                 others[at : at + 1] = [
-                    Packet(energy, (*earlier, extra.dice), 0, self._reach(energy))
+                    Packet(energy, (*earlier, *[extra.dice] * times), 0, self._reach(energy))
                 ]
             elif extra.kind == "nonlethal" and not nonlethal:
                 others.append(Packet("untyped", (extra.dice,), 0, self._reach(""), True))
@@ -109,7 +114,7 @@ def hit_damage(own: Situation, target: Situation, typed: tuple[Damage, ...]) -> 
         # A ray or a flask is a weapon, whatever it deals.
         stats += ["damage"] if wielded or (attack.ranged and attack.deals != "ability") else []
         terms = gather(own, *stats, already={"enhancement": attack.enhancement})
-        # `1d10+1d6+3` holds a quality's die among the weapon's own.
+        dice = dice and _without_qualities(own, dice, extras)
         within = map(Damage, re.findall(r"\+(\d+d\d+)", dice or ""))
         extras += tuple(_dice_of(own, "extra damage", (*extras, *within)))
     if wielded and (has_changes(own) or "strength damage" in own.features.sources):
@@ -124,6 +129,17 @@ def hit_damage(own: Situation, target: Situation, typed: tuple[Damage, ...]) -> 
         if lost := any(e.kind == "precision" for e in extras) and _has_no_vitals(target):
             extras = tuple(extra for extra in extras if extra.kind != "precision")
     return HitDamage(own, target, dice, terms, extras, counts_as(own), lost)
+
+
+def _without_qualities(own: Situation, dice: str, extras: tuple[Damage, ...]) -> str:
+    """`1d10+1d6+3` holds a quality's die among the weapon's own, and no critical multiplies it."""
+    if dice.count("d") < 2:
+        return dice
+    qualities = {held.effect.name for held in weapon_qualities(_weapon(own).name)}
+    for extra in _dice_of(own, "extra damage", extras):
+        if extra.source in qualities:
+            dice = re.sub(rf"\+{re.escape(extra.dice)}\b", "", dice, count=1)
+    return dice
 
 
 def _has_no_vitals(target: Situation) -> bool:
@@ -171,9 +187,13 @@ def _strength(own: Situation, attack: AttackProfile) -> tuple[Term, ...]:
     if not adds_strength(attack):
         return score.shifted(min(0, score.now) - min(0, score.printed)) if is_bow(attack) else ()
     weak, mighty = own.hand in ("off", "secondary"), is_mighty(own, attack)
+    gripped = as_gripped(sheet, attack)
 
     def share(strength: int) -> int:
-        return strength_to_damage(sheet, strength, attack, weak, mighty)
+        return strength_to_damage(sheet, strength, gripped, weak, mighty)
 
+    now, printed = score.now, score.printed
+    if (rating := bow_rating(sheet, attack)) is not None:
+        now, printed = min(now, rating), min(printed, rating)
     direct = (Term(term.label, share(term.amount)) for term in gather(own, "strength damage"))
-    return (*score.shifted(share(score.now) - share(score.printed)), *direct)
+    return (*score.shifted(share(now) - share(printed)), *direct)

@@ -3,7 +3,7 @@
 from fullround_rules.engine.abilities.context import Use
 from fullround_rules.engine.attack.on_hit import was_attacked
 from fullround_rules.engine.checks.saves import mod_term, succeeds
-from fullround_rules.engine.maneuvers.attempt import opposed_bonus, opposed_dc
+from fullround_rules.engine.maneuvers.opposed import opposed_bonus, opposed_dc
 from fullround_rules.engine.stats.defence import current_cmd, denied_dex
 from fullround_rules.engine.stats.stacking import flagged, total
 from fullround_rules.model.abilities.steps import Maneuver

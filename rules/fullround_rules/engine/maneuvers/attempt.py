@@ -1,12 +1,16 @@
 """Trips, grapples and the like: CMB against CMD, or in 3.5 an opposed check."""
 
-from fullround_rules.engine.attack.dropped_weapons import disarm
+from typing import NamedTuple
+
+from fullround_rules.engine.attack.dropped_weapons import in_hand, is_weaponless, melee_weapon
 from fullround_rules.engine.attack.on_hit import was_attacked
 from fullround_rules.engine.attack.options import AttackOptions
 from fullround_rules.engine.attack.validation import unwarded
 from fullround_rules.engine.checks.rerolls import roll_d20
 from fullround_rules.engine.checks.saves import mod_term, succeeds
-from fullround_rules.engine.effects import add_effect, end_on
+from fullround_rules.engine.effects import end_on
+from fullround_rules.engine.maneuvers.opposed import assumed_legs, opposed_bonus, opposed_dc
+from fullround_rules.engine.maneuvers.results import backfire, suffer_maneuver
 from fullround_rules.engine.scene import Scene
 from fullround_rules.engine.stats.caveats import KNOWN_OF_AN_ATTACK, if_assumed, open_bonuses
 from fullround_rules.engine.stats.defence import (
@@ -17,33 +21,64 @@ from fullround_rules.engine.stats.defence import (
     miss_chance,
 )
 from fullround_rules.engine.stats.scores import live_score, live_size
-from fullround_rules.engine.stats.situation import Situation, situation_of
+from fullround_rules.engine.stats.situation import Situation, are_grappling, situation_of
 from fullround_rules.engine.stats.stacking import flagged, gather, total
-from fullround_rules.model.abilities.effect import condition
 from fullround_rules.model.abilities.riders import riders_left
 from fullround_rules.model.creatures.attack import AttackProfile
 from fullround_rules.model.creatures.derived_totals import finesses
 from fullround_rules.model.creatures.sheet import SIZE_MODIFIERS, SIZES, Sheet, modifier
 from fullround_rules.model.events import Caveat, Checked, Immune, Term, Who, total_of
 from fullround_rules.model.state import Combatant
-from fullround_rules.records import changed
 
 _KEEPING_BONUS = 5
 _GRAB_BONUS = 4
+_BACKFIRES_BY = 10
 _MOVES_ITS_TARGET = ("trip", "bull rush", "overrun", "drag", "reposition")
 _AS_A_GRAPPLE = ("grab", "pin", "grapple damage", "tie up", "swallow")
+
+
+class Attempt(NamedTuple):
+    success: bool
+    margin: int | None = None
+    """By how much the check passed its DC. None if no roll met one."""
 
 
 def combat_maneuver(
     scene: Scene, by: Combatant, kind: str, target: Combatant | None, dc: int | None, mod: int
 ) -> None:
     """Roll any maneuver but a grapple, and apply its result. It does not erode a threshold."""
-    if not (roll_maneuver(scene, by, kind, target, dc, mod) and target):
+    in_35, is_free = scene.book.edition == "3.5", kind == "trip" and trips_on_a_hit(by.sheet)
+    if target and in_35 and kind == "trip" and not is_free and not touches(scene, by, target):
         return
+    success, margin = _attempt(scene, by, kind, target, dc, mod)
+    if target is None or margin is None:
+        return
+    if success:
+        suffer_maneuver(scene, by, kind, target, margin)
+    elif margin >= 0 or is_free:
+        return
+    elif not in_35:
+        if margin <= -_BACKFIRES_BY:
+            backfire(scene, by, kind, target)
+    elif _can_counter(scene, target, kind, by):
+        answer = "disarm" if kind == "disarm" else "trip"
+        if _roll(scene, scene[target.id], answer, scene[by.id], None, 0).success:
+            backfire(scene, by, kind, target)
+
+
+def _can_counter(scene: Scene, defender: Combatant, kind: str, by: Combatant) -> bool:
+    """3.5 lets the defender try the same in return, which costs it nothing."""
+    if not defender.can_attack:
+        return False
     if kind == "disarm":
-        disarm(scene, target.id, Who.of(by))
-    elif kind == "trip":
-        add_effect(scene, target.id, changed(condition("prone"), source=by.id), source=Who.of(by))
+        return bool(melee_weapon(defender) and in_hand(by))
+    return kind in ("trip", "overrun") and sizes_larger(scene, by, defender) <= 1
+
+
+def trips_on_a_hit(sheet: Sheet) -> bool:
+    """Such a trip needs no touch attack, and can't be turned on its maker."""
+    attacks = (attack for routine in sheet.routines for attack in routine)
+    return any("trip" in riders_left(sheet, each, each.riders) for each in attacks)
 
 
 def grabbing_attacks(sheet: Sheet) -> list[AttackProfile]:
@@ -54,6 +89,12 @@ def grabbing_attacks(sheet: Sheet) -> list[AttackProfile]:
 def roll_maneuver(
     scene: Scene, by: Combatant, kind: str, target: Combatant | None, dc: int | None, mod: int
 ) -> bool:
+    return _attempt(scene, by, kind, target, dc, mod).success
+
+
+def _attempt(
+    scene: Scene, by: Combatant, kind: str, target: Combatant | None, dc: int | None, mod: int
+) -> Attempt:
     """A maneuver is an attack, so it meets a sanctuary and ends an invisibility."""
     if not by.can_attack:
         scene.limit(f"{by.name} is in no state to attempt a maneuver.")
@@ -61,7 +102,7 @@ def roll_maneuver(
         unwarded(scene, situation_of(by, scene.book.edition), [target.id])
         if kind in _MOVES_ITS_TARGET and sizes_larger(scene, target, by) > 1:
             scene.limit(f"{target.name} is too large for {by.name} to {kind}.")
-    success = _roll(scene, by, kind, target, dc, mod)
+    attempt = _roll(scene, by, kind, target, dc, mod)
     if target:
         was_attacked(scene, target.id, by.id)
     # Only Pathfinder's maneuver is an attack roll, which uses up true strike and guidance.
@@ -74,7 +115,7 @@ def roll_maneuver(
         rolled=attack_roll,
         against=target.id if target else None,
     )
-    return success
+    return attempt
 
 
 def sizes_larger(scene: Scene, one: Combatant, other: Combatant) -> int:
@@ -84,7 +125,7 @@ def sizes_larger(scene: Scene, one: Combatant, other: Combatant) -> int:
 
 
 def touches(scene: Scene, by: Combatant, target: Combatant) -> bool:
-    """The melee touch attack that opens a 3.5 grapple. Like a maneuver, it erodes no threshold."""
+    """The melee touch attack that opens a 3.5 grapple or trip. It erodes no threshold."""
     unwarded(scene, situation_of(by, scene.book.edition), [target.id])
     hand = AttackProfile("touch", natural=True, touch=True)
     own = Situation(by, scene.book.edition, by.features, (target,), weapon=hand)
@@ -99,14 +140,22 @@ def touches(scene: Scene, by: Combatant, target: Combatant) -> bool:
     result, caveats = die + total_of(terms), if_assumed(target, "touch")
     hit = succeeds(die, result, ac)
     scene.emit(Checked(who, "touch attack", die, terms, result, ac, hit, whom, caveats=caveats))
-    if hit and (chance := miss_chance(theirs, own)):
-        die = scene.dice.roll(100, "touch attack miss chance")
-        hit = die > chance
-        scene.emit(Checked(who, "miss chance", die, (), die, None, hit, whom, sides=100))
+    if hit and (seen := _through_concealment(scene, own, theirs, "touch attack")):
+        hit = bool(seen.success)
+        scene.emit(seen)
     if not hit:
         was_attacked(scene, target.id, by.id)
         end_on(scene, by.id, "attack", stances=False)
     return hit
+
+
+def _through_concealment(
+    scene: Scene, own: Situation, theirs: Situation, role: str
+) -> Checked | None:
+    if not (chance := miss_chance(theirs, own)):
+        return None
+    die, who, whom = scene.dice.roll(100, f"{role} miss chance"), Who.of(own.me), Who.of(theirs.me)
+    return Checked(who, "miss chance", die, (), die, None, die > chance, whom, sides=100)
 
 
 def _hold_terms(
@@ -127,17 +176,17 @@ def _hold_terms(
 
 def _roll(
     scene: Scene, by: Combatant, kind: str, target: Combatant | None, dc: int | None, mod: int
-) -> bool:
+) -> Attempt:
     edition, what = scene.book.edition, "grapple" if kind in _AS_A_GRAPPLE else kind
     features = by.features.plus(AttackOptions(by, (), edition, False).held)
     own = Situation(by, edition, features, (target,) if target else (), frozenset([what]))
-    if what == "grapple" and own.is_immune(what):
-        scene.limit(f"{by.name} has no body to grapple with.")
+    if "incorporeal" in by.sheet.subtypes or (what == "grapple" and own.is_immune(what)):
+        scene.limit(f"{by.name} has no body to {what} with.")
     theirs = own.seen_by(target) if target else None
     slips = theirs and what == "grapple" and flagged(theirs, "slips free")
     if theirs and (theirs.is_immune(what, "maneuvers") or slips):
         scene.emit(Immune(Who.of(theirs.me), what))
-        return False
+        return Attempt(False)
     die, other = roll_d20(scene, by, "maneuver")
     if edition == "3.5":
         terms = (Term(kind, opposed_bonus(own, what)), *gather(own, "cmb"), *mod_term(mod))
@@ -147,14 +196,22 @@ def _roll(
         success = None if dc is None else die + total_of(terms) >= dc
     else:
         holding = _hold_terms(scene, by, kind, target) if what == "grapple" else ()
-        terms = (*maneuver_terms(own), *holding, *mod_term(mod))
+        unarmed = (Term("unarmed", -4),) if what == "disarm" and is_weaponless(by) else ()
+        terms = (*maneuver_terms(own), *holding, *unarmed, *mod_term(mod))
         helpless = target is not None and dc is None and target.helpless
         if theirs and dc is None:
             dc = current_cmd(theirs, denied_dex(scene, theirs, own))
         success = None if dc is None else helpless or succeeds(die, die + total_of(terms), dc)
     against = Who.of(target) if target else None
     result = die + total_of(terms)
-    caveats = _caveats(own, theirs, None if dc is None else result - dc)
+    margin, seen = None if dc is None else result - dc, None
+    caveats = _caveats(own, theirs, margin)
+    if theirs and margin is not None and edition == "3.5":
+        caveats += assumed_legs(theirs, what, margin)
+    elif theirs and success and not are_grappling(by, theirs.me):
+        # Pathfinder's maneuver is an attack roll, which concealment can spoil.
+        seen = _through_concealment(scene, own, theirs, "maneuver")
+        success = seen.success if seen else success
     scene.emit(
         Checked(
             Who.of(by),
@@ -169,7 +226,9 @@ def _roll(
             discarded=other,
         )
     )
-    return bool(success)
+    if seen:
+        scene.emit(seen)
+    return Attempt(bool(success), margin)
 
 
 def _caveats(own: Situation, theirs: Situation | None, margin: int | None) -> tuple[Caveat, ...]:
@@ -185,11 +244,6 @@ def _caveats(own: Situation, theirs: Situation | None, margin: int | None) -> tu
         if theirs.me.sheet.cmd is None and theirs.me.sheet.abilities.strength is None:
             found += (Caveat(theirs.me.id, "assumed", "cmd"),)
     return found
-
-
-def opposed_dc(scene: Scene, their_bonus: int, own_bonus: int) -> int:
-    """What a 3.5 check must reach, once the opponent has rolled. The higher bonus wins a tie."""
-    return scene.dice.roll(20, "opposed check") + their_bonus + (their_bonus >= own_bonus)
 
 
 def grapple_terms(own: Situation) -> tuple[Term, ...]:
@@ -211,15 +265,3 @@ def maneuver_terms(own: Situation) -> tuple[Term, ...]:
         *live_score(own, "dexterity" if nimble else "strength").terms,
         *(Term(term.label, -term.amount) for term in size.terms),
     )
-
-
-def opposed_bonus(own: Situation, kind: str, defending: bool = False) -> int:
-    sheet, strength, size = own.me.sheet, live_score(own, "strength"), live_size(own)
-    if kind == "grapple" and sheet.grapple is not None:
-        return sheet.grapple + strength.now - strength.printed + 4 * size.steps
-    bulk = 4 * (SIZES.index(size.size) - SIZES.index("Medium"))
-    if kind not in ("trip", "bull rush", "overrun"):
-        return (sheet.bab or 0) + strength.now + bulk
-    if defending and kind != "bull rush":
-        return max(strength.now, live_score(own, "dexterity").now) + bulk
-    return strength.now + bulk

@@ -7,7 +7,7 @@ from fullround_rules.engine.checks.rerolls import roll_d20
 from fullround_rules.engine.checks.saves import mod_term
 from fullround_rules.engine.checks.skills import check_terms, forbidden_by
 from fullround_rules.engine.effects import add_effect, end_effects
-from fullround_rules.engine.maneuvers.attempt import grapple_terms, opposed_dc
+from fullround_rules.engine.maneuvers.attempt import grapple_terms
 from fullround_rules.engine.maneuvers.holds import (
     LATCHED,
     grapplers_of,
@@ -18,6 +18,7 @@ from fullround_rules.engine.maneuvers.holds import (
     may_let_go,
     release,
 )
+from fullround_rules.engine.maneuvers.opposed import opposed_dc
 from fullround_rules.engine.scene import Scene
 from fullround_rules.engine.stats.action_limits import against_acting
 from fullround_rules.engine.stats.defence import maneuver_defence

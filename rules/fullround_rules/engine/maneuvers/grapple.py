@@ -39,6 +39,9 @@ def grapple(
         return
     if target.id == by.id:
         raise Refusal(f"{by.name} needs someone else to grapple.", f"/check kind:{kind} target:…")
+    if not {"incorporeal", "swarm"}.isdisjoint(by.sheet.subtypes):
+        # Not even the GM can allow it, since the holder could not bear the condition.
+        raise Refusal(f"{by.name} has no body to grapple with.", f"/attack target:{target.name}")
     pathfinder = scene.book.edition == "pf1"
     keeping = by.id in target.holders if pathfinder else are_grappling(by, target)
     if not keeping:

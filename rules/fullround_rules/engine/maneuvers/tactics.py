@@ -11,7 +11,8 @@ from fullround_rules.engine.effects import (
     same_effect,
     use_up_bonuses,
 )
-from fullround_rules.engine.maneuvers.attempt import opposed_dc, sizes_larger
+from fullround_rules.engine.maneuvers.attempt import sizes_larger
+from fullround_rules.engine.maneuvers.opposed import opposed_dc
 from fullround_rules.engine.scene import Scene
 from fullround_rules.engine.stats.scores import live_score, live_size, number_of
 from fullround_rules.engine.stats.situation import Situation, can_see, situation_of

@@ -34,3 +34,8 @@ def against_full_attack(c: Combatant, encounter: Encounter) -> list[str]:
         causes.append(cause)
     causes += ["surprise round"] * (encounter.surprise and encounter.round == 1)
     return list(dict.fromkeys(causes))
+
+
+def can_only_move(c: Combatant, encounter: Encounter) -> bool:
+    """Whether nausea is all that stops the combatant, which leaves it a move action."""
+    return against_acting(c, encounter) == ["nauseated"]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from fullround_rules.model import events as ev
 from fullround_rules.model.abilities.ability import Occasion
 from fullround_rules.model.abilities.unplayed import Unplayed, unplayed, unplayed_effects
+from fullround_rules.model.against import kinds_of_spell
 from fullround_rules.model.creatures.printed_abilities import SAVES
 from fullround_rules.model.state import Encounter
 
@@ -71,7 +72,6 @@ def _occasions(event: ev.Event) -> _Occasions:
         case ev.Checked():
             yield from _of_check(event)
         case ev.Damaged():
-            yield event.target, "damaged"
             yield from _of_harm(event.target, event.harm)
             if event.save:
                 yield from _of_check(event.save)
@@ -82,7 +82,7 @@ def _occasions(event: ev.Event) -> _Occasions:
             yield event.subject, "drained"
         case ev.Used(kind="spell"):
             yield event.who, "cast"
-            yield from ((event.who, f"casts {word}") for word in event.name.split())
+            yield from ((event.who, f"casts {word}") for word in _spell_words(event))
             yield from ((each, "spell") for each in event.targets if each.id != event.who.id)
         case ev.Used():
             yield event.who, f"uses {event.name}"
@@ -96,6 +96,14 @@ def _occasions(event: ev.Event) -> _Occasions:
         case ev.Status():
             if event.after.state in ("dying", "dead") and event.after.state != event.before.state:
                 yield event.who, "falls"
+
+
+def _spell_words(cast: ev.Used) -> Iterator[str]:
+    yield from (*cast.name.split(), *cast.tags, *kinds_of_spell(cast.name))
+    if cast.using:
+        yield "with options"
+    if all(each.id == cast.who.id for each in cast.targets):
+        yield "on itself"
 
 
 def _of_blow(attack: ev.Attacked, blow: ev.Blow) -> _Occasions:
@@ -113,7 +121,6 @@ def _of_blow(attack: ev.Attacked, blow: ev.Blow) -> _Occasions:
         "attacked": landed,
         "struck": landed and not blow.ranged,
         "touched": landed and bodily and not blow.ranged,
-        "damaged": blow.harm is not None,
     }
     yield from ((attack.attacker, occasion) for occasion, arose in own.items() if arose)
     yield from ((blow.target, occasion) for occasion, arose in theirs.items() if arose)
@@ -127,10 +134,14 @@ def _of_blow(attack: ev.Attacked, blow: ev.Blow) -> _Occasions:
     yield attack.attacker, f"attacks with {blow.weapon}"
     if blow.harm:
         yield from _of_harm(blow.target, blow.harm)
+        if any(term.label == "DR" for roll in blow.harm.rolls for term in roll.changed_by):
+            yield attack.attacker, f"meets DR with {blow.weapon}"
 
 
 def _of_harm(target: ev.Who, harm: ev.Harm) -> _Occasions:
-    return ((target, f"takes {roll.kind}") for roll in harm.rolls)
+    yield from ((target, f"takes {roll.kind}") for roll in harm.rolls)
+    if not harm.rolls or any(roll.dealt for roll in harm.rolls):
+        yield target, "damaged"
 
 
 def _of_check(check: ev.Checked) -> _Occasions:

@@ -14,6 +14,7 @@ from fullround_rules.model.against import EFFECT_KINDS, MANEUVERS
 from fullround_rules.model.creatures import weapons
 from fullround_rules.model.creatures.attack import ALIGNMENTS, PHYSICAL, AttackProfile
 from fullround_rules.model.creatures.derived_totals import finesses
+from fullround_rules.model.creatures.printed_strength import as_gripped
 from fullround_rules.model.creatures.sheet import Abilities, Sheet, modifier
 from fullround_rules.model.modifier import SAVE_STATS, SCORES
 from fullround_rules.model.state import Combatant
@@ -211,6 +212,12 @@ def _dealing(kind: str) -> Callable[[Situation, AttackProfile], bool]:
     return lambda _, weapon: kind in weapon.traits
 
 
+def _is_in_two_hands(own: Situation, weapon: AttackProfile) -> bool:
+    """A lance is a two-handed weapon even in a rider's one hand."""
+    gripped = weapon if "lance" in weapon.name.lower() else as_gripped(own.me.sheet, weapon)
+    return gripped.grip == "two-handed" and own.hand == "main"
+
+
 def _is_thrown(_: Situation, weapon: AttackProfile) -> bool:
     splashes = re.search(r"bomb|flask|alchemist's fire|holy water|tanglefoot|^acid$", weapon.name)
     hurled = weapons.adds_strength(weapon) and not (weapons.is_bow(weapon) or weapon.natural)
@@ -247,7 +254,7 @@ _OF_THE_WEAPON: dict[str, Callable[[Situation, AttackProfile], bool]] = {
     "touch": lambda s, weapon: weapon.touch or "using touch" in s.facts,
     "natural": lambda _, weapon: weapon.natural,
     "off hand": lambda s, _: s.hand in ("off", "secondary"),
-    "two-handed": lambda s, weapon: weapon.grip == "two-handed" and s.hand == "main",
+    "two-handed": _is_in_two_hands,
     "mighty": is_mighty,
     "light weapon": lambda _, w: w.grip == "light" and not (w.natural or weapons.is_unarmed(w)),
     "finessed": lambda s, weapon: finesses(s.me.sheet, weapon),

@@ -70,12 +70,35 @@ _MEETS_ENERGY = re.compile(
     r"|\b(?:heal|slow|haste|stagger|vulnerab|susceptib|absorb|split)"
     r"|\b(?:when|whenever|if|any ?time)\b.*\b(?:takes?|struck|hit|suffers?|dealt|damaged)\b"
 )
+_ELEMENTS = ("acid", "cold", "electricity", "fire")
+_ARCANA = {
+    "change": _ELEMENTS,
+    "summon": ("summon",),
+    "metamagic": ("with options",),
+    "personal": ("on itself",),
+    "undead": ("mind-affecting",),
+    **{kind: (kind,) for kind in (*_ELEMENTS, "charm", "compulsion", "polymorph")},
+}
 _ADDS_TO_A_HIT = re.compile(r"\b(?:damage|sav(?:e|es|ing)|must|becomes?|struck|hit)\b")
 
 
 def said(special: Special) -> tuple[Occasion, ...]:
     text = special.text.lower()
     return tuple(key for key, pattern in _SAID.items() if text and re.search(pattern, text))
+
+
+def narrow_occasions(special: Special) -> tuple[str, ...]:
+    """The only spells that an arcana changes, or the only damage that splits an ooze."""
+    words = f"{special.detail} {special.text}".lower()
+    if special.name == "split":
+        energies = (
+            [kind for kind in ENERGIES if kind in words] if words.strip() else ["electricity"]
+        )
+        return tuple(f"takes {kind}" for kind in ("weapon", *energies))
+    if special.name != "bloodline arcana":
+        return ()
+    kinds = next((kinds for key, kinds in _ARCANA.items() if key in words), ())
+    return tuple(f"casts {kind}" for kind in kinds)
 
 
 def hinders_attackers(special: Special) -> bool:

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from fullround_rules.model.abilities.ability import Ability
+from fullround_rules.model.abilities.ability import Ability, amended
 from fullround_rules.model.abilities.specials.played import played_specials
 from fullround_rules.model.abilities.step_syntax import (
     literal,
@@ -36,7 +36,8 @@ SNEAK_ATTACK_RIDER = re.compile(r"(?i)sneak(?: attack)?:? \(?\+?([1-9][0-9]?d[1-
 def rider_ability(sheet: Sheet, rider: str) -> Ability | None:
     """The ability for a rider such as `plus poison` or `plus 1d4 Con drain`, if it is automated."""
     if ability := _spelt_out(rider):
-        return _with_its_save(sheet, rider) or _with_its_death(sheet, rider, ability)
+        ability = _with_its_save(sheet, rider) or _with_its_death(sheet, rider, ability)
+        return amended(ability, tags=("negative",)) if _is_negative(sheet, rider) else ability
     name = rider.lower()
     for played in played_specials(sheet):
         special, ability = played.special, played.ability
@@ -66,6 +67,16 @@ def _with_its_save(sheet: Sheet, rider: str) -> Ability | None:
         if avoidable and special.damage and read_damage(special.damage) == dealt:
             return ability
     return None
+
+
+def _is_negative(sheet: Sheet, rider: str) -> bool:
+    """Whether ability damage is a negative energy effect, as a shadow's is in both editions."""
+    if sheet.creature_type != "undead" or not read_score_damage(rider):
+        return False
+    texts = (special.text.lower() for special in sheet.specials)
+    return any("is a negative energy effect" in text for text in texts) or (
+        "incorporeal" in sheet.subtypes and " str" in rider.lower()
+    )
 
 
 def _with_its_death(sheet: Sheet, rider: str, ability: Ability) -> Ability:

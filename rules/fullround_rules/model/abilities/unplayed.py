@@ -14,6 +14,7 @@ from fullround_rules.model.abilities.occasions import (
     describes,
     hinders_attackers,
     named_weapons,
+    narrow_occasions,
     own_weapons,
     particulars,
     said,
@@ -31,6 +32,7 @@ from fullround_rules.records import changed
 LISTED: dict[str, list[str]] = tomllib.loads(
     (files("fullround_rules.data") / "occasions.toml").read_text("utf-8")
 )
+_NEVER_NAMED = frozenset((*LISTED["applied"], *LISTED["never"]))
 _PLAYED_IMMUNITIES = frozenset(
     (
         *(n for kind in CATALOGUE.values() for a in kind.values() for n in (a.id, *a.tags)),
@@ -100,7 +102,7 @@ def unplayed(sheet: Sheet) -> Iterator[Unplayed]:
     if sheet.regeneration and not (sheet.regeneration_stopped_by or is_explained):
         yield Unplayed("regeneration", ("damaged",), "assumed", "that nothing stops it")
     for played in played_specials(sheet):
-        if played.special.name not in LISTED["never"]:
+        if played.special.name not in _NEVER_NAMED:
             yield from (each for each in _of_special(played, sheet) if each.occasions)
             yield from _guessed(played, sheet)
 
@@ -117,14 +119,42 @@ def is_a_note(special: Special) -> bool:
     return special.name.startswith(("part of ", "conditional "))
 
 
+def is_applied(played: Played, sheet: Sheet) -> bool:
+    """Whether a special with no rules of its own is played by the sheet's numbers or attacks."""
+    name = played.special.name
+    if _delivered_by(played, sheet) or any(
+        name == rider.lstrip("0123456789d ").lower() and rider_ability(sheet, rider)
+        for routine in sheet.routines
+        for attack in routine
+        for rider in attack.riders
+    ):
+        return True
+    if "use" in played.ability.on or any(each.occasions for each in _of_special(played, sheet)):
+        return name in LISTED["applied"]
+    return (
+        name in (*LISTED["applied"], *sheet.feats)
+        or (name == "hatred" and any(each.stat == "attack" for each in sheet.versus))
+        or (name.startswith("vulnerab") and name.split()[-1] in sheet.vulnerabilities)
+        or _is_in_totals(played.special, sheet)
+    )
+
+
 def _listed(name: str) -> tuple[str, ...]:
-    return tuple(key for key, names in LISTED.items() if key != "never" and name in names)
+    return tuple(key for key, names in LISTED.items() if name in names and name not in _NEVER_NAMED)
 
 
 def _of_special(played: Played, sheet: Sheet) -> Iterator[Unplayed]:
     special, ability = played.special, played.ability
     name, follows_hits = special.name, _follows_hits(special, sheet)
-    if is_a_note(special):
+    if name == "part of its gear":
+        # A mere material matters only when DR has taken something.
+        occasion = (
+            "hits with" if re.search(r"\+\d|scream|slay|sleep", special.detail) else "meets DR with"
+        )
+        yield Unplayed(special.detail, (f"{occasion} {special.weapon}",))
+    elif narrowed := narrow_occasions(special):
+        yield Unplayed(name, narrowed)
+    elif is_a_note(special):
         yield Unplayed(f"{name} ({special.detail})", _listed(name))
     elif name.endswith("see text"):
         yield Unplayed("what its “see text” stands for", _listed(name))

@@ -53,6 +53,11 @@ class AttackProfile:
     traits: tuple[str, ...] = ()
     """The DR that the attack bypasses: PHYSICAL, MATERIALS, ALIGNMENTS, `magic`, `epic`."""
     origin: Origin = "typed"
+    rating: int | None = None
+    """A composite bow's Strength rating, if the gear gives it."""
+    single_attack: int = 0
+    single_damage: int = 0
+    """What 3.5's Attack line has over its Full Attack line, to hit and on damage."""
 
     @property
     def blows(self) -> int:

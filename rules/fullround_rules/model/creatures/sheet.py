@@ -286,7 +286,8 @@ class Sheet:
         if self.subtypes:
             # The subtypes give the race, so ignore type words in the name (`Undead Slayer`).
             name = " ".join(word for word in name.split() if word not in _NOT_BY_NAME)
-        return f"{self.kinds}{name} "
+        # An inevitable lives, but is also a construct to bane and a favoured enemy.
+        return f"{self.kinds}{name} " + "construct " * ("inevitable" in self.subtypes)
 
 
 @lru_cache(maxsize=4096)

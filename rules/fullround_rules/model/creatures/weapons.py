@@ -246,3 +246,8 @@ def is_secondary_kind(name: str) -> bool:
     """Whether a natural attack is of a kind that is secondary beside others."""
     part = _body_part(name)
     return part in SECONDARY or (part in ("slap", "buffet") and _head(name)[0] in SECONDARY)
+
+
+def is_same_weapon(one: str, other: str) -> bool:
+    """Whether two names are of one kind of manufactured weapon, whatever it is made of."""
+    return _manufactured(one) is not None and _manufactured(one) == _manufactured(other)

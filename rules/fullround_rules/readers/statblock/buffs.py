@@ -16,7 +16,7 @@ from fullround_rules.model.abilities.innate import printed_defences
 from fullround_rules.model.abilities.steps import Apply, Heal
 from fullround_rules.model.creatures.sheet import Buff, Sheet, modifier
 from fullround_rules.model.creatures.weapons import enhancement_to_hit, takes_buff, weapon_named
-from fullround_rules.model.modifier import SAVE_STATS, Modifier, Stat
+from fullround_rules.model.modifier import SAVE_STATS, SCORES, Modifier, Stat
 from fullround_rules.readers.statblock.gear import gear_text
 from fullround_rules.readers.statblock.layout.blocks import Block
 from fullround_rules.readers.statblock.mutagens import mutagen_buffs
@@ -60,11 +60,23 @@ def with_buffs(sheet: Sheet, block: Block) -> Sheet:
     return changed(
         sheet,
         buffs=tuple(changed(buff, gives=buff.gives + _gives(buff, sheet)) for buff in buffs),
-        worn=sheet.worn + tuple(_own_pluses(buffs, gear_text(block))),
+        worn=_not_stacked(sheet, tactics.base) + tuple(_own_pluses(buffs, gear_text(block))),
         situational=tuple(_while_raging(each, tactics) for each in situational),
         # A sense that a spell gives ends with it.
         feats=tuple(feat for feat in sheet.feats if feat == "rage" or feat not in tactics.inside),
     )
+
+
+def _not_stacked(sheet: Sheet, base: str) -> tuple[Modifier, ...]:
+    """The worn bonuses, less a belt's that the book has added to a spell's whole +4."""
+
+    def is_stacked(bonus: Modifier) -> bool:
+        without = bonus.stat in SCORES and re.search(rf"\b{bonus.stat[:3]} (\d\d?)\b", base)
+        if not without or "rage" in sheet.printed_with or sheet.level_in("alchemist"):
+            return False
+        return bool(getattr(sheet.abilities, bonus.stat) == int(without[1]) + 4)
+
+    return tuple(bonus for bonus in sheet.worn if not is_stacked(bonus))
 
 
 def with_active_spells(sheet: Sheet, sizes: Mapping[str, int]) -> Sheet:

@@ -2,6 +2,9 @@
 
 import re
 
+from fullround_rules.dice.notation import parse
+from fullround_rules.dice.rolling import flat_part
+from fullround_rules.model.abilities.catalogue import named
 from fullround_rules.model.abilities.occasions import describes
 from fullround_rules.model.creatures.attack import (
     ALIGNMENTS,
@@ -73,7 +76,22 @@ def read_routines(block: Block, sheet: Sheet) -> tuple[Routine, ...]:
     block.unread += _uncounted(block)
     if not found and not block.unread:
         block.assumed.append("No attacks are printed.")
-    return tuple(tuple(_wielded(a, sheet) for a in routine) for routine in found)
+    singles = read_printed(_line(block.first("attack")), None)[0] if has_full else ()
+    return tuple(tuple(_wielded(_with_single(a, singles), sheet) for a in each) for each in found)
+
+
+def _with_single(attack: AttackProfile, singles: tuple[Routine, ...]) -> AttackProfile:
+    """With what the weapon gains as a single attack, where it is secondary in a full one."""
+    own = attack.name.lower().removesuffix("s"), attack.ranged
+    for single, *_ in singles:
+        if (single.name.lower().removesuffix("s"), single.ranged) != own:
+            continue
+        if not (single.bonuses and attack.bonuses and single.damage and attack.damage):
+            continue
+        gain = single.bonuses[0] - attack.bonuses[0]
+        flat = flat_part(parse(single.damage)) - flat_part(parse(attack.damage))
+        return changed(attack, single_attack=gain, single_damage=flat)
+    return attack
 
 
 def with_implied(sheet: Sheet, block: Block) -> Sheet:
@@ -90,9 +108,22 @@ def with_implied(sheet: Sheet, block: Block) -> Sheet:
             attack = with_property(attack, "magic")
         if distracts and attack.name == "swarm" and "distraction" not in attack.riders:
             attack = changed(attack, riders=(*attack.riders, "distraction"))
-        return _past_dr(attack)
+        return _past_dr(_with_described_riders(attack, sheet))
 
     return changed(sheet, routines=tuple(tuple(map(completed, each)) for each in sheet.routines))
+
+
+def _with_described_riders(attack: AttackProfile, sheet: Sheet) -> AttackProfile:
+    """A paralysis or the like that no line carries, and whose paragraph says what hit gives it."""
+    carried = " ".join(rider for each in sheet.routines for a in each for rider in a.riders).lower()
+    ways = re.escape(attack.name.lower()) + "|melee" * (attack.natural and not attack.ranged)
+    for special in sheet.specials:
+        entry = named("special", special.name)
+        if not (entry and "rider" in entry.tags) or special.uses or special.name in carried:
+            continue
+        if re.search(rf"\b(?:hit|struck) by an? [a-z -]+'s (?:{ways})\b", special.text.lower()):
+            attack = changed(attack, riders=(*attack.riders, special.name))
+    return attack
 
 
 def _past_dr(attack: AttackProfile) -> AttackProfile:
@@ -192,9 +223,9 @@ def _natural_lines_joined(lines: list[tuple[Routine, ...]], block: Block) -> lis
 
 def _named_by_bracket(attack: AttackProfile) -> AttackProfile:
     """Older adventures name the weapon after its damage: `+4 melee (1d8+1, longsword)`."""
-    named = weapon_named(attack.riders[-1][:MAX_NAME])
+    known = weapon_named(attack.riders[-1][:MAX_NAME])
     told = ("name", "natural", "reach", "grip", "enhancement", "traits")
-    return changed(attack, riders=attack.riders[:-1], **{key: getattr(named, key) for key in told})
+    return changed(attack, riders=attack.riders[:-1], **{key: getattr(known, key) for key in told})
 
 
 def _wielded(attack: AttackProfile, sheet: Sheet) -> AttackProfile:

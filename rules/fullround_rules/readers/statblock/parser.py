@@ -16,6 +16,7 @@ from fullround_rules.readers.statblock.armour import (
 )
 from fullround_rules.readers.statblock.body_plan import infer_body
 from fullround_rules.readers.statblock.buffs import with_buffs
+from fullround_rules.readers.statblock.carried_weapons import with_carried_weapons
 from fullround_rules.readers.statblock.cleanup.label_spellings import respelled
 from fullround_rules.readers.statblock.cleanup.markup import cleaned
 from fullround_rules.readers.statblock.cleanup.pathbuilder import from_pathbuilder
@@ -24,7 +25,7 @@ from fullround_rules.readers.statblock.conditional import with_conditions
 from fullround_rules.readers.statblock.defences import read_qualities, read_sr
 from fullround_rules.readers.statblock.feats import read_feats, read_versus
 from fullround_rules.readers.statblock.for_the_gm import with_advice
-from fullround_rules.readers.statblock.gear import read_worn
+from fullround_rules.readers.statblock.gear import gear_text, read_worn
 from fullround_rules.readers.statblock.items import items_in
 from fullround_rules.readers.statblock.layout.blocks import Block, find_blocks
 from fullround_rules.readers.statblock.layout.columns import split_columns
@@ -192,7 +193,7 @@ def read_block(block: Block) -> ParsedSheet:
     sheet = changed(sheet, routines=read_routines(block, sheet))
     unread_attacks = block.unread[before:]
     sheet = changed(sheet, specials=read_specials(block, sheet.routines))
-    sheet = with_implied(sheet, block)
+    sheet = with_carried_weapons(with_implied(sheet, block), gear_text(block))
     sheet = with_bloodline(sheet, block.text)
     sheet = changed(sheet, body=infer_body(block, sheet))
     sheet = with_conditions(
