@@ -211,3 +211,58 @@ async def test_a_book_that_adds_a_spell_to_a_belt_gets_its_own_base_back(plain):
     )
     await plain("/effect remove target:Subject name:bull's strength")
     assert "1d1+1" in (await plain(ITS_HIT)).text
+
+
+async def test_a_secondary_attack_made_alone_is_still_secondary(plain):
+    await add(plain, melee="bite +9 (1d1+3), wing +4 (1d1+1)")
+    assert "1d1+2" in (await plain(f"{ITS_HIT} weapon:wing using:power attack")).text
+
+
+async def test_a_printed_spells_plus_passes_only_magic(plain):
+    await add(
+        plain,
+        melee="+3 longsword +9 (1d1+6)",
+        offence="TACTICS\nBase Statistics Without greater magic weapon, its statistics are "
+        "Melee +1 longsword +7 (1d1+4).",
+        rest="Gear +1 longsword",
+    )
+    await plain("/effect add target:Hero name:x modifiers:DR 5/silver")
+    assert "after DR" in (await plain(ITS_HIT)).text
+
+
+async def test_a_rake_with_no_numbers_is_named_on_a_pounce(plain):
+    await add(plain, melee="2 claws +9 (1d1)", offence="Special Attacks pounce, rake")
+    assert "rake" in (await plain("/fullattack by:Subject target:Hero using:charge")).text
+
+
+@pytest.mark.parametrize(("die", "named"), [(9, False), (10, True), (12, False)])
+async def test_a_weapons_bonus_is_named_when_it_could_turn_a_trip(plain, die, named):
+    await add(plain, melee="+2 flail +9 (1d1+5)")
+    said = await plain(f"/check by:Subject target:Hero kind:trip dice:{die}")
+    assert ("no weapon bonus (+2)" in said.text) == named
+
+
+@pytest.mark.parametrize(("die", "named"), [(15, True), (16, False)])
+async def test_full_hands_are_named_when_they_could_turn_a_grapple(plain, die, named):
+    await add(plain, ac="12, touch 10, flat-footed 12 (+2 shield)")
+    said = await plain(f"/check by:Subject target:Hero kind:grapple dice:{die}")
+    assert ("two free hands" in said.text) == named
+
+
+@pytest.mark.parametrize(("part", "stings"), [("+1 armor", False), ("+2 natural", True)])
+async def test_a_whip_only_stings_the_unarmoured(plain, part, stings):
+    await add(plain, ac=f"{10 + int(part[:2])}, touch 10, flat-footed 10 ({part})")
+    said = await plain("/attack by:Hero target:Subject weapon:whip +9 (1d3+5) dice:15")
+    assert (numbers(plain)["hp"], "immune" not in said.text) == (60, stings)
+
+
+async def test_a_net_entangles(plain):
+    await add(plain, melee="", offence="Ranged net +5 ranged touch (entangle)")
+    assert "Not applied" not in (await plain(ITS_HIT)).text
+    assert effects(plain, "Hero") == ["entangled"]
+
+
+async def test_mirror_images_are_named_on_a_maneuver(plain):
+    await add(plain)
+    await plain("/effect add target:Subject name:mirror image 4")
+    assert "met a mirror image" in (await plain(f"{BY_HERO}trip dice:19")).text

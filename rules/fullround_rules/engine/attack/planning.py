@@ -54,6 +54,15 @@ def hands(routine: Routine) -> list[Hand]:
     return found
 
 
+def _hands_on(sheet: Sheet, routine: Routine) -> list[Hand]:
+    """A secondary attack is still one when it is made alone."""
+    if len(routine) == 1 and routine[0].natural:
+        lines = (line for line in sheet.routines if routine[0] in line)
+        if {hands(line)[line.index(routine[0])] for line in lines} == {"secondary"}:
+            return ["secondary"]
+    return hands(routine)
+
+
 def iteratives(sheet: Sheet, attack: AttackProfile, hand: Hand) -> tuple[int, ...]:
     """The attack's bonuses. Printed ones are kept; a single typed one gains iteratives."""
     wielded = not attack.natural and attack.deals in ("", "nonlethal") and attack.count == 1
@@ -112,7 +121,7 @@ def planned_attacks(action: AttackAction) -> list[PlannedAttack]:
     """In printed order: all of one weapon's attacks, then the next."""
     order, attacker = action.order, action.attacker
     found: list[PlannedAttack] = []
-    for attack, hand in zip(order.routine, hands(order.routine), strict=True):
+    for attack, hand in zip(order.routine, _hands_on(attacker.sheet, order.routine), strict=True):
         if not attack.bonuses:
             continue
         for copy in range(attack.count):

@@ -11,7 +11,7 @@ from fullround_rules.engine.health.damage import (
     reaching_the_incorporeal,
 )
 from fullround_rules.engine.stats.scores import has_changes, live_score, live_size
-from fullround_rules.engine.stats.situation import Situation, is_mighty
+from fullround_rules.engine.stats.situation import Situation, adds_half_again, is_mighty
 from fullround_rules.engine.stats.stacking import applying, flagged, gather, greatest, total
 from fullround_rules.model.abilities.innate import weapon_qualities
 from fullround_rules.model.creatures.attack import ALIGNMENTS, ENERGIES, AttackProfile, Damage
@@ -44,6 +44,7 @@ class HitDamage(NamedTuple):
         """A critical multiplies the weapon's dice and flat bonuses, and never the extra dice."""
         own, attack = self.own, _weapon(self.own)
         nonlethal = attack.deals == "nonlethal" or flagged(own, "nonlethal")
+        nonlethal = nonlethal or "stinging" in self.traits
         extras = [extra for extra in self.extras if precision or extra.kind != "precision"]
         if burst or critical > 1:
             extras += _dice_of(own, "critical damage") * max(1, attack.multiplier - 1)
@@ -187,6 +188,9 @@ def _strength(own: Situation, attack: AttackProfile) -> tuple[Term, ...]:
     if not adds_strength(attack):
         return score.shifted(min(0, score.now) - min(0, score.printed)) if is_bow(attack) else ()
     weak, mighty = own.hand in ("off", "secondary"), is_mighty(own, attack)
+    if attack.name.startswith("tail") and adds_half_again(sheet, attack, alone=False):
+        # A dragon's tail is secondary, and adds 1½ Strength all the same.
+        weak, mighty = False, True
     gripped = as_gripped(sheet, attack)
 
     def share(strength: int) -> int:

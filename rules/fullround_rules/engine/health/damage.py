@@ -14,7 +14,7 @@ from fullround_rules.model.creatures.attack import (
     AttackProfile,
     Damage,
 )
-from fullround_rules.model.creatures.weapons import is_splash
+from fullround_rules.model.creatures.weapons import is_plain_whip, is_splash
 from fullround_rules.model.events import DamageRoll, Term
 from fullround_rules.model.modifier import Stat
 from fullround_rules.model.state import Combatant
@@ -146,6 +146,8 @@ def _answers(target: Situation, stat: Stat, packet: Packet) -> set[str]:
 
 def is_immune(target: Situation, packet: Packet) -> bool:
     harmless = packet.kind == healed_by(target.me) and "direct" not in packet.traits
+    armour = target.me.sheet.armour
+    harmless |= "stinging" in packet.traits and (armour.armour > 0 or armour.natural >= 3)
     return harmless or bool(_answers(target, "immune", packet))
 
 
@@ -193,21 +195,23 @@ def _resisted(target: Situation, packet: Packet) -> int:
     return max((each.amount for each in found if each.of == packet.kind), default=0)
 
 
-def _enhancement(wielder: Combatant, attack: AttackProfile) -> int:
-    """A weapon that was printed with a buff has only its own plus once that has ended."""
-    lasting = {effect.name for effect in wielder.effects if effect.printed}
-    if all(buff.weapon != attack.name or buff.name in lasting for buff in wielder.sheet.buffs):
-        return attack.enhancement
+def _enhancement(wielder: Combatant, attack: AttackProfile) -> tuple[int, bool]:
+    """The weapon's own plus, and whether a spell that it was printed with still makes it magic.
+    Such a spell's plus passes no other DR."""
+    buffs = {buff.name for buff in wielder.sheet.buffs if buff.weapon == attack.name}
+    if not buffs:
+        return attack.enhancement, False
     own = (m for m in wielder.sheet.worn if m.when == (f"wielding {attack.name}",))
-    return next((each.amount for each in own if each.stat == "damage"), attack.enhancement)
+    plus = next((each.amount for each in own if each.stat == "damage"), attack.enhancement)
+    return plus, any(effect.printed and effect.name in buffs for effect in wielder.effects)
 
 
 def counts_as(own: Situation) -> frozenset[str]:
     """What the attack counts as against DR, regeneration and the incorporeal."""
     attack = own.weapon
     assert attack is not None
-    traits, enhancement = set(attack.traits), _enhancement(own.me, attack)
-    if attack.enhancement and not enhancement:
+    traits, (enhancement, enchanted) = set(attack.traits), _enhancement(own.me, attack)
+    if attack.enhancement and not (enhancement or enchanted):
         traits.discard("magic")
     if own.features.sources:
         traits.update(source.modifier.of for source in applying(own, "counts as"))
@@ -223,6 +227,8 @@ def counts_as(own: Situation) -> frozenset[str]:
         traits.add("magic")
     if attack.ranged:
         traits.add("ranged")
+    if is_plain_whip(attack) and not own.me.sheet.has_feat("whip mastery"):
+        traits.add("stinging")
     splash = attack.ranged and is_splash(attack)
     if splash:
         traits.add("area")

@@ -1,5 +1,6 @@
 """Trips, grapples and the like: CMB against CMD, or in 3.5 an opposed check."""
 
+import re
 from typing import NamedTuple
 
 from fullround_rules.engine.attack.dropped_weapons import in_hand, is_weaponless, melee_weapon
@@ -27,12 +28,14 @@ from fullround_rules.model.abilities.riders import riders_left
 from fullround_rules.model.creatures.attack import AttackProfile
 from fullround_rules.model.creatures.derived_totals import finesses
 from fullround_rules.model.creatures.sheet import SIZE_MODIFIERS, SIZES, Sheet, modifier
-from fullround_rules.model.events import Caveat, Checked, Immune, Term, Who, total_of
+from fullround_rules.model.creatures.weapons import enhancement_to_hit
+from fullround_rules.model.events import Caveat, Checked, Immune, LeftToTable, Term, Who, total_of
 from fullround_rules.model.state import Combatant
 
 _KEEPING_BONUS = 5
 _GRAB_BONUS = 4
 _BACKFIRES_BY = 10
+_DISARMING = re.compile(r"(?i)\b(?:flail|nunchaku|ranseur|sai|spiked chain|whip)\b")
 _MOVES_ITS_TARGET = ("trip", "bull rush", "overrun", "drag", "reposition")
 _AS_A_GRAPPLE = ("grab", "pin", "grapple damage", "tie up", "swallow")
 
@@ -228,6 +231,9 @@ def _roll(
     )
     if seen:
         scene.emit(seen)
+    is_new = theirs and success and edition == "pf1" and not are_grappling(by, theirs.me)
+    if theirs and is_new and theirs.holds("has mirror image") and not by.has("true sight"):
+        scene.emit(LeftToTable(Who.of(by), kind, "the chance that it met a mirror image"))
     return Attempt(bool(success), margin)
 
 
@@ -240,10 +246,26 @@ def _caveats(own: Situation, theirs: Situation | None, margin: int | None) -> tu
         # A bracket below the usual CMB is more often a misprint than a penalty.
         found += (Caveat(own.me.id, "assumed", "the lower of its printed CMBs"),)
     if theirs and margin is not None:
+        found += _assumed_hands(own, theirs.me, margin) if own.edition == "pf1" else ()
         found += open_bonuses(theirs, ("cmd",), KNOWN_OF_AN_ATTACK, -margin - 1)
         if theirs.me.sheet.cmd is None and theirs.me.sheet.abilities.strength is None:
             found += (Caveat(theirs.me.id, "assumed", "cmd"),)
     return found
+
+
+def _assumed_hands(own: Situation, target: Combatant, margin: int) -> tuple[Caveat, ...]:
+    """What is in the hands changes a maneuver, and the bot can't tell what was used or put down."""
+    by, sheet, weapon = own.me, own.me.sheet, melee_weapon(own.me)
+    if "grapple" in own.facts:
+        is_full = sheet.creature_type == "humanoid" and (by.wielding or sheet.armour.shield)
+        matters = is_full and 0 <= margin < 4 and not are_grappling(by, target)
+        return (Caveat(by.id, "assumed", "two free hands (no −4)"),) if matters else ()
+    if not weapon or own.facts.isdisjoint(("trip", "disarm", "sunder")):
+        return ()
+    feats = ("weapon focus", "greater weapon focus")
+    bonus = enhancement_to_hit(weapon) + sum(sheet.has_weapon_feat(f, weapon.name) for f in feats)
+    bonus += 2 * bool("disarm" in own.facts and _DISARMING.search(weapon.name))
+    return (Caveat(by.id, "assumed", f"no weapon bonus (+{bonus})"),) * (-bonus <= margin < 0)
 
 
 def grapple_terms(own: Situation) -> tuple[Term, ...]:
@@ -254,7 +276,8 @@ def grapple_terms(own: Situation) -> tuple[Term, ...]:
 
 def maneuver_terms(own: Situation) -> tuple[Term, ...]:
     sheet, size = own.me.sheet, live_size(own)
-    nimble = SIZE_MODIFIERS[sheet.size] >= 2 or sheet.has_feat("agile maneuvers")
+    is_slight = SIZE_MODIFIERS[sheet.size] >= 2 or "incorporeal" in sheet.subtypes
+    nimble = is_slight or sheet.has_feat("agile maneuvers")
     cmb = sheet.cmb
     if cmb is None:
         scores = sheet.abilities

@@ -213,9 +213,10 @@ def _dealing(kind: str) -> Callable[[Situation, AttackProfile], bool]:
 
 
 def _is_in_two_hands(own: Situation, weapon: AttackProfile) -> bool:
-    """A lance is a two-handed weapon even in a rider's one hand."""
-    gripped = weapon if "lance" in weapon.name.lower() else as_gripped(own.me.sheet, weapon)
-    return gripped.grip == "two-handed" and own.hand == "main"
+    """A lance counts even in a rider's one hand, and a double weapon not when both ends strike."""
+    if own.hand != "main" or "two weapons" in own.facts:
+        return False
+    return "two-handed" in (weapon.grip, as_gripped(own.me.sheet, weapon).grip)
 
 
 def _is_thrown(_: Situation, weapon: AttackProfile) -> bool:

@@ -111,6 +111,8 @@ def riders_left(sheet: Sheet, attack: AttackProfile, riders: tuple[str, ...]) ->
             or SNEAK_ATTACK_RIDER.fullmatch(rider)
             or MISFIRE_RIDER.fullmatch(rider)
             or halving_save(rider)
+            # The net's own quality plays it.
+            or (rider.startswith("entangle") and re.search(r"\bnet$", attack.name))
         )
     )
     left = _with_their_dcs(left)

@@ -290,6 +290,8 @@ def _occasions(played: Played) -> tuple[str, ...]:
     if special.name == "heat" and special.section == "quality" and not special.text:
         # As a quality it melts weapons too, where an attack's only adds to blows.
         return (*listed, "struck")
+    if special.name == "rake" and not played.automated:
+        return (*listed, "hold", "charge")
     if ability.reminder:
         is_another = ability.reminder == "hold" and special.text and "hold" not in said(special)
         return (ability.reminder, "hit") if is_another else (ability.reminder,)

@@ -251,3 +251,9 @@ def is_secondary_kind(name: str) -> bool:
 def is_same_weapon(one: str, other: str) -> bool:
     """Whether two names are of one kind of manufactured weapon, whatever it is made of."""
     return _manufactured(one) is not None and _manufactured(one) == _manufactured(other)
+
+
+def is_plain_whip(attack: AttackProfile) -> bool:
+    """A whip that only stings. A monster's has larger dice, and a scorpion whip has blades."""
+    stings = re.match(r"1d[23]\b", attack.damage or "") and "scorpion" not in attack.name.lower()
+    return bool(stings) and not attack.natural and _manufactured(attack.name) == "whip"

@@ -1,6 +1,7 @@
 """What only the gear says of a weapon or its ammunition: a material, a plus, a quality."""
 
 import re
+from textwrap import shorten
 
 from fullround_rules.model.abilities.innate import weapon_qualities
 from fullround_rules.model.creatures.attack import MATERIALS, AttackProfile
@@ -50,7 +51,7 @@ def with_carried_weapons(sheet: Sheet, gear: str) -> Sheet:
             shared = lasting.intersection(*traits)
             attack = changed(attack, traits=in_order({*attack.traits, *shared}))
             if others := [_COUNT.sub("", each) for each in group if _adds_to(attack, each)]:
-                detail = ", ".join(dict.fromkeys(others))[:_MAX_DETAIL]
+                detail = shorten(", ".join(dict.fromkeys(others)), _MAX_DETAIL, placeholder=" …")
                 notes[Special("part of its gear", "quality", detail, weapon=attack.name)] = None
         return attack
 
