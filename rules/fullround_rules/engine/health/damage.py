@@ -110,7 +110,7 @@ def soak(
         steps.append(("save", amount))
     if passed_through and "corporeal" in packet.traits:
         steps.append(("incorporeal", 0))
-    elif target.features.sources or packet.kind == "positive":
+    elif target.features.sources or packet.kind == "positive" or "stinging" in packet.traits:
         steps += _defences(packet, amount, nonlethal, target)
     amount, terms = rolled, []
     for label, left in steps:

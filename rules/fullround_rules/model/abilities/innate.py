@@ -135,6 +135,7 @@ def weapon_qualities(name: str) -> tuple[Held, ...]:
     """The magic qualities in a weapon's name. `holy water` and `shocking touch` have none."""
     weapon = weapon_named(name)
     made = is_known(name) and not (weapon.natural or weapon.touch)
+    made = made or name.lower().split()[-1:] == ["net"]
     # A staff of frost is named for its spells.
     name = re.sub(r"(?i)\b(staff) of .*", r"\1", name)
     words = dict.fromkeys((name.lower(), spelt_out(name)))
