@@ -67,6 +67,7 @@ VALUES = {
     **dict.fromkeys(
         (
             "with_giver",
+            *("holding", "its_turn", "pf1"),
             "count",
             "armed",
             "lasts",

@@ -40,7 +40,7 @@ def active(game, name="Post"):
         (f"{IN_35}\n{add('resist energy fire 30')}", "meteor swarm", "", 24),
         (f"{IN_35}\n{add('stoneskin')}", "ice storm", "", 30),
         (add("stoneskin"), "ice storm", "", 30),
-        (add("stoneskin"), "black tentacles", "", 10),
+        (add("stoneskin"), "black tentacles", "", 0),
         (add("prone"), "produce flame", "choice:melee", 11),
         (add("prone"), "produce flame", "mod:-1", 0),
     ],

@@ -10,7 +10,7 @@ from fullround.presentation.check_lines import check_line, made_save, made_saves
 from fullround.presentation.event_lines import LINES, SHARING, STATE_MARKS, used_line, vitals_phrase
 from fullround.presentation.secrecy import Viewer
 from fullround.presentation.systems.wounds import wound_line
-from fullround.presentation.text import escape, length_of, listed, shortened
+from fullround.presentation.text import escape, exact_length_of, listed, shortened
 from fullround_rules.model import events as ev
 from fullround_rules.model.events import Attacked, Event, Status
 from fullround_rules.records import changed
@@ -76,14 +76,35 @@ def tell(events: Sequence[Event], viewer: Viewer) -> list[str]:
                 lines.append(
                     made_saves_line([e for e in alike if isinstance(e, ev.Checked)], viewer)
                 )
+        elif isinstance(event, ev.LeftToTable) and used and len(used.targets) > 1:
+            if event is (alike := untold[_news(event)])[-1]:
+                lines.append(_left_line(event, alike, used, viewer))
         elif isinstance(event, SHARING):
-            if alike := untold.pop(_news(event), None):
-                lines += _together(alike, shown, viewer)
+            alike = untold.get(_news(event), [])
+            if alike and not _waits(event, alike, shown):
+                lines += _together(untold.pop(_news(event)), shown, viewer)
         elif isinstance(event, ev.Wounded):
             lines.append(wound_line(event, viewer, not first or len(first.targets) > 1))
         elif line := LINES[type(event)](event, viewer):
             lines.append(line)
     return lines + caveat_lines(shown, viewer) + fallen
+
+
+def _waits(event: Event, alike: list[Event], shown: list[Event]) -> bool:
+    """A result that several share is told after the last of the rolls that led to it."""
+    if event is alike[-1] or not isinstance(event, ev.EffectBegan | ev.Left | ev.Immune):
+        return False
+    start, end = (next(n for n, e in enumerate(shown) if e is each) for each in (event, alike[-1]))
+    return any(isinstance(e, ev.Checked | ev.Damaged | Attacked) for e in shown[start:end])
+
+
+def _left_line(event: ev.LeftToTable, alike: list[Event], used: ev.Used, viewer: Viewer) -> str:
+    """One line for all whom a spell leaves the same thing to the table for."""
+    whos = {who.id: who for each in alike if (who := each.subject)}
+    if event.name != used.name or whos.keys() == {used.who.id}:
+        return LINES[type(event)](event, viewer) or ""
+    names = listed([viewer.name(who) for who in whos.values()])
+    return f"✋ For the table, with {escape(event.name)} on {names}: {escape(event.what)}"
 
 
 def _without_hidden_edits(events: list[Event], viewer: Viewer) -> list[Event]:
@@ -138,6 +159,8 @@ def _news(event: Event) -> tuple[type, str]:
     if isinstance(event, ev.Checked) and made_save(event):
         source = event.source and event.source.id
         return type(event), f"{event.who.id} {event.kind} {event.cause} {event.dc} {source}"
+    if isinstance(event, ev.LeftToTable):
+        return type(event), f"{event.name} {event.what}"
     if isinstance(event, ev.EffectBegan):
         return type(event), f"{event.name} {event.size} {event.rounds} {event.incidental}"
     return type(event), f"{event.name} {event.why}" if isinstance(event, ev.Immune) else ""
@@ -160,7 +183,7 @@ def _together(alike: list[Event], shown: list[Event], viewer: Viewer) -> list[st
         return [f"🚫 {names} {'is' if one else 'are'} immune to **{escape(event.name)}**"]
     if isinstance(event, ev.EffectBegan):
         known = all(viewer.knows_length(who, event.source) for who in whos)
-        length = f" for {length_of(event.rounds)}" if event.rounds and known else ""
+        length = f" for {exact_length_of(event.rounds)}" if event.rounds and known else ""
         return (
             []
             if event.incidental

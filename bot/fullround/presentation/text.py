@@ -75,6 +75,13 @@ def one_page(lines: Iterable[str], rest: str = "…and more.") -> str:
     return f"{first}\n{rest}" if others else first
 
 
+def exact_length_of(rounds: int) -> str:
+    """`2 hours 10 minutes`, where `length_of` would say `2 hours`."""
+    rest = rounds % 600 // 10 if rounds >= 1200 else rounds % 10 * (rounds >= 20)
+    unit = "minute" if rounds >= 1200 else "round"
+    return length_of(rounds) + f" {counted(rest, unit)}" * bool(rest)
+
+
 def length_of(rounds: int) -> str:
     """In the largest unit of which there are at least two, rounded down."""
     for size, unit in ((600, "hour"), (10, "minute")):

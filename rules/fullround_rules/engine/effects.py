@@ -153,6 +153,9 @@ def _ends_apart(effect: Effect, old: Effect) -> bool:
 def _is_copy(one: Effect, other: Effect) -> bool:
     """Two effects of one name are kept apart if they end differently, as invisibilities can."""
     alike = (one.name, one.choice, one.weapon) == (other.name, other.choice, other.weapon)
+    if one.escape and other.escape and one.spell != other.spell:
+        # A web and a tentacle are escaped one at a time.
+        return False
     return alike and (one.printed or one.ability.lasting.ends_on == other.ability.lasting.ends_on)
 
 

@@ -1,19 +1,47 @@
 """Which weapon a buff goes on."""
 
+from dataclasses import replace
+
+from fullround_rules.engine.stats.situation import Situation
 from fullround_rules.errors import Refusal
+from fullround_rules.model.abilities.features import Held
 from fullround_rules.model.creatures.attack import AttackProfile
-from fullround_rules.model.creatures.weapons import takes_buff
+from fullround_rules.model.creatures.weapons import is_unarmed, takes_buff
 from fullround_rules.model.state import Combatant
+from fullround_rules.records import changed
+
+_SECOND = "second "
 
 
 def buffed_weapon(owner: Combatant, kind: str, typed: str) -> AttackProfile | None:
     """The weapon that was named, or else the one in hand, or else the sheet's first that fits."""
     fitting = [a for routine in owner.sheet.routines for a in routine if takes_buff(a, kind)]
+    if typed.startswith(_SECOND):
+        first = buffed_weapon(owner, kind, typed.removeprefix(_SECOND))
+        name = first.name if first else ""
+        counts = (sum(a.count for a in each if a.name == name) for each in owner.sheet.routines)
+        if not first or max(counts) < 2:
+            raise Refusal(f"{owner.name} has no {typed}.")
+        return changed(first, name=_SECOND + name)
     if typed:
         if not (named := [attack for attack in fitting if typed.lower() in attack.name.lower()]):
             raise Refusal(f"{owner.name} has no {kind} weapon called “{typed}”.")
         return min(named, key=lambda attack: len(attack.name))
     return min(fitting, key=lambda attack: attack.name != owner.wielding, default=None)
+
+
+def for_like_weapon(
+    own: Situation, attack: AttackProfile, earlier: int, options: tuple[Held, ...]
+) -> Situation:
+    """The situation for a weapon that follows others of its name, and has none of their buffs."""
+    me = own.me
+    buffs = [e for e in me.effects if e.weapon and e.ability.lasting.on_weapon and not e.printed]
+    if not (earlier and buffs) or attack.ranged or is_unarmed(attack):
+        return own
+    its = [e for e in buffs if e.weapon == _SECOND + attack.name and earlier == 1]
+    kept = [effect for effect in me.effects if effect not in buffs]
+    after = changed(me, effects=(*kept, *(changed(e, weapon=attack.name) for e in its)))
+    return replace(own, me=after, features=after.features.plus(options))
 
 
 def enhancement_of(bearer: Combatant, weapon: AttackProfile) -> int:

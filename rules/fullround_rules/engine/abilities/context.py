@@ -164,6 +164,13 @@ class Use:
         if name == "threatened":
             opposed = self.actor is not None and self.scene[self.actor].foe != target.foe
             return int(opposed and self.scene.round > 0)
+        if name == "pf1":
+            return int(self.scene.book.edition == "pf1")
+        if name == "its_turn":
+            return int(self.scene.is_up(target))
+        if name == "holding":
+            holds = (effect for effect in target.effects if effect.name == "grappled")
+            return int(any(effect.spell == self.spell for effect in holds))
         if name == "with_giver":
             return int(self._sides_with_giver(target))
         if name in ("user", "target"):

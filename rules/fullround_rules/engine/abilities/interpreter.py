@@ -10,6 +10,7 @@ from fullround_rules.engine.abilities.costs import regain, spend_from
 from fullround_rules.engine.abilities.damage_step import RolledDamage
 from fullround_rules.engine.abilities.dispel_step import dispelled
 from fullround_rules.engine.abilities.effect_step import apply
+from fullround_rules.engine.abilities.immunity import stopped_by
 from fullround_rules.engine.abilities.revive_step import revives
 from fullround_rules.engine.abilities.save_step import roll_save, saves_again
 from fullround_rules.engine.abilities.spell_resistance import overcomes_resistance
@@ -104,7 +105,7 @@ def trigger(use: Use, features: Features, when: Trigger, target_id: int) -> None
 
 def admits(use: Use, ability: Ability, target: Combatant) -> bool:
     """Whether the ability can affect the target. Emits `Immune` if not."""
-    immune = use.situation(target).seen_by(target).is_immune(ability.id, *ability.tags)
+    immune = use.situation(target).seen_by(target).is_immune(*stopped_by(ability, target))
     unmet = [each for each in ability.aim.only if not use.holds((each,), target)]
     if not (immune or unmet):
         return True
@@ -268,11 +269,22 @@ def _rolls(use: Use, step: Roll, target: Combatant) -> list[int]:
             rolled, _ = use.with_metamagic((formula,), rolled, tuple(shown))
         use.rolled[step] = rolled
         if step.shown and use.source:
-            use.scene.emit(Checked(use.source, step.shown, rolled, (), rolled, None, None, sides=0))
+            shown_roll = Checked(use.source, step.shown, rolled, (), rolled, None, None, sides=0)
+            use.scene.emit(_judged(use, step, shown_roll, target))
     result = int(use.rolled[step])
     if result == step.twice_on:
         return [use.scene.dice.roll(result - 1, f"{use.role}further roll") for _ in range(2)]
     return [result]
+
+
+def _judged(use: Use, step: Roll, roll: Checked, target: Combatant) -> Checked:
+    if step.at_least:
+        dc = int(use.text(step.at_least, target))
+        return changed(roll, dc=dc, success=roll.total >= dc, source=Who.of(target))
+    if step.at_most:
+        dc = int(use.text(step.at_most, target))
+        return changed(roll, dc=dc, success=roll.total <= dc)
+    return roll
 
 
 def _penalty(effect: Effect, score: str) -> int:

@@ -57,7 +57,9 @@ def roll_save(use: Use, step: SavingThrow, target: Combatant) -> Checked | None:
     if _is_immune(use, step, saver):
         # One whom the ability has just harmed is immune only to the rest of it.
         rest = (effect_for(use, s, target).name for s in step.failure if isinstance(s, Apply))
-        name = next(rest, f"the rest of {use.name}") if "harmed" in use.values else use.name
+        harmed = "harmed" in use.values or (target.id in use.hit and not use.delivered)
+        marked = use.spell and any(effect.id == use.spell for effect in target.effects)
+        name = next(rest, f"the rest of {use.name}") if harmed or marked else use.name
         scene.emit(Immune(Who.of(target), name))
         return None
     if damage:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from fullround_rules.dice.notation import parse
 from fullround_rules.dice.rolling import flat_part, weapon_dice
+from fullround_rules.engine.abilities.buffed_weapon import for_like_weapon
 from fullround_rules.engine.attack.action import AttackAction, PlannedAttack, Roll
 from fullround_rules.engine.attack.weapon_damage import HitDamage
 from fullround_rules.engine.stats.defence import Against
@@ -121,12 +122,15 @@ def planned_attacks(action: AttackAction) -> list[PlannedAttack]:
     """In printed order: all of one weapon's attacks, then the next."""
     order, attacker = action.order, action.attacker
     found: list[PlannedAttack] = []
+    names, options = list[str](), action.options.held
     for attack, hand in zip(order.routine, _hands_on(attacker.sheet, order.routine), strict=True):
         if not attack.bonuses:
             continue
         for copy in range(attack.count):
             held: Hand = "off" if copy and hand == "main" else hand
-            own = wielding(action.situation, attack, held)
+            its = for_like_weapon(action.situation, attack, names.count(attack.name), options)
+            names.append(attack.name)
+            own = wielding(its, attack, held)
             to_hit, against = _to_hit(own, attack) + _overbowed(own, attack), _against(own, attack)
             to_hit += action.terms
             damage: dict[int, HitDamage] = {}

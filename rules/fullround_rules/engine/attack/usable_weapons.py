@@ -46,7 +46,9 @@ def readied(scene: Scene, order: AttackOrder) -> AttackOrder:
         order = changed(order, routine=left)
     _check_hands(scene, attacker, order)
     if down := [attack.name for attack in order.used if attack.name in dropped_by(attacker)]:
-        if order.full:
+        if any(effect.id == "empty-handed" for effect in attacker.effects):
+            scene.limit(f"{attacker.name} can't pick up the {down[0]} until its next turn.")
+        elif order.full:
             scene.limit(
                 f"{attacker.name} has dropped the {down[0]}, and picking it up leaves time for "
                 "only one attack.",

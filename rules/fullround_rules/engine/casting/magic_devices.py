@@ -4,7 +4,7 @@ from fullround_rules.engine.abilities.context import Use
 from fullround_rules.engine.abilities.powers import Power
 from fullround_rules.model.creatures.sheet import Sheet
 from fullround_rules.model.events import LeftToTable, Who
-from fullround_rules.model.spell_lists import level_for
+from fullround_rules.model.spell_lists import least_levels, level_for
 
 _SHARES_LIST = {
     "arcanist": "wizard",
@@ -17,10 +17,24 @@ _SHARES_LIST = {
 _DC = 20
 
 
-def _is_on_list(sheet: Sheet, spell: str) -> bool:
+def _own_levels(sheet: Sheet, spell: str) -> list[int]:
     classes = [each.name for each in sheet.classes] or [sheet.character_class or ""]
-    listed = any(level_for(_SHARES_LIST.get(name, name), spell) is not None for name in classes)
-    return listed or any(each.name == spell and not each.spell_like for each in sheet.spells)
+    levels = (level_for(_SHARES_LIST.get(name, name), spell) for name in classes)
+    return [level for level in levels if level is not None]
+
+
+def _is_weaker_than_own(sheet: Sheet, power: Power) -> bool:
+    """Whether the item was given the least numbers, which its user's class could not have made."""
+    if any(item.name == power.name and item.caster_level for item in sheet.gear):
+        return False
+    least = least_levels(power.ability.id)
+    return bool(least and min(_own_levels(sheet, power.ability.id), default=0) > least[0])
+
+
+def _is_on_list(sheet: Sheet, spell: str) -> bool:
+    return bool(_own_levels(sheet, spell)) or any(
+        each.name == spell and not each.spell_like for each in sheet.spells
+    )
 
 
 def name_device_check(use: Use, power: Power) -> None:
@@ -31,6 +45,9 @@ def name_device_check(use: Use, power: Power) -> None:
         what = f"Use Magic Device (DC {dc}), unless the spell is on its user's class list"
         use.scene.emit(LeftToTable(Who.of(user), power.name, what))
         return
+    if _is_weaker_than_own(user.sheet, power):
+        what = f"any caster level above {use.values['CL']}, as when its user's own class made it"
+        use.scene.emit(LeftToTable(Who.of(user), power.name, what))
     own = max((s.caster_level or 0 for s in user.sheet.spells if not s.spell_like), default=0)
     if power.name.startswith("scroll") and 0 < own < (level := int(use.values["CL"])):
         what = f"a caster level check (DC {level + 1}), since the scroll's level is the higher"

@@ -277,6 +277,8 @@ def _play_step(order: CastOrder, use: Use, step: Step, target: Combatant) -> Non
         case Maneuver(level=str()):
             if (margin := spell_maneuver(use, step, target, order.mod)) is not None:
                 run(replace(use, values={**use.values, "margin": margin}), step.success, target.id)
+            else:
+                run(use, step.failure, target.id)
         case Maneuver():
             if special_maneuver(scene, scene[order.user], step.maneuver, target, order.mod):
                 run(use, step.success, target.id)

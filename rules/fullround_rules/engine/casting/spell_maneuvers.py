@@ -24,7 +24,9 @@ def spell_maneuver(use: Use, step: Maneuver, target: Combatant, mod: int) -> int
     bonus = int(use.text(step.bonus, target))
     if not (in_35 and kind in _STRENGTH_CHECKS_IN_35):
         bonus += int(use.text(step.level or "0", target))
-    terms, die = (Term(use.name, bonus), *mod_term(mod)), scene.dice.roll(20, "maneuver")
+    if not (step.shared and step in use.rolled):
+        use.rolled[step] = scene.dice.roll(20, "maneuver")
+    terms, die = (Term(use.name, bonus), *mod_term(mod)), use.rolled[step]
     result = die + total_of(terms)
     if in_35:
         dc = opposed_dc(scene, opposed_bonus(theirs, kind, True) + total(theirs, "cmd"), bonus)

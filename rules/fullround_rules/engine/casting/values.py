@@ -30,7 +30,9 @@ def with_variant(scene: Scene, order: CastOrder) -> CastOrder:
     """The order, with the version of its ability that its choice gives."""
     if not (ability := order.power.ability).variants:
         return order
-    chosen = as_chosen(ability, _choice(order, running_label(scene[order.user], ability)))
+    versions = (ability, *(as_chosen(ability, each) for each in ability.variants))
+    labels = (running_label(scene[order.user], version) for version in versions)
+    chosen = as_chosen(ability, _choice(order, next(filter(None, labels), None)))
     return changed(order, power=changed(order.power, ability=chosen))
 
 
@@ -107,7 +109,9 @@ def _choice_and_weapon(order: CastOrder) -> tuple[str | None, str]:
     effects = (EFFECTS.get(step.effect) for step in steps if isinstance(step, Apply))
     if not any(effect and effect.lasting.on_weapon for effect in effects):
         return order.choice, ""
-    choice, _, weapon = typed.partition(",") if ability.choices else ("", "", typed)
+    choice, comma, weapon = typed.partition(",")
+    if not (ability.choices and (comma or any(c.startswith(typed) for c in ability.choices))):
+        choice, weapon = "", typed
     return choice.strip() or None, weapon.strip()
 
 

@@ -81,40 +81,57 @@ def _nights_of_healing(combatant: Combatant, minutes: int) -> int:
 
 
 def _play_out_ticks(scene: Scene, combatant_id: int, rounds: int) -> None:
-    """Run each-round effects, such as acid or burning, for the rest of their duration."""
-    for effect in scene[combatant_id].effects:
+    """Run each-round effects, such as acid, for these rounds."""
+    for effect in scene[combatant_id].active_effects:
         steps = effect.ability.on.get("turn", ())
         if steps and effect.rounds and "healing" not in effect.ability.lasting.ends_on:
-            for _ in range(min(rounds, effect.rounds, MAX_TICKS)):
-                if scene[combatant_id].life == "dead" or not same_effect(
-                    scene[combatant_id], effect
-                ):
+            for _ in range(min(rounds, MAX_TICKS)):
+                now = same_effect(scene[combatant_id], effect)
+                if scene[combatant_id].life == "dead" or not now:
                     break
-                run(
-                    use_of(
-                        Use(scene, combatant_id, facts=frozenset(["resting"])),
-                        Held(effect.ability, effect),
-                    ),
-                    steps,
-                    combatant_id,
-                )
+                use = Use(scene, combatant_id, facts=frozenset(["resting"]))
+                run(use_of(use, Held(now.ability, now)), steps, combatant_id)
+
+
+def _counting_down(combatant: Combatant) -> list[Effect]:
+    """The timed effects, but for a poison that is delayed."""
+    timed = (effect for effect in combatant.effects if effect.rounds is not None)
+    return [e for e in timed if e in combatant.active_effects or not e.is_among(("poison",))]
+
+
+def _pass_until_expiry(scene: Scene, combatant_id: int, most: int) -> int:
+    """Pass time until the next effect runs out, and return the rounds that this took."""
+    rounds = min([most, *(e.rounds or 0 for e in _counting_down(scene[combatant_id]))])
+    _play_out_ticks(scene, combatant_id, rounds)
+    combatant = scene[combatant_id]
+    timed = _counting_down(combatant)
+    left = tuple(
+        changed(e, rounds=max(0, (e.rounds or 0) - rounds)) if e in timed else e
+        for e in combatant.effects
+    )
+    scene.put(changed(combatant, effects=left))
+    finish_effects(scene, combatant_id, lambda e: e.rounds == 0, expired=combatant.life != "dead")
+    return rounds
 
 
 def _run_out_effects(scene: Scene, combatant_id: int, minutes: int) -> None:
-    """End the effects that expire in this time, and those that any rest ends (bleed, prone)."""
+    """End the effects that expire in this time, and those that any rest ends (bleed, prone).
+
+    They end in order, since one can leave another behind, or hold another off.
+    """
+
+    def is_brief(effect: Effect) -> bool:
+        return effect.until_turn or "rest" in effect.ability.lasting.ends_on
+
+    def is_over(effect: Effect) -> bool:
+        return is_brief(effect) and not (effect.rounds and effect.ability.on)
+
     rounds = minutes * ROUNDS_A_MINUTE
-
-    def over(effect: Effect) -> bool:
-        brief = effect.until_turn or "rest" in effect.ability.lasting.ends_on
-        return brief or (effect.rounds is not None and effect.rounds <= rounds)
-
-    _play_out_ticks(scene, combatant_id, rounds)
-    # Twice, since one effect can leave another behind, as rage leaves fatigue.
-    finish_effects(scene, combatant_id, over)
-    finish_effects(scene, combatant_id, over)
-    combatant = scene[combatant_id]
-    left = tuple(changed(e, rounds=e.rounds - rounds) if e.rounds else e for e in combatant.effects)
-    scene.put(changed(combatant, effects=left, regeneration_stopped=False))
+    finish_effects(scene, combatant_id, is_over)
+    while rounds:
+        rounds -= _pass_until_expiry(scene, combatant_id, rounds)
+    finish_effects(scene, combatant_id, is_brief)
+    combatant = scene.put(changed(scene[combatant_id], regeneration_stopped=False))
     use = Use(scene, combatant_id, values={"hours": (combatant.rested + minutes) // HOUR})
     trigger(use, scene[combatant_id].features, "rest", combatant_id)
 

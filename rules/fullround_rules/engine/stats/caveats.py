@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from fullround_rules.engine.stats.situation import Situation
+from fullround_rules.engine.stats.stacking import STACKING, applying
 from fullround_rules.model.against import EFFECT_KINDS, MANEUVERS
 from fullround_rules.model.creatures.attack import ALIGNMENTS
 from fullround_rules.model.creatures.senses import may_pierce_concealment, may_see_more, senses_of
@@ -38,12 +39,19 @@ def open_bonuses(
     own: Situation, stats: tuple[Stat, ...], ruled_out: Collection[str], margin: int | None
 ) -> tuple[Caveat, ...]:
     """The undecided bonuses, if together they could turn a result that `own` made by `margin`."""
-    found = list(undecided(own, stats, ruled_out))
+    found = [each for each in undecided(own, stats, ruled_out) if _would_add(own, stats, each)]
     if margin is not None:
         found = [each for each in found if (each.amount > 0) == (margin < 0)]
         if (margin + sum(each.amount for each in found) < 0) == (margin < 0):
             return ()
     return tuple(Caveat(own.me.id, "bonus", each.vs or "", each.amount) for each in found)
+
+
+def _would_add(own: Situation, stats: tuple[Stat, ...], bonus: Modifier) -> bool:
+    counted = (source.modifier for stat in stats for source in applying(own, stat))
+    return bonus.kind in STACKING or not any(
+        each.kind == bonus.kind and each.amount >= bonus.amount > 0 for each in counted
+    )
 
 
 def open_reductions(target: Situation) -> tuple[Caveat, ...]:

@@ -34,8 +34,8 @@ class Lasting:
     hides_size: bool = False
     hidden: bool = False
     """Bookkeeping, which no list of effects shows."""
-    on_weapon: Literal["manufactured", "natural"] | None = None
-    """The effect is on one weapon of this kind. An unarmed strike is of both."""
+    on_weapon: Literal["manufactured", "natural", "wielded", "edged"] | None = None
+    """The effect is on one weapon of this kind. An unarmed strike is of the first two."""
     adds_up: bool = False
     wears_out: bool = False
     """The effect's size is the damage that its DR or resistance can still absorb (stoneskin)."""

@@ -54,6 +54,10 @@ class Maneuver(Step):
     """For a spell's own maneuver, what stands for BAB. Its steps know the check's `margin`."""
     bonus: str = "0"
     """For a spell's own maneuver, what stands for Strength."""
+    failure: tuple[Step, ...] = ()
+    """What follows when a spell's own maneuver fails."""
+    shared: bool = False
+    """One d20 serves all of an area's targets."""
 
 
 @record
@@ -296,6 +300,10 @@ class Roll(Step):
     """Empower Spell and Maximize Spell apply to the roll."""
     shown: str | None = None
     """A label under which the card shows the roll."""
+    at_least: str | None = None
+    """The target's number that a shown roll succeeds by reaching."""
+    at_most: str | None = None
+    """The chance that a shown roll succeeds by keeping within."""
     twice_on: int | None = None
     """This highest face stands for two more rolls of the other faces, as on a table of rays."""
     faces: tuple[str, ...] = ()
@@ -372,9 +380,11 @@ def all_steps(steps: Sequence[Step]) -> Iterator[Step]:
                 yield from all_steps(step.hit + step.miss)
             case SavingThrow() | Check():
                 yield from all_steps(step.failure + step.success)
+            case Maneuver():
+                yield from all_steps(step.success + step.failure)
             case Roll() | Repeat() | Group():
                 yield from all_steps(step.steps)
-            case NewSave() | Maneuver() | Revive():
+            case NewSave() | Revive():
                 yield from all_steps(step.success)
             case PastResistance():
                 yield from all_steps(step.past_resistance)

@@ -200,8 +200,13 @@ def enhancement_to_hit(attack: AttackProfile) -> int:
 
 
 def takes_buff(attack: AttackProfile, kind: str) -> bool:
-    """Whether a spell for a `manufactured` or a `natural` weapon can be cast on this one."""
+    """Whether a spell for a weapon of this kind can be cast on this one."""
     wielded = attack.deals in ("", "nonlethal") and bool(attack.bonuses)
+    if kind in ("wielded", "edged"):
+        blunt = "bludgeoning" in attack.traits and {"piercing", "slashing"}.isdisjoint(
+            attack.traits
+        )
+        return wielded and not (attack.natural or is_unarmed(attack) or (blunt and kind == "edged"))
     return wielded and (is_unarmed(attack) or attack.natural == (kind == "natural"))
 
 
