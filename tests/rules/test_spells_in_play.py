@@ -115,9 +115,9 @@ async def test_a_shared_result_follows_every_save(arena):
 
 
 async def test_the_card_names_whom_it_takes_to_be_willing(arena):
-    await arena(f"{SECOND}\n{UNDEAD}")
+    await arena("\n".join([SECOND, UNDEAD, edit("side", "ally", "Mage")]))
     text = (await arena(cast("mass inflict light wounds", target="Post,Stake"))).text
-    assert "on **Post**: a target on the other side" in text
+    assert "on Post: a target on the other side" in text
 
 
 async def test_a_bonus_that_would_not_stack_is_not_raised(arena):
@@ -128,3 +128,31 @@ async def test_a_bonus_that_would_not_stack_is_not_raised(arena):
 async def test_a_duration_is_not_rounded(arena):
     await arena(edit("side", "ally") + "\n" + edit("side", "ally", "Mage"))
     assert "for 2 hours 10 minutes" in (await arena(cast("heroism", 13))).text
+
+
+@pytest.mark.parametrize("turns", range(7))
+async def test_acid_burns_as_often_wherever_the_fight_ends(arena, turns):
+    fight = [edit("side", "ally"), START, cast("acid arrow"), *["/next"] * turns]
+    await arena("\n".join([*fight, "/encounter end", "/rest minutes:1"]))
+    assert lost(arena) == 8
+
+
+@pytest.mark.parametrize("spell", ["hold monster", "fire shield", "sanctuary", "mirror image"])
+async def test_a_weaker_casting_leaves_the_stronger(arena, spell):
+    await arena(cast(spell, 15))
+    before = arena["Post"].effects
+    await arena(cast(spell, 3, "dc:14").replace("dc:15", ""))
+    assert arena["Post"].effects == before
+
+
+@pytest.mark.parametrize(("bearer", "is_said"), [("wizard 9", True), ("cleric 9", False)])
+async def test_a_scroll_weaker_than_its_users_class_makes_says_so(arena, bearer, is_said):
+    await arena(f"{edit('classes', bearer, 'Mage')}\n/gear add by:Mage items:scroll of hold person")
+    text = (await arena("/use by:Mage ability:scroll of hold person target:Post")).text
+    assert ("any caster level above 3" in text) == is_said
+
+
+@pytest.mark.parametrize(("kind", "is_said"), [("humanoid", True), ("animal", False)])
+async def test_a_missed_shock_asks_about_metal(arena, kind, is_said):
+    text = (await arena(f"{edit('type', kind)}\n{cast('shocking grasp', more='dice:2')}")).text
+    assert ("in metal" in text) == is_said

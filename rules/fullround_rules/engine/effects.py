@@ -70,7 +70,7 @@ def add_effect(
         effect = max(effect, old, key=lambda each: _most(each.dice or "0"))
     elif old and _ends_apart(effect, old):
         old = None
-    elif old and _is_alike(effect, old) and _length(old) > _length(effect):
+    elif old and _adds_nothing(effect, old) and _length(old) > _length(effect):
         effect, rounds = old, rounds_left(old, scene.round, scene.now)
     kept = tuple(
         other
@@ -134,6 +134,15 @@ def same_effect(target: Combatant, effect: Effect) -> Effect | None:
     """The target's existing copy of the effect, if any. An effect does not stack with itself."""
     copies = [each for each in target.effects if _is_copy(each, effect)]
     return min(copies, key=lambda each: each.id != effect.id, default=None)
+
+
+def _adds_nothing(effect: Effect, old: Effect) -> bool:
+    """Whether the effect is like the old one, or is a casting of it that is no stronger."""
+    if effect.spell and old.spell and not effect.is_hold:
+        numbers = ((effect.size, old.size), (effect.dc, old.dc), (effect.escape, old.escape))
+        if all((new or 0) <= (then or 0) for new, then in numbers):
+            effect = changed(effect, size=old.size, dc=old.dc, escape=old.escape)
+    return _is_alike(effect, old)
 
 
 def _is_alike(effect: Effect, old: Effect) -> bool:
@@ -316,6 +325,21 @@ def lose_temporary_hp(scene: Scene, bearer_id: int, amount: int) -> None:
         bearer_id,
         lambda e: e.name in spent and not (e.printed or e.ability.modifiers or e.ability.on),
     )
+
+
+def after_fight(bearer: Combatant, round_now: int, now: Position) -> tuple[Effect, ...]:
+    """The effects that outlast a fight. One that acts each turn keeps its turns."""
+    kept = []
+    for effect in bearer.effects:
+        rounds = rounds_left(effect, round_now, now)
+        if effect.ends and bearer.position and effect.ability.on.get("turn"):
+            comes_first = bearer.position.order < effect.ends.position.order
+            rounds = effect.ends.round - round_now + comes_first - (bearer.last_turn >= round_now)
+            if rounds <= 0:
+                continue
+        if not (effect.until_turn or "fight" in effect.ability.lasting.ends_on):
+            kept.append(changed(effect, ends=None, rounds=rounds))
+    return tuple(kept)
 
 
 def rounds_left(effect: Effect, round_now: int, now: Position | None) -> int | None:

@@ -6,7 +6,7 @@ from operator import attrgetter
 from fullround_rules.engine.abilities.context import Use
 from fullround_rules.engine.abilities.interpreter import finish_effects, trigger
 from fullround_rules.engine.attack.system_stages import systems_on
-from fullround_rules.engine.effects import rounds_left
+from fullround_rules.engine.effects import after_fight
 from fullround_rules.engine.encounter.upkeep import end_turns, pass_rounds
 from fullround_rules.engine.health.healing import regrow
 from fullround_rules.engine.health.hit_points import roll_to_recover
@@ -303,11 +303,7 @@ def end_fight(scene: Scene) -> None:
     for combatant in scene.in_order():
         for system in scene.book.every:
             combatant = system.fight_ends(combatant)
-        effects = tuple(
-            changed(effect, ends=None, rounds=rounds_left(effect, scene.round, now))
-            for effect in combatant.effects
-            if not (effect.until_turn or "fight" in effect.ability.lasting.ends_on)
-        )
+        effects = after_fight(combatant, scene.round, now)
         scene.put(
             changed(
                 combatant,
