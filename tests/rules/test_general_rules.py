@@ -2,6 +2,7 @@
 
 import pytest
 
+from fullround.presentation.panels import hindrance
 from tests.rules.printed import add, block, numbers
 
 ITS_HIT = "/attack by:Subject target:Hero dice:15"
@@ -96,6 +97,7 @@ async def test_a_35_disarm_opposes_attack_rolls(plain):
         ({"melee": "lance +5 (1d1+3)"}, "+4 str", "1d1+5"),
         ({"melee": "lance +5 (1d1+4)"}, "+4 str", "1d1+7"),
         ({"melee": "club +5 (1d1+4)"}, "+4 str", "1d1+7"),
+        ({"melee": "", "offence": "Ranged rock +5 (1d1+4)"}, "+4 str", "1d1+7"),
         ({"melee": "", "offence": "Ranged composite longbow +5 (1d1+1)"}, "-4 str", "1d1+1"),
         ({"melee": "", "offence": "Ranged composite longbow +5 (1d1+3)"}, "+4 str", "1d1+3"),
         ({"melee": "", "offence": "Ranged composite longbow +5 (1d1+3)"}, "-2 str", "15 + 3"),
@@ -192,8 +194,11 @@ async def test_split_is_named_only_for_what_splits(plain, energy, named):
 
 
 @pytest.mark.parametrize(("spell", "named"), [("hold person", True), ("magic missile", False)])
-async def test_an_arcana_is_named_only_for_its_spells(plain, spell, named):
-    await add(plain, rest="SQ bloodline arcana (+2 DC for compulsion spells)")
+@pytest.mark.parametrize(
+    ("line", "bracket"), [("", " (+2 DC for compulsions)"), ("Bloodline fey", "")]
+)
+async def test_an_arcana_is_named_only_for_its_spells(plain, spell, named, line, bracket):
+    await add(plain, offence=line, rest=f"SQ bloodline arcana{bracket}")
     said = await plain(f"/cast by:Subject target:Hero spell:{spell} caster_level:5 dc:15")
     assert ("bloodline arcana" in said.text) == named
 
@@ -266,3 +271,54 @@ async def test_mirror_images_are_named_on_a_maneuver(plain):
     await add(plain)
     await plain("/effect add target:Subject name:mirror image 4")
     assert "met a mirror image" in (await plain(f"{BY_HERO}trip dice:19")).text
+
+
+@pytest.mark.parametrize(
+    ("melee", "shown"),
+    [("hoof +5 (1d1+1)", "1d1+2"), ("bite +5 (1d1+3)", "1d1+5"), ("bite +5 (1d1+4)", "1d1+7")],
+)
+async def test_a_sole_natural_attack_adds_strength_as_it_was_printed(plain, melee, shown):
+    await add(plain, melee=melee)
+    await plain("/effect add target:Subject name:bull's strength")
+    assert shown in (await plain(ITS_HIT)).text
+
+
+@pytest.mark.parametrize(("times", "stopped"), [(3, False), (4, True)])
+async def test_each_end_of_a_hooked_hammer_has_its_own_type(plain, times, stopped):
+    await add(plain, melee=f"gnome hooked hammer +9 (1d4+9/x{times})")
+    await plain("/effect add target:Hero name:x modifiers:DR 5/bludgeoning")
+    assert ("after DR" in (await plain(ITS_HIT)).text) == stopped
+
+
+async def test_base_statistics_settle_a_grip(plain):
+    base = "Without bull's strength, its statistics are Melee club +3 (1d1+3); Str 12."
+    await add(plain, melee="club +5 (1d1+6)", offence=f"TACTICS\nBase Statistics {base}")
+    await plain("/effect remove target:Subject name:bull's strength")
+    assert "1d1+3" in (await plain(ITS_HIT)).text
+
+
+async def test_a_spell_on_two_weapons_ends_on_both(plain):
+    await add(
+        plain,
+        melee="+3 longsword +9 (1d1+6) or +3 dagger +9 (1d1+6)",
+        offence="TACTICS\nBase Statistics Without greater magic weapon, its statistics are "
+        "Melee +1 longsword +7 (1d1+4) or +1 dagger +7 (1d1+4).",
+        rest="Gear +1 longsword, +1 dagger",
+    )
+    await plain("/effect remove target:Subject name:greater magic weapon")
+    for weapon in ("longsword", "dagger"):
+        assert "1d1+4" in (await plain(f"{ITS_HIT} weapon:{weapon}")).text
+
+
+@pytest.mark.parametrize(("weapon", "named"), [("bite", False), ("tongue", True)])
+async def test_a_pull_is_named_only_for_its_own_attack(plain, weapon, named):
+    offence = "Special Attacks pull (tongue, 5 feet)"
+    await add(plain, melee="bite +9 (1d1), tongue +9 (1d1)", offence=offence)
+    assert ("pull" in (await plain(f"{ITS_HIT} weapon:{weapon}")).text) == named
+
+
+async def test_the_nauseated_can_still_move(plain):
+    await add(plain)
+    await plain("/effect add target:Subject name:nauseated")
+    subject = next(c for c in plain.encounter.combatants if c.name == "Subject")
+    assert "Only a move action" in hindrance(subject, plain.encounter)

@@ -1,6 +1,7 @@
 """What a card must say of a blow, besides its numbers."""
 
 from fullround_rules.engine.attack.action import AttackAction, PendingBlow, PlannedAttack
+from fullround_rules.engine.attack.planning import OVERBOWED
 from fullround_rules.engine.stats.caveats import (
     KNOWN_OF_AN_ATTACK,
     if_assumed,
@@ -19,6 +20,9 @@ def caveats_of(action: AttackAction, blow: PendingBlow) -> tuple[Caveat, ...]:
     found = open_senses(planned.situation) if blow.outcome == "concealed" else ()
     found += if_unaligned(planned.situation, target, ("attack", "melee attack", "extra damage"))
     found += _lost_precision(action, blow) + _kept_penalty(action, planned)
+    if any(term.label == OVERBOWED and term.amount < 0 for term in planned.terms):
+        # Books leave this out of their own Base Statistics, so it would look like a mistake.
+        found += (Caveat(action.order.attacker, "assumed", "−2 for too strong a bow"),)
     if not (target.sheet.assumed or target.features.sources):
         return found
     own, theirs = action.towards(planned.situation, target)

@@ -18,7 +18,7 @@ from fullround_rules.model.abilities.specials.played import (
 from fullround_rules.model.abilities.specials.strikes import charged
 from fullround_rules.model.creatures.attack import AttackProfile, Routine
 from fullround_rules.model.creatures.derived_totals import finesses
-from fullround_rules.model.creatures.printed_strength import bow_rating
+from fullround_rules.model.creatures.printed_strength import bow_rating, holds_half_strength
 from fullround_rules.model.creatures.sheet import Sheet
 from fullround_rules.model.creatures.weapons import (
     enhancement_to_hit,
@@ -31,6 +31,7 @@ from fullround_rules.readers.attack_line import parse_attacks
 from fullround_rules.records import changed
 
 CORE_ITERATIVES = 4
+OVERBOWED = "bow's Strength rating"
 MAX_EXTRA_ATTACKS = 10
 
 
@@ -56,11 +57,13 @@ def hands(routine: Routine) -> list[Hand]:
 
 
 def _hands_on(sheet: Sheet, routine: Routine) -> list[Hand]:
-    """A secondary attack is still one when it is made alone."""
+    """A secondary attack is still one when it is made alone, or is all that a horse has."""
     if len(routine) == 1 and routine[0].natural:
         lines = (line for line in sheet.routines if routine[0] in line)
         if {hands(line)[line.index(routine[0])] for line in lines} == {"secondary"}:
             return ["secondary"]
+    if all(holds_half_strength(sheet, attack) for attack in routine):
+        return ["secondary"] * len(routine)
     return hands(routine)
 
 
@@ -171,7 +174,7 @@ def _overbowed(own: Situation, attack: AttackProfile) -> tuple[Term, ...]:
         return ()
     strength = live_score(own, "strength")
     change = 2 * ((strength.printed < rating) - (strength.now < rating))
-    return (Term("bow's Strength rating", change),) if change else ()
+    return (Term(OVERBOWED, change),) if change else ()
 
 
 def cleaves(own: Situation) -> int:

@@ -239,7 +239,7 @@ def _roll(
 
 def _caveats(own: Situation, theirs: Situation | None, margin: int | None) -> tuple[Caveat, ...]:
     found = open_bonuses(own, ("cmb",), KNOWN_OF_AN_ATTACK, margin)
-    if own.me.sheet.cmb is None and own.me.sheet.abilities.strength is None:
+    if own.me.sheet.cmb is None and _lacks_parts(own):
         found += (Caveat(own.me.id, "assumed", "cmb"),)
     printed = (each for each in own.me.sheet.situational if each.stat == "cmb" and each.amount < 0)
     if any(own.against(each.vs or "") for each in printed):
@@ -248,9 +248,14 @@ def _caveats(own: Situation, theirs: Situation | None, margin: int | None) -> tu
     if theirs and margin is not None:
         found += _assumed_hands(own, theirs.me, margin) if own.edition == "pf1" else ()
         found += open_bonuses(theirs, ("cmd",), KNOWN_OF_AN_ATTACK, -margin - 1)
-        if theirs.me.sheet.cmd is None and theirs.me.sheet.abilities.strength is None:
+        if theirs.me.sheet.cmd is None and _lacks_parts(theirs):
             found += (Caveat(theirs.me.id, "assumed", "cmd"),)
     return found
+
+
+def _lacks_parts(own: Situation) -> bool:
+    """Whether a missing CMB or CMD is only a guess. A swarm's block prints a dash for them."""
+    return own.me.sheet.abilities.strength is None or "swarm" in own.me.sheet.subtypes
 
 
 def _assumed_hands(own: Situation, target: Combatant, margin: int) -> tuple[Caveat, ...]:

@@ -196,11 +196,10 @@ def adds_half_again(sheet: Sheet, attack: AttackProfile, alone: bool) -> bool:
     if not attack.natural or attack.ranged:
         return False
     natural = {a.name: a.count for routine in sheet.routines for a in routine if a.natural}
-    if natural.keys() <= {attack.name} and sum(natural.values()) < 2 and alone:
-        return True
+    is_sole = natural.keys() <= {attack.name} and sum(natural.values()) < 2 and alone
     strength, damage = modifier(sheet.abilities.strength), attack.hp_damage
-    if strength < 2 or damage is None:
-        return False
+    if strength < 2 or damage is None or (is_sole and attack.origin != "printed"):
+        return is_sole
     return flat_part(parse(damage)) >= strength * 3 // 2
 
 

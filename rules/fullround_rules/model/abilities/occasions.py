@@ -78,6 +78,14 @@ _ARCANA = {
     "personal": ("on itself",),
     "undead": ("mind-affecting",),
     **{kind: (kind,) for kind in (*_ELEMENTS, "charm", "compulsion", "polymorph")},
+    # A bloodline's name stands in for a bracket that is not printed.
+    **dict.fromkeys(("draconic", "elemental"), _ELEMENTS),
+    **dict.fromkeys(("abyssal", "celestial"), ("summon",)),
+    "aberrant": ("polymorph",),
+    "arcane": ("with options",),
+    "destined": ("on itself",),
+    "fey": ("compulsion",),
+    "infernal": ("charm",),
 }
 _ADDS_TO_A_HIT = re.compile(r"\b(?:damage|sav(?:e|es|ing)|must|becomes?|struck|hit)\b")
 

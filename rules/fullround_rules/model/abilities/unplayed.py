@@ -152,6 +152,8 @@ def _of_special(played: Played, sheet: Sheet) -> Iterator[Unplayed]:
             "hits with" if re.search(r"\+\d|scream|slay|sleep", special.detail) else "meets DR with"
         )
         yield Unplayed(special.detail, (f"{occasion} {special.weapon}",))
+    elif name in ("pull", "push") and (weapons := _in_its_bracket(special, sheet)):
+        yield Unplayed(name, () if follows_hits else tuple(f"hits with {w}" for w in weapons))
     elif narrowed := narrow_occasions(special):
         yield Unplayed(name, narrowed)
     elif is_a_note(special):
@@ -183,6 +185,11 @@ def _of_special(played: Played, sheet: Sheet) -> Iterator[Unplayed]:
             occasions = tuple(each for each in occasions if each not in ("hit", *rest))
             yield Unplayed(name, rest, "partly")
         yield Unplayed(name, occasions, "waiting" if played.automated else "unplayed")
+
+
+def _in_its_bracket(special: Special, sheet: Sheet) -> list[str]:
+    names = (attack.name for routine in sheet.routines for attack in routine)
+    return [name for name in names if name in special.detail and not special.text]
 
 
 def _delivered_by(played: Played, sheet: Sheet) -> list[str]:

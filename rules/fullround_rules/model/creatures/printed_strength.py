@@ -32,12 +32,23 @@ def bow_rating(sheet: Sheet, attack: AttackProfile) -> int | None:
     return max(0, held if strength is None else min(held, modifier(strength)))
 
 
+def holds_half_strength(sheet: Sheet, attack: AttackProfile) -> bool:
+    strength = modifier(sheet.abilities.strength)
+    is_printed = attack.natural and attack.origin == "printed" and attack.hp_damage
+    return bool(is_printed) and strength > 1 and _beyond_the_weapon(sheet, attack) == strength // 2
+
+
 def as_gripped(sheet: Sheet, attack: AttackProfile) -> AttackProfile:
     """The attack in the grip that its printed damage shows, as a rider's lance is in one hand."""
     strength = modifier(sheet.abilities.strength)
-    if attack.origin != "printed" or attack.natural or attack.ranged or strength < 2:
+    is_rock = attack.name.lower() in ("rock", "boulder")
+    if attack.origin != "printed" or strength < 2 or (attack.natural and not is_rock):
         return attack
     held, half_again = _beyond_the_weapon(sheet, attack), strength * 3 // 2
+    if attack.ranged:
+        # Pathfinder's giants hurl with 1½ Strength, which otherwise only a swing has.
+        hurled = is_rock and held >= half_again
+        return changed(attack, ranged=False, grip="two-handed") if hurled else attack
     if attack.grip == "two-handed" and strength <= held < half_again:
         return changed(attack, grip="one-handed")
     # A shield needs the other hand, and a buff or weapon training could explain the damage.

@@ -17,6 +17,7 @@ from fullround_rules.model.abilities.steps import Apply, Heal
 from fullround_rules.model.creatures.sheet import Buff, Sheet, modifier
 from fullround_rules.model.creatures.weapons import enhancement_to_hit, takes_buff, weapon_named
 from fullround_rules.model.modifier import SAVE_STATS, SCORES, Modifier, Stat
+from fullround_rules.readers.statblock.base_grips import with_base_grips
 from fullround_rules.readers.statblock.gear import gear_text
 from fullround_rules.readers.statblock.layout.blocks import Block
 from fullround_rules.readers.statblock.mutagens import mutagen_buffs
@@ -53,12 +54,14 @@ def with_buffs(sheet: Sheet, block: Block) -> Sheet:
     if not tactics.inside:
         return sheet
     buffs = [buff for name in tactics.inside for buff in _buffs(name, sheet, tactics, defences)]
+    buffs += _on_other_weapons(buffs, sheet, tactics.base)
     if bark := re.search(r"\+(\d) barkskin", block.first("ac").lower()):
         buffs = [changed(b, size=int(bark[1])) if b.name == "barkskin" else b for b in buffs]
     buffs = _with_temporary_hp(_with_armour_sizes(buffs, sheet, tactics.base), sheet, tactics.base)
     situational = (*sheet.situational, *_as_printed(buffs, sheet))
     return changed(
         sheet,
+        routines=with_base_grips(sheet, tactics.base),
         buffs=tuple(changed(buff, gives=buff.gives + _gives(buff, sheet)) for buff in buffs),
         worn=_not_stacked(sheet, tactics.base) + tuple(_own_pluses(buffs, gear_text(block))),
         situational=tuple(_while_raging(each, tactics) for each in situational),
@@ -199,6 +202,18 @@ def _on_weapon(buff: Buff, kind: str, sheet: Sheet) -> Buff:
         return buff
     weapon = max(fitting, key=lambda attack: attack.enhancement)
     return changed(buff, weapon=weapon.name, size=buff.size and max(buff.size, weapon.enhancement))
+
+
+def _on_other_weapons(buffs: list[Buff], sheet: Sheet, base: str) -> list[Buff]:
+    """A second casting, on a weapon that has the spell's plus and lacks it in Base Statistics."""
+    attacks = {attack.name: attack for routine in sheet.routines for attack in routine}
+    return [
+        changed(buff, weapon=name)
+        for buff in buffs
+        for name, attack in attacks.items()
+        if buff.weapon not in (None, name) and attack.enhancement == buff.size
+        if name.lower() not in base and name.lower().partition(" ")[2] in base
+    ]
 
 
 def _own_pluses(buffs: list[Buff], gear: str) -> Iterator[Modifier]:

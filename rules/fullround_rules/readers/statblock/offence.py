@@ -108,9 +108,20 @@ def with_implied(sheet: Sheet, block: Block) -> Sheet:
             attack = with_property(attack, "magic")
         if distracts and attack.name == "swarm" and "distraction" not in attack.riders:
             attack = changed(attack, riders=(*attack.riders, "distraction"))
-        return _past_dr(_with_described_riders(attack, sheet))
+        return _past_dr(_with_described_riders(_with_its_end(attack), sheet))
 
     return changed(sheet, routines=tuple(tuple(map(completed, each)) for each in sheet.routines))
+
+
+def _with_its_end(attack: AttackProfile) -> AttackProfile:
+    """Each end of these double weapons deals one type, and its numbers say which end it is."""
+    if "hooked hammer" in attack.name:
+        lacks = "bludgeoning" if attack.multiplier == 4 else "piercing"
+    elif "urgrosh" in attack.name:
+        lacks = "slashing" if (attack.damage or "").startswith("1d6") else "piercing"
+    else:
+        return attack
+    return changed(attack, traits=tuple(each for each in attack.traits if each != lacks))
 
 
 def _with_described_riders(attack: AttackProfile, sheet: Sheet) -> AttackProfile:
