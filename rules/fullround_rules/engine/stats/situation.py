@@ -213,7 +213,7 @@ def _dealing(kind: str) -> Callable[[Situation, AttackProfile], bool]:
 
 def _is_in_two_hands(own: Situation, weapon: AttackProfile) -> bool:
     """A lance counts even in a rider's one hand, and a double weapon not when both ends strike."""
-    if own.hand != "main" or "two weapons" in own.facts:
+    if own.hand != "main" or not own.facts.isdisjoint(("two weapons", "using spell combat")):
         return False
     return "two-handed" in (weapon.grip, as_gripped(own.me.sheet, weapon).grip)
 
