@@ -116,7 +116,7 @@ async def test_a_line_survives_an_amendment_and_goes_with_a_spell(plain):
     text = await story(plain)
     assert text.count("“Stand aside,” said Brakka") == 1
     assert "“Catch!”" in text
-    assert "said Pip" in text
+    assert "cried Pip" in text
 
 
 async def test_the_words_stay_text(plain):

@@ -52,7 +52,7 @@ def test_a_feeble_critical_is_no_glancing_blow(wounds):
 def test_a_spell_that_was_saved_against_does_not_land_in_full():
     fight = facing()
     fight.damage("Ilse", ["Ogre"], "50 fire", save=("reflex", 1))
-    assert tellings(fight).count("the edge of a gout of flame") == 30
+    assert len(re.findall("half caught|clipped", tellings(fight))) == 30
 
 
 def test_only_a_reflex_save_is_a_dodge():

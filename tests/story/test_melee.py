@@ -171,3 +171,27 @@ def test_a_victory_remembers_who_died_in_an_earlier_round():
     fight.end_round()
     strike(fight, "Brakka", "Ogre")
     assert all("Pip" in text for text in tellings(fight))
+
+
+def test_a_title_is_not_given_to_a_buff_in_a_round_of_blows():
+    fight = against("Ogre", hp=200)
+    strike(fight, "Pip", "Ogre")
+    fight.end_round()
+    strike(fight, "Brakka", "Ogre")
+    fight.use("Ilse", "mirror image", ["Ilse"])
+    fight.end_round()
+    plan = plan_round(fight.facts)
+    assert (plan.who.name, plan.whom.name) == ("Brakka", "Ogre")
+
+
+def test_one_of_a_pair_is_not_told_to_strike_after_the_wounds_that_came_later():
+    fight = against("Owlbear 1", "Owlbear 2", hp=40)
+    fight.end_round()
+    fight.damage("Silas", ["Owlbear 1"], "27")
+    fight.damage("Owlbear 2", ["Pip"], "30")
+    fight.end_round()
+    strike(fight, "Owlbear 1", "Pip", "18 d6=6")
+    strike(fight, "Brakka", "Owlbear 1", "18 d8=1")
+    fight.end_round()
+    (told,) = plan_round(fight.facts).paragraphs
+    assert next(beat.deed.actor.name for beat in told if isinstance(beat, Beat)) == "Owlbear 1"

@@ -69,8 +69,6 @@ def _bears_on(fight: Fight, first: Deed, second: Deed) -> bool:
         return True
     involved = (second.actor, *second.targets)
     for outcome in first.outcomes:
-        if outcome.spent and outcome.target == second.actor and not fight.in_pack(outcome.target):
-            return True
         # The last of a pack is the last only once the others have fallen.
         left = [who for who in fight.kin(outcome.target) if fight.is_up(who, second.at)]
         woken = any(each.rose and each.target.foe for each in second.outcomes)
@@ -78,7 +76,9 @@ def _bears_on(fight: Fight, first: Deed, second: Deed) -> bool:
             return True
     for one, other in ((first, second), (second, first)):
         for outcome in one.outcomes:
-            if outcome.target == other.actor and (changes(outcome) or outcome.result == "aided"):
+            worn = outcome.spent and not fight.in_crowd(outcome.target)
+            changed = changes(outcome) or worn or outcome.result == "aided"
+            if outcome.target == other.actor and changed:
                 return True
             hostile = other.actor and other.actor.foe != outcome.target.foe
             marked = changes(outcome) or (hostile and (outcome.spent or outcome.broke_guard))
@@ -117,7 +117,8 @@ def by_sides(fight: Fight, beats: Sequence[Beat], climax: Beat) -> list[Beat]:
         return suffers(beat) is not None, suffers(beat) == suffers(climax), felled
 
     def goes_before(beat: Beat, other: Beat) -> bool:
-        if depends(fight, other.told, beat.told):
+        great = (any(o.fell or o.disabled for o in each.outcomes) for each in (beat, other))
+        if all(great) or depends(fight, other.told, beat.told):
             return False
         healed = {outcome.target for outcome in beat.outcomes if outcome.result == "healed"}
         # A healing follows the wound that called for it.

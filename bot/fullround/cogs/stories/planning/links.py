@@ -89,9 +89,8 @@ def _of_the_target(fight: Fight, deed: Deed, previous: Beat | None) -> _Links:
         yield "avenging", friend
     suffered = fight.done_to(target, deed.at)
     held = [(d, o) for d, o in suffered if "paralysed" in o.conditions or o.result == "freed"]
-    moved = held and any(d.actor == target for d in fight.deeds if held[-1][0].at < d.at < deed.at)
-    if held and held[-1][1].conditions and held[-1][0].round >= deed.round - 1 and not moved:
-        yield "opening" if last == held[-1][0] else "helpless", None
+    if held and held[-1][1].conditions and held[-1][0] == last and last.round == deed.round:
+        yield "opening", None
     if not last or last.round != deed.round or last.at > deed.at or last.actor == deed.actor:
         return
     if last.targets == (target,) and last.outcomes[0].broke_guard and not by_pack(fight, deed):

@@ -7,7 +7,7 @@ from fullround_rules.records import record
 
 Link = Literal[
     "avenging", "risen", "desperate", "defiant", "riposte", "reply", "cost", "opening", "smoke",
-    "helpless", "rescue", "tending", "again",
+    "rescue", "tending", "again",
     "reversal", "next_fall", "stung", "din", "wearing",
 ]  # fmt: skip
 """How a deed follows from what went before."""
@@ -22,7 +22,7 @@ RemarkKind = Literal[
     "won", "won_in_sight", "unscathed", "wiped", "alone", "one_left",
     "many_left", "still_dying", "tottering", "unfinished", "mourned", "left_down", "owed",
     "downfall", "untouched", "upper_hand", "scarred", "mopped_up", "worn", "farewell",
-    "one_sided", "both_bled", "bloodless", "exposed", "won_too_dear", "tended", "fewer", "traded",
+    "one_sided", "both_bled", "bloodless", "won_too_dear", "tended", "fewer", "traded",
     "even", "relay", "invulnerable", "not_enough",
 ]  # fmt: skip
 Subject = Literal[

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from fullround.cogs.stories.facts.model import CallBack, Deed, Fight, Outcome, Person
+from fullround.cogs.stories.facts.model import FUTILE, CallBack, Deed, Fight, Outcome, Person
 from fullround.cogs.stories.planning.beats import beats_of, by_sides
 from fullround.cogs.stories.planning.links import avenged, linked
 from fullround.cogs.stories.planning.model import Beat, Plan, Remark, Subject
@@ -52,12 +52,23 @@ def plan_round(fight: Fight, call_back: CallBack | None = None) -> Plan:
             items += _backstory(fight, beat, outcome, first=not items)
         items += [beat, *downfall(fight, beat)]
     items += _closing(fight)
-    subject, who, whom = _subject(fight, chief, outcome)
+    subject, who, whom = _subject(fight, *_titled(beats, chief, outcome))
     if subject == "great_blow" and climax.deeds[1:]:
         subject = "mauling"
     if this.number == 1 and start.kind == "ambush" and _weight(climax) < 16:
         subject = "ambush"
     return Plan(subject, who, whom, (tuple(recalling(items, call_back)),))
+
+
+def _titled(
+    beats: Sequence[Beat], chief: Deed, outcome: Outcome | None
+) -> tuple[Deed, Outcome | None]:
+    """A title names its doer and done-to, so a buff or a miss gives way to a blow that told."""
+    told = [(d, o) for beat in beats for d in beat.told for o in d.outcomes if d.actor]
+    blows = [(d, o) for d, o in told if o.result in ("hurt", "pressed", "afflicted")]
+    if blows and outcome and (outcome.result == "aided" or outcome.result in FUTILE):
+        return max(blows, key=lambda blow: (blow[1].result == "hurt", weight_of_outcome(blow[1])))
+    return chief, outcome
 
 
 def _weight(beat: Beat, spoken: bool = True) -> int:
@@ -149,15 +160,7 @@ def _closing(fight: Fight) -> Iterator[Remark]:
         routed = all(fight.is_beaten(who, end) for who in side(fight, True))
         finished = any(o.target.foe and o.result == "hurt" for o in outcomes)
         if (True in fallen or finished) and routed and not dying:
-            dead = tuple(
-                p.who for p in this.side(False) if p.health.state == "dead" and p.who.player
-            )
-            lately = any(outcome.died and outcome.target in dead for outcome in outcomes)
-            yield (
-                Remark("mourned", end, dead, count=len(dead))
-                if dead and not lately
-                else victory(fight)
-            )
+            yield _victory_and_its_price(fight, outcomes)
         elif dying:
             yield Remark("won_too_dear" if routed else "still_dying", end, dying)
     elif False in fallen and len(party) == 1 and foes:
@@ -179,6 +182,16 @@ def _closing(fight: Fight) -> Iterator[Remark]:
         yield from islice(_balance(fight, party, foes), 1)
 
 
+def _victory_and_its_price(fight: Fight, outcomes: Sequence[Outcome]) -> Remark:
+    """A fall in this round has just been told, and needs no reminder."""
+    down = [p for p in fight.rounds[-1].side(False) if p.who.player and not p.health.up]
+    dead = tuple(each.who for each in down if each.health.state == "dead")
+    who = dead or tuple(each.who for each in down)
+    if not who or any(outcome.downed and outcome.target in who for outcome in outcomes):
+        return victory(fight)
+    return Remark("mourned" if dead else "left_down", fight.end, who, count=len(who))
+
+
 def _is_fewer(fight: Fight, party: Sequence[Person]) -> bool:
     """A character has fallen for the first time, and lies there alive."""
     falls = [(d, o) for d in fight.deeds for o in d.outcomes if o.fell and o.target.player]
@@ -196,11 +209,6 @@ def _balance(fight: Fight, party: Sequence[Person], foes: Sequence[Person]) -> I
         {o.target.foe for o in outcomes if o.result == "hurt"}
         for outcomes in (earlier, (*earlier, *now))
     )
-    last = {outcome.target: outcome for outcome in now}
-    opened = (o.target for o in now if o.broke_guard and last[o.target].after.guard == 0)
-    unhurt = {o.target for o in now} - {o.target for o in now if o.result == "hurt"}
-    if exposed := [who for who in opened if who in unhurt and not any(map(fight.in_pack, foes))]:
-        yield Remark("exposed", end, (exposed[-1],))
     if any(outcome.spent or (outcome.nonlethal and outcome.result == "hurt") for outcome in now):
         return
     if not bled and this.number == 2 and any(outcome.result == "pressed" for outcome in now):
@@ -274,7 +282,6 @@ def _subjects(fight: Fight, deed: Deed, outcome: Outcome) -> Sequence[tuple[Subj
         ("first_blood", hurt and not any(each.result == "hurt" for each in earlier)),
         ("exchange", len(hurt) == 2),
         ("mauling", outcome.result == "hurt"),
-        ("mauling", hurt),
         ("pressure", any(each.result in ("pressed", "afflicted") for each in outcomes)),
         ("preparation", outcome.result == "aided"),
         ("stalemate", True),

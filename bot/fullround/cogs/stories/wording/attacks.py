@@ -131,9 +131,9 @@ def aftermath(draft: Draft, text: str, actor: Person, outcomes: Sequence[Outcome
     text = text if falls else leaving(draft, text, outcomes)
     for group in grouped([o for o in outcomes if o.conditions], lambda o: o.conditions[0]):
         name = group[0].conditions[0]
-        if name not in ("bleed", "diseased", "weakened") and (
-            group[0].disabled or draft.once(name)
-        ):
+        slow = name == "diseased" and (falls or draft.fight.in_pack(actor))
+        minor = slow or name in ("bleed", "weakened")
+        if not minor and (group[0].disabled or draft.once(name)):
             victims = tuple(dict.fromkeys(outcome.target for outcome in group))
             if re.search(f",|{FULL_STOP}| and ", text):
                 text = f"{text}{FULL_STOP}{sufferers(draft, victims)} {condition(draft, group)}"

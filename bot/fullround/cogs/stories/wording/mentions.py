@@ -41,7 +41,7 @@ class Mentions:
         """Those who have been known by what they did, or as the last, which is done once."""
         self.named_last: tuple[Person, ...] = ()
         self.listed: set[tuple[Person, ...]] = set()
-        """Last heard only as the owner of a weapon, which is too slight for a pronoun."""
+        """Last heard only as the owner of something, which is too slight for a pronoun."""
         self.anonymous: set[Person] = set()
         self.aliased: set[Person] = set()
         self.pronouns = Counter[Person]()
@@ -76,7 +76,7 @@ class Mentions:
         # "One of them" in a spell's results is nobody whom a listener could follow further.
         self.heard.append(people)
         self.anonymous |= set(people) if among else set()
-        if case == "owner":
+        if case in ("owner", "possessive"):
             self.listed.add(people)
         else:
             self.listed.discard(people)
@@ -125,6 +125,8 @@ class Mentions:
         vague = words in (IT, THEY)
         if people not in here:
             clear = not vague or (people[0] in self.aliased and not self.pronouns[people[0]])
+            friends = people[0].player and any(who.player for who in self.before)
+            clear = clear and not friends and people not in self.listed
             foremost = people == self.subject or (people == recent[-1] and clear)
             opens = case == "subject" and not here and foremost
             follows = case != "subject" and not (people[1:] or here[2:])

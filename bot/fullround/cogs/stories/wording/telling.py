@@ -78,6 +78,12 @@ class Teller:
         self.merged = False
         """Whether the beat just told took in the clause before it."""
         self.scene_due = not introduced
+        self.shouted = {
+            self._key(key, each.number)
+            for each in fight.rounds
+            for key, words in each.words.items()
+            if words.text.endswith("!") and (whole or each is fight.rounds[-1])
+        }
         self.alike = 0
         """How many clauses running have begun with their actor."""
 
@@ -122,7 +128,8 @@ class Teller:
         bare = capitalised(re.sub(f",? {WORDS}", "", _IF_SPOKEN.sub("", text)))
         if _IF_SPOKEN.search(text):
             spoken = _IF_SPOKEN.sub(r"\1", text)
-            yield Passage(f"{WORDS} said {spoken}", sentence.quotes, bare)
+            verb = "cried" if sentence.quotes in self.shouted else "said"
+            yield Passage(f"{WORDS} {verb} {spoken}", sentence.quotes, bare)
         elif WORDS in text:
             if self.scene_due:
                 yield Passage(WORDS, self._key("scene", self.fight.rounds[0].number))
