@@ -44,7 +44,7 @@ _NEEDS = {
     "target has dazed or target has staggered or target has helpless or target denied dex": (
         "a target that is dazed, staggered, stunned, flat-footed or helpless"
     ),
-    "not two-handed": "a light or one-handed weapon",
+    "not needs two hands": "a light or one-handed weapon",
     "firearm": "a firearm",
     "using range": "the range increment, as in using:deadeye, range 2",
     "target has helpless": "a helpless target",
