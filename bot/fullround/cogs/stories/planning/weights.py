@@ -42,6 +42,8 @@ def weight_of(deed: Deed, spoken: bool = True) -> int:
     if deed.kind == "upkeep" or (deed.kind == "mishap" and not deed.outcomes[0].before.up):
         # A foe's lingering burn is news only when it ends them.
         lingers = all(o.target.foe and o.result == "hurt" and o.after.up for o in deed.outcomes)
+        # A poison took hold when it was given, and not again in each round.
+        lingers |= all(o.conditions == ("poisoned",) and o.after.up for o in deed.outcomes)
         return weight if weight >= 4 and not lingers else 0
     if (spoken and deed.said) or deed.kind in ("arrive", "appear", "leave", "summon"):
         return max(weight, ESSENTIAL)
