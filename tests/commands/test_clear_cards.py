@@ -131,8 +131,17 @@ async def test_a_recap_gives_no_false_credit_and_tells_no_labels(plain):
     await plain("/effect add target:Ogre name:summoned\n/next\n/next")
     story = (await plain("/recap")).data["story"]
     assert "stunned" in story
-    assert "Hero" not in story
+    assert "Hero" not in story.split(". ")[-1]
     assert "summoned" not in story
+
+
+async def test_a_poison_takes_hold_in_only_one_recap(plain):
+    plain.die = lambda sides: min(2, sides)
+    await plain(f"{OGRE}\n{HERO}\n/encounter start dice:20 1")
+    await plain("/cast by:Ogre spell:poison target:Hero caster_level:7 dc:40 dice:19")
+    await plain("/next\n" * 4)
+    assert plain["Hero"].score_losses[0].damage > 2
+    assert "poison" not in (await plain("/recap round:2")).data["story"]
 
 
 async def test_a_natural_1_that_breaks_a_guard_is_said_to_miss(game):

@@ -195,15 +195,3 @@ def test_one_of_a_pair_is_not_told_to_strike_after_the_wounds_that_came_later():
     fight.end_round()
     (told,) = plan_round(fight.facts).paragraphs
     assert next(beat.deed.actor.name for beat in told if isinstance(beat, Beat)) == "Owlbear 1"
-
-
-def test_a_poison_takes_hold_only_once():
-    fight = against("Ogre", hp=200)
-    while not fight["Pip"].effects:
-        fight.use("Ogre", "poison", ["Pip"])
-    fight.end_round()
-    before = fight["Pip"].score_losses
-    while fight["Pip"].score_losses == before and fight["Pip"].effects:
-        fight.end_round()
-    assert fight["Pip"].score_losses != before
-    assert "take hold" not in " ".join(fight.recaps()[1:])
