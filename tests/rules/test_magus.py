@@ -54,6 +54,13 @@ async def test_the_pool_buys_properties(plain, weapon, choice, dice, damage):
     assert await plain.damage(f"{HIT} dice:{dice} {ones(6)}") == damage
 
 
+async def test_the_pool_goes_on_the_weapon_named_after_its_property(plain):
+    await magus(plain, melee=f"{BLADE} or dagger +9 (1d1+3)")
+    await plain("@bo /use ability:arcane pool choice:flaming, dagger")
+    assert await plain.damage(f"{HIT} weapon:dagger dice:10 {ones(6)}") == 6
+    assert await plain.damage(f"{HIT} weapon:scimitar dice:10 {ones(6)}") == 4
+
+
 async def test_properties_wait_for_fifth_level(plain):
     await magus(plain, 4)
     assert "choice of enhancement." in await plain.refused(

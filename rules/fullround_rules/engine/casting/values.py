@@ -32,7 +32,9 @@ def with_variant(scene: Scene, order: CastOrder) -> CastOrder:
         return order
     versions = (ability, *(as_chosen(ability, each) for each in ability.variants))
     labels = (running_label(scene[order.user], version) for version in versions)
-    chosen = as_chosen(ability, _choice(order, next(filter(None, labels), None)))
+    choice, _ = _choice_and_weapon(order)
+    label = next(filter(None, labels), None)
+    chosen = as_chosen(ability, _choice(changed(order, choice=choice), label))
     return changed(order, power=changed(order.power, ability=chosen))
 
 
@@ -110,7 +112,9 @@ def _choice_and_weapon(order: CastOrder) -> tuple[str | None, str]:
     if not any(effect and effect.lasting.on_weapon for effect in effects):
         return order.choice, ""
     choice, comma, weapon = typed.partition(",")
-    if not (ability.choices and (comma or any(c.startswith(typed) for c in ability.choices))):
+    # The variants include choices that this user has not unlocked, which are no weapon's name.
+    is_a_choice = any(each.startswith(typed) for each in (*ability.choices, *ability.variants))
+    if not (ability.choices and (comma or is_a_choice)):
         choice, weapon = "", typed
     return choice.strip() or None, weapon.strip()
 
