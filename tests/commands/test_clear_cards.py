@@ -144,6 +144,12 @@ async def test_a_poison_takes_hold_in_only_one_recap(plain):
     assert "poison" not in (await plain("/recap round:2")).data["story"]
 
 
+async def test_the_surprised_spring_no_ambush(plain):
+    await plain(f"{OGRE}\n{HERO}\n/encounter start surprised:Hero")
+    await plain("/attack by:Hero target:Ogre dice:2\n/next")
+    assert (await plain("/recap round:1")).data["title"] not in ("Ambush", "Without Warning")
+
+
 async def test_a_natural_1_that_breaks_a_guard_is_said_to_miss(game):
     await game(OGRE)
     await game(HERO)

@@ -101,9 +101,10 @@ async def test_every_panel_with_the_most_combatants_weapons_and_spells(server):
     assert "179 attackers still to go" in text(panel)
 
     panel = (await server.tap(gm, server.card, "Cast or use")).response
+    assert "Delay" in buttons(panel)
     await server.choose(gm, panel, "Choose", "resist energy")
     await server.choose(gm, panel, "Which?", "fire")
-    assert {"More targets", "Stand up", "Escape the grapple", "Delay"} <= set(buttons(panel))
+    assert {"More targets", "Stand up", "Escape the grapple", "Act as…"} <= set(buttons(panel))
     offered = set()
     for page in range(MAX_SPELLS // 25):
         await gm.select(panel, [str(page)], custom_id=menu(panel, "More of the list")[0])

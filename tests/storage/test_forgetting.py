@@ -36,7 +36,7 @@ async def test_nothing_goes_without_confirmation(database):
     await game(FIGHT)
     before = await everything(database)
     said = await game("@zelda /forget what:me")
-    assert "1 saved character and 0 saved foes" in said.private
+    assert "1 saved character, 0 saved foes and 0 prepared" in said.private
     assert "`/forget what:me confirm:true`" in said.private
     assert "/encounter export" in (await game("/forget what:channel")).private
     assert await everything(database) == before

@@ -97,9 +97,11 @@ class _Reader:
         found = (deed for command in recorded.commands for deed in self._deeds(command))
         deeds = tuple(changed(deed, at=next(self.moments)) for deed in found)
         opening, closing = self._present(recorded.opening), self._present(recorded.closing)
-        return Round(
-            recorded.number, opening, deeds, closing, self.words, recorded.surprise, recorded.last
-        )
+        # Someone who is surprised can still be made to act, out of turn, and springs no ambush.
+        turns = (e.acting for e in recorded.events if isinstance(e, ev.TurnBegan))
+        ready = {who.foe for acting in turns for who in acting}
+        surprise = recorded.surprise and all(d.actor.foe in ready for d in deeds if d.actor)
+        return Round(recorded.number, opening, deeds, closing, self.words, surprise, recorded.last)
 
     def _seen(self, who: Who) -> Person:
         """As the table knew them when the round closed. A bare AC is nobody in the story."""
