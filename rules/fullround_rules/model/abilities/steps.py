@@ -365,12 +365,6 @@ class Say(Step):
     """What the players must resolve themselves."""
 
 
-def if_it_hits(steps: Sequence[Step]) -> Iterator[Step]:
-    """The steps, with each attack replaced by what its hit does."""
-    for step in steps:
-        yield from step.hit if isinstance(step, Attack) else (step,)
-
-
 def all_steps(steps: Sequence[Step]) -> Iterator[Step]:
     """The steps, and all that are nested in them."""
     for step in steps:
