@@ -15,6 +15,7 @@ from fullround_rules.model.creatures import weapons
 from fullround_rules.model.creatures.attack import ALIGNMENTS, PHYSICAL, AttackProfile
 from fullround_rules.model.creatures.derived_totals import finesses
 from fullround_rules.model.creatures.printed_strength import as_gripped
+from fullround_rules.model.creatures.senses import senses_of
 from fullround_rules.model.creatures.sheet import Abilities, Sheet, modifier
 from fullround_rules.model.modifier import SAVE_STATS, SCORES
 from fullround_rules.model.state import Combatant
@@ -281,6 +282,7 @@ _OF_THE_WEAPON: dict[str, Callable[[Situation, AttackProfile], bool]] = {
     "aligned": lambda _, weapon: not set(ALIGNMENTS).isdisjoint(weapon.traits),
     "alignment quality": _named("holy", "unholy", "axiomatic", "anarchic"),
     "critical quality": _named("keen", "vorpal", "burst", "thundering"),
+    "vicious weapon": _named("vicious"),
     "boulder": _named("rock", "boulder"),
     "nonlethal weapon": lambda _, weapon: weapon.deals == "nonlethal",
     "deals hit points": lambda _, weapon: weapon.hp_damage is not None,
@@ -315,6 +317,8 @@ _OF_THE_CREATURE: dict[str, Callable[[Combatant], bool]] = {
     "pained by light": lambda me: _has_weakness(
         me, _SUNLIGHT_WEAKNESSES + _BRIGHT_LIGHT_WEAKNESSES
     ),
+    "sensitive to light": lambda me: _has_weakness(me, _BRIGHT_LIGHT_WEAKNESSES),
+    "sees in darkness": lambda me: any("see in darkness" in each for each in senses_of(me.sheet)),
     "dying": lambda me: me.state == "dying",
     "score damaged": lambda me: any(loss.damage for loss in me.score_losses),
     "bruised": lambda me: me.nonlethal > 0,
