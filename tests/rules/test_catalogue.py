@@ -67,6 +67,9 @@ VALUES = {
     **dict.fromkeys(
         (
             "with_giver",
+            "passed",
+            "resisted",
+            "aligned",
             *("holding", "its_turn", "pf1"),
             "count",
             "armed",

@@ -151,7 +151,9 @@ async def test_a_35_improved_grab_is_offered_as_a_tap(arena):
 async def test_whoever_saves_against_an_aura_need_not_save_again(arena):
     await give(arena, "stench (DC 15, 10 rounds)")
     await arena("/use by:Beast ability:stench target:Hero dice:19")
-    assert "immune" in (await arena("/use by:Beast ability:stench target:Hero dice:1")).public
+    assert (
+        "already saved" in (await arena("/use by:Beast ability:stench target:Hero dice:1")).public
+    )
     assert effects(arena["Hero"]) == []
 
 

@@ -1,8 +1,8 @@
-"""A spell or ability with no attack roll: its dice once, and each of several targets once."""
+"""A spell or ability: its dice once, and each of several targets once."""
 
 from collections.abc import Sequence
 
-from fullround.presentation.damage_phrases import shared_dice_line
+from fullround.presentation.damage_phrases import healing_dice_line, shared_dice_line
 from fullround.presentation.event_lines import vitals_phrase
 from fullround.presentation.secrecy import Viewer
 from fullround_rules.model import events as ev
@@ -23,7 +23,16 @@ class AreaLines:
         # A foe's dice would give away its caster level.
         known = used is not None and viewer.knows(used.who, "stats")
         self._sharing: dict[object, list[ev.Damaged]] = {}
+        self._healings: dict[object, ev.Healed] = {}
+        if used and rolls_to_hit and all(e.spell for e in shown if isinstance(e, ev.Attacked)):
+            # One touch shows its dice, where a volley's would bury its card.
+            touched = {who.id for who in used.targets if viewer.sees(used.who)}
+            harms = (e for e in shown if isinstance(e, ev.Damaged | ev.Healed))
+            results = [event for event in harms if event.target.id in touched]
+            results = results if len(results) == 1 else []
         for event in results if known else ():
+            if isinstance(event, ev.Healed) and event.cause == "healing" and event.dice:
+                self._healings.setdefault((event.formula, event.dice), event)
             if isinstance(event, ev.Damaged) and any(roll.dice for roll in event.harm.rolls):
                 dice = tuple((roll.formula, roll.dice, roll.rolled) for roll in event.harm.rolls)
                 self._sharing.setdefault(dice, []).append(event)
@@ -37,4 +46,5 @@ class AreaLines:
         status = self._statuses.get(event.target.id)
         if status and self._last[event.target.id] is event:
             line += f"\n↳ {vitals_phrase(status.who, status.after, self._viewer, with_name=False)}"
-        return [*(shared_dice_line(each, self._viewer) for each in dice), line]
+        healing = (healing_dice_line(each) for each in self._healings.values() if each is event)
+        return [*(shared_dice_line(each, self._viewer) for each in dice), *healing, line]

@@ -8,6 +8,7 @@ from fullround.presentation.attack_lines import attack_lines, named
 from fullround.presentation.caveat_lines import caveat_lines
 from fullround.presentation.check_lines import check_line, made_save, made_saves_line
 from fullround.presentation.event_lines import LINES, SHARING, STATE_MARKS, used_line, vitals_phrase
+from fullround.presentation.no_effect import reason_for
 from fullround.presentation.secrecy import Viewer
 from fullround.presentation.systems.wounds import wound_line
 from fullround.presentation.text import escape, exact_length_of, listed, shortened
@@ -16,15 +17,6 @@ from fullround_rules.model.events import Attacked, Event, Status
 from fullround_rules.records import changed
 
 _TURN_ORDER = (ev.FightBegan, ev.TurnBegan, ev.RoundEnded, ev.FightEnded)
-_NO_EFFECT = {
-    "hit dice": "too many Hit Dice",
-    "hit points": "hit points outside its limit",
-    "nothing to change": "nothing there that it can change",
-    "not fascinated": "it works only on the fascinated",
-    "condition": "a present condition rules it out",
-    "turned back": "it is turned back on its caster",
-    "has more": "it keeps the larger grant of temporary HP from that source",
-}
 
 
 def involves_unseen(events: Sequence[Event], audience: Viewer) -> bool:
@@ -46,6 +38,7 @@ def tell(events: Sequence[Event], viewer: Viewer) -> list[str]:
     used = next((event for event in events if isinstance(event, ev.Used)), None)
     lines = attack_lines(first, viewer) if first and not first.spell else []
     fallen, shown = _fallen(_without_hidden_edits(shown, viewer), viewer)
+    shown = _without_effects_on_the_slain(shown) if used else shown
     untold: dict[tuple[type, str], list[Event]] = {}
     for event in shown:
         untold.setdefault(_news(event), []).append(event)
@@ -118,6 +111,21 @@ def _without_hidden_edits(events: list[Event], viewer: Viewer) -> list[Event]:
     ]
 
 
+def _without_effects_on_the_slain(events: list[Event]) -> list[Event]:
+    """Holy word deafens and blinds before it kills, which is no news of a corpse."""
+    dead = {e.who.id for e in events if isinstance(e, ev.Status) and e.after.state == "dead"}
+    died_at = {
+        who.id: at
+        for at, e in enumerate(events)
+        if isinstance(e, ev.Slain | ev.Damaged) and (who := e.subject) and who.id in dead
+    }
+    return [
+        e
+        for at, e in enumerate(events)
+        if not (isinstance(e, ev.EffectBegan) and at < died_at.get(e.who.id, 0))
+    ]
+
+
 def _is_of_dying(event: Event) -> bool:
     return isinstance(event, ev.Status) or (
         isinstance(event, ev.Checked) and event.kind == "stabilise"
@@ -163,7 +171,9 @@ def _news(event: Event) -> tuple[type, str]:
         return type(event), f"{event.name} {event.what}"
     if isinstance(event, ev.EffectBegan):
         return type(event), f"{event.name} {event.size} {event.rounds} {event.incidental}"
-    return type(event), f"{event.name} {event.why}" if isinstance(event, ev.Immune) else ""
+    return type(event), f"{event.name} {event.why} {event.unmet}" if isinstance(
+        event, ev.Immune
+    ) else ""
 
 
 def _together(alike: list[Event], shown: list[Event], viewer: Viewer) -> list[str]:
@@ -178,7 +188,7 @@ def _together(alike: list[Event], shown: list[Event], viewer: Viewer) -> list[st
         over = any(isinstance(other, ev.FightEnded) for other in shown)
         return [] if over else [f"🚪 {names} {'leaves' if one else 'leave'} the encounter"]
     if isinstance(event, ev.Immune) and event.why != "immune":
-        return [f"🚫 **{escape(event.name)}** has no effect on {names}: {_NO_EFFECT[event.why]}"]
+        return [f"🚫 **{escape(event.name)}** has no effect on {names}: {reason_for(event)}"]
     if isinstance(event, ev.Immune):
         return [f"🚫 {names} {'is' if one else 'are'} immune to **{escape(event.name)}**"]
     if isinstance(event, ev.EffectBegan):

@@ -65,6 +65,9 @@ def _phrase(caveat: ev.Caveat, known: bool) -> str:
             return f"{what}, so no precision damage"
         case "penalty":
             return f"the printed bonus keeps its {what} penalty, which `mod:` can give back"
+        case "shared roll":
+            bonus = what if known else "a bonus"
+            return f"{bonus} is not on the roll, which takes the lower weapon's attack bonus"
         case "sense":
             return f"{what if known else 'a special sense'} not counted"
         case "dr":

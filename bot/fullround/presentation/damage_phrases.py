@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from fullround.presentation.secrecy import Viewer
 from fullround.presentation.text import escape, shortened
-from fullround_rules.model.events import Damaged, DamageRoll, Harm, Who
+from fullround_rules.model.events import Damaged, DamageRoll, Harm, Healed, Who
 
 _MOST_FACES = 12
 _REASONS = {
@@ -56,6 +56,11 @@ def shared_dice_line(damaged: Sequence[Damaged], viewer: Viewer) -> str:
     rolls = damaged[0].harm.rolls
     parts = " + ".join(part for roll in rolls for part in _parts(roll, known))
     return f"🎲 {parts}" + f" = **{sum(roll.rolled for roll in rolls)}**" * known
+
+
+def healing_dice_line(healed: Healed) -> str:
+    roll = DamageRoll("untyped", healed.formula, healed.dice, healed.amount, healed.amount)
+    return f"🎲 {' + '.join(_parts(roll, True))} = **{healed.amount}**"
 
 
 def _parts(roll: DamageRoll, with_faces: bool) -> list[str]:

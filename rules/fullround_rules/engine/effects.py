@@ -72,6 +72,9 @@ def add_effect(
         old = None
     elif old and _adds_nothing(effect, old) and _length(old) > _length(effect):
         effect, rounds = old, rounds_left(old, scene.round, scene.now)
+    if effect is old and (effect.passed or effect.resisted):
+        # The longer casting stays, but the new one meets every creature afresh.
+        effect = changed(effect, passed=(), resisted=())
     kept = tuple(
         other
         for other in target.effects
@@ -149,6 +152,7 @@ def _is_alike(effect: Effect, old: Effect) -> bool:
     """Whether the two differ only in how long they last and how they came."""
     came = changed(effect, failed=old.failed, caster_level=old.caster_level, dealt=old.dealt)
     came = changed(came, against=old.against, spell=old.spell, metamagic=old.metamagic)
+    came = changed(came, passed=old.passed, resisted=old.resisted)
     return _as_long_as(came, old) == old
 
 

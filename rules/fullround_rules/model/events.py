@@ -94,10 +94,11 @@ class Caveat:
 
     whose: int
     """The id of someone whom the event names."""
-    kind: Literal["bonus", "dr", "sense", "assumed", "no precision", "penalty"]
+    kind: Literal["bonus", "dr", "sense", "assumed", "no precision", "penalty", "shared roll"]
     what: str
     """What the bonus or DR is against, the sense, the number that was never given, why precision
-    dice were left out, or the full attack's penalty that a single attack kept."""
+    dice were left out, the full attack's penalty that a single attack kept, or the one weapon's
+    bonus that a shared roll lacks."""
     amount: int = 0
 
 
@@ -462,7 +463,13 @@ class Immune(About):
         "not fascinated",
         "condition",
         "turned back",
+        "already targeted",
+        "already saved",
+        "resisted earlier",
+        "wrong target",
     ] = "immune"
+    unmet: str = ""
+    """For `condition` and `wrong target`, the condition of the ability's `only` that failed."""
 
 
 @record

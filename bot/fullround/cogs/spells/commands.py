@@ -1,6 +1,8 @@
 """/cast and /use."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import Annotated
 
@@ -24,7 +26,7 @@ from fullround_rules.engine.casting.prepared import in_slot, slots_for
 from fullround_rules.engine.casting.procedure import announce, cast
 from fullround_rules.engine.maneuvers.special_attacks import check_rake
 from fullround_rules.engine.scene import Scene
-from fullround_rules.errors import Refusal
+from fullround_rules.errors import NotAllowed, Refusal
 from fullround_rules.model.creatures.sheet import Sheet
 from fullround_rules.model.events import Attacked, Checked, Damaged, Event, Used, Who
 from fullround_rules.model.state import Combatant, Declared
@@ -104,6 +106,17 @@ def _choice(user: Combatant, power: Power, typed: str | None, creature: Sheet | 
     return typed and typed.lower()
 
 
+@contextmanager
+def _suggesting_another_choice(power: Power, choice: str | None) -> Iterator[None]:
+    """The command's own example is a fireball, which is no help with a shape or a weapon."""
+    try:
+        yield
+    except Refusal as refusal:
+        if choice and not (refusal.example or isinstance(refusal, NotAllowed)):
+            refusal.example = f"{CastOrder(0, power).example} choice:…"
+        raise
+
+
 def _remember_power(scene: Scene, order: CastOrder) -> None:
     """So that the panel opens on it next time."""
     options = {"name": order.power.name, "choice": order.choice or ""}
@@ -131,7 +144,8 @@ async def perform(session: Session, scene: Scene, request: Cast | UseAbility) ->
     typed = [part for part in typed if part not in (*careful, *(each[0] for each in injuries))]
     metamagic = [_METAMAGIC.get(part.removesuffix(" spell")) for part in typed]
     options = ", ".join(part for part, meta in zip(typed, metamagic, strict=True) if not meta)
-    creature = await chosen_creature(session, user, power, request.choice)
+    with _suggesting_another_choice(power, request.choice):
+        creature = await chosen_creature(session, user, power, request.choice)
     added = tuple(dict.fromkeys([*power.metamagic, *filter(None, metamagic)]))
     order = CastOrder(
         user=user.id,
@@ -157,7 +171,8 @@ async def perform(session: Session, scene: Scene, request: Cast | UseAbility) ->
         announce(scene, order, ())
         _roll(scene, user, power, request.mod)
     else:
-        cast(scene, order)
+        with _suggesting_another_choice(power, request.choice):
+            cast(scene, order)
     _remember_power(scene, order)
     return user.id
 

@@ -3,9 +3,11 @@
 from dataclasses import replace
 
 from fullround_rules.engine.stats.situation import Situation
+from fullround_rules.engine.stats.stacking import applying
 from fullround_rules.errors import Refusal
 from fullround_rules.model.abilities.features import Held
-from fullround_rules.model.creatures.attack import AttackProfile
+from fullround_rules.model.abilities.innate import held_riders, weapon_qualities
+from fullround_rules.model.creatures.attack import ALIGNMENTS, AttackProfile
 from fullround_rules.model.creatures.weapons import is_unarmed, takes_buff
 from fullround_rules.model.state import Combatant
 from fullround_rules.records import changed
@@ -54,3 +56,15 @@ def enhancement_of(bearer: Combatant, weapon: AttackProfile) -> int:
         and each.held.effect.weapon == weapon.name
     )
     return max([weapon.enhancement, *spells])
+
+
+def is_aligned(bearer: Combatant, weapon: AttackProfile, edition: str) -> bool:
+    """Whether the weapon itself has an alignment, and not merely whatever its wielder holds."""
+    qualities = weapon_qualities(weapon.name) + held_riders(weapon.riders)
+    own = Situation(bearer, edition, bearer.features.plus(qualities), weapon=weapon)
+    gained = (
+        each.modifier.of
+        for each in applying(own, "counts as")
+        if each.held.effect.weapon or each.held in qualities
+    )
+    return not set(ALIGNMENTS).isdisjoint((*weapon.traits, *gained))

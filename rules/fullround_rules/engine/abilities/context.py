@@ -6,7 +6,8 @@ from typing import Any
 
 from fullround_rules.dice.notation import parse
 from fullround_rules.dice.rolling import total as roll_total
-from fullround_rules.engine.abilities.buffed_weapon import buffed_weapon, enhancement_of
+from fullround_rules.engine.abilities.buffed_weapon import buffed_weapon, enhancement_of, is_aligned
+from fullround_rules.engine.abilities.memory import RESULTS, recalls
 from fullround_rules.engine.scene import Scene
 from fullround_rules.engine.stats.defence import maneuver_defence, material_armour
 from fullround_rules.engine.stats.scores import number_of, score_of
@@ -171,6 +172,14 @@ class Use:
         if name == "holding":
             holds = (effect for effect in target.effects if effect.name == "grappled")
             return int(any(effect.spell == self.spell for effect in holds))
+        if name in RESULTS:
+            effect, result = self.effect, RESULTS[name]
+            return int(
+                bool(effect and recalls(self.scene, self.actor or 0, effect, result, target.id))
+            )
+        if name == "aligned":
+            weapon = buffed_weapon(target, "wielded", str(self.values.get("on_weapon", "")))
+            return int(bool(weapon and is_aligned(target, weapon, self.scene.book.edition)))
         if name == "with_giver":
             return int(self._sides_with_giver(target))
         if name in ("user", "target"):

@@ -179,6 +179,7 @@ class RolledDamage:
         traits = frozenset(trait for packet in packets for trait in packet.traits)
         spares = self._step.spares
         worn = self._set_against_erosion(sum(roll.dealt for roll in rolls))
+        at = len(scene.events)
         harm = inflict(
             scene, target.id, rolls, "direct" if self._direct else "no roll", traits, spares, worn
         )
@@ -189,7 +190,8 @@ class RolledDamage:
         cause = "direct" if "direct" in use.tags else cause
         name = str(use.values["weapon"]) if cause == "fumble" else use.name or None
         broke = scene.guard_broke(target)
-        scene.emit(Damaged(source, Who.of(target), harm, cause, save, broke, name))
+        # The damage is told before what it ended, such as a ward or a sleep.
+        scene.events.insert(at, Damaged(source, Who.of(target), harm, cause, save, broke, name))
         while harm.dealt and use.on_harm and target.id != use.actor:
             use.on_harm.pop()(harm)
         self._note_continuous(harm.dealt)

@@ -10,10 +10,11 @@ from fullround_rules.engine.abilities.costs import regain, spend_from
 from fullround_rules.engine.abilities.damage_step import RolledDamage
 from fullround_rules.engine.abilities.dispel_step import dispelled
 from fullround_rules.engine.abilities.effect_step import apply
-from fullround_rules.engine.abilities.immunity import stopped_by
+from fullround_rules.engine.abilities.immunity import ruled_out
+from fullround_rules.engine.abilities.memory import remember
 from fullround_rules.engine.abilities.revive_step import revives
 from fullround_rules.engine.abilities.save_step import roll_save, saves_again
-from fullround_rules.engine.abilities.spell_resistance import overcomes_resistance
+from fullround_rules.engine.abilities.spell_resistance import overcomes_once, overcomes_resistance
 from fullround_rules.engine.effects import (
     add_effect,
     end_effects,
@@ -50,6 +51,7 @@ from fullround_rules.model.abilities.steps import (
     PastResistance,
     Prolong,
     Regain,
+    Remember,
     Repeat,
     Restore,
     Revive,
@@ -97,27 +99,16 @@ def trigger(use: Use, features: Features, when: Trigger, target_id: int) -> None
             critical_feats += 1
             if critical_feats > 1 + total(own.situation(target), "critical feats"):
                 continue
-        if not (ability.aim.resist and ability.kind == "effect") or overcomes_resistance(
-            own, target, 0
-        ):
+        meets_resistance = ability.aim.resist and ability.kind == "effect"
+        if not meets_resistance or overcomes_once(own, each.effect, target, 0):
             run(own, ability.on[when], target_id)
 
 
 def admits(use: Use, ability: Ability, target: Combatant) -> bool:
     """Whether the ability can affect the target. Emits `Immune` if not."""
-    immune = use.situation(target).seen_by(target).is_immune(*stopped_by(ability, target))
-    unmet = [each for each in ability.aim.only if not use.holds((each,), target)]
-    if not (immune or unmet):
-        return True
-    event = Immune(Who.of(target), use.name)
-    if not immune and all(each.startswith(("{target_HD", "{target_HP")) for each in unmet):
-        event = changed(event, why="hit dice" if "target_HD" in unmet[0] else "hit points")
-    elif not immune and unmet == ["target has fascinated"]:
-        event = changed(event, why="not fascinated")
-    elif not immune and all(each.startswith("not target has") for each in unmet):
-        event = changed(event, why="condition")
-    use.scene.emit(event)
-    return False
+    if event := ruled_out(use, ability, target):
+        use.scene.emit(event)
+    return event is None
 
 
 def run_and_tell(use: Use, steps: Sequence[Step], target_id: int) -> None:
@@ -246,6 +237,9 @@ def _play(use: Use, step: Step, subject: Combatant, target: Combatant) -> None:
             stabilise(scene, subject.id, step.stabilise)
         case Shrink():
             _shrink(use, int(use.text(step.shrink, target)))
+        case Remember():
+            if use.effect:
+                remember(scene, use.actor or 0, use.effect, step.remember, target.id)
         case Spend():
             amount = int(use.text(str(step.amount), target))
             spend_from(scene, use.actor or 0, step.spend, amount, use.name)

@@ -1,9 +1,11 @@
 """The caster level check against spell resistance."""
 
 from fullround_rules.engine.abilities.context import Use
+from fullround_rules.engine.abilities.memory import recalls, remember
 from fullround_rules.engine.checks.saves import mod_term
 from fullround_rules.engine.stats.situation import Situation, situation_of
 from fullround_rules.engine.stats.stacking import applying, gather, greatest
+from fullround_rules.model.abilities.effect import Effect
 from fullround_rules.model.creatures.attack import ALIGNMENTS
 from fullround_rules.model.events import Checked, Immune, Term, Who, total_of
 from fullround_rules.model.state import Combatant
@@ -53,4 +55,20 @@ def overcomes_resistance(use: Use, target: Combatant, mod: int) -> bool:
             Who.of(target),
         )
     )
+    return success
+
+
+def overcomes_once(use: Use, casting: Effect, target: Combatant, mod: int) -> bool:
+    """A lasting spell, which its user bears as `casting`, meets each creature's SR only once."""
+    scene, bearer_id = use.scene, use.actor or 0
+    if recalls(scene, bearer_id, casting, "resisted", target.id):
+        scene.emit(Immune(Who.of(target), use.name, "resisted earlier"))
+        return False
+    if recalls(scene, bearer_id, casting, "passed", target.id):
+        return True
+    at = len(scene.events)
+    success = overcomes_resistance(use, target, mod)
+    # With no roll there was no resistance, and the target may yet gain some.
+    if not success or len(scene.events) > at:
+        remember(scene, bearer_id, casting, "passed" if success else "resisted", target.id)
     return success

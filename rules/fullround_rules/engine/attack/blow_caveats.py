@@ -1,6 +1,6 @@
 """What a card must say of a blow, besides its numbers."""
 
-from fullround_rules.engine.attack.action import AttackAction, PendingBlow, PlannedAttack
+from fullround_rules.engine.attack.action import AttackAction, PendingBlow, PlannedAttack, Roll
 from fullround_rules.engine.attack.planning import OVERBOWED
 from fullround_rules.engine.stats.caveats import (
     KNOWN_OF_AN_ATTACK,
@@ -12,14 +12,15 @@ from fullround_rules.engine.stats.caveats import (
 )
 from fullround_rules.model.creatures.attack import Routine
 from fullround_rules.model.creatures.weapons import is_secondary_kind
-from fullround_rules.model.events import DAMAGING, Caveat
+from fullround_rules.model.events import DAMAGING, Caveat, total_of
 
 
-def caveats_of(action: AttackAction, blow: PendingBlow) -> tuple[Caveat, ...]:
+def caveats_of(action: AttackAction, roll: Roll, blow: PendingBlow) -> tuple[Caveat, ...]:
     target, planned = action.scene[blow.target], blow.planned
     found = open_senses(planned.situation) if blow.outcome == "concealed" else ()
     found += if_unaligned(planned.situation, target, ("attack", "melee attack", "extra damage"))
     found += _lost_precision(action, blow) + _kept_penalty(action, planned)
+    found += _buffs_not_rolled(action, roll, planned)
     if any(term.label == OVERBOWED and term.amount < 0 for term in planned.terms):
         # Books leave this out of their own Base Statistics, so it would look like a mistake.
         found += (Caveat(action.order.attacker, "assumed", "−2 for too strong a bow"),)
@@ -35,6 +36,17 @@ def caveats_of(action: AttackAction, blow: PendingBlow) -> tuple[Caveat, ...]:
         margin = blow.target_number - blow.total - 1
         found += open_bonuses(theirs, ("ac",), KNOWN_OF_AN_ATTACK, margin)
     return found + open_reductions(theirs) if blow.harm else found
+
+
+def _buffs_not_rolled(
+    action: AttackAction, roll: Roll, planned: PlannedAttack
+) -> tuple[Caveat, ...]:
+    """A roll that several weapons share has the lowest bonus, and so may lack one weapon's buff."""
+    if roll.terms is planned.terms or total_of(planned.terms) <= total_of(roll.terms):
+        return ()
+    buffs = {effect.name for effect in action.attacker.effects if effect.weapon}
+    lacking = (t.label for t in planned.terms if t.label in buffs and t not in roll.terms)
+    return tuple(Caveat(action.order.attacker, "shared roll", name) for name in lacking)
 
 
 def _lost_precision(action: AttackAction, blow: PendingBlow) -> tuple[Caveat, ...]:

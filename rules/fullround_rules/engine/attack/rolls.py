@@ -199,7 +199,8 @@ def _second_arrow(resolution: RollResolution, first: PendingBlow, deal: Deal) ->
         deal(resolution, arrow)
 
 
-def _recorded_blow(action: AttackAction, blow: PendingBlow, target: Who) -> events.Blow:
+def _recorded_blow(resolution: RollResolution, blow: PendingBlow, target: Who) -> events.Blow:
+    action, roll = resolution.action, resolution.roll
     attack = blow.planned.attack
     damage = action.damage(blow.planned, blow.target) if blow.harm else None
     return events.Blow(
@@ -227,12 +228,12 @@ def _recorded_blow(action: AttackAction, blow: PendingBlow, target: Who) -> even
         damage_terms=damage.terms if damage else (),
         precision=blow.precise and damage is not None and damage.has_precision,
         negated_by=blow.negated_by,
-        caveats=caveats_of(action, blow),
+        caveats=caveats_of(action, roll, blow),
     )
 
 
 def _recorded(resolution: RollResolution, discarded: int | None) -> events.AttackRoll:
-    action, defences = resolution.action, tuple(dict.fromkeys(resolution.defences.values()))
+    defences = tuple(dict.fromkeys(resolution.defences.values()))
     whos = {defence.target.id: defence.target for defence in defences}
     confirmation = None
     if threat := resolution.threat:
@@ -244,7 +245,9 @@ def _recorded(resolution: RollResolution, discarded: int | None) -> events.Attac
         terms=resolution.roll.terms,
         total=resolution.total,
         defences=defences,
-        blows=tuple([_recorded_blow(action, blow, whos[blow.target]) for blow in resolution.blows]),
+        blows=tuple(
+            [_recorded_blow(resolution, blow, whos[blow.target]) for blow in resolution.blows]
+        ),
         discarded=discarded,
         fumble_die=resolution.fumble_die,
         confirmation=confirmation,

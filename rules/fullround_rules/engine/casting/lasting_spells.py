@@ -5,14 +5,13 @@ A label on the caster counts the rounds and uses, and keeps the spell's numbers.
 
 from fullround_rules.engine.abilities.context import Use
 from fullround_rules.engine.abilities.interpreter import finish_effects, run
-from fullround_rules.engine.abilities.spell_resistance import overcomes_resistance
+from fullround_rules.engine.abilities.spell_resistance import overcomes_once, overcomes_resistance
 from fullround_rules.engine.effects import end_effects, replace_effect
 from fullround_rules.engine.scene import Scene
 from fullround_rules.model.abilities.ability import Ability
-from fullround_rules.model.abilities.catalogue import EFFECTS
+from fullround_rules.model.abilities.catalogue import EFFECTS, as_chosen
 from fullround_rules.model.abilities.effect import Effect
 from fullround_rules.model.abilities.steps import Apply
-from fullround_rules.model.events import Immune, Who
 from fullround_rules.model.state import Combatant
 from fullround_rules.records import changed
 
@@ -46,6 +45,15 @@ def begin_running(use: Use, ability: Ability, caster_id: int) -> None:
         replace_effect(use.scene, caster_id, label, kept)
 
 
+def keep_dc_for_variants(use: Use, ability: Ability, caster_id: int) -> None:
+    """A ward such as dispel evil keeps its DC for the touch that a later choice makes."""
+    if ability.activation.repeats or not isinstance(dc := use.values.get("DC"), int):
+        return
+    for variant in (as_chosen(ability, each) for each in ability.variants):
+        if variant.activation.repeats and (label := running_label(use.scene[caster_id], variant)):
+            replace_effect(use.scene, caster_id, label, changed(label, dc=dc))
+
+
 def hold_charge(use: Use, ability: Ability, caster_id: int) -> None:
     if running_label(use.scene[caster_id], ability) is None:
         begin_running(use, ability, caster_id)
@@ -76,19 +84,8 @@ def gets_past_resistance(use: Use, ability: Ability, target: Combatant, mod: int
     label = running_label(scene[caster_id], ability)
     if label is None:
         return overcomes_resistance(use, target, mod)
-    if target.id in label.resisted:
-        scene.emit(Immune(Who.of(target), use.name))
-    elif target.id not in label.passed:
-        at = len(scene.events)
-        if not overcomes_resistance(use, target, mod):
-            held = changed(label, resisted=(*label.resisted, target.id))
-            replace_effect(scene, caster_id, label, held)
-            if ability.attack and ability.attack.attack == "spiritual":
-                end_effects(scene, caster_id, held.__eq__)
-            return False
-        # With no roll there was no resistance, and the target may yet gain some.
-        if len(scene.events) > at:
-            replace_effect(
-                scene, caster_id, label, changed(label, passed=(*label.passed, target.id))
-            )
-    return target.id not in label.resisted
+    if overcomes_once(use, label, target, mod):
+        return True
+    if ability.attack and ability.attack.attack == "spiritual":
+        end_effects(scene, caster_id, lambda each: (each.id, each.name) == _label_of(ability))
+    return False

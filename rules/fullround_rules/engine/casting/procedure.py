@@ -29,6 +29,7 @@ from fullround_rules.engine.casting.lasting_spells import (
     count_use,
     gets_past_resistance,
     hold_charge,
+    keep_dc_for_variants,
     running_label,
     stop_other_spells,
 )
@@ -155,6 +156,7 @@ def take_effect(use: Use, order: CastOrder, targets: Sequence[int], running: boo
         own.facts |= {"first was hit"} if targets[0] in use.hit else set()
         if reached := after_turning(own, order, scene[target]) if power.is_spell else target:
             _affect(own, order, reached)
+    keep_dc_for_variants(use, ability, user.id)
     is_touch = power.is_spell and ability.attack and ability.attack.attack == "melee"
     if is_touch and targets and targets[-1] in use.missed and not ability.activation.repeats:
         hold_charge(use, ability, user.id)

@@ -79,7 +79,9 @@ def can_reach(use: Use, ability: Ability, target: Combatant) -> bool:
     theirs = situation_of(target, use.scene.book.edition)
     saved = same_effect(target, changed(condition("saved against"), choice=protection(use)))
     if saved and not same_effect(target, _second_try(use)):
-        use.scene.emit(Immune(Who.of(target), use.name))
+        spent = Immune(Who.of(target), use.name, "already targeted")
+        by_save = ability.aim.immune_after == "save"
+        use.scene.emit(changed(spent, why="already saved") if by_save else spent)
         return False
     if helps(use, ability, target):
         return not _shrugs_off_boon(use, ability, theirs)

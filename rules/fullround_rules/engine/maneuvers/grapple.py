@@ -14,10 +14,12 @@ from fullround_rules.engine.maneuvers.holds import grapplers_of, keep_hold, pin,
 from fullround_rules.engine.scene import Scene
 from fullround_rules.engine.stats.situation import are_grappling
 from fullround_rules.errors import Refusal
+from fullround_rules.model.abilities.steps import DealDamage, SavingThrow
 from fullround_rules.model.creatures.attack import AttackProfile
 from fullround_rules.model.creatures.sheet import SIZES, modifier
 from fullround_rules.model.creatures.weapon_sizes import resized
 from fullround_rules.model.creatures.weapons import hands_for, is_unarmed
+from fullround_rules.model.events import LeftToTable, Who
 from fullround_rules.model.state import Combatant
 from fullround_rules.records import changed
 
@@ -56,6 +58,7 @@ def grapple(
         return
     if not (keeping and (target.held_by or not pathfinder)):
         take_hold(scene, by.id, target.id)
+        _name_harmful_wards(scene, target)
     keep_hold(scene, by.id, target.id)
     if kind == PIN:
         pin(scene, by.id, target.id)
@@ -63,6 +66,15 @@ def grapple(
         hurt(scene, by, target, weapon)
     if scene[target.id].life != "dead":
         trigger(Use(scene, by.id), by.features, "grapple", target.id)
+
+
+def _name_harmful_wards(scene: Scene, target: Combatant) -> None:
+    """Fire shield harms whoever strikes its bearer, and no rule says whether a grappler does."""
+    for held in target.features.triggers.get("struck", ()):
+        harms = any(isinstance(s, DealDamage | SavingThrow) for s in held.ability.on["struck"])
+        if harms and held.ability.kind == "effect":
+            what = "whether a grapple counts as striking its bearer"
+            scene.emit(LeftToTable(Who.of(target), held.effect.name, what))
 
 
 def hurt(scene: Scene, by: Combatant, target: Combatant, weapon: AttackProfile) -> None:

@@ -55,8 +55,8 @@ class Effect:
     ends: TurnTime | None = None
     until_turn: bool = False
     passed: tuple[int, ...] = ()
-    """For sanctuary, the attackers who have made their save. For a spell that is used each round,
-    the targets whose spell resistance it has overcome."""
+    """For sanctuary, the attackers who have made their save. For any other lasting spell,
+    those whose spell resistance it has overcome."""
     upkeep: str | None = None
     """The special ability, such as rage, that loses one use for each round of the effect."""
     ticks: int = 0
@@ -69,7 +69,7 @@ class Effect:
     escape: int | None = None
     """The DC of the check that frees the bearer, as from a web."""
     resisted: tuple[int, ...] = ()
-    """For a spell that is used each round, the targets whose spell resistance has held. For
+    """For a lasting spell, those whose spell resistance has held, or whom it no longer bars. For
     sanctuary, the attackers who have failed their save."""
     caster_level: int | None = None
     """The level of the spell that gave the effect."""

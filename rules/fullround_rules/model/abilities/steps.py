@@ -327,6 +327,13 @@ class Shrink(Step):
 
 
 @record
+class Remember(Step):
+    """Marks the target on the effect that triggered the step, for as long as that casting lasts."""
+
+    remember: Literal["passed", "resisted"]
+
+
+@record
 class Spend(Step):
     """Spends from one of the user's pools."""
 
