@@ -223,3 +223,13 @@ async def test_the_keepsake_counts_the_fallen_who_were_taken_off_the_board(plain
     await plain(SET_UP + "/encounter add name:Orc ac:9 hp:1 at:1\n/encounter start")
     await plain("/attack target:Orc dice:15\n/encounter remove name:Orc")
     assert "Vanquished: the orc." in stories(await plain("/encounter end"))[-1].files[0].alt
+
+
+async def test_nobody_is_ready_who_has_lost_strength_or_a_level(plain):
+    ended = await plain("""@ana /encounter join name:Pip ac:15 hp:30 hd:5
+        /encounter add name:Briar Hound
+        /encounter start
+        /damage target:Pip amount:2 str
+        /effect add target:Pip name:negative level
+        /encounter end""")
+    assert "**Pip**: 2 Str damage · negative level" in ended.public

@@ -35,6 +35,11 @@ def _needs(combatant: Combatant, viewer: Viewer) -> Iterator[str]:
         yield f"{combatant.max_hp - combatant.hp} HP to heal"
     if combatant.nonlethal:
         yield f"{combatant.nonlethal} nonlethal"
+    for loss in combatant.score_losses:
+        amounts = {"damage": loss.damage, "drain": loss.drain}
+        yield from (f"{n} {loss.score[:3].title()} {kind}" for kind, n in amounts.items() if n)
+    lingering = (e.name for e in combatant.effects if e.course or e.id == "negative level")
+    yield from map(escape, list(dict.fromkeys(lingering))[:4])
     if combatant.wounds:
         yield listed(
             [escape(f"{wound.severity} {wound.part} wound") for wound in combatant.wounds], 4
