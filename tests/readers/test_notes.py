@@ -1,6 +1,6 @@
 import pytest
 
-from fullround.cogs.sheets.importing.any_file import read_file
+from fullround.cogs.sheets.importing.any_file import read_file, read_usable
 from fullround_rules.errors import Refusal
 from fullround_rules.readers.attack_line import write_attacks
 from tests.readers.reading import has
@@ -39,7 +39,33 @@ def test_a_note_is_one_creature(file, line_end):
 
 @pytest.mark.parametrize("file", ["pathfinder_layout.md", "properties_then_text.md"])
 def test_a_note_in_a_commands_option_has_no_line_breaks(file):
-    assert totals(one(NOTES[file].replace("\n", " "))) == TOTALS[file]
+    (reading,) = read_usable(NOTES[file].replace("\n", " "), None)
+    assert (totals(reading.sheet), reading.doubts) == (TOTALS[file], ())
+
+
+@pytest.mark.parametrize(
+    ("lost", "text"),
+    [
+        ("a table", "# Tove\nAC 16\nHP 20\n| Fort | Ref |\n|:--|:--|\n| +5 | +1 |"),
+        ("a table", "Name\tAC\tHP\nRat\t14\t5\nBat\t16\t2"),
+        ("an outline", "# Tove\nHP 20\nAC:\n- Total: 16\n- Armor: 5"),
+        ("its saves", "# Tove\nAC 16\nHP 20\nFort\tRef\tWill\n+5\t+1\t+2"),
+        ("its attacks", NOTES["properties_only.md"]),
+        ("a forum profile", "Full Name Tove\nClasses/Levels Cleric 5\nAC 16\nhp 30"),
+    ],
+)
+def test_a_layout_that_needs_its_line_breaks_is_refused_without_them(lost, text):
+    assert not read_usable(text, None)[0].doubts
+    with pytest.raises(Refusal, match=f"can't read {lost} without"):
+        read_usable(text.replace("\n", " "), None)
+
+
+@pytest.mark.parametrize(("name", "code"), [("Ri\u0301os", "utf-8"), ("Ríos", "cp850")])
+def test_a_zip_that_does_not_say_how_its_names_are_written(name, code):
+    written, note = name.encode(code), block(RAT.removeprefix("name: Rat\n"))
+    stand_in = "X" * len(written)
+    (reading,) = read_file(zipped({f"{stand_in}.md": note}).replace(stand_in.encode(), written))
+    assert reading.sheet.name == "Ríos"
 
 
 def test_a_note_with_no_break_spaces():
@@ -187,6 +213,12 @@ def test_a_block_builds_on_one_in_another_note():
     has(queen, name="Queen", ac=18, hp=60, feats=())
     assert write_attacks(queen.routines) == "bite +6 (2d6+6) or sting +4 (1d4)"
     assert beetle.hp == 30
+
+
+def test_new_hit_points_keep_the_hit_dice_and_regeneration():
+    rat = RAT.replace("hp: 5", "hp: 15 (3d8+2); regeneration 2 (fire)")
+    vault = {"a.md": block("monster: Rat\nname: King\nHP: 24\n"), "b.md": block(rat)}
+    has(read_file(zipped(vault))[0].sheet, hp=24, hit_dice=3, regeneration_stopped_by=("fire",))
 
 
 @pytest.mark.parametrize(

@@ -8,11 +8,13 @@ from fullround.cogs.sheets.importing.any_file import (
     read_usable,
     seconds_to_read,
 )
+from fullround.cogs.sheets.importing.lost_lines import LinesLost
 from fullround.cogs.sheets.limits import numbered_repeats
 from fullround.core.names import find, matching, usable_name
 from fullround.core.request import Progress, Request, Upload, flag, text
 from fullround.core.text_files import MAX_FILE_BYTES
 from fullround.core.workers import workers
+from fullround_rules.errors import Refusal
 from fullround_rules.readers.statblock import ParsedSheet
 from fullround_rules.records import changed
 
@@ -48,7 +50,10 @@ class SheetRequest(Request):
 
         content = file.content if file else None
         job = partial(read_usable, pasted, content, file.name if file else "")
-        self._readings = await workers.run(job, seconds_to_read(pasted, content), counted)
+        try:
+            self._readings = await workers.run(job, seconds_to_read(pasted, content), counted)
+        except LinesLost as refusal:
+            raise Refusal(refusal.reason, f"/{self.command}") from None
 
     @property
     def readings(self) -> tuple[ParsedSheet, ...]:

@@ -55,9 +55,18 @@ def _lay_over(whole: Properties, layer: Properties) -> None:
         elif key.endswith("-"):
             dropped = {name or text for name, text in entries(value)}
             value = [item for item in held if not any(n in dropped for n, _ in entries([item]))]
+        elif meaning(plain) == "hp" and held:
+            value = _with_new_total(held[0], value)
         whole[plain] = value
     for key in _KEYS:
         whole.pop(key, None)
+
+
+def _with_new_total(line: Value, total: Value) -> Value:
+    """A bare number of hit points leaves the Hit Dice and regeneration that follow the old one."""
+    if isinstance(line, str) and isinstance(total, str) and total.isdigit() and line[:1].isdigit():
+        return total + line.lstrip("0123456789")
+    return total
 
 
 def _alike(key: str, other: str) -> bool:

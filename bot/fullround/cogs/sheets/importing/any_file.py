@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 
 from fullround.cogs.sheets.importing import herolab, unsupported, vaults
 from fullround.cogs.sheets.importing.json_files import read_json
+from fullround.cogs.sheets.importing.lost_lines import read_one_line
 from fullround.cogs.sheets.importing.monster_tables import MonsterTable, find_table, read_table
 from fullround.cogs.sheets.importing.notes import read_note
 from fullround.cogs.sheets.importing.xml_files import parse_xml
@@ -29,12 +31,18 @@ _A_NOTE = re.compile(r"\A---|statblock\s|\[\[")
 
 def read_usable(pasted: str | None, content: bytes | None, name: str = "") -> Readings:
     """For a command, with each sheet checked against the limits. A worker may run this."""
-    readings = read_pasted(pasted, report_count) if pasted else ()
+    readings = _read_typed(pasted) if pasted else ()
     readings += () if content is None else read_file(content, report_count, name)
     return tuple(
         changed(each, sheet=usable(each.sheet), master=each.master and spoken_name(each.master))
         for each in readings
     )
+
+
+def _read_typed(text: str) -> Readings:
+    read = partial(read_pasted, so_far=report_count)
+    is_whole = "\n" in text.strip() or unfenced(text).startswith(("{", "[{", "<"))
+    return read(text) if is_whole else read_one_line(text, read)
 
 
 def seconds_to_read(pasted: str | None, content: bytes | None) -> float:

@@ -1,6 +1,7 @@
 """One note: its code blocks if it has any, or else its front matter and its text."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from pathlib import PurePosixPath
@@ -47,7 +48,8 @@ class ParsedNote(NamedTuple):
 
 
 def title_of(path: str) -> str | None:
-    stem = re.sub("[_ ]+", " ", PurePosixPath(path).stem)
+    # macOS keeps an accent apart from its letter.
+    stem = re.sub("[_ ]+", " ", unicodedata.normalize("NFC", PurePosixPath(path).stem))
     stem = stem.replace("-", " ").title() if stem.islower() else stem
     return None if is_heading(stem) else tidy_name(stem)
 

@@ -26,13 +26,21 @@ _FAULTS = (
 )
 
 
+def _opened(content: bytes) -> zipfile.ZipFile:
+    """macOS writes its names in UTF-8 without saying so, and Windows in a code page."""
+    try:
+        return zipfile.ZipFile(io.BytesIO(content), metadata_encoding="utf-8")
+    except UnicodeDecodeError:
+        return zipfile.ZipFile(io.BytesIO(content))
+
+
 class Archive:
     def __init__(self, content: bytes) -> None:
         # Counted first, because opening a zip file lists all that it holds.
         if content.count(_DIRECTORY_ENTRY) > MAX_MEMBERS:
             raise Refusal(f"That archive holds over {MAX_MEMBERS:,} files, the most I read.")
         try:
-            self._zip = zipfile.ZipFile(io.BytesIO(content))
+            self._zip = _opened(content)
         except _FAULTS:
             raise Refusal(_DAMAGED) from None
         self.names = self._zip.namelist()
