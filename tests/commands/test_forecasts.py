@@ -155,3 +155,13 @@ async def test_the_card_names_what_is_not_played_once_for_a_kind_of_foe(plain):
 )
 def test_only_what_is_certain_is_shown_as_certain(chance, shown):
     assert percent(chance) == shown
+
+
+@pytest.mark.parametrize("preset", ["balanced", "plain"])
+async def test_a_hopeless_fight_gets_no_green_tick(game, preset):
+    said = await game(f"""/rules set preset:{preset}
+        /encounter add name:Titan cr:20
+        @ana /encounter join name:Pip ac:12 hp:6 hd:1 attacks:dagger +1 (1d4)
+        /simulate fights:20""")
+    assert "seldom wins" in said.private
+    assert "✅" not in said.private

@@ -56,13 +56,18 @@ def _verdict(simulated: Simulated) -> tuple[list[str], tuple[Button, ...]]:
     """What departs from the book's fight, and what would help."""
     (name, here), party = next(iter(simulated.results.items())), simulated.party
     plain = simulated.results[PLAIN]
+    # A fight that the book's rules lose too departs from nothing, and is still no fair fight.
+    is_lost = all(4 * each.victories < each.fights for each in (here, plain))
+    lost = ["☠️ **The party seldom wins this fight.**"] * is_lost
     if name == PLAIN:
-        return [], ()
+        return lost, ()
     found = departures(here, plain, party)
     words = [word for word, holds in vars(found).items() if holds]
+    if not words and lost:
+        return [f"{lost[0]} Nor would it under plain d20."], ()
     if not words:
         return ["✅ Not far shorter or deadlier than the book intends."], ()
-    lines = [f"⚠️ **Far {listed(words)} than the book intends.**"]
+    lines = [*lost, f"⚠️ **Far {listed(words)} than the book intends.**"]
     balanced = vars(departures(simulated.results[BALANCED], plain, party))
     helps = not all(balanced[word] for word in words) or (
         found.shorter and simulated.results[BALANCED].mean_rounds > 1.1 * here.mean_rounds
