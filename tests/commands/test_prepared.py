@@ -175,6 +175,12 @@ async def test_a_foe_on_file_is_not_improvised_and_a_copy_gains_no_template_twic
     assert "no template called" in await plain.refused("/encounter add name:Peat template:vampire")
 
 
+async def test_templates_are_named_as_a_gm_says_them(plain):
+    await plain("/encounter add name:Peat Hulk template:Advanced and giant templates")
+    assert plain["Peat Hulk"].sheet.templates == ("advanced", "giant")
+    assert "“half-dragon”" in await plain.refused("/encounter add name:Peat template:half-dragon")
+
+
 async def test_xp_counts_the_fallen_even_if_they_were_cleared_away(plain):
     ended = await plain(f"""{BRAKKA}
         /encounter add name:Briar Hound count:3

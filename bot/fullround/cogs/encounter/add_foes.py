@@ -13,7 +13,8 @@ from fullround.cogs.sheets.doubt_form import ask_about, is_unsure
 from fullround.cogs.sheets.fields import read_cr
 from fullround.cogs.sheets.importing.doubts import settled
 from fullround.cogs.sheets.paste_form import asking, carrying
-from fullround.core.names import find_name, usable_name
+from fullround.cogs.sheets.prepared import prepared_names
+from fullround.core.names import find_name, matching, usable_name
 from fullround.core.numbering import numbered
 from fullround.core.session import Session
 from fullround.presentation.reply import Reply
@@ -26,12 +27,14 @@ from fullround_rules.readers.attack_line import write_attacks
 from fullround_rules.records import changed
 
 _NAMELESS = "Creature"
+_FILLER = ("and", "simple", "creature", "template", "templates")
 
 
 def _as_asked(sheet: Sheet, request: Add, edition: str) -> Sheet:
     """A copy of a foe that is here already has its templates, and does not gain them twice."""
     sheet = changed(sheet, cr=read_cr(request.cr)) if request.cr else sheet
-    words = re.findall(r"[^\W\d]+", request.template or "")
+    typed = re.findall(r"(?:half-)?[^\W\d]+", (request.template or "").lower())
+    words = [word for word in typed if word not in _FILLER] or typed
     asked = Counter(find_name(word, TEMPLATES, "There is no template called") for word in words)
     return with_templates(sheet, list((asked - Counter(sheet.templates)).elements()), edition)
 
@@ -59,7 +62,8 @@ async def add(session: Session, request: Add) -> Reply:
         options = request.model_dump(exclude_defaults=True, exclude={"name"})
         if not options.keys().isdisjoint(NUMBERS):
             raise Refusal(f"{refusal.reason} For someone new, give ac, hp and hd, or cr.") from None
-        return offers(refusal.reason, usable_name(request.name or ""), options)
+        name = usable_name(request.name or "")
+        return offers(refusal.reason, name, options, matching(name, await prepared_names(session)))
     if is_unsure(found):
         return ask_about(session.caller, request, found[0])
     edition = scene.book.edition

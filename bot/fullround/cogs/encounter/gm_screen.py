@@ -1,5 +1,6 @@
 """The GM's private screen: every number, foes first. Whatever is done from it draws it afresh."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
@@ -39,13 +40,7 @@ def gm_screen(session: Session, page: int = 0, note: str = "") -> Card:
     count = max(1, -(-len(everyone) // MAX_CHOICES))
     page = min(page, count - 1)
     shown = everyone[page * MAX_CHOICES :][:MAX_CHOICES]
-    notes = [
-        f"{bold(c.name)}: {shortened(escape(', '.join(found)), 300)}"
-        for c in shown
-        if c.life != "dead"
-        and (found := [*["unseen"] * c.unseen, *made_by(c.sheet), *afflictions_of(c, viewer)])
-    ]
-    kept, *cut = pages(notes, _MOST_NOTES)
+    kept, *cut = pages(_notes(session, shown), _MOST_NOTES)
     table = _table(session, shown) if shown else "Nobody is here yet."
     lines = [note, board_title(viewer), table, kept, "…and more." * bool(cut)]
     lines.append(challenge_line(encounter) * (not encounter.round))
@@ -74,6 +69,16 @@ def gm_screen(session: Session, page: int = 0, note: str = "") -> Card:
         tuple(menus),
         plain=True,
     )
+
+
+def _notes(session: Session, shown: Sequence[Combatant]) -> list[str]:
+    """Those of whom the same is true share a line."""
+    alike: defaultdict[str, list[str]] = defaultdict(list)
+    for c in sorted(shown, key=lambda c: (not c.foe, c.id)):
+        found = [*["unseen"] * c.unseen, *made_by(c.sheet), *afflictions_of(c, session.viewer)]
+        if found and c.life != "dead":
+            alike[shortened(escape(", ".join(found)), 300)].append(bold(c.name))
+    return [f"{', '.join(names)}: {note}" for note, names in alike.items()]
 
 
 def _cells(session: Session, c: Combatant) -> list[str]:

@@ -8,7 +8,7 @@ from fullround.core.buttons import closing
 from fullround.core.dispatch import run_command
 from fullround.core.request import Press
 from fullround.core.session import Later, Session
-from fullround.presentation.controls import MAX_ID, Control, encode
+from fullround.presentation.controls import MAX_ID, Control, PreparedTap, encode, key_of
 from fullround.presentation.reply import MAX_CHOICES, Button, Card, Choice, Menu, Reply
 from fullround.presentation.text import escape
 from fullround_rules.engine.foes.improvised import RATINGS, improvised
@@ -23,9 +23,10 @@ class Improvise(Control):
     options: str = ""
 
 
-def offers(reason: str, name: str, options: Mapping[str, object]) -> Reply:
+def offers(reason: str, name: str, options: Mapping[str, object], prepared: list[str]) -> Reply:
+    """`prepared` are the GM's encounters that the name could mean."""
     lines = (
-        escape(reason),
+        escape(f"No foe is called “{name}”, but an encounter is." if prepared else reason),
         "Paste its stat block, give `ac`, `hp` and `hd`, or improvise it with `cr`.",
         "To load a whole bestiary, attach stat blocks, a spreadsheet or a zip of your notes to "
         "`/bestiary import`.",
@@ -37,11 +38,14 @@ def offers(reason: str, name: str, options: Mapping[str, object]) -> Reply:
     )
     form = AddFoes(carrying({"group": False, **options, "name": name}))
     form = form if len(encode(form).encode()) <= MAX_ID else AddFoes(carrying(options))
+    loads = tuple(Choice(each, key_of(each)) for each in prepared[:MAX_CHOICES])
+    menus = [Menu("Load the encounter…", PreparedTap("load"), loads)] * bool(loads)
+    menus.append(Menu("Improvise it from a CR…", Improvise(carrying(options)), choices))
     card = Card(
         "\n".join(lines),
         "warning",
         buttons=(Button("Paste or correct it", form, primary=True),),
-        menus=(Menu("Improvise it from a CR…", Improvise(carrying(options)), choices),),
+        menus=tuple(menus),
         plain=True,
     )
     return Reply(private=[card], ok=False)

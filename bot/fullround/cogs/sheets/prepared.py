@@ -60,7 +60,7 @@ def summary(saved: Prepared, table: Encounter, challenge: bool = True) -> list[s
     effects = (e.name for c in saved.foes for e in c.effects if not e.ability.lasting.hidden)
     names = [escape(name) for name in dict.fromkeys(effects)]
     lines = [
-        f"{bold(saved.name)}: {counted_names(saved.foes)}" + f", {unseen} unseen" * bool(unseen),
+        f"{bold(saved.name)}: {counted_names(saved.foes)}" + f" ({unseen} unseen)" * bool(unseen),
         f"Effects: {listed(names, 10)}" * bool(names),
         f"Scene: {escape(saved.scene or '')}" * bool(saved.scene),
         challenge_line(changed(table, combatants=(*party, *saved.foes), cleared_away=()))
