@@ -27,7 +27,7 @@ def read_classes(text: str) -> tuple[ClassLevel, ...]:
     lines = re.sub(r"/ *\n", "/", text[-600:].lower()).splitlines()
     while (at := _continued(lines)) is not None:
         lines[at - 1 : at + 1] = [f"{lines[at - 1].strip()}/{lines[at].strip()}"]
-    return next(filter(None, map(_on_line, reversed(lines))), ())
+    return next(filter(None, map(_on_line, reversed(lines))), ())[:MAX_CLASSES]
 
 
 def _continued(lines: list[str]) -> int | None:
@@ -61,7 +61,7 @@ def _class(name: str, level: str, archetype: str | None = None) -> ClassLevel:
 
 
 def _distinct(classes: list[ClassLevel]) -> tuple[ClassLevel, ...]:
-    return tuple({each.name: each for each in classes}.values())[:MAX_CLASSES]
+    return tuple({each.name: each for each in classes}.values())
 
 
 def only_class(lines: list[str], level: int | None) -> tuple[ClassLevel, ...]:

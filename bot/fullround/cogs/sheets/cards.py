@@ -56,6 +56,8 @@ def sheet_lines(sheet: Sheet, book: Rulebook) -> Iterator[str]:
     for bonus in sheet.versus:
         if bonus.stat == "ac":
             ac, touch, flat = (n + bonus.amount for n in own)
+            if bonus.kind == "dodge" and not sheet.has_feat("uncanny dodge"):
+                flat = own.flat_footed
             yield f"**AC** vs {escape(bonus.vs or '')} {ac}, touch {touch}, flat-footed {flat}"
         else:
             yield f"{signed(bonus.amount)} {bonus.stat} vs {escape(bonus.vs or '')}"
@@ -104,7 +106,8 @@ def _situational(bonus: Modifier) -> str:
     if bonus.stat == "sr":
         return f"SR {bonus.amount} vs. {bonus.vs}"
     stat = bonus.stat.upper() if bonus.stat in ("ac", "cmb", "cmd") else bonus.stat
-    return f"{signed(bonus.amount)} {stat} vs. {bonus.vs}" + " in a rage" * bool(bonus.when)
+    when = " when attached" if "has attached" in bonus.when else " in a rage" * bool(bonus.when)
+    return f"{signed(bonus.amount)} {stat} vs. {bonus.vs}{when}"
 
 
 def _routine_line(sheet: Sheet, routine: Routine, book: Rulebook) -> str:

@@ -11,6 +11,7 @@ from fullround_rules.errors import Refusal
 from fullround_rules.model.abilities.catalogue import EFFECTS
 from fullround_rules.model.creatures.attack import AttackProfile
 from fullround_rules.model.creatures.challenge import MAX_CR, RATINGS
+from fullround_rules.model.creatures.classes import MAX_CLASSES
 from fullround_rules.model.creatures.printed_abilities import (
     MAX_ACTIONS,
     MAX_SPECIAL_TEXT,
@@ -84,6 +85,8 @@ def _faults(sheet: Sheet) -> Iterator[str]:
         yield "its threshold, regeneration and fast healing can't be negative"
     if sheet.cr not in (None, *RATINGS):
         yield f"its CR must be a fraction such as 1/2, or from 1 to {MAX_CR}"
+    if len(sheet.classes) > MAX_CLASSES:
+        yield f"it has more than {MAX_CLASSES} classes"
     if any(not 1 <= each.level <= 99 for each in sheet.classes):
         yield "a class's level must be from 1 to 99"
     if len(sheet.routines) > MAX_ROUTINES:

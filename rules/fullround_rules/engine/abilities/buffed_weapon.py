@@ -8,7 +8,7 @@ from fullround_rules.errors import Refusal
 from fullround_rules.model.abilities.features import Held
 from fullround_rules.model.abilities.innate import held_riders, weapon_qualities
 from fullround_rules.model.creatures.attack import ALIGNMENTS, AttackProfile
-from fullround_rules.model.creatures.weapons import is_unarmed, takes_buff
+from fullround_rules.model.creatures.weapons import is_unarmed, strikes_with, takes_buff
 from fullround_rules.model.state import Combatant
 from fullround_rules.records import changed
 
@@ -53,7 +53,7 @@ def enhancement_of(bearer: Combatant, weapon: AttackProfile) -> int:
         for each in bearer.features.sources.get("damage", ())
         if each.modifier.kind == "enhancement"
         and each.held.effect.spell
-        and each.held.effect.weapon == weapon.name
+        and strikes_with(weapon, each.held.effect.weapon)
     )
     return max([weapon.enhancement, *spells])
 

@@ -150,7 +150,7 @@ def planned_attacks(action: AttackAction) -> list[PlannedAttack]:
         targets = enumerate(action.targets[:most], 1)
         return [replace(found[0], number=number, target=target) for number, target in targets]
     if not order.full:
-        return found[:1]
+        return found[: min(order.routine[0].count, order.routine[0].single_count)]
     best = next((each for each in found if each.hand in ("main", "primary")), found[0])
     after, extra = found.index(best) + 1, total(best.situation, "extra attack")
     if extra < 0 and best.situation.holds("printed extra attack"):

@@ -6,7 +6,12 @@ from typing import NamedTuple
 from fullround_rules.engine.abilities.powers import Power
 from fullround_rules.engine.checks.skills import check_terms
 from fullround_rules.engine.maneuvers.attempt import grapple_terms
-from fullround_rules.engine.maneuvers.holds import grapplers_of, is_grappled
+from fullround_rules.engine.maneuvers.holds import (
+    SWALLOWED,
+    grapplers_of,
+    is_grappled,
+    swallowers_of,
+)
 from fullround_rules.engine.scene import Scene
 from fullround_rules.engine.stats.scores import loss_of, number_of, score_of
 from fullround_rules.engine.stats.situation import Situation, situation_of
@@ -129,7 +134,7 @@ def _distractions(
     scene: Scene, caster: Combatant, level: int, defensively: bool, injured: int
 ) -> Iterator[_Distraction]:
     edition = scene.book.edition
-    if is_grappled(caster):
+    if is_grappled(caster) or any(effect.id == SWALLOWED for effect in caster.effects):
         yield (
             _Distraction("grappled", 20 + level)
             if edition == "3.5"
@@ -156,7 +161,8 @@ def _acts_again(scene: Scene, bearer: Combatant, effect: Effect) -> bool:
 def _held(scene: Scene, caster: Combatant, level: int) -> _Distraction:
     """The hardest hold counts. A web or a tentacle has its DC to escape in place of 10 + CMB."""
     found = []
-    for other in grapplers_of(caster, scene.in_order()):
+    present = scene.in_order()
+    for other in (*grapplers_of(caster, present), *swallowers_of(caster, present)):
         theirs = Situation(other, "pf1", other.features, (caster,), frozenset(["grapple"]))
         dc = 10 + total_of(grapple_terms(theirs)) + level
         found.append(_Distraction("grappled", dc, Who.of(other)))

@@ -14,7 +14,7 @@ from fullround_rules.model.creatures.attack import (
     AttackProfile,
     Damage,
 )
-from fullround_rules.model.creatures.weapons import is_plain_whip, is_splash
+from fullround_rules.model.creatures.weapons import is_plain_whip, is_splash, strikes_with
 from fullround_rules.model.events import DamageRoll, Term
 from fullround_rules.model.modifier import Stat
 from fullround_rules.model.state import Combatant
@@ -66,7 +66,8 @@ def spell_packet(damage: Damage, edition: str, tags: frozenset[str] = frozenset(
     if "direct" in tags:
         traits |= {"direct"}
     elif kind != "untyped" or "spell" in tags:
-        traits |= tags & {"area"}
+        # An alignment descriptor stops regeneration as an aligned weapon does.
+        traits |= tags & {"area", *ALIGNMENTS}
         if "channel" not in (*tags, *words.split()) and "ghost touch" not in tags:
             magical = kind not in ("weapon", "nonlethal") or "magic" in traits or "spell" in tags
             traits |= reaching_the_incorporeal(kind, magical, edition)
@@ -198,7 +199,7 @@ def _resisted(target: Situation, packet: Packet) -> int:
 def _enhancement(wielder: Combatant, attack: AttackProfile) -> tuple[int, bool]:
     """The weapon's own plus, and whether a spell that it was printed with still makes it magic.
     Such a spell's plus passes no other DR."""
-    buffs = {buff.name for buff in wielder.sheet.buffs if buff.weapon == attack.name}
+    buffs = {buff.name for buff in wielder.sheet.buffs if strikes_with(attack, buff.weapon)}
     if not buffs:
         return attack.enhancement, False
     own = (m for m in wielder.sheet.worn if m.when == (f"wielding {attack.name}",))

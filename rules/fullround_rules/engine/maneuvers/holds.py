@@ -11,6 +11,7 @@ from fullround_rules.model.state import Combatant, Hold
 from fullround_rules.records import changed
 
 LATCHED = "latched onto"
+SWALLOWED = "swallowed"
 
 
 def is_grappled(c: Combatant) -> bool:
@@ -31,6 +32,12 @@ def held_by(holder: Combatant, present: Iterable[Combatant]) -> list[Combatant]:
 def grapplers_of(c: Combatant, present: Iterable[Combatant]) -> list[Combatant]:
     """Those who hold the combatant, and those whom it holds."""
     return [other for other in present if are_grappling(c, other)]
+
+
+def swallowers_of(c: Combatant, present: Iterable[Combatant]) -> list[Combatant]:
+    """The swallowed are grappled, though what swallowed them is not."""
+    sources = {effect.source for effect in c.effects if effect.id == SWALLOWED}
+    return [other for other in present if other.id in sources]
 
 
 def is_pinned(c: Combatant) -> bool:

@@ -69,6 +69,9 @@ def _occasions(event: ev.Event) -> _Occasions:
                 yield event.attacker, "charge"
             for blow in event.blows:
                 yield from _of_blow(event, blow)
+            for roll in event.rolls:
+                hits = (blow for blow in roll.blows if blow.outcome in ev.DAMAGING)
+                yield from ((event.attacker, f"hits on {roll.die} with {b.weapon}") for b in hits)
         case ev.Checked():
             yield from _of_check(event)
         case ev.Damaged():
@@ -88,6 +91,8 @@ def _occasions(event: ev.Event) -> _Occasions:
             yield event.who, f"uses {event.name}"
             if event.name == "lay on hands":
                 yield event.who, "lay on hands"
+        case ev.RolledInitiative():
+            yield event.who, "initiative"
         case ev.TurnBegan():
             for who in event.acting:
                 yield who, "turn"

@@ -78,7 +78,7 @@ class Situation:
 
     def applies(self, source: Source) -> bool:
         only, found = source.held.effect.weapon, source.modifier
-        if only is not None and not (self.weapon and self.weapon.name == only):
+        if only is not None and not (self.weapon and weapons.strikes_with(self.weapon, only)):
             return False
         if found.vs and not self.against(found.vs, saving=found.stat in _ON_SAVES):
             return False
@@ -245,8 +245,8 @@ def _is_for_dueling(own: Situation, weapon: AttackProfile) -> bool:
 
 
 def _weapon_has(own: Situation, effect: str) -> bool:
-    name = own.weapon and own.weapon.name
-    return any(f"has {each.id}" == effect and each.weapon == name for each in own.me.effects)
+    held, buffs = own.weapon, (each for each in own.me.effects if f"has {each.id}" == effect)
+    return any(weapons.strikes_with(held, e.weapon) if held else not e.weapon for e in buffs)
 
 
 _OF_THE_WEAPON: dict[str, Callable[[Situation, AttackProfile], bool]] = {
@@ -342,7 +342,7 @@ _PREFIXES: dict[str, Callable[[Situation, str], bool]] = {
     "feat": lambda s, name: s.me.sheet.has_feat(name) or f"using {name}" in s.facts,
     "is": _is,
     "has": _has,
-    "wielding": lambda s, name: s.weapon is not None and s.weapon.name == name,
+    "wielding": lambda s, name: s.weapon is not None and weapons.strikes_with(s.weapon, name),
     "named": lambda s, name: name == f"#{s.me.id}",
     "special": lambda s, name: (
         name in s.me.sheet.feats or name in feature_names(s.me.sheet.specials, s.me.sheet.classes)

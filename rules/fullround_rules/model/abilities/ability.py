@@ -44,6 +44,7 @@ Occasion = Literal[
     "charge",
     "cast",
     "lay on hands",
+    "initiative",
     "first turn",
     "turn",
     "hurt turn",

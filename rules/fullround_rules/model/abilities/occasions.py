@@ -21,6 +21,8 @@ _SAID: dict[Occasion, str] = {
     "shot": r"\branged (?:attacks|weapons)[^.]{0,40}penalty",
     "charge": rf"{_IF}(?<!has )\bcharges\b",
     "cast": r"\b(?:save dc of|caster level checks to penetrate|touch spell|abilities and spells)",
+    "initiative": r"\binitiative[^.]{0,60}\b(?:twice|two|natural 20)\b|\btwice[^.]{0,30}initiative"
+    r"|\bacts? (?:in|during) (?:the|a) surprise round|(?:never|cannot be|can't be) surprised",
     "first turn": r"\bsurprise round",
     "hurt turn": r"\b(?:gains|has|having) fast healing",
     "damaged": rf"{_IF}(?:(?:takes|suffers|is dealt) [^.]{{0,30}}damage|is damaged)"

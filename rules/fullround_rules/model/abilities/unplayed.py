@@ -26,6 +26,7 @@ from fullround_rules.model.against import MANEUVERS
 from fullround_rules.model.creatures.attack import ENERGIES, PHYSICAL, AttackProfile
 from fullround_rules.model.creatures.printed_abilities import Section, Special
 from fullround_rules.model.creatures.sheet import Sheet
+from fullround_rules.model.creatures.weapons import weapon_named
 from fullround_rules.model.syntax.modifiers import immunity_name
 from fullround_rules.records import changed
 
@@ -41,10 +42,13 @@ _PLAYED_IMMUNITIES = frozenset(
         *("critical hits", "precision", "flanking", "ability damage", "ability drain", "aging"),
     )
 )
-_LISTS_OF_POWERS = re.compile(r"rage powers?|rogue talents?|advanced talents?|merc(?:y|ies)")
+_LISTS_OF_POWERS = re.compile(
+    r"rage powers?|rogue talents?|advanced talents?|merc(?:y|ies)|revelations?"
+)
 _TAKES_AN_ACTION = re.compile(
     r"(?:standard|full-round|move|swift) action|(?:once|times) (?:per|a|every) (?!round)"
 )
+_HAS_ITS_OWN_ATTACK = re.compile(r"\bcan .{1,60} by making a (?:\w+ ){0,2}touch attack")
 _NAMED_AS_AN_ACTION = re.compile(r"^(?:summon|dominate|animate) |\b(?:rays?|song|bolt|at will)$")
 _A_WEAKNESS = re.compile(r"susceptib|vulnerab|sunlight|aversion|immun")
 _IN_THE_TOTALS = re.compile(r"(?<!not )\b(?:included|reflected|(?:pre)?calculated|factored) in")
@@ -54,6 +58,9 @@ _ENERGY_WORDS = {
     "cold": ("cold", "icy", "freezing", "frost"),
     "electricity": ("electric", "shocking"),
 }
+_MAKESHIFT = re.compile(r"broken|improvised")
+_BODILY = ("implant", "paralysis", "blood drain", "disease")
+"""What a creature's own body gives, unless a paragraph says otherwise."""
 _GUESSES = ("condition", "the line")
 _GUESSES_IN_35 = (*_GUESSES, "DC", "duration", "damage", "dice")
 """3.5 has no universal rules to give these, and a block's own paragraph is often left behind."""
@@ -90,6 +97,7 @@ def unplayed(sheet: Sheet) -> Iterator[Unplayed]:
                 own = _WITH_ITS_WEAPON.get(quality.reminder)
                 occasion = f"{own} {name}" if own else quality.reminder
                 yield Unplayed(quality.shown, (occasion,), "partly")
+    yield from _plain_criticals(sheet)
     for immunity in sheet.immunities:
         if immunity_name(immunity) not in _PLAYED_IMMUNITIES:
             energies = tuple(f"takes {kind}" for kind in ENERGIES if "energy type" in immunity)
@@ -105,6 +113,21 @@ def unplayed(sheet: Sheet) -> Iterator[Unplayed]:
         if played.special.name not in _NEVER_NAMED:
             yield from (each for each in _of_special(played, sheet) if each.occasions)
             yield from _guessed(played, sheet)
+
+
+def _plain_criticals(sheet: Sheet) -> Iterator[Unplayed]:
+    """A weapon that is printed with no critical, where the weapon table gives it one."""
+    printed = (a for routine in sheet.routines for a in routine if a.origin == "printed")
+    armed = (a for a in printed if a.damage and not (a.touch or _MAKESHIFT.search(a.name)))
+    plain = (a.name for a in armed if (a.threat, a.multiplier) == (20, 2))
+    for name in dict.fromkeys(plain):
+        usual = weapon_named(name)
+        occasions = tuple(f"hits on {die} with {name}" for die in range(usual.threat, 20))
+        occasions += (f"criticals with {name}",) * (usual.multiplier > 2)
+        if occasions:
+            threat = f"{usual.threat}–20/" * (usual.threat < 20)
+            critical = f"{threat}×{usual.multiplier}"
+            yield Unplayed(f"{name}'s usual {critical}, which its line omits,", occasions)
 
 
 def unplayed_effects(effects: tuple[Effect, ...]) -> Iterator[Unplayed]:
@@ -184,7 +207,21 @@ def _of_special(played: Played, sheet: Sheet) -> Iterator[Unplayed]:
         if rest := _beyond_the_line(played, sheet):
             occasions = tuple(each for each in occasions if each not in ("hit", *rest))
             yield Unplayed(name, rest, "partly")
+        occasions = _on_its_weapons(occasions, special, sheet)
         yield Unplayed(name, occasions, "waiting" if played.automated else "unplayed")
+
+
+def _on_its_weapons(occasions: tuple[str, ...], special: Special, sheet: Sheet) -> tuple[str, ...]:
+    """Narrow any hit to those of the natural attacks that could carry the special."""
+    if "hit" not in occasions:
+        return occasions
+    natural = dict.fromkeys(a.name for routine in sheet.routines for a in routine if a.natural)
+    words = {word.removesuffix("s") for word in special.name.split()}
+    own = [name for name in natural if name in words]
+    if not own and special.name in _BODILY and not special.text:
+        own = list(natural)
+    others = (each for each in occasions if each != "hit")
+    return (*others, *(f"hits with {name}" for name in own)) if own else occasions
 
 
 def _in_its_bracket(special: Special, sheet: Sheet) -> list[str]:
@@ -278,7 +315,7 @@ def _of_catalogued(played: Played, sheet: Sheet, follows_hits: bool) -> Iterator
         waits = (ability.reminder,)
     elif _is_an_aura(special) and not ability.helpful:
         waits = ("turn",)
-    yield Unplayed(special.name, waits, "waiting")
+    yield Unplayed(special.name, _on_its_weapons(waits, special, sheet), "waiting")
     rest = tuple(each for each in _listed(special.name) if each not in waits)
     if ability.left and "grapple" in ability.on:
         rest += ("hold",)
@@ -336,11 +373,13 @@ def _is_an_aura(special: Special) -> bool:
 
 def _is_an_action(special: Special) -> bool:
     limited = special.uses or special.recharge or re.search(r"/ ?day|at will", special.detail)
+    opening = special.text.lower().partition(". ")[0]
     return bool(
         limited
         or _NAMED_AS_AN_ACTION.search(special.name)
         or (named("spell", special.name) and {"hit", "turn"}.isdisjoint(said(special)))
-        or _TAKES_AN_ACTION.search(special.text.lower().partition(". ")[0])
+        or _TAKES_AN_ACTION.search(opening)
+        or _HAS_ITS_OWN_ATTACK.search(opening)
     )
 
 

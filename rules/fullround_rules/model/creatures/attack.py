@@ -58,6 +58,8 @@ class AttackProfile:
     single_attack: int = 0
     single_damage: int = 0
     """What 3.5's Attack line has over its Full Attack line, to hit and on damage."""
+    single_count: int = 1
+    """How many blows that line makes: a hydra bites with every head."""
 
     @property
     def blows(self) -> int:

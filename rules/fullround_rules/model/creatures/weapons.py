@@ -44,6 +44,7 @@ MISFIRE_RIDER = re.compile(r"(?i)misfire:? (?:1 ?[-–] ?)?([1-9])")
 _ENERGY_ATTACK = re.compile(
     r"\b(acid|cold|electricity|fire|sonic|force) (?:ray|touch|flask|splash)|alchemist's (fire)"
 )
+_FLURRY = re.compile(r"\bflurry(?: of blows)?(?: with)?")
 _SPECIFIC = re.compile("|".join(name.replace("-", "[ -]") for name in SPECIFIC))
 
 
@@ -244,6 +245,8 @@ def hands_for(attack: AttackProfile) -> int:
 
 
 def is_splash(attack: AttackProfile) -> bool:
+    if attack.ranged and re.fullmatch(r"(?i)acid|(?:un)?holy water", attack.name):
+        return True
     return _manufactured(attack.name) in ("bomb", "flask", "splashweapon", "alchemistsfire")
 
 
@@ -256,6 +259,19 @@ def is_secondary_kind(name: str) -> bool:
 def is_same_weapon(one: str, other: str) -> bool:
     """Whether two names are of one kind of manufactured weapon, whatever it is made of."""
     return _manufactured(one) is not None and _manufactured(one) == _manufactured(other)
+
+
+def strikes_with(attack: AttackProfile, weapon: str | None) -> bool:
+    """Whether the attack is made with the weapon of that name, alone or in a flurry."""
+    if weapon is None or attack.name == weapon:
+        return weapon is not None
+    return _outside_a_flurry(attack.name) == _outside_a_flurry(weapon)
+
+
+@lru_cache(maxsize=2048)
+def _outside_a_flurry(name: str) -> str:
+    weapon = _FLURRY.sub("", name.lower()).strip(" ()")
+    return "unarmed strike" if weapon in ("", "unarmed") else weapon
 
 
 def is_plain_whip(attack: AttackProfile) -> bool:

@@ -14,6 +14,7 @@ from fullround_rules.model.modifier import Modifier
 from fullround_rules.model.syntax.against import read_kinds
 from fullround_rules.readers.statblock.gear import guarding_items
 from fullround_rules.readers.statblock.layout.blocks import Block
+from fullround_rules.readers.statblock.situational import only_flies
 from fullround_rules.records import changed
 
 _MAX_TEXT = 8000
@@ -43,6 +44,8 @@ def with_conditions(sheet: Sheet, block: Block, unread_attacks: Sequence[str]) -
         sheet = _noting(sheet, "part of its defences", "the points that wear out")
     if any(note.startswith("The first of two ACs") for note in block.assumed):
         sheet = _noting(sheet, "part of its ac", "the second total")
+    if sheet.cmd is None and only_flies(block):
+        sheet = _noting(sheet, "part of its speed", "it only flies, which may foil a trip")
     for item in guarding_items(block):
         if all(each.name != item for each in sheet.specials):
             sheet = _noting(sheet, item, "")

@@ -90,7 +90,7 @@ def _with_single(attack: AttackProfile, singles: tuple[Routine, ...]) -> AttackP
             continue
         gain = single.bonuses[0] - attack.bonuses[0]
         flat = flat_part(parse(single.damage)) - flat_part(parse(attack.damage))
-        return changed(attack, single_attack=gain, single_damage=flat)
+        return changed(attack, single_attack=gain, single_damage=flat, single_count=single.count)
     return attack
 
 

@@ -10,6 +10,7 @@ from fullround_rules.model.modifier import BONUS_TYPES, Modifier, Stat
 from fullround_rules.model.syntax.against import read_kinds
 from fullround_rules.readers.statblock.feats import NOT_FOES
 from fullround_rules.readers.statblock.layout.blocks import Block
+from fullround_rules.readers.statblock.layout.fields import without_brackets
 from fullround_rules.readers.statblock.layout.lists import items
 from fullround_rules.records import changed
 
@@ -39,6 +40,9 @@ def with_situational(sheet: Sheet, block: Block) -> Sheet:
         *_maneuvers("cmd", _line(block, "cmd"), sheet.cmd),
         *_while_attached(_line(block, "bab"), sheet.grapple),
     ]
+    # In Pathfinder a flying creature can't be tripped.
+    if sheet.cmd is not None and only_flies(block) and "trip" not in _line(block, "cmd"):
+        found.append(Modifier("immune", of="trip"))
     # A defensive ability often repeats what the line of saves has printed.
     once = {(each.stat, each.of, each.vs): each for each in reversed(found) if each.amount}
     senses = _senses(block)
@@ -51,6 +55,13 @@ def with_situational(sheet: Sheet, block: Block) -> Sheet:
         senses=senses,
         feats=tuple(dict.fromkeys((*sheet.feats, *played))),
     )
+
+
+def only_flies(block: Block) -> bool:
+    speeds = re.findall(
+        r"([a-z]*) ?\b[1-9]\d* ?(?:ft|feet)", without_brackets(_line(block, "speed"))
+    )
+    return set(speeds) == {"fly"}
 
 
 def _line(block: Block, name: str) -> str:

@@ -26,10 +26,17 @@ _SKILL = re.compile(
 )
 # A comma is often lost after a total.
 _GAP = r"[,;]|(?<=[\d*)])\s(?=[A-Z][a-z.])"
+_SENSES = re.compile(r"(?s)\bSenses\b.{0,400}?(?=\b(?:AC|Skills)\b|$)")
+_NOTICING = re.compile(r"\b(perception|listen|spot):?\s([+-]\d{1,3})(?!\d)")
 
 
 def read_skills(block: Block) -> tuple[Skill, ...]:
-    return skills_in(block.first("skills"), block.unread)
+    listed = skills_in(block.first("skills"), block.unread)
+    senses = _SENSES.search(block.text)
+    noticed = dict(_NOTICING.findall(without_brackets(senses[0]).lower() if senses else ""))
+    names = {skill.name for skill in listed}
+    others = (Skill(name, int(total)) for name, total in noticed.items() if name not in names)
+    return (*listed, *others)[:MAX_SKILLS]
 
 
 def skills_in(line: str, unread: list[str]) -> tuple[Skill, ...]:
