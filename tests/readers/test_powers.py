@@ -95,6 +95,7 @@ def test_a_pathfinder_blocks_plain_fields():
         "knowledge (nature)": 9,
         "stealth": 10,
         "swim": -1,
+        "perception": 11,
     }
     assert not reading.unread
     assert hash(reading.sheet)
