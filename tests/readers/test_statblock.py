@@ -294,3 +294,12 @@ def test_a_damaged_block_is_refused_or_usable(name, at, dropped, typed):
         assert sheet.name
         assert sheet.hp > 0
         assert all(parse(a.damage) for routine in sheet.routines for a in routine if a.damage)
+
+
+def test_a_second_set_of_numbers_for_rage_is_no_second_creature():
+    text = (
+        "Reaver CR 2 AC: 15; HD: 3d12; HP: 30 When raging: AC: 13; HD: 3d12+6; HP: 36 "
+        "Offense: Melee: axe +6 (1d8+3) When raging: Melee: axe +8 (1d8+5)"
+    )
+    (reading,) = read_statblocks(text)
+    assert (reading.sheet.ac, reading.sheet.routines[0][0].bonuses) == (15, (6,))

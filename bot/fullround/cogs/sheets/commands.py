@@ -2,9 +2,6 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Annotated, ClassVar
-
-from pydantic import create_model
 
 from fullround.cogs.sheets import prepared
 from fullround.cogs.sheets.cards import conversion_line, sheet_lines
@@ -16,12 +13,20 @@ from fullround.cogs.sheets.importing.doubts import settled
 from fullround.cogs.sheets.importing.report import import_card
 from fullround.cogs.sheets.lookup import ready_made_foe
 from fullround.cogs.sheets.paste_form import ask_for_paste
-from fullround.cogs.sheets.prepared_files import holds_prepared, prepared_files, read_prepared
+from fullround.cogs.sheets.prepared_files import prepared_files
+from fullround.cogs.sheets.requests import (
+    Delete,
+    Export,
+    Import,
+    InCollection,
+    List,
+    Set,
+    SetWeapon,
+    Show,
+    for_collection,
+)
 from fullround.cogs.sheets.saving import AT_ONCE, check_room, save_imported, save_in_parts
 from fullround.cogs.sheets.sheet_request import (
-    Attached,
-    SheetRequest,
-    Statblock,
     heroes,
     meant_by,
     told_apart,
@@ -29,14 +34,8 @@ from fullround.cogs.sheets.sheet_request import (
 from fullround.cogs.sheets.weapons import with_weapon, without_weapon
 from fullround.core.names import find_name, folded, usable_name
 from fullround.core.request import (
-    USERS_DATA,
     Progress,
     Request,
-    Source,
-    Suggest,
-    flag,
-    number,
-    text,
 )
 from fullround.core.session import Handler, Later, Session
 from fullround.core.workers import workers
@@ -46,109 +45,12 @@ from fullround.storage.codec import StoredSheet
 from fullround.storage.models import Prepared, SheetCollection, Shelf
 from fullround_rules.errors import Refusal
 from fullround_rules.model.creatures.derived_totals import blank_sheet
-from fullround_rules.model.creatures.sheet import MAX_HP, MAX_NAME, Sheet, Size
+from fullround_rules.model.creatures.sheet import Sheet
 from fullround_rules.starters import STARTERS
 from fullround_rules.systems import rulebook
 
 _EXPORTED_A_SECOND = 1_000
 _SHEETS_IN_AN_ENCOUNTER = 10
-_JSON_BYTES_A_SECOND = 500_000
-
-Score = Annotated[int | None, number("The ability score", 0, 999)]
-Bonus = Annotated[int | None, number("Its bonus to AC", -99, 999)]
-
-
-class InCollection(Request):
-    collection: ClassVar[SheetCollection]
-    works_anywhere = True
-    name: str | None = None
-
-
-class Import(InCollection, SheetRequest):
-    """Save {plural} from stat blocks or a file. Alone, it opens a form"""
-
-    example = "import file:(stat blocks, or a Hero Lab or Myth-Weavers file)"
-    statblock: Statblock = None
-    file: Attached = None
-    _prepared: Sequence[Prepared] = ()
-
-    async def read_files(self, progress: Progress) -> None:
-        if self.collection == "bestiary" and self.file and holds_prepared(self.file.content):
-            job, size = partial(read_prepared, self.file.content), len(self.file.content)
-            self._prepared = await workers.run(job, size / _JSON_BYTES_A_SECOND)
-        else:
-            await super().read_files(progress)
-
-    @property
-    def prepared(self) -> Sequence[Prepared]:
-        return self._prepared
-
-
-class Set(InCollection):
-    """Make a {noun} from its parts, or change a saved one"""
-
-    example = "set name:Vellum level:3 bab:3 strength:17 dexterity:11 armour:5 rolled_hp:22"
-    field: Annotated[str | None, text("Any other number or trait"), Suggest("sheet field")] = None
-    value: Annotated[str | None, text("That field's new value", 2_000), Suggest("value")] = None
-    level: Annotated[int | None, number("Level, or Hit Dice", 1, 999)] = None
-    bab: Annotated[int | None, number("Base attack bonus", 0, 999)] = None
-    strength: Score = None
-    dexterity: Score = None
-    constitution: Score = None
-    size: Annotated[Size | None, flag("Default: Medium")] = None
-    armour: Bonus = None
-    shield: Bonus = None
-    deflection: Bonus = None
-    rolled_hp: Annotated[int | None, number("The Hit Dice's total, before Constitution", 1)] = None
-    feats: Annotated[str | None, text("With commas; +dodge adds to the list", 2_000)] = None
-    versus: Annotated[str | None, text("+4 AC vs giant, +1 attack vs orc")] = None
-    ac: Annotated[int | None, number("The total, in place of its parts", -99, 999)] = None
-    hp: Annotated[int | None, number("The total, in place of its parts", 1, MAX_HP)] = None
-    pronouns: Annotated[str | None, text("For recaps, such as she/her", 40)] = None
-
-
-class SetWeapon(InCollection):
-    """Give a saved {noun} a weapon, or take one away"""
-
-    example = "weapon weapon:+1 battleaxe"
-    weapon: Annotated[
-        str,
-        text("A name such as +1 battleaxe, or a whole line: rapier +9 (1d6+2/18-20)", 1_000),
-        Suggest("saved weapon"),
-    ]
-    damage: Annotated[str | None, text("Its own dice and critical, such as 1d8/19-20")] = None
-    attack_bonus: Annotated[int, number("Any other bonus to hit", -99, 99)] = 0
-    damage_bonus: Annotated[int, number("Any other bonus to damage", -99, 99)] = 0
-    off_hand: Annotated[bool, flag("Also wielded in the off hand, beside the first weapon")] = False
-    remove: Annotated[bool, flag("Take it away")] = False
-
-
-class Show(InCollection):
-    """See a saved {noun}"""
-
-    example = "show name:Vellum"
-    reads_only = True
-
-
-class List(InCollection):
-    """List your saved {plural}"""
-
-    example = "list"
-    reads_only = True
-
-
-class Export(InCollection):
-    """Get a saved {noun}, or all of them, as a file that import reads back"""
-
-    example = "export"
-    reads_only = True
-    queue = USERS_DATA
-
-
-class Delete(InCollection):
-    """Delete a saved {noun}"""
-
-    example = "delete name:Vellum"
 
 
 async def _names(session: Session, request: InCollection) -> list[str]:
@@ -321,25 +223,6 @@ async def delete(session: Session, request: Delete) -> Reply:
     return Reply(private=[Card(told, "gm", files=(file,))])
 
 
-def _for_collection(base: type[InCollection], collection: SheetCollection) -> type[InCollection]:
-    noun = "character" if collection == "character" else "foe"
-    someone = "Vellum" if collection == "character" else "Bandit"
-    source: Source = "foe or encounter" if base in (Show, Export, Delete) else "foe"
-    source = "character" if collection == "character" else source
-    means = "Only names with this in them" if base is List else f"The {noun}'s name"
-    name = Annotated[str | None, text(means, MAX_NAME), Suggest(source)]
-    described = (base.__doc__ or "").format(noun=noun, plural=f"{noun}s")
-    model = create_model(
-        f"{noun.title()}{base.__name__}", __base__=base, __doc__=described, name=(name, None)
-    )
-    model.collection, model.example = (
-        collection,
-        f"/{collection} {base.example}".replace("Vellum", someone),
-    )
-    model.command = f"{collection} {base.example.split()[0]}"
-    return model
-
-
 _COLLECTIONS: tuple[SheetCollection, ...] = ("character", "bestiary")
 _HANDLERS: dict[type[InCollection], Handler] = {
     Import: import_sheets,
@@ -351,7 +234,7 @@ _HANDLERS: dict[type[InCollection], Handler] = {
     Delete: delete,
 }
 COMMANDS: dict[type[Request], Handler] = {
-    _for_collection(request, collection): handler
+    for_collection(request, collection): handler
     for collection in _COLLECTIONS
     for request, handler in _HANDLERS.items()
 }

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from pydantic import ValidationError
 from pydantic_core import to_json
 
 from fullround.cogs.sheets.exporting import MAX_PLAIN_BYTES
-from fullround.cogs.sheets.importing.json_files import parsed
+from fullround.cogs.sheets.importing.json_files import field_at_fault, parsed
 from fullround.cogs.sheets.limits import checked, oversized
 from fullround.core.names import usable_name
 from fullround.core.text_files import decode_text
@@ -51,8 +52,11 @@ def read_prepared(content: bytes) -> list[Prepared]:
         raise Refusal(f"That file needs a list of 1 to {MAX_PREPARED} encounters.")
     try:
         return [_checked(prepared_in(document)) for document in documents]
-    except (*DAMAGE, AttributeError) as error:
-        raise Refusal("Those are not encounters as Fullround exports them.") from error
+    except ValidationError as error:
+        cause = field_at_fault(error)
+    except (*DAMAGE, AttributeError):
+        cause = "a part of it is missing, or it names an unknown effect"
+    raise Refusal(f"Those are not encounters as Fullround exports them ({cause}).")
 
 
 def _checked(saved: Prepared) -> Prepared:

@@ -68,11 +68,15 @@ def _exported(document: dict[str, Any]) -> tuple[ParsedSheet, ...]:
             return tuple(map(ParsedSheet, sheets))
         cause = "it holds no sheets"
     except ValidationError as error:
-        fault = error.errors()[0]
-        cause = f"{'.'.join(map(str, fault['loc'][1:]))}: {fault['msg'].lower()}"
+        cause = field_at_fault(error)
     except (AttributeError, KeyError, TypeError, ValueError, RecursionError):
         cause = "it needs a format number and a list of sheets"
     raise _no_export(cause)
+
+
+def field_at_fault(error: ValidationError) -> str:
+    fault = error.errors()[0]
+    return f"{'.'.join(map(str, fault['loc'][1:]))}: {fault['msg'].lower()}"
 
 
 def _no_export(cause: str) -> Refusal:

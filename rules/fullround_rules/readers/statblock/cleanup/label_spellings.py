@@ -7,7 +7,10 @@ _SPELLINGS = tuple(
     (re.compile(pattern), replacement)
     for pattern, replacement in (
         # A `when raging` line repeats the labels with a second set of numbers.
-        (r"(?im)^(?:when|while) raging:[^\n]{0,600}$", ""),
+        (
+            r"(?i)\b(?:when|while) raging:[^\n]{0,600}?(?=\n|$|\b(?:offen[cs]e|statistics):)",
+            "",
+        ),
         # With `AC` in their labels, these would each start another creature.
         (r"(?i)\b(?:touch ac|tac)(?=:\s{0,3}\d| \d)", "touch"),
         (r"(?i)\b(?:flat[- ]?footed ac|ff ?ac)(?=:\s{0,3}\d| \d)", "flat-footed"),
