@@ -2,6 +2,7 @@
 
 import pytest
 
+from fullround_rules.engine.abilities.powers import special_powers
 from fullround_rules.model.abilities.unplayed import unplayed
 from fullround_rules.readers.statblock import read_statblocks
 from tests.rules.printed import block
@@ -211,3 +212,37 @@ async def test_an_eleventh_class_is_refused(plain):
     await plain(edit + "/".join(f"{name} 1" for name in ten))
     for typed in ("+witch 1", "/".join(f"{name} 1" for name in (*ten, "witch"))):
         assert "more than 10 classes" in await plain.refused(edit + typed)
+
+
+async def subject(game, text):
+    await game(HERO)
+    await game('/encounter add statblock:"{}"'.format(text.replace("\n", "\\n")))
+
+
+async def test_a_creature_with_no_reflex_save_fails_it(plain):
+    text = HYDRA.format(speed="0 ft.", grapple="+1", attack="bite").replace("Ref +7", "Ref —")
+    await subject(plain, text)
+    said = await plain("/damage target:Subject amount:12 fire save:reflex 5 dice:20")
+    assert said.data["damage"] == 12
+    assert "no Dexterity, so the save fails" in said.public
+
+
+@pytest.mark.parametrize(("level", "afraid", "smites"), [(2, True, 1), (11, False, 3)])
+async def test_a_paladins_level_gives_what_its_block_leaves_out(plain, level, afraid, smites):
+    text = HYDRA.format(speed="30 ft.", grapple="+1", attack="bite")
+    text = text.replace("Subject", f"Subject, {level}th-Level Paladin")
+    await subject(plain, f"{text}\nSpecial Attacks: Smite evil")
+    paladin = plain.encounter.combatants[-1]
+    await plain(f"/cast by:Hero spell:fear dc:40 caster_level:9 target:{paladin.name} dice:2")
+    assert bool(plain[paladin.name].effects) == afraid
+    smite = next(p for p in special_powers(paladin.sheet) if p.name == "smite evil")
+    assert smite.uses == smites
+
+
+async def test_a_ward_holds_off_what_counts_as_summoned(plain):
+    text = HYDRA.format(speed="30 ft.", grapple="+1", attack="bite")
+    await subject(
+        plain, f"{text}\nSpecial Qualities: Vulnerability to protection from evil\nAlignment: CE"
+    )
+    await plain("/cast by:Hero spell:protection from evil caster_level:5 target:Hero")
+    assert await plain.damage("/attack by:Subject target:Hero dice:15") == 0

@@ -61,6 +61,8 @@ def _phrase(caveat: ev.Caveat, known: bool) -> str:
     match caveat.kind:
         case "assumed":
             return f"{NUMBER_NAMES.get(caveat.what, what)} assumed"
+        case "fails":
+            return f"{what}, so the save fails"
         case "no precision":
             return f"{what}, so no precision damage"
         case "penalty":

@@ -94,11 +94,13 @@ class Caveat:
 
     whose: int
     """The id of someone whom the event names."""
-    kind: Literal["bonus", "dr", "sense", "assumed", "no precision", "penalty", "shared roll"]
+    kind: Literal[
+        "bonus", "dr", "sense", "assumed", "no precision", "penalty", "shared roll", "fails"
+    ]
     what: str
     """What the bonus or DR is against, the sense, the number that was never given, why precision
     dice were left out, the full attack's penalty that a single attack kept, or the one weapon's
-    bonus that a shared roll lacks."""
+    bonus that a shared roll lacks, or why a save fails whatever its die."""
     amount: int = 0
 
 

@@ -87,6 +87,7 @@ Flag = Literal[
     "drops weapons",
     "each target",
     "evasion",
+    "fails reflex",
     "fights on",
     "first attack is sure",
     "first weapon only",

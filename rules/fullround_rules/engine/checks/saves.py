@@ -13,7 +13,7 @@ from fullround_rules.engine.stats.stacking import gather
 from fullround_rules.errors import Refusal
 from fullround_rules.model.against import kinds_of_spell, ruled_out, with_implied
 from fullround_rules.model.creatures.printed_abilities import Save
-from fullround_rules.model.events import Checked, Term, Who, total_of
+from fullround_rules.model.events import Caveat, Checked, Term, Who, total_of
 from fullround_rules.model.modifier import Score
 from fullround_rules.model.state import Combatant
 from fullround_rules.records import changed
@@ -64,6 +64,8 @@ def saving_throw(
     total = die + total_of(terms)
     success = None if dc is None else succeeds(die, total, dc)
     caveats = if_assumed(saver, save)
+    if save == "reflex" and saver.has("fails reflex"):
+        success, caveats = False, (Caveat(saver.id, "fails", "no Dexterity"),)
     if dc is None or die not in (1, 20):
         margin = None if dc is None else total - dc
         caveats += open_bonuses(situation, ("saves", save), ruled_out(kinds), margin)

@@ -49,6 +49,7 @@ def read_feats(block: Block) -> tuple[str, ...]:
             feats.append(ability)
         if f"improved {ability}" in abilities:
             feats.append(f"improved {ability}")
+    feats += ["no reflex save"] * bool(re.search(r"\bref -(?! ?\d)", abilities))
     feats += _defensive_abilities(block, abilities)
     feats = [feat.replace("point blank", "point-blank") for feat in feats]
     return tuple(dict.fromkeys(f for f in feats if f[:1].isalpha() and len(f) <= _MAX_FEAT))
