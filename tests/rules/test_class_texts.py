@@ -259,7 +259,7 @@ async def test_accursed_hex_gives_one_more_try(plain, feat, saves, waits, sleeps
     for _ in range(waits):
         await next_round(plain)
     said = await use(plain, "slumber target:Ogre" + " dice:2" * sleeps)
-    assert (plain["Ogre"].helpless, "immune" in said.public) == (sleeps, not sleeps)
+    assert (plain["Ogre"].helpless, "no effect" in said.public) == (sleeps, not sleeps)
 
 
 @pytest.mark.parametrize(("feat", "bonus"), [("Dodge", 3), ("Throw Anything", 4)])

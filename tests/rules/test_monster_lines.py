@@ -246,3 +246,24 @@ async def test_a_ward_holds_off_what_counts_as_summoned(plain):
     )
     await plain("/cast by:Hero spell:protection from evil caster_level:5 target:Hero")
     assert await plain.damage("/attack by:Subject target:Hero dice:15") == 0
+
+
+@pytest.mark.parametrize(
+    ("weapon", "bonus"), [("", 6), ("weapon:dagger", 6), ("weapon:dagger ranged", 4)]
+)
+async def test_one_attack_with_a_weapon_that_is_also_thrown_is_in_melee(plain, weapon, bonus):
+    lines = "Melee dagger +6 (1d4+4), bite +1 (1d6+2)\nRanged dagger +4 (1d4+4)"
+    await subject(plain, f"Subject CR 2\nAC 15\nhp 20 (2d8)\n{lines}")
+    assert (
+        f"15 + {bonus} " in (await plain(f"/attack by:Subject target:Hero {weapon} dice:15")).public
+    )
+
+
+@pytest.mark.parametrize(("quality", "held"), [("swarm traits", False), ("hive mind", True)])
+async def test_only_a_hive_mind_can_be_held(plain, quality, held):
+    text = HYDRA.format(speed="30 ft.", grapple="+1", attack="bite").replace(
+        "Beast", "Beast (Swarm)"
+    )
+    await subject(plain, f"{text}\nSpecial Qualities: {quality}")
+    await plain("/cast by:Hero spell:hold monster dc:40 caster_level:9 target:Subject")
+    assert plain["Subject"].helpless == held

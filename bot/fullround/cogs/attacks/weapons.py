@@ -23,7 +23,8 @@ def routines_by_name(sheet: Sheet) -> dict[str, Routine]:
     named: dict[str, Routine] = {}
     for routine in sheet.routines:
         name = routine_name(routine)
-        if name in named and routine[0].ranged != named[name][0].ranged:
+        earlier = (attack for each in named.values() for attack in each if attack.name == name)
+        if any(attack.ranged != routine[0].ranged for attack in earlier):
             name += " ranged" if routine[0].ranged else " melee"
         named[f"{name} #{len(named) + 1}" if name in named else name] = routine
     return named
@@ -37,12 +38,16 @@ def chosen_routine(sheet: Sheet, weapon: str | None, full: bool) -> Routine:
         if full:
             return routine
         # One attack takes no two-weapon penalty, so prefer the same weapon listed alone.
-        return next((r for r in sheet.routines if routine_name(r) == routine[0].name), routine)[:1]
+        alike = (r for r in sheet.routines if r[0].ranged == routine[0].ranged)
+        return next((r for r in alike if routine_name(r) == routine[0].name), routine)[:1]
     routines = routines_by_name(sheet)
     weapons: dict[str, tuple[Routine, AttackProfile]] = {}
-    for routine in sorted(sheet.routines, key=len):
+    for routine in sheet.routines:
         for attack in routine:
-            weapons.setdefault(attack.name, (routine, attack))
+            # As it is first listed, held or thrown, and then in its shortest routine.
+            known, first = weapons.setdefault(attack.name, (routine, attack))
+            if attack.ranged == first.ranged and len(routine) < len(known):
+                weapons[attack.name] = routine, attack
     for typed in (weapon, re.sub(r"^[0-9]+ |s$", "", weapon.lower())):
         if typed and typed not in routines and matching(typed, list(weapons)):
             routine, attack = find(typed, weapons, "")

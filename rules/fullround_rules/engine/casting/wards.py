@@ -85,7 +85,8 @@ def can_reach(use: Use, ability: Ability, target: Combatant) -> bool:
         return False
     if helps(use, ability, target):
         return not _shrugs_off_boon(use, ability, theirs)
-    singled_out = not (ability.aim.area or ability.id in PLACED or "mind-affecting" in ability.tags)
+    of_one_mind = "mind-affecting" in ability.tags and theirs.holds("special hive mind")
+    singled_out = not (ability.aim.area or ability.id in PLACED or of_one_mind)
     blocked = (
         (ability.aim.resist and theirs.is_immune("magic"))
         or ("spell" in use.tags and theirs.is_immune(*use.tags & _KINDS))
