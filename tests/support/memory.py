@@ -12,7 +12,7 @@ import pytest
 
 from fullround.storage import codec
 from fullround.storage.history import History, StoredEntry
-from fullround.storage.models import Channel
+from fullround.storage.models import Channel, Feed
 from fullround.storage.saved_sheets import SavedSheets
 from fullround_rules.model.state import Encounter
 from fullround_rules.systems.presets import DEFAULT_RULES
@@ -125,6 +125,10 @@ class _Journal:
 
     async def entry(self, number):
         return self._entries[number - 1].decoded() if 0 < number <= len(self._entries) else None
+
+    async def feed(self, number):
+        entry = await self.entry(number)
+        return entry.record.feed if entry else Feed()
 
     async def latest(self, most, up_to=None):
         return list(self._entries[:up_to][::-1][:most])

@@ -140,8 +140,7 @@ class Session(NameLookup):
 
     async def feed(self) -> Feed:
         if self._feed is None:
-            top = await self.journal.entry(self.channel.top_entry)
-            self._feed = top.record.feed if top else Feed()
+            self._feed = await self.journal.feed(self.channel.top_entry)
         return self._feed
 
     async def feed_after(self, encounter: Encounter, record: CommandRecord) -> Feed:

@@ -15,6 +15,13 @@ def numbers_in(text: str) -> tuple[int, ...]:
     return tuple(map(int, text.split()))
 
 
+def record_in(body: bytes) -> CommandRecord:
+    try:
+        return codec.decode_record(body)
+    except codec.Damaged:
+        return _DAMAGED
+
+
 class StoredEntry(NamedTuple):
     number: int
     user_id: int
@@ -25,11 +32,7 @@ class StoredEntry(NamedTuple):
     messages: str
 
     def decoded(self) -> Entry:
-        try:
-            decoded = codec.decode_record(self.body)
-        except codec.Damaged:
-            decoded = _DAMAGED
-        messages = numbers_in(self.messages)
+        decoded, messages = record_in(self.body), numbers_in(self.messages)
         return Entry(
             self.number, self.user_id, self.status, self.fight, self.round, decoded, messages
         )

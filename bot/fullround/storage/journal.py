@@ -20,10 +20,10 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from fullround.storage import codec
 from fullround.storage.deletion import erase_channel, erase_oldest
-from fullround.storage.history import History, StoredEntry, numbers_in
+from fullround.storage.history import History, StoredEntry, numbers_in, record_in
 from fullround.storage.library import Library
 from fullround.storage.locks import lock
-from fullround.storage.models import NOBODY, Channel, Entry, EntryStatus, Place
+from fullround.storage.models import NOBODY, Channel, Entry, EntryStatus, Feed, Place
 from fullround.storage.reminders import Reminders
 from fullround.storage.saved_sheets import SavedSheets
 from fullround.storage.schema import channels, entries, members, servers, states
@@ -49,10 +49,17 @@ def _here(table: Table) -> ColumnElement[bool]:
 _top = and_(*(states.c[key] == channels.c[key] for key in ("guild", "channel", "depth")))
 _APPLIED = select(entries.c.number).where(_here(entries), entries.c.interaction == bindparam("key"))
 _MEMBER = select(members).where(_here(members), members.c.user_id == bindparam("user"))
+_its_entry = and_(
+    *(entries.c[key] == states.c[key] for key in ("guild", "channel")),
+    entries.c.number == states.c.entry,
+)
 _CHANNEL = (
-    select(channels, states.c.entry, states.c.body)
-    .add_columns(_APPLIED.exists().label("applied"), _MEMBER.exists().label("member"))
+    select(channels, states.c.entry, states.c.body, entries.c.body.label("record"))
+    .add_columns(
+        _APPLIED.correlate(None).exists().label("applied"), _MEMBER.exists().label("member")
+    )
     .outerjoin(states, _top)
+    .outerjoin(entries, _its_entry)
     .where(_here(channels))
 )
 """One statement, since each costs several switches of thread while other channels wait to write."""
@@ -88,6 +95,8 @@ class Journal:
         self.repeat = False
         """Whether `channel` found that its interaction had been applied before."""
         self._known_member: int | None = None
+        self._top: tuple[int, bytes] | None = None
+        """The number and record of the entry that made the state, as `channel` found them."""
         self.saved_sheets = SavedSheets(connection)
         self.reminders = Reminders(connection, place)
         self.library = Library(connection)
@@ -117,6 +126,7 @@ class Journal:
             above = await Journal(self._connection, place, self._cache).channel()
             return Channel(Encounter(rules=above.encounter.rules), above.gms)
         self.repeat, self._known_member = bool(row.applied), user if row.member else None
+        self._top = (row.entry, row.record) if row.record else None
         try:
             encounter = self._decoded(row.body)
         except codec.Damaged:
@@ -159,6 +169,13 @@ class Journal:
     async def entry(self, number: int) -> Entry | None:
         found = await self._entries(_ENTRY, which=min(number, _LARGEST_INTEGER))
         return found[0].decoded() if found else None
+
+    async def feed(self, number: int) -> Feed:
+        """As that entry left it."""
+        if self._top and self._top[0] == number:
+            return record_in(self._top[1]).feed
+        entry = await self.entry(number)
+        return entry.record.feed if entry else Feed()
 
     async def latest(self, most: int, up_to: int = _LARGEST_INTEGER) -> list[StoredEntry]:
         """Newest first, whatever their status."""

@@ -7,8 +7,12 @@ from fullround.core.session import Session
 from fullround.presentation import controls
 from fullround.presentation.board import counted_names
 from fullround.presentation.buttons import ADD_FOES, JOIN, PREPARED, start_button
+from fullround.presentation.card_layout import tell
 from fullround.presentation.reply import Button, Card
+from fullround.presentation.secrecy import Viewer
 from fullround.presentation.text import bold, counted, escape, listed, one_page
+from fullround.storage.models import Entry
+from fullround_rules.model import events as ev
 from fullround_rules.model.state import Encounter
 from fullround_rules.model.timing import NIGHT
 from fullround_rules.systems.threshold import minutes_to_recover
@@ -47,3 +51,15 @@ def rest_buttons(encounter: Encounter) -> list[Button]:
     if any(c.rested < NIGHT for c in party):
         lengths[NIGHT] = "8 hours"
     return [Button(f"Rest {words}", controls.TakeRest(n, rested)) for n, words in lengths.items()]
+
+
+def lobby_news(entries: Sequence[Entry], viewer: Viewer) -> list[str]:
+    """The last change that players can see, unless the lists of names already show it."""
+    for record in (entry.record for entry in reversed(entries)):
+        if record.note:
+            return [record.note]
+        if tell(record.events, viewer):
+            return tell(
+                [e for e in record.events if not isinstance(e, ev.Joined | ev.Left)], viewer
+            )
+    return []

@@ -3,13 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from fullround.cogs.posts.lobby_card import lobby_card, rest_buttons
+from fullround.cogs.posts.lobby_card import rest_buttons
 from fullround.cogs.posts.turn_prompt import Prompt
 from fullround.core.replies import entry_notes
 from fullround.core.session import Session
 from fullround.presentation import controls
 from fullround.presentation.buttons import LOBBY
-from fullround.presentation.card_layout import tell
 from fullround.presentation.cards import tone_of, with_portrait
 from fullround.presentation.caveat_lines import CAVEAT_MARK
 from fullround.presentation.event_lines import TURN_MARK
@@ -23,7 +22,7 @@ from fullround_rules.model import events as ev
 _CUT = "…and more, in /encounter log."
 
 
-async def post_card(
+def post_card(
     session: Session, number: int, entries: list[Entry], feed: Feed, prompt: Prompt | None
 ) -> Card | None:
     viewer = session.audience
@@ -31,8 +30,6 @@ async def post_card(
     kind, between = live[0].record.feed.kind, number == feed.between_fights
     notes = (note for entry in live for note in entry_notes(entry, viewer.encounter.rules))
     footer = list(dict.fromkeys(notes))
-    if kind == "lobby":
-        return await lobby_card(session, _lobby_news(entries, viewer)) if between else None
 
     events = [event for entry in live for event in entry.record.events]
     told = {entry.number: session.told(entry.record.events) for entry in entries}
@@ -60,18 +57,6 @@ async def post_card(
     if len(actors_in(events)) == 1:
         card = with_portrait(card, acts, viewer)
     return _addressed(card, prompt, session, live[0]) if prompt else card
-
-
-def _lobby_news(entries: Sequence[Entry], viewer: Viewer) -> list[str]:
-    """The last change that players can see, unless the lists of names already show it."""
-    for record in (entry.record for entry in reversed(entries)):
-        if record.note:
-            return [record.note]
-        if tell(record.events, viewer):
-            return tell(
-                [e for e in record.events if not isinstance(e, ev.Joined | ev.Left)], viewer
-            )
-    return []
 
 
 def _ran_on(live: Sequence[Entry]) -> bool:

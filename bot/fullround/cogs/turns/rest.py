@@ -54,7 +54,7 @@ async def take_rest(session: Session, request: Rest) -> Reply | Later:
 
     async def later(progress: Progress) -> Reply:
         await progress("Working it out…")
-        return await asyncio.shield(_save(session, *await workers.run(job, seconds)))
+        return await asyncio.shield(_save(session, *await workers.run(job, seconds), progress))
 
     return later
 
@@ -67,7 +67,9 @@ def _rested(
     return finished(scene, user_name, Rest.command)
 
 
-async def _save(session: Session, rested: Encounter, record: CommandRecord) -> Reply:
+async def _save(
+    session: Session, rested: Encounter, record: CommandRecord, progress: Progress
+) -> Reply:
     """Optimistic concurrency: the channel was not locked while the rest was worked out."""
     async with session.reopened() as now:
         if await now.journal.has_applied(now.interaction):
@@ -75,8 +77,8 @@ async def _save(session: Session, rested: Encounter, record: CommandRecord) -> R
         if now.encounter != session.encounter or now.journal.damaged:
             raise NotAllowed("The table changed while I worked that out. Run it again.")
         reply = answer(now, await now.push(rested, record))
-        await now.services.with_posts(now, reply)
-        return reply
+        outcome = await now.services.with_posts(now, reply)
+    return outcome if isinstance(outcome, Reply) else await outcome(progress)
 
 
 async def rest_from_card(session: Session, button: TakeRest, _: Press) -> Reply | Later:

@@ -28,7 +28,7 @@ from fullround_rules.model.creatures.printed_abilities import Section, Special
 from fullround_rules.model.creatures.sheet import Sheet
 from fullround_rules.model.creatures.weapons import weapon_named
 from fullround_rules.model.syntax.modifiers import immunity_name
-from fullround_rules.records import changed
+from fullround_rules.records import changed, kept_on
 
 LISTED: dict[str, list[str]] = tomllib.loads(
     (files("fullround_rules.data") / "occasions.toml").read_text("utf-8")
@@ -83,7 +83,12 @@ class Unplayed(NamedTuple):
     """The numbers that an `assumed` ability is played with, and that its block does not print."""
 
 
-def unplayed(sheet: Sheet) -> Iterator[Unplayed]:
+@kept_on(Sheet)
+def unplayed(sheet: Sheet) -> tuple[Unplayed, ...]:
+    return tuple(_unplayed(sheet))
+
+
+def _unplayed(sheet: Sheet) -> Iterator[Unplayed]:
     lists = (each.detail for each in sheet.specials if _LISTS_OF_POWERS.fullmatch(each.name))
     powers = (name for detail in lists for name in re.split(r" ?[,;(\[+\d] ?", detail.lower()))
     constant = (each.name for each in sheet.spells if each.constant)

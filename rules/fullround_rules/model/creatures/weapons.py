@@ -147,6 +147,7 @@ def with_property(attack: AttackProfile, word: str) -> AttackProfile:
     return changed(attack, reach=True) if word == "reach" else attack
 
 
+@lru_cache(maxsize=2048)
 def weapon_named(name: str) -> AttackProfile:
     """An attack with no bonuses, and with every property that the name implies."""
     name = " ".join(name.split())
