@@ -24,6 +24,7 @@ from fullround_rules.engine.casting.metamagic import in_higher_slot
 from fullround_rules.engine.casting.orders import CastOrder
 from fullround_rules.engine.casting.prepared import in_slot, slots_for
 from fullround_rules.engine.casting.procedure import announce, cast
+from fullround_rules.engine.casting.values import with_variant
 from fullround_rules.engine.maneuvers.special_attacks import check_rake
 from fullround_rules.engine.scene import Scene
 from fullround_rules.errors import NotAllowed, Refusal
@@ -166,7 +167,7 @@ async def perform(session: Session, scene: Scene, request: Cast | UseAbility) ->
     if power.ability.id == "rake":
         check_rake(scene, user, (scene[target] for target in order.targets))
     if power.ability.activation.strikes:
-        _strike(session, scene, order, request, options)
+        _strike(session, scene, with_variant(scene, order), request, options)
     elif power.kind == "action" and power.ability.dice:
         announce(scene, order, ())
         _roll(scene, user, power, request.mod)

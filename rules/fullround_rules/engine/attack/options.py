@@ -45,6 +45,7 @@ _NEEDS = {
         "a target that is dazed, staggered, stunned, flat-footed or helpless"
     ),
     "not needs two hands": "a light or one-handed weapon",
+    **{f"class monk {level}": f"a monk of level {level}" for level in (4, 8, 12)},
     "firearm": "a firearm",
     "using range": "the range increment, as in using:deadeye, range 2",
     "target has helpless": "a helpless target",

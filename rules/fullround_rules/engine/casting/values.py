@@ -53,6 +53,9 @@ def use_for(scene: Scene, order: CastOrder) -> Use:
         values["CL"] = order.caster_level or max(1, printed + drained * (power.kind != "item"))
         if "DC" in values and power.kind == "spell":
             values["DC"] = int(values["DC"]) + dc_change(user, power, scene.book.edition)
+    elif "channel" in ability.tags and "DC" in values:
+        score = "WIS" if user.sheet.level_in("warpriest") else "CHA"
+        values["DC"] = int(values["DC"]) + number_of(user, f"{score}_gained", scene.book.edition)
     if power.is_spell and ability.origin.classes:
         level = order.caster_level or level_for(ability, user.sheet.classes) or int(values["CL"])
         values |= _power_numbers(power, level)

@@ -12,7 +12,8 @@ from fullround_rules.engine.stats.situation import Situation
 from fullround_rules.engine.stats.stacking import gather
 from fullround_rules.errors import Refusal
 from fullround_rules.model.against import kinds_of_spell, ruled_out, with_implied
-from fullround_rules.model.creatures.printed_abilities import Save
+from fullround_rules.model.creatures.printed_abilities import GRACES, Save
+from fullround_rules.model.creatures.sheet import Sheet
 from fullround_rules.model.events import Caveat, Checked, Term, Who, total_of
 from fullround_rules.model.modifier import Score
 from fullround_rules.model.state import Combatant
@@ -43,7 +44,18 @@ def save_terms(situation: Situation, save: Save, no_dex: bool = False) -> tuple[
     elif has_changes(situation):
         undead = save == "fortitude" and saver.sheet.creature_type == "undead" and edition == "pf1"
         terms += live_score(situation, "charisma" if undead else _SCORE_FOR[save]).terms
+    if has_changes(situation) and _has_grace(saver.sheet):
+        charisma = live_score(situation, "charisma")
+        terms += charisma.shifted(max(0, charisma.now) - max(0, charisma.printed))
     return terms
+
+
+def _has_grace(sheet: Sheet) -> bool:
+    """Whether its saves hold its Charisma bonus. An archetype may have traded that away."""
+    return any(special.name in GRACES for special in sheet.specials) or any(
+        own.name in ("paladin", "antipaladin") and own.level > 1 and not own.archetype
+        for own in sheet.classes
+    )
 
 
 def saving_throw(

@@ -13,7 +13,7 @@ from fullround_rules.model.abilities.specials.entries import entry_for
 from fullround_rules.model.creatures.attack import AttackProfile, Routine
 from fullround_rules.model.creatures.casting_score import casting_score
 from fullround_rules.model.creatures.derived_totals import dex_to_ac, finesses, strength_to_damage
-from fullround_rules.model.creatures.printed_abilities import KnownSpell, Special
+from fullround_rules.model.creatures.printed_abilities import GRACES, KnownSpell, Special
 from fullround_rules.model.creatures.sheet import SIZE_MODIFIERS, SIZES, Abilities, Sheet, modifier
 from fullround_rules.model.creatures.weapon_sizes import resized
 from fullround_rules.model.creatures.weapons import adds_strength, is_bow
@@ -22,7 +22,6 @@ from fullround_rules.records import changed
 
 _BEASTS_INTELLIGENCE = 2
 _CONSTRUCTS_HP = dict(zip(SIZES, (0, 0, 0, 10, 20, 30, 40, 60, 80), strict=True))
-_GRACES = ("divine grace", "unholy resilience", "unearthly grace")
 BY_STRENGTH = {
     **dict.fromkeys(("constrict", "rake", "swallow whole", "whirlwind"), 2),
     **dict.fromkeys(("rend", "trample", "crush", "tail sweep", "powerful charge"), 3),
@@ -71,7 +70,7 @@ class _Rebuild:
         self.bodiless = "incorporeal" in old.subtypes
         natural = old.armour.natural + change.natural * (not self.bodiless)
         charm = max(1, self.now["charisma"]) - max(1, self.was["charisma"])
-        self.graced = any(special.name in _GRACES for special in old.specials)
+        self.graced = any(special.name in GRACES for special in old.specials)
         deflects = self.bodiless or any(s.name == "unearthly grace" for s in old.specials)
         armour = changed(
             old.armour,

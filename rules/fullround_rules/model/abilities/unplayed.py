@@ -180,6 +180,9 @@ def _of_special(played: Played, sheet: Sheet) -> Iterator[Unplayed]:
             "hits with" if re.search(r"\+\d|scream|slay|sleep", special.detail) else "meets DR with"
         )
         yield Unplayed(special.detail, (f"{occasion} {special.weapon}",))
+    elif name == "golembane scarab":
+        melee = (a.name for routine in sheet.routines for a in routine if not a.ranged)
+        yield Unplayed(name, tuple(f"meets DR with {each}" for each in dict.fromkeys(melee)))
     elif name in ("pull", "push") and (weapons := _in_its_bracket(special, sheet)):
         yield Unplayed(name, () if follows_hits else tuple(f"hits with {w}" for w in weapons))
     elif narrowed := narrow_occasions(special):

@@ -11,6 +11,8 @@ MAX_SKILLS = 100
 MAX_SPELLS = 300
 MAX_SPECIALS = 60
 MAX_ACTIONS = 25
+GRACES = ("divine grace", "unholy resilience", "unearthly grace")
+"""The specials that add a Charisma bonus to every save."""
 MAX_GEAR = 100
 MAX_CHARGES = 999
 MAX_DETAIL = 300

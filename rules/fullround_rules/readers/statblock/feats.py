@@ -114,6 +114,9 @@ def _bonuses(stat: Literal["ac", "attack"], pattern: re.Pattern[str], text: str)
 
 
 def _type_in(bonus: str) -> str:
+    # A dwarf's or a gnome's hatred, which stacks with a favoured enemy of the same kind.
+    if "racial attack" in bonus or re.match(r"\+1 (?:racial bonus )?on attack", bonus):
+        return "racial"
     return "deflection" if "deflect" in bonus else "dodge" if "dodge" in bonus else "untyped"
 
 

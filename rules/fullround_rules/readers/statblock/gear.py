@@ -25,6 +25,7 @@ _GUARDING = re.compile(
     r"brooch of shielding|necklace of adaptation|scarab of protection|gloves of arrow snaring"
     r"|periapt of (?:wound closure|proof against poison|health)|arrow (?:catching|deflection)"
     r"|ring of (?:counterspells|spell turning)|(?<=ring of )freedom of movement|rhino hide"
+    r"|golembane scarab"
 )
 _MAX_TEXT = 4000
 

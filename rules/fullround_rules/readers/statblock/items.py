@@ -1,7 +1,7 @@
 """Potions, oils, wands, scrolls and alchemical items, from a list of gear."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from fullround_rules.errors import Refusal
 from fullround_rules.model.abilities.catalogue import named
@@ -19,6 +19,8 @@ _MAX_TEXT = 8000
 _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _LEADING = re.compile(rf"^(?:and )?(?:an? |(\d{{1,3}}|{'|'.join(_NUMBERS)}) ?[x×]? )?")
 _MAGIC = re.compile(r"(?:arcane |divine )?(potion|oil|wand|scroll)s?(?: of |: ?)(.{2,80})")
+_PLURAL = re.compile(r"(?:arcane |divine )?(?:potion|oil|wand|scroll)s of ")
+_SEMICOLON = re.compile(r";(?![^(\[]*[)\]])")
 _CONTAINER = re.compile(r"^(?:flask|vial|dose|bottle)s? of | (?:flask|vial)s?$")
 _BRACKET = re.compile(r"[(\[]([^()\[\]]*)[)\]]?")
 _DETAILS = re.compile(
@@ -74,7 +76,20 @@ def gathered(found: Iterable[Item]) -> tuple[Item, ...]:
 
 def _entries(text: str) -> list[str]:
     tidy = text[:_MAX_TEXT].lower().replace("’", "'").replace("\n", ", ")
-    return items(_TRAILING.sub(lambda m: f" {m[1]}" if m[1] else f" ({m[2]})", tidy))
+    tidy = _TRAILING.sub(lambda m: f" {m[1]}" if m[1] else f" ({m[2]})", tidy)
+    return [entry for part in _SEMICOLON.split(tidy) for entry in _continued(items(part))]
+
+
+def _continued(entries: list[str]) -> Iterator[str]:
+    """A bare spell after `scrolls of` is one more of those scrolls."""
+    plural = ""
+    for entry in entries:
+        spell = entry.removeprefix("and ")
+        if plural and not _item(entry) and core_name(_BRACKET.sub("", spell).strip(" .*")):
+            yield plural + spell
+        else:
+            plural = found[0] if (found := _PLURAL.match(spell)) else ""
+            yield entry
 
 
 def _item(entry: str) -> Item | None:

@@ -45,7 +45,7 @@ def with_situational(sheet: Sheet, block: Block) -> Sheet:
         found.append(Modifier("immune", of="trip"))
     # A defensive ability often repeats what the line of saves has printed.
     once = {(each.stat, each.of, each.vs): each for each in reversed(found) if each.amount}
-    senses = _senses(block)
+    senses = tuple(_as_described(sense, sheet) for sense in _senses(block))
     constant = (spell.name for spell in sheet.spells if spell.constant)
     qualities = items(", ".join(block.all("qualities")).lower()[: 4 * _MAX_LINE])
     played = filter(None, map(played_as, (*senses, *constant, *qualities)))
@@ -55,6 +55,13 @@ def with_situational(sheet: Sheet, block: Block) -> Sheet:
         senses=senses,
         feats=tuple(dict.fromkeys((*sheet.feats, *played))),
     )
+
+
+def _as_described(sense: str, sheet: Sheet) -> str:
+    """A sense that takes concentration gets a name that is not played, so that cards name it."""
+    texts = (each.text for each in sheet.specials if each.name == sense)
+    is_kept_up = played_as(sense) and any("must concentrate" in text for text in texts)
+    return f"concentration-only {sense}" if is_kept_up else sense
 
 
 def only_flies(block: Block) -> bool:

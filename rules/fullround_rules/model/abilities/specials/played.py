@@ -112,7 +112,8 @@ def _is_a_feat_or_trait(special: Special) -> bool:
         return False
     passive = named("feat", special.name) or trait
     is_its_own = special.dice or (special.section == "attack" and special.text)
-    return bool(passive and passive.modifiers and not is_its_own)
+    is_kept_up = "must concentrate" in special.text
+    return bool(passive and passive.modifiers and not (is_its_own or is_kept_up))
 
 
 def rounds_in(duration: str | None) -> str | None:
