@@ -27,7 +27,7 @@ from fullround_rules.engine.stats.stacking import flagged
 from fullround_rules.engine.stats.vitals import max_hp_of
 from fullround_rules.errors import Refusal
 from fullround_rules.model.abilities.catalogue import named
-from fullround_rules.model.abilities.unplayed import is_a_note, unplayed
+from fullround_rules.model.abilities.unplayed import is_a_note, plain_criticals, unplayed
 from fullround_rules.model.creatures.attack import Routine
 from fullround_rules.model.creatures.sheet import Sheet
 from fullround_rules.model.settings import Rules
@@ -213,7 +213,8 @@ def _left_out(rules: Rules, actor: Combatant, used: list[Power]) -> tuple[str, .
     ]
     notes = tuple(special.name for special in sheet.specials if is_a_note(special))
     waiting = (each.name for each in unplayed(sheet) if each.state in ("unplayed", "waiting"))
-    passive = [name for name in waiting if not name.startswith(notes)]
+    criticals = {each.name for each in plain_criticals(sheet)}
+    passive = [name for name in waiting if not (name.startswith(notes) or name in criticals)]
     specials = [power.name for power in idle if power.kind in ("special", "action")]
     names = (*specials, *passive, *(power.name for power in idle), *sheet.before_combat)
     return tuple(name for name in dict.fromkeys(names) if name not in played)

@@ -102,7 +102,7 @@ def _unplayed(sheet: Sheet) -> Iterator[Unplayed]:
                 own = _WITH_ITS_WEAPON.get(quality.reminder)
                 occasion = f"{own} {name}" if own else quality.reminder
                 yield Unplayed(quality.shown, (occasion,), "partly")
-    yield from _plain_criticals(sheet)
+    yield from plain_criticals(sheet)
     for immunity in sheet.immunities:
         if immunity_name(immunity) not in _PLAYED_IMMUNITIES:
             energies = tuple(f"takes {kind}" for kind in ENERGIES if "energy type" in immunity)
@@ -120,7 +120,7 @@ def _unplayed(sheet: Sheet) -> Iterator[Unplayed]:
             yield from _guessed(played, sheet)
 
 
-def _plain_criticals(sheet: Sheet) -> Iterator[Unplayed]:
+def plain_criticals(sheet: Sheet) -> Iterator[Unplayed]:
     """A weapon that is printed with no critical, where the weapon table gives it one."""
     printed = (a for routine in sheet.routines for a in routine if a.origin == "printed")
     armed = (a for a in printed if a.damage and not (a.touch or _MAKESHIFT.search(a.name)))
