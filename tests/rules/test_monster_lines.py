@@ -267,3 +267,21 @@ async def test_only_a_hive_mind_can_be_held(plain, quality, held):
     await subject(plain, f"{text}\nSpecial Qualities: {quality}")
     await plain("/cast by:Hero spell:hold monster dc:40 caster_level:9 target:Subject")
     assert plain["Subject"].helpless == held
+
+
+@pytest.mark.parametrize(("size", "caught"), [("Large", True), ("Huge", False)])
+async def test_a_web_holds_at_most_one_size_larger(plain, size, caught):
+    lines = "N Medium aberration\nAC 15\nhp 20 (2d8)\nSpecial Attacks web (+5 ranged, DC 15, 4 hp)"
+    await subject(plain, f"Subject CR 2\n{lines}")
+    await plain(f"/encounter edit target:Hero field:size value:{size}")
+    plain.die = lambda sides: min(15, sides)
+    await plain("/use by:Subject ability:web target:Hero")
+    assert bool(plain["Hero"].effects) == caught
+
+
+async def test_a_constant_shield_of_law_slows_for_its_caster_level(plain):
+    spells = "Spell-Like Abilities (CL 22nd)\nConstant—shield of law (DC 40)"
+    await subject(plain, f"Subject CR 20\nLN Large outsider\nAC 15\nhp 200 (22d10)\n{spells}")
+    await plain("/encounter edit target:Hero field:alignment value:CE")
+    await plain("/attack by:Hero target:Subject dice:15 2")
+    assert [(e.name, e.rounds) for e in plain["Hero"].effects] == [("slow", 22)]

@@ -55,7 +55,11 @@ def constant_auras(sheet: Sheet) -> tuple[Held, ...]:
             changed(
                 aura, modifiers="", when=(*aura.when, f"has {aura.id}"), values={"DC": spell.dc}
             ),
-            Effect(aura.shown, against=tuple(sorted(kinds_of_spell(aura.id)))),
+            Effect(
+                aura.shown,
+                against=tuple(sorted(kinds_of_spell(aura.id))),
+                size=spell.caster_level if aura.size else None,
+            ),
         )
         for spell in sheet.spells
         if spell.constant and spell.dc and spell.name in lasting
