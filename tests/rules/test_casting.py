@@ -3,18 +3,10 @@
 import pytest
 
 from tests.rules import printed
-from tests.rules.mage import ARENA, ROUND, START, cast, effects, lost, rolling
+from tests.rules.mage import ROUND, START, cast, effects, lost
 from tests.rules.post import edit
 
 BYSTANDER = "/encounter add name:Pip ac:10 hp:50 at:10"
-
-
-@pytest.fixture
-async def arena(plain):
-    """Every d20 is a 10, and every other die shows its most."""
-    await plain(ARENA)
-    rolling(plain, lambda sides: sides)
-    return plain
 
 
 def add(name, target="Post"):

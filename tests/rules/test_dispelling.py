@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.rules.mage import ARENA, cast, effects, rolling
+from tests.rules.mage import cast, effects
 
 BUFFS = """
 /cast by:Post spell:stoneskin caster_level:12
@@ -10,13 +10,6 @@ BUFFS = """
 /cast by:Post spell:blur caster_level:3
 """
 ALL = {"stoneskin", "levitate", "blur"}
-
-
-@pytest.fixture
-async def arena(plain):
-    await plain(ARENA)
-    rolling(plain, lambda sides: sides)
-    return plain
 
 
 @pytest.mark.parametrize(

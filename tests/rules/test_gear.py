@@ -6,7 +6,7 @@ from fullround.cogs.spells.cards import uses_by_name
 from fullround_rules.engine.abilities.powers import item_power
 from fullround_rules.model.creatures.printed_abilities import Item
 from fullround_rules.readers.statblock.items import items_in
-from tests.rules.mage import ARENA, START, effects, lost, rolling
+from tests.rules.mage import START, effects, lost
 from tests.rules.post import edit
 
 CURE = "potion of cure light wounds"
@@ -17,13 +17,6 @@ JOIN = (
 )
 DRINK = f"@ana /use ability:{CURE}"
 LEAVE = "@ana /encounter remove name:Kyra"
-
-
-@pytest.fixture
-async def arena(plain):
-    await plain(ARENA)
-    rolling(plain, lambda sides: sides)
-    return plain
 
 
 @pytest.mark.parametrize(

@@ -2,15 +2,8 @@
 
 import pytest
 
-from tests.rules.mage import ARENA, cast, effects, lost, rolling
+from tests.rules.mage import cast, effects, lost
 from tests.rules.post import edit
-
-
-@pytest.fixture
-async def arena(plain):
-    await plain(ARENA)
-    rolling(plain, lambda sides: sides)
-    return plain
 
 
 @pytest.mark.parametrize(

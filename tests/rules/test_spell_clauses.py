@@ -5,16 +5,8 @@ import pytest
 from fullround_rules.engine.stats.situation import situation_of
 from fullround_rules.systems.single_roll import speed
 from tests.rules import printed
-from tests.rules.mage import ARENA, START, cast, effects, lost, rolling
+from tests.rules.mage import START, cast, effects, lost, rolling
 from tests.rules.post import edit
-
-
-@pytest.fixture
-async def arena(plain):
-    """Every d20 is a 10, and every other die shows its most."""
-    await plain(ARENA)
-    rolling(plain, lambda sides: sides)
-    return plain
 
 
 @pytest.mark.parametrize("edition", ["pf1", "3.5"])

@@ -3,20 +3,12 @@
 import pytest
 
 from tests.rules import printed
-from tests.rules.mage import ARENA, FULL, ROUND, START, UNDEAD, cast, effects, lost, rolling
+from tests.rules.mage import FULL, ROUND, START, UNDEAD, cast, effects, lost, rolling
 from tests.rules.post import edit
 from tests.rules.printed import numbers
 
 GHOST = edit("subtypes", "incorporeal")
 IN_35 = "/rules set edition:3.5"
-
-
-@pytest.fixture
-async def arena(plain):
-    """Every d20 is a 10, and every other die shows its most."""
-    await plain(ARENA)
-    rolling(plain, lambda sides: sides)
-    return plain
 
 
 @pytest.mark.parametrize(

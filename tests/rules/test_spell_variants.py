@@ -13,14 +13,6 @@ IN_35 = "/rules set edition:3.5"
 EVIL = edit("alignment", "CE", "Mage")
 
 
-@pytest.fixture
-async def arena(plain):
-    """Every d20 is a 10, and every other die shows its most."""
-    await plain(ARENA)
-    rolling(plain, lambda sides: sides)
-    return plain
-
-
 def add(name, target="Post"):
     return f"/effect add target:{target} name:{name}"
 

@@ -94,11 +94,10 @@ def _all_but(session: Session, panel: Panel, user: Combatant, spared: str) -> st
     """The ids of all the others that a channel heals, if it heals its user, or else harms."""
     if (power := usable_powers(user).get(panel.chosen)) is None:
         raise Refusal(STALE)
-    heals, left_out = (
-        is_harmless(power.ability, user),
-        {c.id for c in chosen_targets(session, spared)},
-    )
-    left_out |= set() if heals else {user.id}
+    heals = is_harmless(power.ability, user)
+    left_out = {c.id for c in chosen_targets(session, spared)}
+    if not heals:
+        left_out.add(user.id)
     present = (c for c in session.visible if c.life != "dead" and c.id not in left_out)
     reached = [str(c.id) for c in present if is_harmless(power.ability, c) == heals]
     if not reached:
